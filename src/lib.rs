@@ -1,0 +1,3 @@
+//! A real-time gemstone renderer.
+
+pub mod scene;

@@ -1,0 +1,86 @@
+//! Plain data: what there is to draw, and how the user wants it drawn.
+
+mod gem;
+mod shape;
+mod surface;
+
+pub use gem::{Absorption, GEMS, Gem, GemMaterial};
+pub use shape::{Axes, HalfSpaces, Shape};
+pub use surface::{METALS, Mesh, Metal, Surface};
+
+use glam::{DAffine3, DVec3};
+use std::sync::Arc;
+
+/// Stones, and the props (metal and everything else) around them, in the file's world space.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    /// What the user can point at. Each stone and each prop belongs to one part.
+    pub parts: Vec<Part>,
+    /// The distinct stone shapes. Each is baked once.
+    pub shapes: Vec<Arc<Shape>>,
+    pub stones: Vec<Stone>,
+    /// The distinct meshes of the props.
+    pub meshes: Vec<Arc<Mesh>>,
+    pub props: Vec<Prop>,
+    /// What was skipped or guessed while reading.
+    pub notes: Vec<String>,
+}
+
+/// A piece of the model. Its number is its index, and does not depend on any override.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub name: String,
+    /// Why it is, or is not, a stone.
+    pub reason: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stone {
+    pub part: usize,
+    pub shape: usize,
+    /// Turns, mirrors, moves and scales evenly. Uneven scale is part of the shape.
+    pub world_from_shape: DAffine3,
+    /// From the space of the file's mesh to the shape's, where the bake is. Mostly the identity.
+    pub shape_from_mesh: DAffine3,
+    pub material: GemMaterial,
+}
+
+#[derive(Clone, Debug)]
+pub struct Prop {
+    pub part: usize,
+    pub mesh: usize,
+    pub world_from_mesh: DAffine3,
+    pub surface: Surface,
+}
+
+impl Scene {
+    /// One stone, where its mesh is.
+    pub fn of_stone(shape: impl Into<Arc<Shape>>, material: GemMaterial) -> Self {
+        let shape = shape.into();
+        let identity = DAffine3::IDENTITY;
+        Self {
+            parts: vec![Part { name: shape.name.clone(), reason: "a cut stone".into() }],
+            shapes: vec![shape],
+            stones: vec![Stone { part: 0, shape: 0, world_from_shape: identity, shape_from_mesh: identity, material }],
+            ..Self::default()
+        }
+    }
+
+    /// From a stone's unit space (centred, radius 1) to the world.
+    pub fn world_from_unit(&self, stone: &Stone) -> DAffine3 {
+        let mesh = &self.shapes[stone.shape].mesh;
+        stone.world_from_shape
+            * DAffine3::from_translation(mesh.centre())
+            * DAffine3::from_scale(DVec3::splat(mesh.radius()))
+    }
+
+    /// Every vertex of every stone and prop, in the world.
+    pub fn points(&self) -> impl Iterator<Item = DVec3> + '_ {
+        let stones =
+            (self.stones.iter()).map(|stone| (self.world_from_unit(stone), self.shapes[stone.shape].mesh.positions()));
+        let props = self.props.iter().map(|prop| (prop.world_from_mesh, &self.meshes[prop.mesh].positions[..]));
+        stones
+            .chain(props)
+            .flat_map(|(to_world, points)| points.iter().map(move |p| to_world.transform_point3(p.as_dvec3())))
+    }
+}
