@@ -1,6 +1,7 @@
 //! Plain data: what there is to draw, and how the user wants it drawn.
 
 mod gem;
+mod part;
 mod shape;
 mod surface;
 

@@ -1,0 +1,102 @@
+//! Judges a body by its shape alone: is it cut like a gem, and is it really curved?
+
+use super::body::Body;
+use super::patch;
+use gemcube_bake::GemMesh;
+use glam::Vec3;
+
+/// How far off a facet its triangles may lie in a sloppy mesh, in radii.
+const SLOPPY: f32 = 2e-3;
+
+struct Facet {
+    normal: Vec3,
+    distance: f32,
+    area: f32,
+}
+
+/// Flat faces as a person would count them, largest first.
+fn facets(body: &Body) -> Vec<Facet> {
+    let (planes, facet_of) = body.mesh.facets_within(SLOPPY.max(2.0 * body.noise));
+    let mut facets: Vec<Facet> =
+        planes.iter().map(|p| Facet { normal: p.truncate(), distance: p.w, area: 0.0 }).collect();
+    for ((corners, _), facet) in body.mesh.faces().zip(facet_of) {
+        facets[facet as usize].area += area(corners);
+    }
+    facets.sort_by(|a, b| b.area.total_cmp(&a.area));
+    facets
+}
+
+fn area([a, b, c]: [Vec3; 3]) -> f32 {
+    (b - a).cross(c - a).length() / 2.0
+}
+
+/// Whether its surface faces away from its centre nearly everywhere. A ring's or a setting's does not.
+pub(super) fn is_lump(mesh: &GemMesh) -> bool {
+    let cones = mesh.faces().map(|([a, b, c], _)| a.dot(b.cross(c)));
+    let (signed, unsigned) = cones.fold((0.0, 0.0), |(signed, unsigned), cone| (signed + cone, unsigned + cone.abs()));
+    signed > 0.9 * unsigned
+}
+
+/// Whether it has a table, a crown that slopes away from that, and a deeper pavilion that ends in a point or a keel.
+pub(super) fn is_cut(body: &Body) -> bool {
+    let facets = facets(body);
+    body.patched < 0.3 && facets.iter().take(6).any(|table| is_table(&body.mesh, &facets, table))
+}
+
+fn is_table(mesh: &GemMesh, facets: &[Facet], table: &Facet) -> bool {
+    let up = table.normal;
+    // The area, seen from above or below, of the facets whose normals rise by so much.
+    let seen = |rise: std::ops::Range<f32>| -> f32 {
+        let rises = facets.iter().map(|facet| (facet.normal.dot(up), facet.area));
+        rises.filter(|(own, _)| rise.contains(own)).map(|(rise, area)| rise.abs() * area).sum()
+    };
+    let (face_up, crown, pavilion, base) = (seen(0.0..2.0), seen(0.3..0.99), seen(-0.97..-0.2), seen(-2.0..-0.99));
+    let heights = || mesh.positions().iter().map(|p| p.dot(up));
+    let (top, bottom) = (heights().fold(f32::MIN, f32::max), heights().fold(f32::MAX, f32::min));
+    let depth = top - bottom;
+    let volume = (mesh.volume() / mesh.radius().powi(3)) as f32;
+    top - table.distance < 0.05 * depth
+        && table.area > 0.08 * face_up
+        && crown > 0.1 * face_up
+        && pavilion > 0.75 * face_up
+        && base < 0.4 * table.area
+        // The centre of mass lies nearer to the table than to the culet.
+        && top < 0.49 * depth
+        && (0.15..1.3).contains(&(depth / face_up.sqrt()))
+        // A brilliant fills 0.45 of its prism and a step cut up to 0.6, but a dome or a bead fills two thirds.
+        && volume < 0.64 * face_up * depth
+}
+
+/// Whether its facets only stand for a smooth surface: very many small triangles and quads, with gentle bends.
+/// Smooth normals prove nothing, since exporters put them on faceted stones too, but they allow a coarser mesh.
+pub(super) fn is_curved(body: &Body, shaded_smooth: Option<bool>) -> bool {
+    let (least_facets, sharpest_degrees) = match shaded_smooth {
+        Some(false) => return false,
+        Some(true) => (100, 30f32),
+        None => (250, 16.0),
+    };
+    let mesh = &body.mesh;
+    let (planes, facet_of) = (mesh.planes(), mesh.facet_of_triangle());
+    if planes.len() < least_facets {
+        return false;
+    }
+    let (mut areas, mut triangles) = (vec![0.0; planes.len()], vec![0; planes.len()]);
+    for ((corners, _), &facet) in mesh.faces().zip(facet_of) {
+        areas[facet as usize] += area(corners);
+        triangles[facet as usize] += 1;
+    }
+    let mut is_sharp = vec![false; planes.len()];
+    for on_edge in patch::sides(mesh.triangles().iter().copied()).chunk_by(|a, b| a.edge == b.edge) {
+        if let [a, b] = on_edge {
+            let [a, b] = [a, b].map(|side| facet_of[side.triangle as usize] as usize);
+            if planes[a].truncate().dot(planes[b].truncate()) < sharpest_degrees.to_radians().cos() {
+                (is_sharp[a], is_sharp[b]) = (true, true);
+            }
+        }
+    }
+    let whole: f32 = areas.iter().sum();
+    let gentle = (0..planes.len()).filter(|&i| !is_sharp[i] && triangles[i] <= 2 && areas[i] < 0.015 * whole);
+    // Rounding also breaks large flat facets into such triangles, but those merge again within a tolerance.
+    let flat: f32 = facets(body).iter().map(|facet| facet.area).filter(|&area| area > 0.015 * whole).sum();
+    gentle.map(|i| areas[i]).sum::<f32>() > 0.3 * whole && flat < 0.6 * whole && !is_cut(body)
+}

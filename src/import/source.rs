@@ -1,0 +1,83 @@
+//! What every format's reader returns: triangles, their materials and where they stand.
+
+use super::material::Material;
+use anyhow::{Result, bail};
+use glam::{DAffine3, DVec3, Vec2, Vec3};
+use std::sync::Arc;
+
+#[derive(Default)]
+pub(super) struct Source {
+    pub meshes: Vec<SourceMesh>,
+    pub primitives: Vec<Primitive>,
+    pub materials: Vec<Material>,
+    pub notes: Vec<String>,
+}
+
+pub(super) struct SourceMesh {
+    pub name: String,
+    pub placements: Vec<Placement>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Placement {
+    /// The node's name, or nothing.
+    pub name: Arc<str>,
+    /// The name of the node above, where that speaks of this one.
+    pub parent_name: Arc<str>,
+    pub world_from_mesh: DAffine3,
+}
+
+/// Triangles of one mesh with one material.
+#[derive(Default)]
+pub(super) struct Primitive {
+    pub mesh: usize,
+    pub material: usize,
+    pub positions: Vec<DVec3>,
+    /// One for each position, or none.
+    pub normals: Vec<Vec3>,
+    /// One for each position, or none.
+    pub uvs: Vec<Vec2>,
+    pub triangles: Vec<[u32; 3]>,
+    /// The spacing of the grid that compression rounded the positions to, or 0.
+    pub grid_step: f64,
+}
+
+impl Source {
+    /// Adds a mesh that stands once, where its vertices are. Returns its index.
+    pub fn add_mesh(&mut self, name: &str) -> usize {
+        self.meshes.push(SourceMesh { name: name.into(), placements: vec![Placement::default()] });
+        self.meshes.len() - 1
+    }
+
+    pub fn note(&mut self, note: impl Into<String>) {
+        let note = note.into();
+        // A broken file can have one complaint for each of its thousands of parts.
+        if self.notes.len() < 100 && !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+}
+
+impl Primitive {
+    pub fn check_positions(&self) -> Result<()> {
+        match self.positions.iter().find(|position| !position.as_vec3().is_finite()) {
+            Some(position) => bail!("a position is NaN or not finite: {}", position.as_vec3()),
+            None => Ok(()),
+        }
+    }
+
+    pub fn corners(&self, triangle: u32) -> [DVec3; 3] {
+        self.triangles[triangle as usize].map(|vertex| self.positions[vertex as usize])
+    }
+}
+
+/// The lowest and highest corner of the box around some points.
+pub(super) fn bounds(points: impl IntoIterator<Item = DVec3>) -> (DVec3, DVec3) {
+    points.into_iter().fold((DVec3::INFINITY, DVec3::NEG_INFINITY), |(low, high), p| (low.min(p), high.max(p)))
+}
+
+/// The longest side of the box around some points.
+pub(super) fn extent(points: &[DVec3]) -> f64 {
+    let (low, high) = bounds(points.iter().copied());
+    (high - low).max_element().max(0.0)
+}

@@ -1,0 +1,29 @@
+//! Decodes base colour textures, within a memory budget.
+
+use anyhow::{Result, ensure};
+use image::{ImageReader, RgbaImage};
+use std::io::Cursor;
+use std::sync::Arc;
+
+/// Larger textures are scaled down to this.
+const LONGEST_SIDE: u32 = 4096;
+const MOST_PIXELS: u64 = 256 << 20;
+
+#[derive(Default)]
+pub(super) struct TextureBudget {
+    pixels: u64,
+}
+
+impl TextureBudget {
+    pub fn decode(&mut self, bytes: &[u8]) -> Result<Arc<RgbaImage>> {
+        let reader = || ImageReader::new(Cursor::new(bytes)).with_guessed_format();
+        let (width, height) = reader()?.into_dimensions()?;
+        let pixels = u64::from(width) * u64::from(height);
+        ensure!(pixels > 0, "the image is empty");
+        ensure!(self.pixels + pixels <= MOST_PIXELS, "the textures are past the limit of {MOST_PIXELS} pixels");
+        self.pixels += pixels;
+        let image = reader()?.decode()?;
+        let fits = width.max(height) <= LONGEST_SIDE;
+        Ok(Arc::new(if fits { image } else { image.thumbnail(LONGEST_SIDE, LONGEST_SIDE) }.into_rgba8()))
+    }
+}

@@ -1,0 +1,166 @@
+//! Decides which solids are stones, from materials, names and shape together.
+
+use super::body::{Body, Wanted};
+use super::form;
+use super::hints::Hints;
+use super::names::Says;
+use super::solid::{Outline, Solid};
+use super::source::{Placement, Source};
+use anyhow::Result;
+use rayon::prelude::*;
+
+/// A solid with more triangles is not examined for a cut, unless something else marks it as a stone.
+const MOST_CUT_TRIANGLES: usize = 20_000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Verdict {
+    Refracts(&'static str),
+    Lone,
+    Cut,
+    Named,
+    SeeThrough,
+    LikeCutStones,
+    NamedMetal,
+    /// It could be a stone, but nothing says so.
+    Unmarked,
+    NotCompact,
+    Open,
+    TooFine,
+}
+
+impl Verdict {
+    pub fn is_stone(self) -> bool {
+        use Verdict::{Cut, LikeCutStones, Lone, Named, Refracts, SeeThrough};
+        matches!(self, Refracts(_) | Lone | Cut | Named | SeeThrough | LikeCutStones)
+    }
+
+    pub fn reason(self) -> String {
+        match self {
+            Self::Refracts(extension) => return format!("its material has {extension}"),
+            Self::Lone => "it is the only solid, and not shaped like a ring or a setting",
+            Self::Cut => "it is cut, with a table, a crown and a pointed pavilion",
+            Self::Named => "it is a compact solid, named as a stone",
+            Self::SeeThrough => "it is a compact solid, with a see-through material",
+            Self::LikeCutStones => "it is a compact solid, with the material of the cut stones",
+            Self::NamedMetal => "it is named as metal or as part of a setting",
+            Self::Unmarked => "it is not cut like a gem, and no material or name marks it as one",
+            Self::NotCompact => "it is hollow, open or shaped like a ring or a setting",
+            Self::Open => "it encloses no volume",
+            Self::TooFine => "it has more triangles than a stone may have",
+        }
+        .into()
+    }
+}
+
+/// A solid in one of its places.
+pub(super) struct Judged {
+    pub solid: usize,
+    pub placement: usize,
+    pub verdict: Verdict,
+    pub body: Option<usize>,
+}
+
+pub(super) struct Findings {
+    /// By solid, then by placement.
+    pub judged: Vec<Judged>,
+    pub bodies: Vec<Option<Body>>,
+}
+
+/// Area-weighted: how much of a primitive, or of a material, is compact solids.
+#[derive(Clone, Copy, Default)]
+struct Compactness {
+    compact: f64,
+    all: f64,
+}
+
+impl Compactness {
+    fn add(&mut self, outline: Outline, is_compact: bool) {
+        self.all += outline.area;
+        self.compact += if is_compact { outline.area } else { 0.0 };
+    }
+
+    /// A hint that also covers a shank is about the whole jewel, and not about its stones.
+    fn is_all_stones(self) -> bool {
+        self.compact >= 0.9 * self.all
+    }
+}
+
+pub(super) fn judge(source: &Source, solids: &[Solid], hints: &Hints) -> Result<Findings> {
+    let outlines: Vec<Outline> = solids.par_iter().map(|solid| solid.outline(source)).collect();
+    let with_depth = solids.iter().zip(&outlines).filter(|(_, outline)| !outline.is_flat);
+    let is_lone = with_depth.map(|(solid, _)| solid.placements(source).len()).sum::<usize>() == 1;
+    let refracts = |solid: &Solid| {
+        solid.patches.iter().find_map(|patch| source.materials[source.primitives[patch.primitive].material].refracts_by)
+    };
+    let has_stated_stones = solids.iter().any(|solid| refracts(solid).is_some());
+
+    // First what can be said without building a stone's mesh.
+    let (mut judged, mut wanted) = (Vec::new(), Wanted::default());
+    for (index, (solid, outline)) in solids.iter().zip(&outlines).enumerate() {
+        for (placement, Placement { world_from_mesh, .. }) in solid.placements(source).iter().enumerate() {
+            let says = hints.of(solid.primitive(source), placement).says;
+            let verdict = match refracts(solid) {
+                _ if outline.is_flat => Verdict::Open,
+                Some(extension) => Verdict::Refracts(extension),
+                None if is_lone => Verdict::Lone,
+                None if says == Some(Says::Metal) && (has_stated_stones || !outline.is_compact) => Verdict::NamedMetal,
+                None if outline.is_compact => Verdict::Unmarked,
+                None => Verdict::NotCompact,
+            };
+            let may_be_stone = says == Some(Says::Stone) || solid.triangle_count() <= MOST_CUT_TRIANGLES;
+            let examined = verdict.is_stone() || verdict == Verdict::Unmarked && may_be_stone;
+            let body = examined.then(|| wanted.add(solids, index, *world_from_mesh)).transpose()?;
+            judged.push(Judged { solid: index, placement, verdict, body });
+        }
+    }
+
+    let examine = |&wanted: &(usize, _)| {
+        let body = Body::new(source, solids, wanted).ok().filter(|body| body.patched < 0.45);
+        let form = body.as_ref().map(|body| {
+            let is_lump = form::is_lump(&body.mesh);
+            (is_lump, is_lump && refracts(&solids[body.solid]).is_none() && form::is_cut(body))
+        });
+        (body, form)
+    };
+    let (bodies, forms): (Vec<_>, Vec<_>) = wanted.list.par_iter().map(examine).unzip();
+    for one in &mut judged {
+        let Some(body) = one.body else { continue };
+        one.verdict = match (one.verdict, forms[body]) {
+            (_, None) if solids[one.solid].triangle_count() > gemcube_bake::MAX_TRIANGLES => Verdict::TooFine,
+            (_, None) => Verdict::Open,
+            (Verdict::Lone | Verdict::Unmarked, Some((false, _))) => Verdict::NotCompact,
+            (Verdict::Unmarked, Some((_, true))) => Verdict::Cut,
+            (verdict, _) => verdict,
+        };
+    }
+    apply_hints(source, solids, &outlines, hints, &mut judged);
+    Ok(Findings { judged, bodies })
+}
+
+/// Settles the compact solids that are not cut like a gem, such as cabochons, roses and beads.
+fn apply_hints(source: &Source, solids: &[Solid], outlines: &[Outline], hints: &Hints, judged: &mut [Judged]) {
+    let mut of_primitive = vec![Compactness::default(); source.primitives.len()];
+    let mut of_material = vec![Compactness::default(); source.materials.len()];
+    let mut is_on_cut_stone = vec![false; source.materials.len()];
+    for one in judged.iter() {
+        let (solid, is_compact) = (&solids[one.solid], one.verdict.is_stone() || one.verdict == Verdict::Unmarked);
+        let material = solid.primitive(source).material;
+        let scale = solid.placements(source)[one.placement].world_from_mesh.matrix3.determinant().abs().cbrt();
+        let outline = Outline { area: outlines[one.solid].area * scale * scale, ..outlines[one.solid] };
+        of_primitive[solid.patches[0].primitive].add(outline, is_compact);
+        of_material[material].add(outline, is_compact);
+        is_on_cut_stone[material] |= one.verdict == Verdict::Cut;
+    }
+    for one in judged.iter_mut().filter(|one| one.verdict == Verdict::Unmarked && one.body.is_some()) {
+        let primitive = solids[one.solid].patches[0].primitive;
+        let index = source.primitives[primitive].material;
+        let (material, on_stones_only) = (&source.materials[index], of_material[index].is_all_stones());
+        one.verdict = match hints.of(&source.primitives[primitive], one.placement).says {
+            Some(Says::Metal) => Verdict::NamedMetal,
+            Some(Says::Stone) if of_primitive[primitive].is_all_stones() => Verdict::Named,
+            _ if material.see_through && on_stones_only => Verdict::SeeThrough,
+            _ if material.defined && is_on_cut_stone[index] && on_stones_only => Verdict::LikeCutStones,
+            _ => Verdict::Unmarked,
+        };
+    }
+}
