@@ -50,8 +50,7 @@ impl Body {
         solids: &[Solid],
         (solid, body_from_mesh): (usize, DMat3),
     ) -> Result<Self, gemcube_bake::Error> {
-        let (mut positions, triangles) = solids[solid].mesh(source);
-        positions.iter_mut().for_each(|position| *position = body_from_mesh * *position);
+        let (positions, triangles) = solids[solid].mesh(source, body_from_mesh);
         let mesh = GemMesh::new(&positions, &triangles)?;
 
         let twice_area = |[a, b, c]: [glam::DVec3; 3]| (b - a).cross(c - a).length();

@@ -25,7 +25,7 @@ impl Cloud {
         self.0.iter().map(|&(_, point)| point)
     }
 
-    fn nearest(&self, to: Vec3, within: f32) -> Option<Vec3> {
+    pub fn nearest(&self, to: Vec3, within: f32) -> Option<Vec3> {
         let along = to.dot(SORT_AXIS);
         let first = self.0.partition_point(|&(own, _)| own < along - within);
         let slab = self.0[first..].iter().take_while(|&&(own, _)| own <= along + within);

@@ -37,34 +37,54 @@ pub(super) fn is_lump(mesh: &GemMesh) -> bool {
     signed > 0.9 * unsigned
 }
 
-/// Whether it has a table, a crown that slopes away from that, and a deeper pavilion that ends in a point or a keel.
-pub(super) fn is_cut(body: &Body) -> bool {
+/// The table's normal, if it has a table, a crown that slopes away from that, and a deeper pavilion that ends in a
+/// point or a keel.
+pub(super) fn table(body: &Body) -> Option<Vec3> {
     let facets = facets(body);
-    body.patched < 0.3 && facets.iter().take(6).any(|table| is_table(&body.mesh, &facets, table))
+    let tables = facets.iter().take(12).filter_map(|table| Some((table, culet_offset(&body.mesh, &facets, table)?)));
+    let (table, _) = tables.min_by(|a, b| a.1.total_cmp(&b.1))?;
+    (body.patched < 0.3 && is_nearly_convex(&body.mesh, &facets)).then_some(table.normal)
 }
 
-fn is_table(mesh: &GemMesh, facets: &[Facet], table: &Facet) -> bool {
+/// Real stones are seldom quite convex, and a heart has a cleft.
+fn is_nearly_convex(mesh: &GemMesh, facets: &[Facet]) -> bool {
+    let largest = &facets[..facets.len().min(48)];
+    let is_outermost = |facet: &&Facet| mesh.positions().iter().all(|p| p.dot(facet.normal) < facet.distance + 0.08);
+    total_area(largest.iter().filter(is_outermost)) > 0.7 * total_area(largest)
+}
+
+fn total_area<'a>(facets: impl IntoIterator<Item = &'a Facet>) -> f32 {
+    facets.into_iter().map(|facet| facet.area).sum()
+}
+
+/// How far the culet lies off the axis, in radii, if this facet can be the table.
+fn culet_offset(mesh: &GemMesh, facets: &[Facet], table: &Facet) -> Option<f32> {
     let up = table.normal;
     // The area, seen from above or below, of the facets whose normals rise by so much.
     let seen = |rise: std::ops::Range<f32>| -> f32 {
         let rises = facets.iter().map(|facet| (facet.normal.dot(up), facet.area));
         rises.filter(|(own, _)| rise.contains(own)).map(|(rise, area)| rise.abs() * area).sum()
     };
-    let (face_up, crown, pavilion, base) = (seen(0.0..2.0), seen(0.3..0.99), seen(-0.97..-0.2), seen(-2.0..-0.99));
+    let (face_up, crown, pavilion, base) = (seen(0.0..2.0), seen(0.3..0.99), seen(-0.97..-0.05), seen(-2.0..-0.99));
     let heights = || mesh.positions().iter().map(|p| p.dot(up));
     let (top, bottom) = (heights().fold(f32::MIN, f32::max), heights().fold(f32::MAX, f32::min));
     let depth = top - bottom;
+    let lowest = || mesh.positions().iter().filter(|p| p.dot(up) < bottom + 0.05 * depth);
+    let offset = (lowest().sum::<Vec3>() / lowest().count() as f32).reject_from_normalized(up).length();
     let volume = (mesh.volume() / mesh.radius().powi(3)) as f32;
-    top - table.distance < 0.05 * depth
+    let has_few_facets = total_area(facets.iter().take(100)) > 0.75 * total_area(facets);
+    let fits = top - table.distance < 0.05 * depth
         && table.area > 0.08 * face_up
         && crown > 0.1 * face_up
-        && pavilion > 0.75 * face_up
+        && pavilion > 0.88 * face_up
+        && offset < 0.35
         && base < 0.4 * table.area
         // The centre of mass lies nearer to the table than to the culet.
-        && top < 0.49 * depth
+        && top < 0.45 * depth
         && (0.15..1.3).contains(&(depth / face_up.sqrt()))
         // A brilliant fills 0.45 of its prism and a step cut up to 0.6, but a dome or a bead fills two thirds.
-        && volume < 0.64 * face_up * depth
+        && volume < if has_few_facets { 0.67 } else { 0.52 } * face_up * depth;
+    fits.then_some(offset)
 }
 
 /// Whether its facets only stand for a smooth surface: very many small triangles and quads, with gentle bends.
@@ -98,5 +118,5 @@ pub(super) fn is_curved(body: &Body, shaded_smooth: Option<bool>) -> bool {
     let gentle = (0..planes.len()).filter(|&i| !is_sharp[i] && triangles[i] <= 2 && areas[i] < 0.015 * whole);
     // Rounding also breaks large flat facets into such triangles, but those merge again within a tolerance.
     let flat: f32 = facets(body).iter().map(|facet| facet.area).filter(|&area| area > 0.015 * whole).sum();
-    gentle.map(|i| areas[i]).sum::<f32>() > 0.3 * whole && flat < 0.6 * whole && !is_cut(body)
+    gentle.map(|i| areas[i]).sum::<f32>() > 0.3 * whole && flat < 0.6 * whole && table(body).is_none()
 }

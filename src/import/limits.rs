@@ -14,6 +14,9 @@ pub(super) const PLACEMENTS: Limit = Limit { most: 1_000_000, of: "nodes and ins
 pub(super) const SOLIDS: Limit = Limit { most: 2_000_000, of: "separate pieces" };
 pub(super) const STONES: Limit = Limit { most: 250_000, of: "stones" };
 
+/// The largest world coordinate: its square is still an f32.
+pub(super) const FARTHEST: f64 = 1e18;
+
 impl Limit {
     pub fn check(&self, count: u64) -> Result<()> {
         ensure!(count <= self.most, "{count} is past the limit of {} {}", self.most, self.of);

@@ -7,6 +7,7 @@ mod assemble;
 mod body;
 mod congruence;
 mod file;
+mod flatten;
 mod form;
 mod gltf;
 mod hints;
@@ -52,13 +53,15 @@ impl Model {
     }
 
     fn new(mut source: Source) -> Result<Self> {
-        let copies = |primitive: &source::Primitive| source.meshes[primitive.mesh].placements.len() as u64;
-        limits::DRAWN_TRIANGLES.check(source.primitives.iter().map(|p| p.triangles.len() as u64 * copies(p)).sum())?;
+        source.check_size()?;
         let solids = solid::find(&mut source)?;
         let notes: String = source.notes.iter().map(|note| format!("; {note}")).collect();
         ensure!(!solids.is_empty(), "it has no triangles, so there is nothing to draw{notes}");
         let hints = Hints::new(&source);
         let findings = verdict::judge(&source, &solids, &hints)?;
+        if findings.judged.iter().any(|one| one.verdict == verdict::Verdict::Debris) {
+            source.note("stray triangles in a stone's mesh are skipped");
+        }
         let parts = Parts::new(&source, solids, &hints, findings)?;
         Ok(Self { source, parts })
     }

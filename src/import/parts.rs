@@ -96,6 +96,9 @@ impl Parts {
                 add(vec![solid], &mut placed.iter().map(|one| (one.verdict, fit(one))));
                 continue;
             }
+            if placed[0].verdict == Verdict::Debris {
+                continue;
+            }
             let size = solid.triangle_count();
             for (primitive, patches) in by_primitive(solid.patches) {
                 let rest = rests.entry(primitive).or_default();

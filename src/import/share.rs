@@ -4,8 +4,8 @@ use super::body::Body;
 use super::congruence::Cloud;
 use super::solid::Solid;
 use super::source::Source;
-use super::{form, normals};
-use crate::scene::Shape;
+use super::{flatten, form, normals};
+use crate::scene::{Axes, Shape};
 use gemcube_bake::GemMesh;
 use glam::{DAffine3, DMat3, DVec3};
 use rayon::prelude::*;
@@ -56,7 +56,8 @@ pub(super) fn fit(source: &Source, solids: &[Solid], bodies: &[(&Body, &str)]) -
             (originals.len() - 1, DAffine3::IDENTITY)
         });
     }
-    let shapes: Vec<Arc<Shape>> = originals.par_iter().map(|original| Arc::new(original.shape())).collect();
+    let shapes: Vec<Arc<Shape>> =
+        originals.par_iter().map(|original| Arc::new(original.shape(source, solids))).collect();
     let fit = |((shape, shape_from_body), (body, _)): ((usize, DAffine3), &(&Body, &str))| Fit {
         shape: shapes[shape].clone(),
         shape_from_mesh: shape_from_body * DAffine3::from_mat3(body.body_from_mesh),
@@ -88,10 +89,17 @@ impl Original<'_> {
         form::is_curved(self.body, self.shaded_smooth)
     }
 
-    fn shape(&self) -> Shape {
-        let mesh = &self.body.mesh;
-        let mut shape = Shape::from_mesh(self.name, mesh.clone());
-        shape.corner_normals = self.is_curved().then(|| normals::at_corners(mesh.positions(), mesh.triangles()));
+    fn shape(&self, source: &Source, solids: &[Solid]) -> Shape {
+        let is_curved = self.is_curved();
+        let flattened = if is_curved { None } else { flatten::facets(self.body, &self.cloud, source, solids) };
+        let mut shape = Shape::from_mesh(self.name, flattened.unwrap_or_else(|| self.body.mesh.clone()));
+        // The largest facet is not always the table.
+        if let Some(up) = form::table(self.body).map(|up| up.as_dvec3().normalize())
+            && up.dot(shape.axes.up) < 0.999
+        {
+            shape.axes = Axes::about(&shape.mesh, up);
+        }
+        shape.corner_normals = is_curved.then(|| normals::at_corners(shape.mesh.positions(), shape.mesh.triangles()));
         shape
     }
 }

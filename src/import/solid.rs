@@ -4,7 +4,7 @@ use super::patch::{self, Patch};
 use super::source::{Placement, Primitive, Source};
 use super::{limits, seams};
 use anyhow::Result;
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::f64::consts::PI;
@@ -27,8 +27,8 @@ pub(super) struct Outline {
 pub(super) fn find(source: &mut Source) -> Result<Vec<Solid>> {
     let split = source.primitives.par_iter().enumerate().flat_map_iter(|(i, primitive)| patch::split(i, primitive));
     let patches: Vec<Patch> = split.collect();
+    limits::SOLIDS.check(patches.len() as u64)?;
     let (solid_of, count) = seams::join(source, &patches).numbered();
-    limits::SOLIDS.check(count as u64)?;
     let mut solids: Vec<Solid> = (0..count).map(|_| Solid { patches: Vec::new() }).collect();
     for (patch, solid) in patches.into_iter().zip(solid_of) {
         solids[solid as usize].patches.push(Patch { rim: Vec::new(), ..patch });
@@ -70,14 +70,14 @@ impl Solid {
         })
     }
 
-    /// Its vertices and triangles, as the file has them.
-    pub fn mesh(&self, source: &Source) -> (Vec<DVec3>, Vec<[u32; 3]>) {
+    /// Its vertices and triangles, as the file has them but for a stretch.
+    pub fn mesh(&self, source: &Source, stretch: DMat3) -> (Vec<DVec3>, Vec<[u32; 3]>) {
         let (mut positions, mut triangles, mut renumbered) = (Vec::new(), Vec::new(), FxHashMap::default());
         for (patch, primitive, to_solid) in self.placed(source) {
             triangles.extend(patch.triangles.iter().map(|&triangle| {
                 primitive.triangles[triangle as usize].map(|vertex| {
                     *renumbered.entry((patch.primitive, vertex)).or_insert_with(|| {
-                        positions.push(to_solid.transform_point3(primitive.positions[vertex as usize]));
+                        positions.push(stretch * to_solid.transform_point3(primitive.positions[vertex as usize]));
                         positions.len() as u32 - 1
                     })
                 })

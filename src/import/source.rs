@@ -1,7 +1,8 @@
 //! What every format's reader returns: triangles, their materials and where they stand.
 
+use super::limits::{self, FARTHEST};
 use super::material::Material;
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use glam::{DAffine3, DVec3, Vec2, Vec3};
 use std::sync::Arc;
 
@@ -47,6 +48,22 @@ impl Source {
     pub fn add_mesh(&mut self, name: &str) -> usize {
         self.meshes.push(SourceMesh { name: name.into(), placements: vec![Placement::default()] });
         self.meshes.len() - 1
+    }
+
+    /// What only shows once the meshes are both read and placed.
+    pub fn check_size(&self) -> Result<()> {
+        let (mut reaches, mut drawn) = (vec![DVec3::ZERO; self.meshes.len()], 0);
+        for Primitive { mesh, positions, triangles, .. } in &self.primitives {
+            reaches[*mesh] = positions.iter().fold(reaches[*mesh], |reach, position| reach.max(position.abs()));
+            drawn += triangles.len() as u64 * self.meshes[*mesh].placements.len() as u64;
+        }
+        for (mesh, reach) in self.meshes.iter().zip(reaches) {
+            for Placement { world_from_mesh, .. } in &mesh.placements {
+                let far = (world_from_mesh.matrix3.abs() * reach + world_from_mesh.translation.abs()).max_element();
+                ensure!(far <= FARTHEST, "a position of about {far:.0e} is past the limit of {FARTHEST:e}");
+            }
+        }
+        limits::DRAWN_TRIANGLES.check(drawn)
     }
 
     pub fn note(&mut self, note: impl Into<String>) {

@@ -26,6 +26,8 @@ pub(super) enum Verdict {
     NotCompact,
     Open,
     TooFine,
+    /// A stray scrap of a stone's own mesh, which is not drawn.
+    Debris,
 }
 
 impl Verdict {
@@ -45,7 +47,7 @@ impl Verdict {
             Self::NamedMetal => "it is named as metal or as part of a setting",
             Self::Unmarked => "it is not cut like a gem, and no material or name marks it as one",
             Self::NotCompact => "it is hollow, open or shaped like a ring or a setting",
-            Self::Open => "it encloses no volume",
+            Self::Open | Self::Debris => "it encloses no volume",
             Self::TooFine => "it has more triangles than a stone may have",
         }
         .into()
@@ -118,7 +120,7 @@ pub(super) fn judge(source: &Source, solids: &[Solid], hints: &Hints) -> Result<
         let body = Body::new(source, solids, wanted).ok().filter(|body| body.patched < 0.45);
         let form = body.as_ref().map(|body| {
             let is_lump = form::is_lump(&body.mesh);
-            (is_lump, is_lump && refracts(&solids[body.solid]).is_none() && form::is_cut(body))
+            (is_lump, is_lump && refracts(&solids[body.solid]).is_none() && form::table(body).is_some())
         });
         (body, form)
     };
@@ -134,6 +136,7 @@ pub(super) fn judge(source: &Source, solids: &[Solid], hints: &Hints) -> Result<
         };
     }
     apply_hints(source, solids, &outlines, hints, &mut judged);
+    mark_debris(source, solids, &outlines, &mut judged);
     Ok(Findings { judged, bodies })
 }
 
@@ -151,6 +154,8 @@ fn apply_hints(source: &Source, solids: &[Solid], outlines: &[Outline], hints: &
         of_material[material].add(outline, is_compact);
         is_on_cut_stone[material] |= one.verdict == Verdict::Cut;
     }
+    // Without a shank or a setting in some other material, the one material may be on posts and prongs too.
+    let has_metal = judged.iter().any(|one| matches!(one.verdict, Verdict::NotCompact | Verdict::NamedMetal));
     for one in judged.iter_mut().filter(|one| one.verdict == Verdict::Unmarked && one.body.is_some()) {
         let primitive = solids[one.solid].patches[0].primitive;
         let index = source.primitives[primitive].material;
@@ -159,8 +164,23 @@ fn apply_hints(source: &Source, solids: &[Solid], outlines: &[Outline], hints: &
             Some(Says::Metal) => Verdict::NamedMetal,
             Some(Says::Stone) if of_primitive[primitive].is_all_stones() => Verdict::Named,
             _ if material.see_through && on_stones_only => Verdict::SeeThrough,
-            _ if material.defined && is_on_cut_stone[index] && on_stones_only => Verdict::LikeCutStones,
+            _ if has_metal && material.defined && is_on_cut_stone[index] && on_stones_only => Verdict::LikeCutStones,
             _ => Verdict::Unmarked,
         };
+    }
+}
+
+/// Scraps that welding left over would otherwise show as specks of metal on a stone.
+fn mark_debris(source: &Source, solids: &[Solid], outlines: &[Outline], judged: &mut [Judged]) {
+    let mut smallest_stone = vec![None::<f64>; source.primitives.len()];
+    for one in judged.iter().filter(|one| one.verdict.is_stone()) {
+        let (smallest, area) = (&mut smallest_stone[solids[one.solid].patches[0].primitive], outlines[one.solid].area);
+        *smallest = Some(smallest.map_or(area, |smallest| smallest.min(area)));
+    }
+    for one in judged.iter_mut().filter(|one| one.verdict == Verdict::Open) {
+        let smallest = smallest_stone[solids[one.solid].patches[0].primitive];
+        if smallest.is_some_and(|smallest| outlines[one.solid].area < 0.01 * smallest) {
+            one.verdict = Verdict::Debris;
+        }
     }
 }
