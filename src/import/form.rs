@@ -8,6 +8,11 @@ use glam::Vec3;
 /// How far off a facet its triangles may lie in a sloppy mesh, in radii.
 const SLOPPY: f32 = 2e-3;
 
+/// A table, and four facets each above and below the girdle.
+const LEAST_CUT_FACETS: usize = 9;
+/// Half that of a baguette four times as long as it is wide.
+const LEAST_PLUMPNESS: f32 = 0.07;
+
 struct Facet {
     normal: Vec3,
     distance: f32,
@@ -30,6 +35,11 @@ fn area([a, b, c]: [Vec3; 3]) -> f32 {
     (b - a).cross(c - a).length() / 2.0
 }
 
+/// The volume in unit space, which no turn or scale changes.
+pub(super) fn plumpness(mesh: &GemMesh) -> f32 {
+    (mesh.volume() / mesh.radius().powi(3)) as f32
+}
+
 /// Whether its surface faces away from its centre nearly everywhere. A ring's or a setting's does not.
 pub(super) fn is_lump(mesh: &GemMesh) -> bool {
     let cones = mesh.faces().map(|([a, b, c], _)| a.dot(b.cross(c)));
@@ -41,6 +51,9 @@ pub(super) fn is_lump(mesh: &GemMesh) -> bool {
 /// point or a keel.
 pub(super) fn table(body: &Body) -> Option<Vec3> {
     let facets = facets(body);
+    if facets.len() < LEAST_CUT_FACETS || plumpness(&body.mesh) < LEAST_PLUMPNESS {
+        return None;
+    }
     let tables = facets.iter().take(12).filter_map(|table| Some((table, culet_offset(&body.mesh, &facets, table)?)));
     let (table, _) = tables.min_by(|a, b| a.1.total_cmp(&b.1))?;
     (body.patched < 0.3 && is_nearly_convex(&body.mesh, &facets)).then_some(table.normal)
@@ -71,7 +84,6 @@ fn culet_offset(mesh: &GemMesh, facets: &[Facet], table: &Facet) -> Option<f32> 
     let depth = top - bottom;
     let lowest = || mesh.positions().iter().filter(|p| p.dot(up) < bottom + 0.05 * depth);
     let offset = (lowest().sum::<Vec3>() / lowest().count() as f32).reject_from_normalized(up).length();
-    let volume = (mesh.volume() / mesh.radius().powi(3)) as f32;
     let has_few_facets = total_area(facets.iter().take(100)) > 0.75 * total_area(facets);
     let fits = top - table.distance < 0.05 * depth
         && table.area > 0.08 * face_up
@@ -83,7 +95,7 @@ fn culet_offset(mesh: &GemMesh, facets: &[Facet], table: &Facet) -> Option<f32> 
         && top < 0.45 * depth
         && (0.15..1.3).contains(&(depth / face_up.sqrt()))
         // A brilliant fills 0.45 of its prism and a step cut up to 0.6, but a dome or a bead fills two thirds.
-        && volume < if has_few_facets { 0.67 } else { 0.52 } * face_up * depth;
+        && plumpness(mesh) < if has_few_facets { 0.67 } else { 0.52 } * face_up * depth;
     fits.then_some(offset)
 }
 

@@ -2,11 +2,11 @@
 
 use super::body::Body;
 use super::congruence::Cloud;
+use super::form::plumpness;
 use super::solid::Solid;
 use super::source::Source;
 use super::{flatten, form, normals};
 use crate::scene::{Axes, Shape};
-use gemcube_bake::GemMesh;
 use glam::{DAffine3, DMat3, DVec3};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -63,11 +63,6 @@ pub(super) fn fit(source: &Source, solids: &[Solid], bodies: &[(&Body, &str)]) -
         shape_from_mesh: shape_from_body * DAffine3::from_mat3(body.body_from_mesh),
     };
     matches.into_iter().zip(bodies).map(fit).collect()
-}
-
-/// The volume in unit space, which no turn or scale changes.
-fn plumpness(mesh: &GemMesh) -> f32 {
-    (mesh.volume() / mesh.radius().powi(3)) as f32
 }
 
 impl Original<'_> {

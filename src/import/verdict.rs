@@ -88,7 +88,7 @@ impl Compactness {
 }
 
 pub(super) fn judge(source: &Source, solids: &[Solid], hints: &Hints) -> Result<Findings> {
-    let outlines: Vec<Outline> = solids.par_iter().map(|solid| solid.outline(source)).collect();
+    let outlines = outlines(source, solids);
     let with_depth = solids.iter().zip(&outlines).filter(|(_, outline)| !outline.is_flat);
     let is_lone = with_depth.map(|(solid, _)| solid.placements(source).len()).sum::<usize>() == 1;
     let refracts = |solid: &Solid| {
@@ -138,6 +138,21 @@ pub(super) fn judge(source: &Source, solids: &[Solid], hints: &Hints) -> Result<
     apply_hints(source, solids, &outlines, hints, &mut judged);
     mark_debris(source, solids, &outlines, &mut judged);
     Ok(Findings { judged, bodies })
+}
+
+/// Tessellation leaves closed specks beside real solids. They count as flat, whatever their shape.
+fn outlines(source: &Source, solids: &[Solid]) -> Vec<Outline> {
+    let mut outlines: Vec<Outline> = solids.par_iter().map(|solid| solid.outline(source)).collect();
+    let mut largest = vec![0f64; source.primitives.len()];
+    for (solid, outline) in solids.iter().zip(&outlines).filter(|(_, outline)| !outline.is_flat) {
+        let largest = &mut largest[solid.patches[0].primitive];
+        *largest = largest.max(outline.area);
+    }
+    for (solid, outline) in solids.iter().zip(&mut outlines) {
+        let is_scrap = solid.triangle_count() < 12;
+        outline.is_flat |= outline.area < if is_scrap { 1e-3 } else { 1e-6 } * largest[solid.patches[0].primitive];
+    }
+    outlines
 }
 
 /// Settles the compact solids that are not cut like a gem, such as cabochons, roses and beads.

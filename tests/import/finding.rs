@@ -34,6 +34,19 @@ fn shape_alone_tells_stones_from_band_bezel_beads_and_prongs() {
 }
 
 #[test]
+fn closed_specks_from_tessellation_are_never_stones() {
+    let speck = lathe(3, &[(0.0, 0.0), (0.01, 0.0), (0.0, -0.004)]).at(2.0, 0.0, 0.0);
+    for material in [Value::Null, clear()] {
+        assert_is_gem(&Gltf::of(&Solid::merged([gem(), speck.clone()]), material).scene(), &gem());
+    }
+    let sliver = Solid {
+        positions: vec![DVec3::ZERO, DVec3::X, DVec3::new(0.5, 0.0, 0.25), DVec3::new(0.45, -0.1, 0.05)],
+        triangles: vec![[0, 2, 1], [0, 1, 3], [1, 2, 3], [2, 0, 3]],
+    };
+    assert_eq!(with_band().part("", &sliver, Value::Null).scene().stones.len(), 0);
+}
+
+#[test]
 fn stones_that_touch_at_an_edge_stay_two() {
     let pair = Solid::merged([gem(), gem().moved(DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0))).at(2.0, 0.0, 0.0)]);
     let scene = scene("a.stl", binary_stl("", &pair));
