@@ -1,3 +1,17 @@
 //! A real-time gemstone renderer.
 
-pub mod scene;
+mod analyze;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod cut;
+mod environment;
+#[cfg(feature = "cli")]
+mod export;
+mod import;
+mod render;
+mod scene;
+mod settings;
+mod subject;
+#[cfg(test)]
+mod testing;

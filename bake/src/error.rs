@@ -15,7 +15,7 @@ pub enum Error {
     TooManyTriangles(usize),
     #[error("a resolution of {0} is out of range: use 16 to 2048")]
     Resolution(u32),
-    #[error("the GPU did not return the bake: {0}")]
+    #[error("the GPU did not return its result: {0}")]
     Gpu(String),
     #[error("not a readable gemcube bake: {0}")]
     Malformed(String),

@@ -1,10 +1,46 @@
-//! Bakes a gem mesh into an object-space cubemap.
+//! Bakes a gem mesh into an object-space cubemap, through which a shader can bounce light.
+//!
+//! ```no_run
+//! use gemcube_bake::{Baker, DEFAULT_RESOLUTION, GemMesh, glam::DVec3, wgpu};
+//!
+//! fn bake(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Vec<u8>, gemcube_bake::Error> {
+//!     let corners = [DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z];
+//!     let mesh = GemMesh::new(&corners, &[[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]])?;
+//!     let bake = Baker::new(device, queue).bake(&mesh, DEFAULT_RESOLUTION)?;
+//!     Ok(bake.to_ktx2())
+//! }
+//! ```
+#![warn(missing_docs)]
 
+mod bake;
+mod baker;
+mod bvh;
+pub mod cube;
 mod error;
+mod facet_map;
+mod file;
 mod mesh;
+mod readback;
+mod self_test;
 
+pub use bake::Bake;
+pub use baker::Baker;
 pub use error::Error;
-pub use mesh::{GemMesh, MAX_TRIANGLES, Repairs, weld};
+pub use facet_map::FacetMap;
+pub use mesh::{GemMesh, MAX_TRIANGLES, Repairs};
+pub use {glam, half, wgpu};
+
+// Shared with the `gemcube` crate, and no part of the API.
+#[doc(hidden)]
+pub use {
+    bvh::Bvh,
+    mesh::weld,
+    readback::{read_buffer, read_texture},
+};
 
 /// The version of the bake format that this crate writes.
 pub const FORMAT_VERSION: u32 = 1;
+/// The width of a cubemap face that suits most stones.
+pub const DEFAULT_RESOLUTION: u32 = 256;
+/// The widths that a cubemap face may have.
+pub const RESOLUTIONS: std::ops::RangeInclusive<u32> = 16..=2048;

@@ -1,11 +1,15 @@
 //! Plain data: what there is to draw, and how the user wants it drawn.
 
+mod camera;
 mod gem;
 mod part;
+mod pose;
 mod shape;
 mod surface;
 
+pub use camera::Camera;
 pub use gem::{Absorption, GEMS, Gem, GemMaterial};
+pub use pose::Pose;
 pub use shape::{Axes, HalfSpaces, Shape};
 pub use surface::{METALS, Mesh, Metal, Surface};
 
@@ -73,6 +77,13 @@ impl Scene {
         stone.world_from_shape
             * DAffine3::from_translation(mesh.centre())
             * DAffine3::from_scale(DVec3::splat(mesh.radius()))
+    }
+
+    /// The centre and radius of a sphere around everything.
+    pub fn bounds(&self) -> (DVec3, f64) {
+        let (low, high) =
+            self.points().fold((DVec3::INFINITY, DVec3::NEG_INFINITY), |(low, high), p| (low.min(p), high.max(p)));
+        (low.midpoint(high), (low.distance(high) / 2.0).max(1e-30))
     }
 
     /// Every vertex of every stone and prop, in the world.

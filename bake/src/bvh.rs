@@ -1,0 +1,92 @@
+//! True ray casts against triangles: the ground truth that a bake is tested against.
+//!
+//! The tree is one flat table of `Vec4`, so that a shader can walk the same data:
+//!
+//! - A node is four rows: the low and high corners of one child's box, then of the other's. Each
+//!   low corner's w is the child's first row; each high corner's w is its triangle count, 0 for a node.
+//! - A triangle is three rows: its plane, and two that give a point's barycentric u and v.
+
+use glam::{Vec3, Vec3A, Vec4};
+use obvhs::{BvhBuildParams, aabb::Aabb, bvh2};
+
+/// How far behind its origin a ray still hits, and how far outside a triangle's edges. Without
+/// this slack a ray that starts or ends on an edge slips out.
+const SLACK: f32 = 1e-4;
+/// Boxes grow by this much, since triangles are met on their facet's plane.
+const BOX_MARGIN: f32 = 2e-5;
+
+/// A bounding volume hierarchy over triangles of about unit extent.
+#[derive(Clone, Debug)]
+pub struct Bvh {
+    /// The root is at row 0.
+    pub rows: Vec<Vec4>,
+    /// The row of the first triangle.
+    pub first_triangle_row: usize,
+    /// For each stored triangle, its place in the input.
+    pub order: Vec<u32>,
+}
+
+impl Bvh {
+    /// Takes each triangle's corners and plane. There must be at least one.
+    pub fn new(faces: &[([Vec3; 3], Vec4)]) -> Self {
+        let boxes: Vec<Aabb> = faces.iter().map(|(corners, _)| Aabb::from_points(&corners.map(Vec3A::from))).collect();
+        let effort =
+            if faces.len() < 20_000 { BvhBuildParams::medium_build() } else { BvhBuildParams::fastest_build() };
+        let params = BvhBuildParams { max_prims_per_leaf: 4, collapse_traversal_cost: 1.5, ..effort };
+        let tree = bvh2::builder::build_bvh2(&boxes, params, &mut Default::default());
+
+        // Siblings are neighbours in `tree.nodes`, from node 1 on, so each pair becomes one of our nodes.
+        let children = if tree.nodes.len() == 1 { vec![tree.nodes[0]; 2] } else { tree.nodes[1..].to_vec() };
+        let first_triangle_row = 2 * children.len();
+        let mut rows = Vec::with_capacity(first_triangle_row + 3 * faces.len());
+        for child in children {
+            let first = child.first_index as usize;
+            let row = if child.is_leaf() { first_triangle_row + 3 * first } else { 2 * (first - 1) };
+            rows.push((child.min - BOX_MARGIN).extend(row as f32));
+            rows.push((child.max + BOX_MARGIN).extend(child.prim_count as f32));
+        }
+        rows.extend(tree.primitive_indices.iter().flat_map(|&index| triangle_rows(faces[index as usize])));
+        Self { rows, first_triangle_row, order: tree.primitive_indices }
+    }
+
+    /// The distance to the nearest triangle that the ray meets from behind, and its plane.
+    pub fn exit(&self, origin: Vec3, direction: Vec3) -> Option<(f32, Vec4)> {
+        let slowness = direction.map(obvhs::ray::safe_inverse);
+        let (mut nearest, mut plane) = (f32::INFINITY, None);
+        let mut pending = smallvec::SmallVec::<[usize; 32]>::from_slice(&[0]);
+        while let Some(node) = pending.pop() {
+            for &[low, high] in self.rows[node..node + 4].as_chunks().0 {
+                let (a, b) = ((low.truncate() - origin) * slowness, (high.truncate() - origin) * slowness);
+                if a.min(b).max_element().max(-SLACK) > a.max(b).min_element().min(nearest) {
+                    continue;
+                }
+                let (first, count) = (low.w as usize, high.w as usize);
+                if count == 0 {
+                    pending.push(first);
+                }
+                for &[face, u_row, v_row] in self.rows[first..first + 3 * count].as_chunks().0 {
+                    let approach = face.truncate().dot(direction);
+                    let distance = (face.w - face.truncate().dot(origin)) / approach;
+                    let point = (origin + distance * direction).extend(1.0);
+                    let (u, v) = (u_row.dot(point), v_row.dot(point));
+                    if approach > 0.0 && distance > -SLACK && distance < nearest && u.min(v).min(1.0 - u - v) > -SLACK {
+                        (nearest, plane) = (distance, Some(face));
+                    }
+                }
+            }
+        }
+        plane.map(|plane| (nearest, plane))
+    }
+}
+
+/// The form of Havel and Herout, "Yet Faster Ray-Triangle Intersection" (2010).
+fn triangle_rows((corners, plane): ([Vec3; 3], Vec4)) -> [Vec4; 3] {
+    let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+    let normal = plane.truncate().as_dvec3();
+    let twice_area = (b - a).cross(c - a).dot(normal);
+    if twice_area.abs() < 1e-14 {
+        return [plane, Vec4::NEG_W, Vec4::NEG_W];
+    }
+    let row = |gradient: glam::DVec3| (gradient.extend(-gradient.dot(a)) / twice_area).as_vec4();
+    [plane, row((c - a).cross(normal)), row(normal.cross(b - a))]
+}

@@ -1,0 +1,26 @@
+// The light around the stones: one cubemap, whatever it came from.
+
+@group(0) @binding(5) var environment_texels: texture_cube<f32>;
+@group(0) @binding(6) var linear_sampler: sampler;
+
+var<private> environment_from_unit: mat3x3f;
+
+// Always the sharpest level: choosing one from derivatives draws lines along every facet edge.
+// The scale is left to the caller, to apply once a pixel.
+fn environment(direction: vec3f) -> vec3f {
+    return textureSampleLevel(environment_texels, linear_sampler, environment_from_unit * direction, 0.0).rgb;
+}
+
+// The light from stone number `index`, met at a point by a unit direction, all in the world.
+fn shade_stone(index: u32, point: vec3f, incoming: vec3f, normal: vec3f) -> vec3f {
+    stone = stones[index];
+    environment_from_unit = view.environment_from_world * stone.world_from_unit;
+    let entry = (point - stone.centre) * stone.world_from_unit / stone.radius;
+    let radiance = stone_radiance(entry, incoming * stone.world_from_unit, normal * stone.world_from_unit, stone.optics);
+    return radiance * view.environment_scale;
+}
+
+fn background(direction: vec3f) -> vec3f {
+    environment_from_unit = view.environment_from_world;
+    return environment(direction) * view.environment_scale;
+}

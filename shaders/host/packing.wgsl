@@ -1,0 +1,18 @@
+// A texel of the surface buffer holds: the instance's number plus one (0 where nothing is hit) and
+// above it a prop's metallic; the root of its base colour, and its roughness; its normal; its depth.
+
+const INSTANCE_BITS = 24u;
+
+// Octahedral, after Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors".
+fn pack_normal(normal: vec3f) -> u32 {
+    let square = normal.xy / (abs(normal.x) + abs(normal.y) + abs(normal.z));
+    let wrapped = (1.0 - abs(square.yx)) * select(vec2f(-1.0), vec2f(1.0), square >= vec2f(0.0));
+    return pack2x16snorm(select(square, wrapped, normal.z < 0.0));
+}
+
+fn unpack_normal(packed: u32) -> vec3f {
+    let square = unpack2x16snorm(packed);
+    let height = 1.0 - abs(square.x) - abs(square.y);
+    let fold = max(-height, 0.0);
+    return normalize(vec3f(square + select(vec2f(fold), vec2f(-fold), square >= vec2f(0.0)), height));
+}

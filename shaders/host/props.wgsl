@@ -1,0 +1,75 @@
+// All that is not stone: glTF's metallic-roughness model, lit by a few filtered taps of the
+// environment (Křivánek and Colbert, "Real-time Shading with Filtered Importance Sampling").
+
+@group(0) @binding(7) var metal_environment_texels: texture_cube<f32>;
+
+const TAPS = 4u;
+const PI = 3.14159265;
+const DIELECTRIC_REFLECTANCE = 0.04;
+
+struct Surface {
+    base_colour: vec3f,
+    metallic: f32,
+    roughness: f32,
+}
+
+// The environment, averaged over about this solid angle.
+fn blurred_environment(direction: vec3f, solid_angle: f32) -> vec3f {
+    let size = f32(textureDimensions(metal_environment_texels).x);
+    let level = 0.5 * log2(max(solid_angle * size * size * 6.0 / (4.0 * PI), 1.0));
+    let turned = view.metal_environment_from_world * direction;
+    return textureSampleLevel(metal_environment_texels, linear_sampler, turned, level).rgb * view.metal_environment_scale;
+}
+
+// A point of the R2 sequence, as a unit vector.
+fn sphere_point(number: u32, lowest: f32) -> vec3f {
+    let unit = vec2f(vec2u(3242174889u, 2447445414u) * number + 2147483648u) / 4294967296.0;
+    let height = mix(1.0, lowest, unit.y);
+    return vec3f(vec2f(cos(2.0 * PI * unit.x), sin(2.0 * PI * unit.x)) * sqrt(max(1.0 - height * height, 0.0)), height);
+}
+
+// Duff et al., "Building an Orthonormal Basis, Revisited".
+fn basis_about(normal: vec3f) -> mat3x3f {
+    let side = select(-1.0, 1.0, normal.z >= 0.0);
+    let a = -1.0 / (side + normal.z);
+    let b = normal.x * normal.y * a;
+    let tangent = vec3f(1.0 + side * normal.x * normal.x * a, side * b, -side * normal.x);
+    return mat3x3f(tangent, vec3f(b, side + normal.y * normal.y * a, -normal.y), normal);
+}
+
+// A GGX normal that `eye` can see (Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical Caps").
+fn visible_normal(eye: vec3f, alpha: f32, number: u32) -> vec3f {
+    let stretched = normalize(vec3f(alpha * eye.xy, eye.z));
+    let halfway = sphere_point(number, -stretched.z) + stretched;
+    return normalize(vec3f(alpha * halfway.xy, max(halfway.z, 1e-6)));
+}
+
+fn schlick(reflectance: vec3f, cosine: f32) -> vec3f {
+    return mix(reflectance, vec3f(1.0), pow(saturate(1.0 - cosine) + 1e-6, 5.0));
+}
+
+fn shade_prop(point: vec3f, incoming: vec3f, normal: vec3f, surface: Surface) -> vec3f {
+    let world_from_local = basis_about(normal);
+    var eye = -incoming * world_from_local;
+    eye.z = max(eye.z, 0.02);
+    let alpha = max(surface.roughness * surface.roughness, 1e-3);
+    let reflectance = mix(vec3f(DIELECTRIC_REFLECTANCE), surface.base_colour, surface.metallic);
+    let diffuse = surface.base_colour * (1.0 - surface.metallic) * (1.0 - schlick(vec3f(DIELECTRIC_REFLECTANCE), eye.z));
+
+    var radiance = vec3f(0.0);
+    for (var tap = 0u; tap < TAPS; tap++) {
+        let number = view.sample * TAPS + tap;
+        let halfway = visible_normal(eye, alpha, number);
+        var outgoing = reflect(-eye, halfway);
+        // A ray that would go under the surface scatters again and leaves, so rough metal keeps its energy.
+        outgoing.z = abs(outgoing.z);
+        // The lobe covers about 4 pi alpha squared. Twice a tap's share of it hides the gaps between taps.
+        let glossy = blurred_environment(world_from_local * outgoing, 8.0 * PI * alpha * alpha / f32(TAPS));
+        radiance += schlick(reflectance, dot(eye, halfway)) * glossy;
+        if surface.metallic < 1.0 {
+            let scattered = normal + 0.999 * sphere_point(number, -1.0);
+            radiance += diffuse * blurred_environment(scattered, PI / f32(TAPS));
+        }
+    }
+    return radiance / f32(TAPS);
+}

@@ -1,0 +1,22 @@
+// The camera and the light, for one sample of one film. "World" is the scene's world, centred and
+// scaled to radius 1 so that f32 is enough.
+
+struct View {
+    clip_from_world: mat4x4f,
+    // Each takes (column, row, 1). A direction has unit depth, not unit length.
+    ray_origin: mat3x3f,
+    ray_direction: mat3x3f,
+    environment_from_world: mat3x3f,
+    metal_environment_from_world: mat3x3f,
+    // Takes a point to its depth along the line of sight.
+    depth_plane: vec4f,
+    // They undo the scale that fits an environment into half floats, and apply gain and tint.
+    environment_scale: vec3f,
+    sample: u32,
+    metal_environment_scale: vec3f,
+    draws_background: u32,
+    size: vec2u,
+    stone_count: u32,
+}
+
+@group(1) @binding(0) var<uniform> view: View;

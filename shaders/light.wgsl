@@ -1,0 +1,92 @@
+// The light loop, which every tracer shares. Energy is split at each facet and never sampled, so
+// there is no noise. All vectors are in the stone's unit space: centred, radius 1.
+//
+// It declares no bindings. Its host supplies
+//   fn next_hit(origin: vec3f, direction: vec3f) -> Hit
+//   fn environment(direction: vec3f) -> vec3f
+// and the constants EXIT_FIRE and CHANNEL_PATHS.
+
+// A path ends when every channel has less than this left.
+const SPENT = 0.003;
+
+struct Hit {
+    // Outward. Zero when the ray found no facet.
+    normal: vec3f,
+    distance: f32,
+}
+
+struct Optics {
+    // For red, green and blue.
+    ior: vec3f,
+    // The cosine of a lowered critical angle, or 0 for the physical one.
+    cos_lowered: f32,
+    // Beer–Lambert coefficients per radius.
+    absorption: vec3f,
+    bounces: i32,
+}
+
+// The light that reaches the eye along `incoming`, which meets the stone at `entry`.
+fn stone_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics) -> vec3f {
+    if !CHANNEL_PATHS {
+        return path_radiance(entry, incoming, normal, optics, vec3f(1.0));
+    }
+    var radiance = vec3f(0.0);
+    for (var channel = 0; channel < 3; channel++) {
+        let share = vec3f(vec3i(channel) == vec3i(0, 1, 2));
+        var single = optics;
+        single.ior = vec3f(dot(optics.ior, share));
+        radiance += path_radiance(entry, incoming, normal, single, share);
+    }
+    return radiance;
+}
+
+// One inner path, which green steers, carrying `share` of each channel.
+fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, share: vec3f) -> vec3f {
+    let ior = optics.ior.g;
+    let cos_air = clamp(-dot(incoming, normal), 1e-4, 1.0);
+    let cos_stone = cos_inside(cos_air, ior);
+    let reflected = fresnel(cos_air, cos_stone, ior);
+    var radiance = share * reflected * environment(incoming + 2.0 * cos_air * normal);
+    var energy = share * (1.0 - reflected);
+    var position = entry;
+    var direction = (incoming + cos_air * normal) / ior - cos_stone * normal;
+
+    let cos_leaves = max(cos_critical(ior), optics.cos_lowered);
+    for (var bounce = 0; bounce < optics.bounces; bounce++) {
+        let hit = next_hit(position, direction);
+        energy *= exp(-optics.absorption * hit.distance);
+        position += hit.distance * direction;
+        let cosine = dot(direction, hit.normal);
+        let tangent = direction - cosine * hit.normal;
+        if cosine > cos_leaves {
+            let cos_squared = 1.0 - optics.ior * optics.ior * (1.0 - cosine * cosine);
+            let cos_out = sqrt(max(cos_squared, vec3f(0.0)));
+            let kept = fresnel(cos_out.g, cosine, ior);
+            radiance += energy * (1.0 - kept) * exit_light(tangent, hit.normal, optics.ior, cos_out);
+            energy *= kept;
+        }
+        direction = tangent - cosine * hit.normal;
+        if max(energy.r, max(energy.g, energy.b)) < SPENT {
+            break;
+        }
+    }
+    // What is still inside would leave in the end, so dropping it would darken the stone.
+    return radiance + energy * environment(direction);
+}
+
+// With exit fire each channel refracts by its own index. One that reflects totally adds nothing.
+fn exit_light(tangent: vec3f, normal: vec3f, ior: vec3f, cos_out: vec3f) -> vec3f {
+    let green = environment(ior.g * tangent + cos_out.g * normal);
+    if !EXIT_FIRE {
+        return green;
+    }
+    let red = environment(ior.r * tangent + cos_out.r * normal);
+    let blue = environment(ior.b * tangent + cos_out.b * normal);
+    return select(vec3f(0.0), vec3f(red.r, green.g, blue.b), cos_out > vec3f(0.0));
+}
+
+// Where a ray from inside leaves the bounding sphere, which is a little wide to allow for rounding.
+fn sphere_exit(origin: vec3f, direction: vec3f) -> f32 {
+    let nearest_centre = -dot(origin, direction);
+    return nearest_centre + sqrt(max(nearest_centre * nearest_centre - dot(origin, origin) + 1.001, 0.0));
+}

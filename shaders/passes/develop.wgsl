@@ -1,0 +1,82 @@
+// From the film's linear light to a picture: exposure, bloom, tone mapping, background and sRGB.
+//
+// Bloom is a pyramid of the light above white. Its size does not follow the picture's, so a
+// thumbnail and a poster glow alike.
+
+struct Develop {
+    // sRGB. Its alpha is 1 for a colour, and 0 for a transparent background or the environment.
+    background: vec4f,
+    // Where the film lies in the glow, as an offset and a size in uv: a tile is a part of it.
+    glow_window: vec4f,
+    size: vec2u,
+    glow_size: vec2u,
+    exposure: f32,
+    bloom: f32,
+    samples: f32,
+    tone_map: u32,
+    // Whether the film holds the environment where nothing was hit.
+    film_has_background: u32,
+}
+
+@group(0) @binding(0) var<uniform> develop: Develop;
+@group(0) @binding(1) var<storage> film: array<vec4f>;
+@group(0) @binding(2) var glow: texture_2d<f32>;
+@group(0) @binding(3) var glow_sampler: sampler;
+
+// One texel of the sun would otherwise wash out the whole picture.
+const BRIGHTEST_GLOW = 60.0;
+
+fn exposed(pixel: vec2u) -> vec4f {
+    return film[pixel.y * develop.size.x + pixel.x] * vec4f(vec3f(develop.exposure), 1.0) / develop.samples;
+}
+
+fn peak(colour: vec3f) -> f32 {
+    return max(colour.r, max(colour.g, colour.b));
+}
+
+@fragment
+fn highlights(in: Screen) -> @location(0) vec4f {
+    let texel = vec2u(in.place.xy);
+    let first = texel * develop.size / develop.glow_size;
+    let end = max((texel + 1u) * develop.size / develop.glow_size, first + 1u);
+    var sum = vec3f(0.0);
+    for (var y = first.y; y < end.y; y++) {
+        for (var x = first.x; x < end.x; x++) {
+            let colour = exposed(vec2u(x, y)).rgb;
+            let brightness = max(peak(colour), 1.0);
+            sum += colour * min(brightness - 1.0, BRIGHTEST_GLOW) / brightness;
+        }
+    }
+    return vec4f(sum / f32((end.x - first.x) * (end.y - first.y)), 0.0);
+}
+
+// Four bilinear taps make a tent, which serves going down the pyramid and coming up.
+@fragment
+fn blur(in: Screen) -> @location(0) vec4f {
+    let step = 0.75 / vec2f(textureDimensions(glow));
+    return 0.25 * (glow_at(in.uv + step) + glow_at(in.uv - step) + glow_at(in.uv + vec2f(step.x, -step.y)) + glow_at(in.uv - vec2f(step.x, -step.y)));
+}
+
+fn glow_at(uv: vec2f) -> vec4f {
+    return textureSampleLevel(glow, glow_sampler, uv, 0.0);
+}
+
+@fragment
+fn picture(in: Screen) -> @location(0) vec4f {
+    let texel = exposed(vec2u(in.place.xy));
+    var halo = vec3f(0.0);
+    if develop.bloom > 0.0 {
+        halo = develop.bloom * glow_at(develop.glow_window.xy + in.uv * develop.glow_window.zw).rgb;
+    }
+    let dither = (fract(dot(in.place.xy, vec2f(0.7548777, 0.5698403))) - 0.5) / 255.0;
+    if develop.film_has_background != 0u {
+        return vec4f(srgb_from_linear(tone_mapped(texel.rgb + halo, develop.tone_map)) + dither, 1.0);
+    }
+    // The subject is tone mapped alone and then laid over the background, which so keeps its exact colour.
+    let subject = tone_mapped(texel.rgb / max(texel.a, 1e-6) + halo, develop.tone_map);
+    if develop.background.a == 0.0 {
+        return vec4f(srgb_from_linear(subject) * sign(texel.a), texel.a);
+    }
+    let behind = mix(linear_from_srgb(develop.background.rgb), vec3f(1.0), 1.0 - exp(-halo));
+    return vec4f(srgb_from_linear(mix(behind, subject, texel.a)), 1.0);
+}

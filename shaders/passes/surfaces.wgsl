@@ -1,0 +1,78 @@
+// Rasterises what each pixel sees, so that the costly shading runs once a pixel.
+
+@group(0) @binding(0) var colour_texels: texture_2d<f32>;
+@group(0) @binding(1) var colour_sampler: sampler;
+
+struct Instance {
+    @location(3) world_from_mesh_x: vec4f,
+    @location(4) world_from_mesh_y: vec4f,
+    @location(5) world_from_mesh_z: vec4f,
+}
+
+struct StoneFragment {
+    @builtin(position) clip: vec4f,
+    @location(0) normal_and_depth: vec4f,
+    @location(1) @interpolate(flat) number: u32,
+}
+
+struct PropFragment {
+    @builtin(position) clip: vec4f,
+    @location(0) normal: vec3f,
+    @location(1) point: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) @interpolate(flat) number: u32,
+    @location(4) @interpolate(flat) colour_and_roughness: vec4f,
+}
+
+fn placed(instance: Instance, position: vec3f) -> vec4f {
+    let world_from_mesh = mat3x4f(instance.world_from_mesh_x, instance.world_from_mesh_y, instance.world_from_mesh_z);
+    return vec4f(vec4f(position, 1.0) * world_from_mesh, 1.0);
+}
+
+@vertex
+fn stone_vertex(
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    instance: Instance,
+    @builtin(instance_index) index: u32,
+) -> StoneFragment {
+    let point = placed(instance, position);
+    let turned = normal * mat3x3f(instance.world_from_mesh_x.xyz, instance.world_from_mesh_y.xyz, instance.world_from_mesh_z.xyz);
+    return StoneFragment(view.clip_from_world * point, vec4f(turned, dot(view.depth_plane, point)), index + 1u);
+}
+
+@fragment
+fn stone_fragment(in: StoneFragment) -> @location(0) vec4u {
+    return vec4u(in.number, 0u, pack_normal(in.normal_and_depth.xyz), bitcast<u32>(in.normal_and_depth.w));
+}
+
+@vertex
+fn prop_vertex(
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    instance: Instance,
+    @location(6) colour_and_roughness: vec4f,
+    @location(7) metallic: f32,
+    @builtin(instance_index) index: u32,
+) -> PropFragment {
+    let point = placed(instance, position);
+    let x = instance.world_from_mesh_x.xyz;
+    let y = instance.world_from_mesh_y.xyz;
+    let z = instance.world_from_mesh_z.xyz;
+    // The cofactors turn a normal under any scale. Its sign is settled for each fragment.
+    let turned = normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y));
+    let number = (index + 1u) | (u32(round(255.0 * saturate(metallic))) << INSTANCE_BITS);
+    return PropFragment(view.clip_from_world * point, normalize(turned), point.xyz, uv, number, colour_and_roughness);
+}
+
+@fragment
+fn prop_fragment(in: PropFragment) -> @location(0) vec4u {
+    // Files have wrong windings and missing normals, so the triangle itself says which way faces the eye.
+    let facing = cross(dpdy(in.point), dpdx(in.point));
+    let agreement = dot(facing, in.normal);
+    let normal = select(facing, sign(agreement) * in.normal, abs(agreement) > 0.0);
+    let colour = in.colour_and_roughness.rgb * textureSample(colour_texels, colour_sampler, in.uv).rgb;
+    let material = pack4x8unorm(vec4f(sqrt(colour), in.colour_and_roughness.a));
+    return vec4u(in.number, material, pack_normal(normal), bitcast<u32>(dot(view.depth_plane, vec4f(in.point, 1.0))));
+}

@@ -1,0 +1,81 @@
+// Walks a triangle BVH, nearer child first. `Bvh` in the bake crate describes the rows.
+//
+// The host supplies `fn table_row(number: u32) -> vec4f`.
+
+const BVH_SLACK = 1e-4;
+const BVH_STACK = 32u;
+const BVH_MISS = 1e30;
+
+struct TriangleHit {
+    distance: f32,
+    // The triangle's first row, from the root.
+    row: u32,
+}
+
+// Where the ray enters a box, or BVH_MISS.
+fn box_entry(low: vec3f, high: vec3f, slowness: vec3f, offset: vec3f, nearest: f32) -> f32 {
+    let a = low * slowness + offset;
+    let b = high * slowness + offset;
+    let first = min(a, b);
+    let last = max(a, b);
+    let entry = max(max(first.x, first.y), max(first.z, -BVH_SLACK));
+    return select(BVH_MISS, entry, entry <= min(min(last.x, last.y), min(last.z, nearest)));
+}
+
+// A child's first row and its triangle count, in one word.
+fn child_link(low: vec4f, high: vec4f) -> u32 {
+    return u32(low.w) * 8u + u32(high.w);
+}
+
+// The nearest triangle that the ray meets from behind or, if `two_sided`, from either side.
+fn nearest_triangle(root: u32, origin: vec3f, direction: vec3f, two_sided: bool) -> TriangleHit {
+    let slowness = 1.0 / select(direction, vec3f(1e-12), abs(direction) < vec3f(1e-12));
+    let offset = -origin * slowness;
+    var hit = TriangleHit(BVH_MISS, 0u);
+    var stack: array<u32, BVH_STACK>;
+    var pending = 0u;
+    var link = 0u;
+    loop {
+        let first = root + link / 8u;
+        let count = link % 8u;
+        if count == 0u {
+            let low = array(table_row(first), table_row(first + 2u));
+            let high = array(table_row(first + 1u), table_row(first + 3u));
+            let left = box_entry(low[0].xyz, high[0].xyz, slowness, offset, hit.distance);
+            let right = box_entry(low[1].xyz, high[1].xyz, slowness, offset, hit.distance);
+            if min(left, right) < BVH_MISS {
+                let links = vec2u(child_link(low[0], high[0]), child_link(low[1], high[1]));
+                let ordered = select(links.yx, links, left <= right);
+                link = ordered.x;
+                if max(left, right) < BVH_MISS && pending < BVH_STACK {
+                    stack[pending] = ordered.y;
+                    pending++;
+                }
+                continue;
+            }
+        }
+        for (var row = first; row < first + 3u * count; row += 3u) {
+            let plane = table_row(row);
+            let approach = dot(plane.xyz, direction);
+            let reach = (plane.w - dot(plane.xyz, origin)) / approach;
+            if (approach > 0.0 || two_sided) && reach > select(-BVH_SLACK, 0.0, two_sided) && reach < hit.distance {
+                let weights = barycentric(row, origin + reach * direction);
+                if min(weights.x, min(weights.y, weights.z)) > -BVH_SLACK {
+                    hit = TriangleHit(reach, row - root);
+                }
+            }
+        }
+        if pending == 0u {
+            break;
+        }
+        pending--;
+        link = stack[pending];
+    }
+    return hit;
+}
+
+fn barycentric(row: u32, point: vec3f) -> vec3f {
+    let u = dot(table_row(row + 1u), vec4f(point, 1.0));
+    let v = dot(table_row(row + 2u), vec4f(point, 1.0));
+    return vec3f(1.0 - u - v, u, v);
+}

@@ -1,0 +1,11 @@
+// The classic trick: one fetch along the ray's direction, wherever the ray is.
+//
+// The host supplies `fn baked_texel(direction: vec3f) -> vec4f`, unfiltered.
+
+// A sphere's mean chord is 4/3 of its radius.
+const CHORD_PER_DISTANCE = 1.333;
+
+fn cheap_hit(origin: vec3f, direction: vec3f) -> Hit {
+    let texel = baked_texel(direction);
+    return Hit(-texel.xyz, CHORD_PER_DISTANCE * texel.w);
+}

@@ -1,0 +1,4 @@
+//! Measures of tracers and of stones.
+
+pub mod compare;
+pub mod leak;

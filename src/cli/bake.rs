@@ -1,0 +1,160 @@
+use super::{
+    batch::{self, Batch, Job},
+    say,
+    staging::{self, LazyRenderer},
+    usage,
+};
+use crate::{
+    analyze::leak::Leak,
+    export::{manifest::Manifest, output, picture, preview},
+    render::ShapeBake,
+    scene::Scene,
+    settings::{Parts, Settings},
+};
+use anyhow::{Result, anyhow, ensure};
+use gemcube_bake::{DEFAULT_RESOLUTION, RESOLUTIONS};
+use serde_json::{Value, json};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+/// Write the cubemap (.ktx2) of each distinct stone shape
+///
+/// Several shapes go to OUT.0.ktx2, OUT.1.ktx2 and so on. For any scene but one plain stone,
+/// OUT.json ties each stone to its bake.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    batch: Batch,
+    /// The width of a cubemap face, in texels
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_RESOLUTION,
+        value_parser = clap::value_parser!(u32).range(i64::from(*RESOLUTIONS.start())..=i64::from(*RESOLUTIONS.end())))]
+    resolution: u32,
+    /// Compresses the cubemap with Zstandard
+    #[arg(long)]
+    compress: bool,
+    /// Also writes the unfolded cube: normals beside distances
+    #[arg(long, value_name = "FILE.png")]
+    preview: Option<PathBuf>,
+    /// Makes a part a stone, by its name or its number in `inspect`
+    #[arg(long, value_name = "PART")]
+    stone: Vec<String>,
+    /// Makes a part no stone
+    #[arg(long, value_name = "PART")]
+    not_stone: Vec<String>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    output::require_extension(&args.batch.output, &["ktx2"]).map_err(usage)?;
+    args.preview.iter().try_for_each(|preview| output::require_extension(preview, &["png"])).map_err(usage)?;
+    let patterns: Vec<PathBuf> = [args.batch.output.clone()].into_iter().chain(args.preview.clone()).collect();
+    let mut jobs = args.batch.jobs(&patterns)?;
+    // How many files an input gives is known only once it is read, but a manifest stands for them all.
+    for job in jobs.iter_mut().filter(|job| !job.outputs[0].exists() && manifest_path(&job.outputs[0]).exists()) {
+        job.outputs = vec![manifest_path(&job.outputs[0])];
+    }
+    let renderer = LazyRenderer::default();
+    args.batch.run(&jobs, |job| bake(job, &args, &renderer))
+}
+
+fn manifest_path(output: &Path) -> PathBuf {
+    output.with_extension("json")
+}
+
+fn bake(job: &Job, args: &Args, renderer: &LazyRenderer) -> Result<Value> {
+    let parts = Parts { stone: args.stone.clone(), not_stone: args.not_stone.clone(), ..Parts::default() };
+    let scene = staging::scene(&job.input, &Settings { parts, ..Settings::default() })?;
+    let input = job.input.display().to_string();
+    ensure!(
+        !scene.shapes.is_empty(),
+        "{input} has no stone to bake. `gemcube inspect` says why, and --stone PART makes a part one"
+    );
+    let numbered = |pattern: &Path, shape: usize| {
+        let path = batch::named(pattern, &job.input);
+        if scene.shapes.len() == 1 {
+            path
+        } else {
+            path.with_extension(format!("{shape}.{}", output::extension(&path)))
+        }
+    };
+
+    let mut files = output::Together::default();
+    let (mut paths, mut reports) = (Vec::new(), Vec::new());
+    let bar = say::progress(scene.shapes.len() as u64);
+    for (number, shape) in bar.wrap_iter(scene.shapes.iter().enumerate()) {
+        let bake = renderer
+            .get()?
+            .baker()
+            .bake(&shape.mesh, args.resolution)
+            .map_err(|fault| anyhow!("cannot bake {input}: {fault}"))?;
+        renderer.get()?.gpu.check()?;
+        let path = numbered(&args.batch.output, number);
+        files.add(&path, &if args.compress { bake.to_ktx2_compressed() } else { bake.to_ktx2() })?;
+        if let Some(pattern) = &args.preview {
+            files.add(&numbered(pattern, number), &picture::png(&preview::unfolded(&bake))?)?;
+        }
+        reports.push(Report::new(&scene, number, &ShapeBake::from_saved(Arc::new(bake), shape), &path));
+        paths.push(path);
+    }
+    let manifest = Manifest::of(&scene, &paths)
+        .map(|manifest| (manifest, manifest_path(&batch::named(&args.batch.output, &job.input))));
+    if let Some((manifest, path)) = &manifest {
+        files.add(path, &serde_json::to_vec_pretty(manifest)?)?;
+    }
+    files.finish()?;
+
+    let manifest = manifest.map(|(_, path)| path.display().to_string());
+    if !args.batch.json {
+        reports.iter().for_each(|report| say::result(report.text()));
+        manifest.iter().for_each(|path| say::result(format!("{path}: the manifest of {} stones", scene.stones.len())));
+    }
+    Ok(json!({ "input": input, "resolution": args.resolution, "shapes": reports, "manifest": manifest }))
+}
+
+#[derive(serde::Serialize)]
+struct Report {
+    file: String,
+    name: String,
+    centre: glam::DVec3,
+    radius: f64,
+    /// Per cent.
+    paths_right: f32,
+    passes_its_test: bool,
+    /// Per cent, face up.
+    leakage: f32,
+    suggested_critical_angle: Option<f32>,
+}
+
+impl Report {
+    fn new(scene: &Scene, number: usize, bake: &ShapeBake, path: &Path) -> Self {
+        let shape = &scene.shapes[number];
+        let ior = scene.stones.iter().find(|stone| stone.shape == number).map_or(1.0, |stone| stone.material.ior);
+        let leak = Leak::of(shape, ior);
+        Self {
+            file: path.display().to_string(),
+            name: shape.name.clone(),
+            centre: shape.mesh.centre(),
+            radius: shape.mesh.radius(),
+            paths_right: 100.0 * bake.share_right,
+            passes_its_test: bake.passes_its_test(),
+            leakage: 100.0 * leak.share,
+            suggested_critical_angle: leak.suggested_critical_angle,
+        }
+    }
+
+    fn text(&self) -> String {
+        let mut text = format!("{}: {:?}, {:.1}% of test paths right", self.file, self.name, self.paths_right);
+        if !self.passes_its_test {
+            text +=
+                "\n  Its centre cannot see all of this shape, so the bake is only approximate: `exact` draws it truly.";
+        }
+        if let Some(degrees) = self.suggested_critical_angle {
+            text += &format!(
+                "\n  This cut leaks {:.0}% of its light. --critical-angle {degrees} would keep most of that in.",
+                self.leakage
+            );
+        }
+        text
+    }
+}

@@ -1,0 +1,121 @@
+use super::{
+    flags::SettingsFlags,
+    say,
+    staging::{self, BakeSource, LazyRenderer},
+    usage,
+};
+use crate::{
+    analyze::compare::{Trial, compare},
+    export::{comparison, output},
+    render::Film,
+    settings::{Size, Tracer},
+};
+use anyhow::{Result, anyhow, ensure};
+use glam::UVec2;
+use serde_json::json;
+use std::path::PathBuf;
+
+/// Put the tracers side by side, with their errors and times
+///
+/// Error and FLIP are of the pictures shown. Pixels right and times are of one sample, with the stone
+/// filling --size at 20° off face up. Here the size is 384x384 and there are 4 samples, unless you say otherwise.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A file or a built-in cut
+    input: PathBuf,
+    /// Writes a labelled sheet (.png or .svg) of the pictures and their differences from `exact`
+    #[arg(short, long, value_name = "SHEET")]
+    output: Option<PathBuf>,
+    /// The tracers to show; `exact`, `baked` and `sdf` always are
+    #[arg(long, value_delimiter = ',', default_value = "distance,cheap")]
+    tracers: Vec<Tracer>,
+    /// Prints the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    bakes: BakeSource,
+    #[command(flatten)]
+    flags: SettingsFlags,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let settings = args
+        .flags
+        .settings_or(|settings| (settings.picture.size, settings.picture.samples) = (Size(UVec2::splat(384)), 4))?;
+    let size = settings.picture.size;
+    if size.0.max_element() > 4096 || size.0.element_product() > Film::MOST_PIXELS {
+        return Err(usage(anyhow!(
+            "--size {size} is too large to compare: the limit is 4096 a side, and {} pixels",
+            Film::MOST_PIXELS
+        )));
+    }
+    if let Some(path) = &args.output {
+        output::require_extension(path, &["png", "svg"]).map_err(usage)?;
+        output::check_writable(path)?;
+    }
+    let scene = staging::scene(&args.input, &settings)?;
+    let input = args.input.display().to_string();
+    ensure!(
+        !scene.stones.is_empty(),
+        "{input} has no stone to compare. `gemcube inspect` says why, and --stone PART makes a part one"
+    );
+    let renderer = LazyRenderer::default();
+    let stage = args.bakes.stage(&renderer, scene, Tracer::Auto)?;
+
+    let chosen = Some(settings.tracing.tracer).filter(|&tracer| tracer != Tracer::Auto);
+    let mut tracers: Vec<Tracer> =
+        [Tracer::Exact, Tracer::Baked, Tracer::Sdf].into_iter().chain(args.tracers).chain(chosen).collect();
+    tracers.sort();
+    tracers.dedup();
+    let bar = say::progress(tracers.len() as u64 + 1);
+    let trials = compare(&stage, &settings, &tracers, |tracer| {
+        bar.set_message(tracer.to_string());
+        bar.inc(1);
+    })?;
+    drop(bar);
+
+    let adapter = stage.renderer.gpu.name();
+    let clock = if trials[0].score.timing.gpu_timestamps {
+        "trace and shading, by GPU timestamps"
+    } else {
+        "whole frames, by the CPU's clock"
+    };
+    let method = format!("{size}, {} bounces, on {adapter}. Times are of {clock}.", settings.tracing.bounces);
+    say::notes(trials.iter().flat_map(|trial| &trial.notes));
+    if let Some(path) = &args.output {
+        output::write(path, &comparison::sheet(&input, &method, &trials)?.encoded_for(path)?)?;
+        say::status(format!("wrote {}", path.display()));
+    }
+    if !args.json {
+        say::result(format!("{}\n{method}", table(&trials)));
+        return Ok(());
+    }
+    let row = |trial: &Trial| {
+        let Trial { tracer, error, flip, score, notes, .. } = trial;
+        let milliseconds = score.timing.shading_ms.median;
+        json!({ "tracer": tracer, "error": error, "flip": flip, "pixels_right": score.pixels_right, "milliseconds": milliseconds,
+            "timing": score.timing, "notes": notes })
+    };
+    say::json(
+        &json!({ "input": input, "adapter": adapter, "size": size.0, "tracers": trials.iter().map(row).collect::<Vec<_>>() }),
+    )
+}
+
+fn table(trials: &[Trial]) -> String {
+    let exact = trials[0].score.timing.shading_ms.median;
+    let row = |trial: &Trial| {
+        let (flip, time) =
+            (trial.flip.map_or("-".into(), |flip| format!("{flip:.4}")), trial.score.timing.shading_ms.median);
+        let tracer = trial.tracer.to_string();
+        format!(
+            "{tracer:<9} {:>6.2}% {flip:>7} {:>12.2}% {time:>10.3} {:>9.2}\n",
+            trial.error,
+            trial.score.pixels_right,
+            exact / time
+        )
+    };
+    format!(
+        "tracer      error    FLIP  pixels right         ms   x exact\n{}",
+        trials.iter().map(row).collect::<String>()
+    )
+}

@@ -1,0 +1,57 @@
+//! The `gemcube` command. Each subcommand is one thin file.
+
+mod bake;
+mod batch;
+mod compare;
+mod flags;
+mod render;
+mod say;
+mod staging;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+
+/// Bake, view and compare gemstones: a path tracer's picture from a few cubemap fetches.
+///
+/// An INPUT is a file (.glb, .gltf, .obj, .stl) or the name of a built-in cut, such as `round`.
+#[derive(Parser)]
+#[command(version, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Bake(bake::Args),
+    Render(render::Args),
+    Compare(compare::Args),
+}
+
+/// A fault in the command line, and not in an input. It makes the exit status 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0:#}")]
+struct Usage(anyhow::Error);
+
+fn usage(fault: anyhow::Error) -> anyhow::Error {
+    Usage(fault).into()
+}
+
+pub fn main() -> ExitCode {
+    match run(Cli::parse().command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(fault) => {
+            say::error(&fault);
+            ExitCode::from(if fault.is::<Usage>() { 2 } else { 1 })
+        }
+    }
+}
+
+fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Bake(args) => bake::run(args),
+        Command::Render(args) => render::run(args),
+        Command::Compare(args) => compare::run(args),
+    }
+}

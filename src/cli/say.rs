@@ -1,0 +1,45 @@
+//! Results go to standard output, and all else to standard error. A closed pipe is no fault, and a
+//! name from a file cannot send control codes to the terminal.
+
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+use std::{fmt::Display, io::Write, sync::LazyLock};
+
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+pub fn result(text: impl Display) {
+    BARS.suspend(|| _ = writeln!(std::io::stdout(), "{}", printable(text)));
+}
+
+pub fn json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    _ = writeln!(std::io::stdout(), "{}", serde_json::to_string_pretty(value)?);
+    Ok(())
+}
+
+pub fn status(text: impl Display) {
+    BARS.suspend(|| _ = writeln!(std::io::stderr(), "{}", printable(text)));
+}
+
+/// A ring can have hundreds of shapes with the same thing to say.
+pub fn notes<'a>(notes: impl IntoIterator<Item = &'a String>) {
+    const SHOWN: usize = 6;
+    let mut notes = notes.into_iter();
+    notes.by_ref().take(SHOWN).for_each(|note| status(format!("note: {note}")));
+    if let more @ 1.. = notes.count() {
+        status(format!("note: and {more} more"));
+    }
+}
+
+pub fn error(fault: &anyhow::Error) {
+    status(format!("error: {fault:#}"));
+}
+
+/// Drawn only on a terminal.
+pub fn progress(steps: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{bar:32} {percent:>3}% {eta:>4} {wide_msg}").expect("the template is valid");
+    BARS.add(ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear))
+}
+
+pub fn printable(text: impl Display) -> String {
+    text.to_string().replace(|character: char| character.is_control() && character != '\n', "\u{fffd}")
+}

@@ -1,0 +1,96 @@
+//! Environment files: equirectangular pictures and KTX2 cubemaps.
+
+use super::Environment;
+use anyhow::{Context, Result, bail, ensure};
+use gemcube_bake::cube;
+use glam::{Vec2, Vec3};
+use half::f16;
+use image::Rgb32FImage;
+use rayon::prelude::*;
+use std::{f32::consts::PI, path::Path};
+
+const LARGEST_FACE: u32 = 1024;
+/// Enough for a picture of 16,384 × 8,192.
+const MOST_BYTES: u64 = 2 << 30;
+
+pub(super) fn read(path: &Path) -> Result<Environment> {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("hdr" | "exr") => {
+            let mut reader = image::ImageReader::open(path)?;
+            let mut limits = image::Limits::default();
+            limits.max_alloc = Some(MOST_BYTES);
+            reader.limits(limits);
+            let picture = reader.decode().context("it is damaged, cut off or too large")?.into_rgb32f();
+            ensure!(!picture.is_empty(), "it has no pixels");
+            Ok(from_equirectangular(&picture))
+        }
+        Some("ktx2") => from_ktx2(&std::fs::read(path)?),
+        _ => bail!("it is not an .hdr, .exr or .ktx2 file"),
+    }
+}
+
+/// Files hold negative, NaN and infinite texels, and one of those would spoil every picture.
+fn sound(texel: Vec3) -> Vec3 {
+    texel.map(|channel| if channel > 0.0 { channel.min(1e9) } else { 0.0 })
+}
+
+fn from_equirectangular(picture: &Rgb32FImage) -> Environment {
+    let size = (picture.width() / 3).next_power_of_two().clamp(256, LARGEST_FACE);
+    // Enough taps that a sun of one source pixel is not missed.
+    let taps = picture.width().div_ceil(3 * size);
+    let texel = |texel| {
+        let within = |tap: u32| [tap % taps, tap / taps].map(|step| (step as f32 + 0.5) / taps as f32);
+        let sum: Vec3 =
+            (0..taps * taps).map(|tap| look_up(picture, cube::direction_within(texel, size, within(tap)))).sum();
+        sum / (taps * taps) as f32
+    };
+    Environment::from_texels(size, (0..cube::texel_count(size)).into_par_iter().map(texel).collect())
+}
+
+/// Bilinear, with three.js' mapping of directions.
+fn look_up(picture: &Rgb32FImage, direction: Vec3) -> Vec3 {
+    let uv = Vec2::new(direction.z.atan2(direction.x) / (2.0 * PI) + 0.5, direction.y.clamp(-1.0, 1.0).acos() / PI);
+    let (width, height) = (picture.width() as i32, picture.height() as i32);
+    let place = uv * Vec2::new(width as f32, height as f32) - 0.5;
+    let (corner, part) = (place.floor().as_ivec2(), place - place.floor());
+    let pixel =
+        |x: i32, y: i32| sound(picture.get_pixel(x.rem_euclid(width) as u32, y.clamp(0, height - 1) as u32).0.into());
+    let row = |y| pixel(corner.x, y).lerp(pixel(corner.x + 1, y), part.x);
+    row(corner.y).lerp(row(corner.y + 1), part.y)
+}
+
+fn from_ktx2(bytes: &[u8]) -> Result<Environment> {
+    use ktx2::{Format, SupercompressionScheme};
+    let reader = ktx2::Reader::new(bytes).context("it is cut off or not KTX2")?;
+    let header = reader.header();
+    let size = header.pixel_width;
+    ensure!(header.face_count == 6 && header.pixel_height == size, "it is not a cubemap");
+    ensure!(size <= 4096, "its faces of {size} are past the limit of 4096");
+    ensure!(reader.key_value_data().all(|(key, _)| key != "gemcube"), "it is a stone's bake: pass it with --bake");
+    let count = cube::texel_count(size);
+    let level = reader.levels().next().context("it has no image")?.data;
+    let data = match header.supercompression_scheme {
+        None => level.to_vec(),
+        Some(SupercompressionScheme::Zstandard) => zstd::bulk::decompress(level, count * 16)?,
+        Some(other) => bail!("it is compressed with {other:?}; save it plain or with Zstandard"),
+    };
+    let texels: Vec<Vec3> = match header.format {
+        Some(Format::R16G16B16A16_SFLOAT) => {
+            unpacked(&data, |[r, g, b, _]: [f16; 4]| Vec3::new(r.into(), g.into(), b.into()))
+        }
+        Some(Format::R32G32B32A32_SFLOAT) => unpacked(&data, |[r, g, b, _]: [f32; 4]| Vec3::new(r, g, b)),
+        Some(Format::E5B9G9R9_UFLOAT_PACK32) => unpacked(&data, |bits: u32| {
+            Vec3::from([0, 9, 18].map(|shift| (bits >> shift & 511) as f32)) * ((bits >> 27) as f32 - 24.0).exp2()
+        }),
+        other => bail!("its format is {other:?}; save it as RGBA16F, RGBA32F or RGB9E5"),
+    };
+    ensure!(texels.len() == count, "its image has the wrong length");
+    if size.is_power_of_two() {
+        return Ok(Environment::from_texels(size, texels));
+    }
+    Ok(Environment::from_fn(size.next_power_of_two(), |direction| texels[cube::texel(direction, size)]))
+}
+
+fn unpacked<T: bytemuck::Pod>(data: &[u8], colour: impl Fn(T) -> Vec3) -> Vec<Vec3> {
+    data.chunks_exact(size_of::<T>()).map(|texel| sound(colour(bytemuck::pod_read_unaligned(texel)))).collect()
+}

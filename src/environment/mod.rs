@@ -1,0 +1,81 @@
+//! The light around a scene. A pixel reads it many times, so every kind becomes one cubemap.
+
+mod file;
+mod room;
+mod rooms;
+
+pub use rooms::ROOMS;
+
+use anyhow::{Context, Result, bail};
+use gemcube_bake::cube;
+use glam::Vec3;
+use half::f16;
+use rayon::prelude::*;
+use std::path::Path;
+
+/// The name of the room in which pixels right are counted: each direction has its own colour.
+pub const PROBE: &str = "probe";
+const ROOM_SIZE: u32 = 256;
+/// The brightest texel is scaled to at most this, well inside a half float.
+const STORED_PEAK: f32 = 16_384.0;
+
+#[derive(Clone, Debug)]
+pub struct Environment {
+    pub size: u32,
+    /// The mip levels, down to one texel a face.
+    pub levels: Vec<Vec<[f16; 4]>>,
+    /// Radiance is a texel times this.
+    pub scale: f32,
+    /// A room turns with the camera; a file is fixed in the world.
+    pub follows_camera: bool,
+}
+
+impl Environment {
+    /// A file or, if there is none of that name, a built-in room.
+    pub fn open(name: &str) -> Result<Self> {
+        let path = Path::new(name);
+        if path.is_file() {
+            return file::read(path).with_context(|| format!("cannot use the environment {name}"));
+        }
+        if name == PROBE {
+            let waves = [Vec3::new(7.0, 2.0, 5.0), Vec3::new(3.0, 8.0, 1.0), Vec3::new(1.0, 4.0, 9.0)];
+            return Ok(Self::from_fn(ROOM_SIZE, |d| Vec3::from(waves.map(|wave| 0.5 + 0.5 * wave.dot(d).sin()))));
+        }
+        let Some(room) = ROOMS.iter().find(|room| room.name.eq_ignore_ascii_case(name)) else {
+            let names: Vec<_> = ROOMS.iter().map(|room| room.name).collect();
+            bail!("the environment {name} is neither a file nor a room; the rooms are {}", names.join(", "));
+        };
+        Ok(Self { follows_camera: true, ..Self::from_fn(ROOM_SIZE, room.radiance()) })
+    }
+
+    /// From the radiance in each unit direction. `size` is a power of two.
+    pub fn from_fn(size: u32, radiance: impl Fn(Vec3) -> Vec3 + Sync) -> Self {
+        let texels = (0..cube::texel_count(size)).into_par_iter().map(|texel| radiance(cube::direction(texel, size)));
+        Self::from_texels(size, texels.collect())
+    }
+
+    fn from_texels(size: u32, mut texels: Vec<Vec3>) -> Self {
+        let peak = texels.iter().fold(1e-20, |peak: f32, texel| peak.max(texel.max_element()));
+        // A power of two loses nothing.
+        let scale = (peak / STORED_PEAK).log2().ceil().exp2();
+        let mut levels = Vec::new();
+        for level in 0..=size.ilog2() {
+            if level > 0 {
+                texels = halved(&texels, (size >> level) as usize);
+            }
+            levels.push(
+                texels.par_iter().map(|&texel| (texel / scale).extend(1.0).to_array().map(f16::from_f32)).collect(),
+            );
+        }
+        Self { size, levels, scale, follows_camera: false }
+    }
+}
+
+/// The next mip level, which has faces of `size`.
+fn halved(texels: &[Vec3], size: usize) -> Vec<Vec3> {
+    let mean = |texel: usize| {
+        let first = texel / size * 4 * size + texel % size * 2;
+        [0, 1, 2 * size, 2 * size + 1].map(|offset| texels[first + offset] / 4.0).iter().sum()
+    };
+    (0..6 * size * size).map(mean).collect()
+}

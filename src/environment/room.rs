@@ -1,0 +1,116 @@
+//! A room is a function of direction in the camera's frame: +Z toward the viewer, +Y up.
+//!
+//! Places are in degrees: *polar* from the line of sight (0 at the viewer, 180 behind the subject)
+//! and *clock* around it (0 to the right, 90 above).
+
+use glam::{FloatExt, Vec2, Vec3};
+
+pub struct Room {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// Soft light from above, from the sides and from below.
+    pub ambient: [[f32; 3]; 3],
+    /// What lies behind the subject.
+    pub backdrop: [f32; 3],
+    pub ring: Ring,
+    pub lamps: &'static [Lamp],
+    pub spots: Spots,
+}
+
+/// A ring light of six segments around the line of sight.
+pub struct Ring {
+    pub polar: [f32; 2],
+    pub radiance: [f32; 3],
+}
+
+/// A soft box: brightest in the middle, with a short fade at its rim.
+pub struct Lamp {
+    pub polar: f32,
+    pub clock: f32,
+    /// Half its size, around the line of sight and toward it.
+    pub half_size: [f32; 2],
+    pub radiance: [f32; 3],
+}
+
+/// Small bright lights, which make the fire: each is narrower than the fan of a dispersed ray.
+pub struct Spots {
+    pub count: u32,
+    pub polar: [f32; 2],
+    pub radius: f32,
+    pub radiance: [f32; 3],
+}
+
+/// The viewer's head blocks all light within the first angle, and none beyond the second.
+pub const HEAD_SHADOW_DEGREES: [f32; 2] = [6.0, 10.5];
+
+fn toward(polar: f32, clock: f32) -> Vec3 {
+    let (sin, cos) = polar.to_radians().sin_cos();
+    (Vec2::from_angle(clock.to_radians()) * sin).extend(cos)
+}
+
+fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+    let part = f32::inverse_lerp(from, to, value).clamp(0.0, 1.0);
+    part * part * (3.0 - 2.0 * part)
+}
+
+impl Room {
+    pub(super) fn radiance(&self) -> impl Fn(Vec3) -> Vec3 + Sync {
+        let lamps: Vec<_> = self.lamps.iter().map(Lamp::radiance).collect();
+        let spots = self.spots.radiance();
+        move |direction| {
+            let polar = direction.z.clamp(-1.0, 1.0).acos().to_degrees();
+            let [above, beside, below] = self.ambient.map(Vec3::from);
+            let ambient = beside.lerp(if direction.y > 0.0 { above } else { below }, direction.y * direction.y);
+            let ambient = ambient.lerp(self.backdrop.into(), smoothstep(125.0, 165.0, polar));
+            let lights = lamps.iter().map(|lamp| lamp(direction)).sum::<Vec3>() + spots(direction);
+            let head = smoothstep(HEAD_SHADOW_DEGREES[0], HEAD_SHADOW_DEGREES[1], polar);
+            (ambient + lights + self.ring.radiance(direction, polar)) * head
+        }
+    }
+}
+
+impl Ring {
+    fn radiance(&self, direction: Vec3, polar: f32) -> Vec3 {
+        let [inner, outer] = self.polar;
+        let band = smoothstep(inner - 1.0, inner + 1.0, polar) * smoothstep(outer + 1.0, outer - 1.0, polar);
+        if band == 0.0 {
+            return Vec3::ZERO;
+        }
+        let from_gap = (direction.y.atan2(direction.x).to_degrees().rem_euclid(60.0) - 30.0).abs();
+        Vec3::from(self.radiance) * band * smoothstep(4.0, 8.0, from_gap) * (0.85 + 0.3 * direction.y)
+    }
+}
+
+impl Lamp {
+    fn radiance(&self) -> impl Fn(Vec3) -> Vec3 + Sync {
+        let middle = toward(self.polar, self.clock);
+        let around = toward(90.0, self.clock + 90.0);
+        let half_size = Vec2::from(self.half_size.map(|degrees| degrees.to_radians().tan()));
+        let axes = [around / half_size.x, middle.cross(around) / half_size.y];
+        move |direction| {
+            let depth = direction.dot(middle);
+            let place = Vec2::from(axes.map(|axis| axis.dot(direction).abs()));
+            if place.max_element() >= depth {
+                return Vec3::ZERO;
+            }
+            let place = place / depth;
+            let rim = smoothstep(0.0, 0.035, ((1.0 - place) * half_size).min_element());
+            Vec3::from(self.radiance) * rim * (1.0 - 0.3 * place.length_squared())
+        }
+    }
+}
+
+impl Spots {
+    fn radiance(&self) -> impl Fn(Vec3) -> Vec3 + Sync {
+        // A golden-angle spiral spreads them evenly, with no symmetry that a cut could echo.
+        let [nearest, farthest] = self.polar.map(|degrees| degrees.to_radians().cos());
+        let polar = |i: u32| nearest.lerp(farthest, (i as f32 + 0.5) / self.count as f32).acos().to_degrees();
+        let places: Vec<Vec3> = (0..self.count).map(|i| toward(polar(i), 137.508 * i as f32 + 20.0)).collect();
+        let radius = self.radius.to_radians();
+        move |direction| {
+            let near = places.iter().filter(|place| (place.z - direction.z).abs() < 1.4 * radius);
+            let lit: f32 = near.map(|place| smoothstep(1.4 * radius, 0.6 * radius, place.distance(direction))).sum();
+            Vec3::from(self.radiance) * lit
+        }
+    }
+}

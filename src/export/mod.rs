@@ -1,0 +1,8 @@
+//! The files that gemcube writes.
+
+pub mod comparison;
+pub mod manifest;
+pub mod output;
+pub mod picture;
+pub mod preview;
+pub mod sheet;

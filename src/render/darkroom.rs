@@ -1,0 +1,175 @@
+//! From a film to a picture: exposure, bloom, tone mapping and the background.
+
+use super::{
+    Film, Gpu,
+    gpu::{attachment, binding, view_as},
+    layout,
+    pipelines::Stages,
+    shader,
+    timing::Marks,
+};
+use crate::settings::{Background, Picture};
+use glam::{UVec2, Vec4};
+use std::sync::OnceLock;
+use wgpu::{BindingResource, TextureViewDimension::D2};
+
+const GLOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+/// The glow's finest level is about this wide, and its coarsest 2⁵ times narrower.
+const GLOW_SIDE: f32 = 512.0;
+const GLOW_LEVELS: u32 = 6;
+
+pub struct Darkroom {
+    gpu: Gpu,
+    layout: wgpu::BindGroupLayout,
+    sampler: wgpu::Sampler,
+    /// Compiled on first use, since linear output needs none.
+    pipelines: OnceLock<Pipelines>,
+}
+
+struct Pipelines {
+    highlights: wgpu::RenderPipeline,
+    blur: wgpu::RenderPipeline,
+    add_blur: wgpu::RenderPipeline,
+    picture: wgpu::RenderPipeline,
+}
+
+/// The light that spills around a picture's highlights.
+pub struct Glow {
+    levels: Vec<wgpu::TextureView>,
+    size: UVec2,
+}
+
+impl Glow {
+    pub fn new(gpu: &Gpu, picture_size: UVec2) -> Self {
+        let side = picture_size.as_vec2().element_product().sqrt();
+        // A small picture skips the levels that are finer than its pixels.
+        let skipped = ((GLOW_SIDE / side).log2().ceil() as u32).min(GLOW_LEVELS - 2);
+        let level_size = |level: u32| {
+            let size = picture_size.as_vec2() * GLOW_SIDE / side / (1 << level) as f32;
+            size.round().as_uvec2().clamp(UVec2::ONE, UVec2::splat(4096))
+        };
+        let levels = (skipped..GLOW_LEVELS).map(|level| view_as(&gpu.target(level_size(level), 1, GLOW_FORMAT), D2));
+        Self { levels: levels.collect(), size: level_size(skipped) }
+    }
+}
+
+impl Darkroom {
+    /// It holds sRGB values, with straight alpha.
+    pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        let bindings = [binding::UNIFORM, binding::STORAGE, binding::texture(D2), binding::SAMPLER];
+        Self {
+            gpu: gpu.clone(),
+            layout: gpu.bind_group_layout(wgpu::ShaderStages::FRAGMENT, &bindings),
+            sampler: gpu.linear_sampler(wgpu::AddressMode::ClampToEdge),
+            pipelines: OnceLock::new(),
+        }
+    }
+
+    /// Develops a film that is a whole picture into a target of its size and of [`Self::FORMAT`].
+    pub fn develop(&self, film: &Film, picture: &Picture, glow: &Glow, target: &wgpu::TextureView) {
+        self.gpu.submit(|encoder| {
+            self.record_glow(encoder, film, picture, glow);
+            self.record_picture(encoder, film, picture, glow, target, Marks::NONE);
+        });
+    }
+
+    pub(super) fn record_glow(&self, encoder: &mut wgpu::CommandEncoder, film: &Film, picture: &Picture, glow: &Glow) {
+        if picture.bloom == 0.0 {
+            return;
+        }
+        let (pipelines, uniform) = (self.pipelines(), self.uniform(film, picture, glow));
+        let mut draw =
+            |pipeline, source, target| self.draw(encoder, pipeline, &self.group(&uniform, film, source), target, None);
+        // The highlights come from the film, so any other level can fill the binding.
+        draw(&pipelines.highlights, &glow.levels[1], &glow.levels[0]);
+        glow.levels.windows(2).for_each(|pair| draw(&pipelines.blur, &pair[0], &pair[1]));
+        glow.levels.windows(2).rev().for_each(|pair| draw(&pipelines.add_blur, &pair[1], &pair[0]));
+    }
+
+    pub(super) fn record_picture(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        film: &Film,
+        picture: &Picture,
+        glow: &Glow,
+        target: &wgpu::TextureView,
+        marks: Marks,
+    ) {
+        let group = self.group(&self.uniform(film, picture, glow), film, &glow.levels[0]);
+        self.draw(encoder, &self.pipelines().picture, &group, target, marks.frame_end());
+    }
+
+    fn uniform(&self, film: &Film, picture: &Picture, glow: &Glow) -> wgpu::Buffer {
+        let [corner, size] = [film.corner, film.size].map(|pixels| pixels.as_vec2() / film.picture_size.as_vec2());
+        self.gpu.uniform(&layout::Develop {
+            background: if let Background::Colour(colour) = picture.background {
+                colour.encoded().extend(1.0)
+            } else {
+                Vec4::ZERO
+            },
+            glow_window: Vec4::from((corner, size)),
+            size: film.size,
+            glow_size: glow.size,
+            exposure: picture.exposure.exp2(),
+            bloom: picture.bloom / GLOW_LEVELS as f32,
+            samples: film.samples.max(1) as f32,
+            tone_map: picture.tone_map as u32,
+            film_has_background: u32::from(picture.background == Background::Environment),
+            ..Default::default()
+        })
+    }
+
+    fn group(&self, uniform: &wgpu::Buffer, film: &Film, glow: &wgpu::TextureView) -> wgpu::BindGroup {
+        let resources = [
+            uniform.as_entire_binding(),
+            film.sums.as_entire_binding(),
+            BindingResource::TextureView(glow),
+            BindingResource::Sampler(&self.sampler),
+        ];
+        self.gpu.bind_group(&self.layout, &resources)
+    }
+
+    fn draw(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        pipeline: &wgpu::RenderPipeline,
+        group: &wgpu::BindGroup,
+        target: &wgpu::TextureView,
+        timestamp_writes: Option<wgpu::RenderPassTimestampWrites>,
+    ) {
+        let color_attachments = &[attachment(target, wgpu::LoadOp::Load)];
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments,
+            timestamp_writes,
+            ..Default::default()
+        });
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, group, &[]);
+        pass.draw(0..3, 0..1);
+    }
+
+    fn pipelines(&self) -> &Pipelines {
+        self.pipelines.get_or_init(|| {
+            let (module, layout) = (self.gpu.shader(shader::develop_pass()), self.gpu.pipeline_layout(&[&self.layout]));
+            let pipeline = |entry, format, blend| {
+                let target = wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL };
+                Stages::fullscreen(&module, entry).pipeline(
+                    &self.gpu,
+                    &layout,
+                    Default::default(),
+                    None,
+                    &[Some(target)],
+                )
+            };
+            let add = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
+            Pipelines {
+                highlights: pipeline("highlights", GLOW_FORMAT, None),
+                blur: pipeline("blur", GLOW_FORMAT, None),
+                add_blur: pipeline("blur", GLOW_FORMAT, Some(wgpu::BlendState { color: add, alpha: add })),
+                picture: pipeline("picture", Self::FORMAT, None),
+            }
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! Puts shaders together from their files. A variant is a header of constants, so what is switched
+//! off is compiled out.
+
+use crate::settings::{ToneMap, Tracer};
+use strum::VariantArray;
+
+macro_rules! wgsl {
+    ($($file:literal),*) => { concat!($(include_str!(concat!("../../shaders/", $file, ".wgsl")), "\n"),*) };
+}
+
+/// The light loop. It declares no bindings, so that other engines can host it.
+pub const LIGHT_LOOP: &str = wgsl!("optics", "light");
+pub const TONE: &str = wgsl!("tone");
+/// The tracers that need only a bake, and so can leave with the light loop. Each defines `NAME_hit`.
+pub const WALKS: [(Tracer, &str); 3] = [
+    (Tracer::Cheap, wgsl!("tracers/cheap")),
+    (Tracer::Distance, wgsl!("tracers/distance")),
+    (Tracer::Baked, wgsl!("tracers/baked")),
+];
+const HOST: &str = wgsl!("tracers/sdf", "tracers/bvh", "tracers/exact", "host/stones", "host/view", "host/environment");
+
+/// What one shot's light loop has to handle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Variant {
+    /// The [`tracer_bit`] of each tracer in use.
+    pub tracers: u32,
+    pub exit_fire: bool,
+    pub channel_paths: bool,
+    pub clefts: bool,
+    pub curved: bool,
+    pub props: bool,
+}
+
+pub fn tracer_bit(tracer: Tracer) -> u32 {
+    1 << tracer as u32
+}
+
+fn constants<T: std::fmt::Display + Copy>(prefix: &str, choices: &[T], value: impl Fn(T) -> u32) -> String {
+    let name = |choice: T| choice.to_string().to_uppercase().replace('-', "_");
+    choices.iter().map(|&choice| format!("const {prefix}_{} = {}u;\n", name(choice), value(choice))).collect()
+}
+
+/// The constants that [`TONE`] needs.
+pub fn tone_map_constants() -> String {
+    constants("TONE_MAP", ToneMap::VARIANTS, |tone_map| tone_map as u32)
+}
+
+impl Variant {
+    /// The constants that the light loop and its tracers need.
+    pub fn header(&self) -> String {
+        let switches = [
+            ("EXIT_FIRE", self.exit_fire),
+            ("CHANNEL_PATHS", self.channel_paths),
+            ("CLEFTS", self.clefts),
+            ("CURVED", self.curved),
+            ("PROPS", self.props),
+        ];
+        let switches = switches.map(|(name, on)| format!("const {name} = {on};\n")).concat();
+        format!("{switches}const TRACERS = {}u;\n{}", self.tracers, constants("TRACER", Tracer::VARIANTS, tracer_bit))
+    }
+
+    /// Everything up to `shade_stone`, with our own bindings and no entry point.
+    pub(super) fn hosted_light_loop(&self) -> String {
+        [&self.header(), LIGHT_LOOP, &WALKS.map(|walk| walk.1).concat(), HOST].concat()
+    }
+
+    pub(super) fn shade_pass(&self) -> String {
+        self.hosted_light_loop() + wgsl!("host/props", "host/packing", "passes/fullscreen", "passes/shade")
+    }
+}
+
+pub(super) fn surfaces_pass() -> String {
+    wgsl!("host/view", "host/packing", "passes/surfaces").into()
+}
+
+pub(super) fn develop_pass() -> String {
+    [&tone_map_constants(), TONE, wgsl!("passes/fullscreen", "passes/develop")].concat()
+}

@@ -1,0 +1,165 @@
+//! What the tracers walk, for all of a scene's shapes at once.
+
+use super::{Renderer, ShapeBake, bakes, gpu::view_as, layout, resolved_tracer, shader::tracer_bit};
+use crate::{
+    scene::{Scene, Shape},
+    settings::Tracer,
+};
+use anyhow::{Result, ensure};
+use gemcube_bake::{Bake, Bvh, DEFAULT_RESOLUTION, FacetMap, cube};
+use glam::{UVec2, Vec3, Vec4};
+use rayon::prelude::*;
+
+/// `sdf` takes a mesh's largest facets only, since its cost grows with each.
+const MOST_HALF_SPACES: usize = 1024;
+/// `sdf.wgsl` tests this many half-spaces in each turn of its loop.
+const HALF_SPACES_A_TURN: usize = 16;
+/// The texels that all shapes' normal cubemaps share: 64 MB.
+const TEXEL_BUDGET: usize = 8 << 20;
+
+pub struct Tables {
+    pub rows: wgpu::Buffer,
+    pub cells: wgpu::Buffer,
+    pub texels: wgpu::TextureView,
+    /// For each shape, the part of a stone's record that tells where its data is.
+    pub shapes: Vec<layout::Stone>,
+    pub notes: Vec<String>,
+}
+
+/// One shape's share of the tables.
+#[derive(Default)]
+struct Part {
+    record: layout::Stone,
+    rows: Vec<Vec4>,
+    cells: Vec<u32>,
+}
+
+impl Tables {
+    pub fn new(renderer: &Renderer, scene: &Scene, bakes: &[Option<ShapeBake>], wanted: Tracer) -> Result<Self> {
+        let part = |(shape, bake): (&std::sync::Arc<Shape>, &Option<ShapeBake>)| {
+            let (tracer, note) = resolved_tracer(wanted, shape, bake.as_ref());
+            let mut part = match (tracer, bake) {
+                (Tracer::Baked, Some(bake)) => baked(&bake.facets),
+                (Tracer::Baked, None) => baked(&bakes::facet_map(scene, shape)),
+                (Tracer::Exact, _) => exact(shape),
+                (Tracer::Sdf, _) => sdf(shape),
+                _ => Part::default(),
+            };
+            part.record.tracer = tracer_bit(tracer);
+            (part, note)
+        };
+        let (parts, notes): (Vec<Part>, Vec<_>) = scene.shapes.par_iter().zip(bakes).map(part).unzip();
+
+        let reads_texels = matches!(wanted, Tracer::Cheap | Tracer::Distance) && !scene.shapes.is_empty();
+        let (mut rows, mut cells, mut shapes) = (Vec::new(), Vec::new(), Vec::new());
+        for part in parts {
+            let first_cell = if reads_texels { shapes.len() } else { cells.len() } as u32;
+            shapes.push(layout::Stone { first_row: rows.len() as u32, first_cell, ..part.record });
+            rows.extend(part.rows);
+            cells.extend(part.cells);
+        }
+        let gpu = &renderer.gpu;
+        let texels = if reads_texels {
+            normal_cubemaps(renderer, scene, bakes)?
+        } else {
+            gpu.target(UVec2::ONE, 6, Bake::TEXEL_FORMAT)
+        };
+        Ok(Self {
+            rows: gpu.buffer("facets of the distinct stone shapes", wgpu::BufferUsages::STORAGE, &rows)?,
+            cells: gpu.buffer("facet maps of the distinct stone shapes", wgpu::BufferUsages::STORAGE, &cells)?,
+            texels: view_as(&texels, wgpu::TextureViewDimension::CubeArray),
+            shapes,
+            notes: notes.into_iter().flatten().collect(),
+        })
+    }
+}
+
+/// The direction of a cell as `facet_cell` numbers them: on each face, columns run along x and rows
+/// along y, with z standing in for the face's own axis.
+fn cell_direction(cell: usize, size: usize) -> Vec3 {
+    let face = cell / (size * size);
+    let [x, y] = [cell % size, cell / size % size].map(|step| (step as f32 + 0.5) / size as f32 * 2.0 - 1.0);
+    let major = if face.is_multiple_of(2) { 1.0 } else { -1.0 };
+    [Vec3::new(major, y, x), Vec3::new(x, major, y), Vec3::new(x, y, major)][face / 2]
+}
+
+fn baked(map: &FacetMap) -> Part {
+    let size = map.size();
+    let cell = |cell| map.cells()[cube::texel(cell_direction(cell, size as usize), size)];
+    let record = layout::Stone { size, cleft: map.cleft(), ..Default::default() };
+    Part { record, rows: map.entries().to_vec(), cells: (0..map.cells().len()).map(cell).collect() }
+}
+
+fn exact(shape: &Shape) -> Part {
+    let Bvh { mut rows, first_triangle_row, order } = Bvh::new(&shape.mesh.faces().collect::<Vec<_>>());
+    let mut record = layout::Stone::default();
+    if let Some(normals) = &shape.corner_normals {
+        record.normals_offset = (rows.len() - first_triangle_row) as u32;
+        rows.extend(order.iter().flat_map(|&triangle| normals[triangle as usize].map(|normal| normal.extend(0.0))));
+    }
+    Part { record, rows, cells: Vec::new() }
+}
+
+fn sdf(shape: &Shape) -> Part {
+    let mesh = &shape.mesh;
+    let mut record = layout::Stone::default();
+    let mut rows: Vec<Vec4> = if let Some(half_spaces) = &shape.half_spaces {
+        record.cleft.x = f32::from(half_spaces.mirrored_in_x);
+        let in_unit_space =
+            |plane: &glam::DVec4| plane.with_w((plane.w - plane.truncate().dot(mesh.centre())) / mesh.radius());
+        half_spaces.planes.iter().map(|plane| in_unit_space(plane).as_vec4()).collect()
+    } else {
+        // A sliver's plane can cut through the stone, so each plane moves out until it touches the hull.
+        let reach = |normal: Vec3| mesh.positions().iter().map(|point| point.dot(normal)).fold(f32::MIN, f32::max);
+        let step = mesh.planes().len().div_ceil(MOST_HALF_SPACES);
+        let step = if shape.corner_normals.is_some() { step } else { 1 };
+        let largest = mesh.planes().iter().step_by(step).take(MOST_HALF_SPACES);
+        largest.map(|plane| plane.with_w(reach(plane.truncate()))).collect()
+    };
+    rows.resize(rows.len().next_multiple_of(HALF_SPACES_A_TURN), rows[0]);
+    record.size = rows.len() as u32;
+    Part { record, rows, cells: Vec::new() }
+}
+
+/// The most bounces that `sdf` can take within the software adapter's cap of 65,535 loop turns for
+/// one shader call. Past that it would give a wrong picture, with no error.
+pub fn most_software_sdf_bounces(half_spaces: u32, paths: u32) -> u32 {
+    const STEPS: u32 = 80;
+    65_000 / (paths * (STEPS * (half_spaces / HALF_SPACES_A_TURN as u32 + 2) + 20))
+}
+
+/// One cube of a cube array for each shape.
+fn normal_cubemaps(renderer: &Renderer, scene: &Scene, bakes: &[Option<ShapeBake>]) -> Result<wgpu::Texture> {
+    let (gpu, count) = (&renderer.gpu, scene.shapes.len());
+    let most = gpu.device.limits().max_texture_array_layers as usize / 6;
+    ensure!(
+        count <= most,
+        "`cheap` and `distance` can draw {most} distinct shapes on this GPU, not {count}: use --tracer auto"
+    );
+    let saved = |shape: usize| bakes[shape].as_ref().and_then(|bake| bake.saved.as_deref());
+    let affordable = ((TEXEL_BUDGET / 6 / count).isqrt() as u32).min(DEFAULT_RESOLUTION);
+    let size = (0..count).filter_map(saved).map(Bake::resolution).max().unwrap_or(affordable);
+    let texture = gpu.target(UVec2::splat(size), 6 * count as u32, Bake::TEXEL_FORMAT);
+    for (number, shape) in scene.shapes.iter().enumerate() {
+        let first_layer = 6 * number as u32;
+        match saved(number).filter(|bake| bake.resolution() == size) {
+            Some(bake) => gpu.queue.write_texture(
+                wgpu::TexelCopyTextureInfo {
+                    origin: wgpu::Origin3d { x: 0, y: 0, z: first_layer },
+                    ..texture.as_image_copy()
+                },
+                bytemuck::cast_slice(bake.texels()),
+                wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(8 * size), rows_per_image: Some(size) },
+                wgpu::Extent3d { width: size, height: size, depth_or_array_layers: 6 },
+            ),
+            None => renderer.baker().draw(&shape.mesh, &texture, first_layer),
+        }
+    }
+    Ok(texture)
+}
+
+impl Renderer {
+    pub fn baker(&self) -> &gemcube_bake::Baker {
+        self.pipelines.baker()
+    }
+}

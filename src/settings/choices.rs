@@ -1,0 +1,87 @@
+//! The settings that are one of a few names.
+
+/// An enum whose names serve as flags, preset values, labels and shader constants.
+macro_rules! choice {
+    ($(#[$about:meta])* pub enum $name:ident { $($body:tt)* }) => {
+        $(#[$about])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize, strum::Display, strum::VariantArray)]
+        #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+        #[serde(rename_all = "kebab-case")]
+        #[strum(serialize_all = "kebab-case")]
+        #[non_exhaustive]
+        pub enum $name { $($body)* }
+    };
+}
+pub(crate) use choice;
+
+choice! {
+    /// How the next inner facet is found.
+    pub enum Tracer {
+        /// `baked`; `exact` for a shape whose bake fails its test; `sdf` for a cut with no bake
+        #[default]
+        Auto,
+        /// Walks a cubemap of facet numbers: true hits, at a cost that ignores the facet count
+        Baked,
+        /// Walks the cubemap of normals and distances alone
+        Distance,
+        /// One fetch a bounce, wherever the ray is: the classic trick
+        Cheap,
+        /// Sphere-traces the half-spaces of a cut, or of a mesh's hull
+        Sdf,
+        /// A triangle BVH: the ground truth, for any shape
+        Exact,
+    }
+}
+
+choice! {
+    /// How dispersion is traced.
+    pub enum Fire {
+        /// One inner path; red, green and blue part at each exit
+        #[default]
+        Exit,
+        /// Three whole paths, parted at entry
+        Rgb,
+    }
+}
+
+choice! {
+    /// How linear light is fitted to a display.
+    pub enum ToneMap {
+        /// Keeps colours true until near white
+        #[default]
+        Neutral,
+        /// More contrast, like film
+        Filmic,
+        /// Cuts off at white
+        Clip,
+    }
+}
+
+choice! {
+    /// The kind of shader that runs the light loop.
+    pub enum ShadingPath {
+        /// The faster one for this adapter
+        #[default]
+        Auto,
+        /// A compute shader
+        Compute,
+        /// A fragment shader, as in a game engine or a browser
+        Fragment,
+    }
+}
+
+choice! {
+    /// Where the camera stands, by the subject's own shape.
+    pub enum View {
+        /// Three quarters, from above
+        #[default]
+        Hero,
+        /// Onto the table, or a ring's head
+        Top,
+        /// Level: a stone's long side, or through a ring
+        Front,
+        /// Level: a stone's end, or a ring edge on
+        Side,
+    }
+}
