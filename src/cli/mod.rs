@@ -4,6 +4,7 @@ mod bake;
 mod batch;
 mod compare;
 mod flags;
+mod inspect;
 mod render;
 mod say;
 mod staging;
@@ -27,6 +28,7 @@ enum Command {
     Bake(bake::Args),
     Render(render::Args),
     Compare(compare::Args),
+    Inspect(inspect::Args),
 }
 
 /// A fault in the command line, and not in an input. It makes the exit status 2.
@@ -53,5 +55,6 @@ fn run(command: Command) -> Result<()> {
         Command::Bake(args) => bake::run(args),
         Command::Render(args) => render::run(args),
         Command::Compare(args) => compare::run(args),
+        Command::Inspect(args) => inspect::run(args),
     }
 }

@@ -26,6 +26,8 @@ mod share;
 mod solid;
 mod source;
 mod stl;
+#[cfg(test)]
+mod tests;
 mod texture;
 mod verdict;
 mod words;

@@ -1,7 +1,7 @@
 //! Every way that a format can store one stone gives that stone.
 
-use crate::solids::*;
-use crate::writers::*;
+use super::solids::*;
+use super::writers::*;
 use glam::{DAffine3, DQuat, DVec3};
 use serde_json::{Value, json};
 
@@ -101,7 +101,7 @@ fn compressed_rings_give_six_stones_of_one_shape_with_flat_facets() {
         assert_eq!(scene.shapes[0].mesh.planes().len(), GEM_FACETS);
         for step in 0..6 {
             let expected = lopsided_gem().at(0.0, 0.0, 6.5).moved(DAffine3::from_rotation_y(f64::from(step)));
-            let centre = |stone: &&gemcube::scene::Stone| scene.world_from_unit(stone).translation;
+            let centre = |stone: &&crate::scene::Stone| scene.world_from_unit(stone).translation;
             let stone = scene.stones.iter().find(|stone| centre(stone).distance(expected.positions[0]) < 1.0);
             assert_fills(&scene, stone.unwrap(), &expected, 3e-3);
         }

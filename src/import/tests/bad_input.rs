@@ -1,8 +1,8 @@
 //! Each fault is refused with the file's name and its cause.
 
-use crate::solids::*;
-use crate::writers::*;
-use gemcube::import::Model;
+use super::solids::*;
+use super::writers::*;
+use crate::import::Model;
 use serde_json::{Value, json};
 
 #[track_caller]

@@ -1,8 +1,8 @@
 //! Equal shapes are one shape, and unequal ones never are.
 
-use crate::awkward::turns;
-use crate::solids::*;
-use crate::writers::*;
+use super::awkward::turns;
+use super::solids::*;
+use super::writers::*;
 use glam::{DAffine3, DVec3};
 use proptest::prelude::*;
 use serde_json::json;

@@ -1,8 +1,8 @@
 //! Stones are told from metal, and the user can overrule that.
 
-use crate::solids::*;
-use crate::writers::*;
-use gemcube::scene::Scene;
+use super::solids::*;
+use super::writers::*;
+use crate::scene::Scene;
 use glam::{DAffine3, DVec3};
 use serde_json::{Value, json};
 use std::sync::Arc;

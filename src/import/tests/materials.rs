@@ -1,8 +1,8 @@
 //! What stones and props are made of.
 
-use crate::solids::*;
-use crate::writers::*;
-use gemcube::scene::{Absorption, Gem, GemMaterial, Metal, Surface};
+use super::solids::*;
+use super::writers::*;
+use crate::scene::{Absorption, Gem, GemMaterial, Metal, Surface};
 use glam::{DAffine3, DVec3, Vec2, Vec3};
 use serde_json::{Value, json};
 

@@ -1,7 +1,7 @@
 //! Sloppy meshes give the clean stone, and only curved stones are smoothed.
 
-use crate::solids::*;
-use crate::writers::*;
+use super::solids::*;
+use super::writers::*;
 use glam::{DAffine3, DQuat, DVec3};
 use proptest::prelude::*;
 use serde_json::{Value, json};

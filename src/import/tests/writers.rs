@@ -1,14 +1,14 @@
 //! Writes solids as glTF, OBJ and STL, and opens the result.
 
-use crate::solids::Solid;
-use gemcube::import::Model;
-use gemcube::scene::Scene;
+use super::solids::Solid;
+use crate::import::Model;
+use crate::scene::Scene;
 use glam::{DAffine3, DMat4};
 use serde_json::{Value, json};
 use std::fmt::Write;
 
-pub const MESHOPT_RING: &[u8] = include_bytes!("../data/import/meshopt_ring.glb");
-pub const DRACO_RING: &[u8] = include_bytes!("../data/import/draco_ring.glb");
+pub const MESHOPT_RING: &[u8] = include_bytes!("../../../tests/data/import/meshopt_ring.glb");
+pub const DRACO_RING: &[u8] = include_bytes!("../../../tests/data/import/draco_ring.glb");
 
 /// Opens the first of some files in one folder.
 pub fn open_among(files: &[(&str, &[u8])]) -> anyhow::Result<Model> {

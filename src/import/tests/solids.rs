@@ -1,6 +1,6 @@
 //! Small meshes to build test files from, and ways to compare them with a scene.
 
-use gemcube::scene::{Scene, Stone};
+use crate::scene::{Scene, Stone};
 use glam::{DAffine3, DVec3};
 use std::f64::consts::{PI, TAU};
 

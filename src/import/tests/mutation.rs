@@ -1,9 +1,9 @@
 //! Damages good files at random. Each must then be refused by name, or give a sound scene.
 
-use crate::solids::*;
-use crate::writers::*;
+use super::solids::*;
+use super::writers::*;
+use crate::scene::{Absorption, Scene};
 use fastrand::Rng;
-use gemcube::scene::{Absorption, Scene};
 use serde_json::{Value, json};
 use std::time::{Duration, Instant};
 
