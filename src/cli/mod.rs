@@ -3,6 +3,7 @@
 mod bake;
 mod batch;
 mod compare;
+mod export;
 mod flags;
 mod inspect;
 mod render;
@@ -29,6 +30,7 @@ enum Command {
     Render(render::Args),
     Compare(compare::Args),
     Inspect(inspect::Args),
+    Export(export::Args),
 }
 
 /// A fault in the command line, and not in an input. It makes the exit status 2.
@@ -56,5 +58,6 @@ fn run(command: Command) -> Result<()> {
         Command::Render(args) => render::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Inspect(args) => inspect::run(args),
+        Command::Export(args) => export::run(args),
     }
 }

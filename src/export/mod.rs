@@ -1,6 +1,7 @@
 //! The files that gemcube writes.
 
 pub mod comparison;
+pub mod gltf;
 pub mod manifest;
 pub mod output;
 pub mod picture;
