@@ -1,4 +1,4 @@
-// Our own host for the light loop: the scene's stones and their tracers' data, in buffers.
+// Our own host for the light loop: the scene's stones and their tracers' data.
 
 struct Stone {
     // Orthogonal: it turns and may mirror.
@@ -9,7 +9,7 @@ struct Stone {
     // The cleft's normal for `baked`; for `sdf`, x is 1 when the planes are mirrored.
     cleft: vec3f,
     tracer: u32,
-    // Where the shape's rows start in `table`.
+    // Where the shape's rows start in the table.
     first_row: u32,
     // Where its cells start in `cells`, or its layer in `baked_texels`.
     first_cell: u32,
@@ -20,23 +20,17 @@ struct Stone {
 }
 
 @group(0) @binding(0) var<storage> stones: array<Stone>;
-@group(0) @binding(1) var<storage> table: array<vec4f>;
-@group(0) @binding(2) var<storage> cells: array<u32>;
 @group(0) @binding(3) var baked_texels: texture_cube_array<f32>;
 @group(0) @binding(4) var nearest_sampler: sampler;
 
 // The stone under this pixel.
 var<private> stone: Stone;
 
-fn table_row(number: u32) -> vec4f {
-    return table[number];
-}
-
 fn baked_texel(direction: vec3f) -> vec4f {
     return textureSampleLevel(baked_texels, nearest_sampler, direction, stone.first_cell, 0.0);
 }
 
-// In a buffer, each shape can have its own size and there is no limit on layers. The faces lie as
+// In one table, each shape can have its own size and there is no limit on layers. The faces lie as
 // `tables::cell_direction` says, which takes fewer instructions than Vulkan's way.
 fn facet_cell(direction: vec3f) -> u32 {
     let lengths = abs(direction);
@@ -49,11 +43,11 @@ fn facet_cell(direction: vec3f) -> u32 {
     let half = 0.5 * f32(stone.size);
     // Just under 1, so that a direction on a face's border stays in that face.
     let cell = vec2u(across * (0.999999 * half / max(longest, 1e-20)) + half);
-    return cells[stone.first_cell + (face * stone.size + cell.y) * stone.size + cell.x];
+    return table_cell(stone.first_cell + (face * stone.size + cell.y) * stone.size + cell.x);
 }
 
 fn facet_entry(number: u32) -> vec4f {
-    return table[stone.first_row + number];
+    return table_row(stone.first_row + number);
 }
 
 fn cleft_normal() -> vec3f {
@@ -61,7 +55,7 @@ fn cleft_normal() -> vec3f {
 }
 
 fn half_space(number: u32) -> vec4f {
-    return table[stone.first_row + number];
+    return table_row(stone.first_row + number);
 }
 
 fn half_space_count() -> u32 {

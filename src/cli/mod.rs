@@ -43,6 +43,11 @@ fn usage(fault: anyhow::Error) -> anyhow::Error {
 }
 
 pub fn main() -> ExitCode {
+    if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // With no desktop, Mesa's device chooser prints errors about Wayland that mean nothing.
+        // SAFETY: no other thread has started.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
     match run(Cli::parse().command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(fault) => {

@@ -15,6 +15,8 @@ const NO_ADAPTER: &str = "no GPU adapter was found. Install your graphics driver
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    /// Whether the tracers' tables are textures and not buffers, which is faster on a software adapter.
+    pub(super) tables_in_textures: bool,
     fault: Arc<Mutex<Option<String>>>,
 }
 
@@ -58,7 +60,9 @@ impl Gpu {
 
     /// Someone else's device, whose errors stay theirs to handle.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        Self { device: device.clone(), queue: queue.clone(), fault: Arc::default() }
+        let gpu =
+            Self { device: device.clone(), queue: queue.clone(), tables_in_textures: false, fault: Arc::default() };
+        Self { tables_in_textures: gpu.is_software(), ..gpu }
     }
 
     pub fn name(&self) -> String {
@@ -233,6 +237,12 @@ pub(super) mod binding {
     pub const SAMPLER: BindingType = BindingType::Sampler(SamplerBindingType::Filtering);
     pub const UINT_TEXTURE: BindingType = BindingType::Texture {
         sample_type: TextureSampleType::Uint,
+        view_dimension: TextureViewDimension::D2,
+        multisampled: false,
+    };
+
+    pub const FLOAT32_TEXTURE: BindingType = BindingType::Texture {
+        sample_type: TextureSampleType::Float { filterable: false },
         view_dimension: TextureViewDimension::D2,
         multisampled: false,
     };

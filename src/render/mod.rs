@@ -15,6 +15,7 @@ pub mod shader;
 mod shot;
 mod stage;
 mod still;
+mod table;
 mod tables;
 mod timing;
 
@@ -74,6 +75,14 @@ impl Renderer {
         environments.insert(0, (name.into(), lighting.clone()));
         environments.truncate(Self::KEPT_ENVIRONMENTS);
         lighting
+    }
+}
+
+#[cfg(test)]
+impl Renderer {
+    /// Shares the pipelines only, so that tests running side by side keep their environments.
+    pub fn with_own_environments(&self) -> Self {
+        Self { environments: Arc::default(), ..self.clone() }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{
     Gpu,
-    gpu::binding::{SAMPLER, STORAGE, UINT_TEXTURE, UNIFORM, WRITABLE_STORAGE, texture},
+    gpu::binding::{FLOAT32_TEXTURE, SAMPLER, STORAGE, UINT_TEXTURE, UNIFORM, WRITABLE_STORAGE, texture},
     locked,
     shader::{self, Variant},
 };
@@ -43,12 +43,13 @@ impl Pipelines {
     pub fn new(gpu: &Gpu) -> Self {
         let shading = ShaderStages::FRAGMENT | ShaderStages::COMPUTE;
         let cube = texture(Dimension::Cube);
+        let [rows, cells] = if gpu.tables_in_textures { [FLOAT32_TEXTURE, UINT_TEXTURE] } else { [STORAGE; 2] };
         Self {
             gpu: gpu.clone(),
             colour_layout: gpu.bind_group_layout(ShaderStages::FRAGMENT, &[texture(Dimension::D2), SAMPLER]),
             shot_layout: gpu.bind_group_layout(
                 shading,
-                &[STORAGE, STORAGE, STORAGE, texture(Dimension::CubeArray), SAMPLER, cube, SAMPLER, cube],
+                &[STORAGE, rows, cells, texture(Dimension::CubeArray), SAMPLER, cube, SAMPLER, cube],
             ),
             view_layout: gpu.bind_group_layout(shading | ShaderStages::VERTEX, &[UNIFORM]),
             film_layout: gpu.bind_group_layout(shading, &[UINT_TEXTURE, WRITABLE_STORAGE]),
@@ -93,7 +94,7 @@ impl Pipelines {
 
     pub fn shading(&self, variant: Variant, in_compute: bool) -> Shading {
         let compile = || {
-            let module = self.gpu.shader(variant.shade_pass());
+            let module = self.gpu.shader(variant.shade_pass(self.gpu.tables_in_textures));
             let layout = self.gpu.pipeline_layout(&[&self.shot_layout, &self.view_layout, &self.film_layout]);
             if in_compute {
                 return Shading::Compute(self.gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {

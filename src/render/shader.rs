@@ -1,6 +1,7 @@
 //! Puts shaders together from their files. A variant is a header of constants, so what is switched
 //! off is compiled out.
 
+use super::table::Table;
 use crate::settings::{ToneMap, Tracer};
 use strum::VariantArray;
 
@@ -60,12 +61,18 @@ impl Variant {
     }
 
     /// Everything up to `shade_stone`, with our own bindings and no entry point.
-    pub(super) fn hosted_light_loop(&self) -> String {
-        [&self.header(), LIGHT_LOOP, &WALKS.map(|walk| walk.1).concat(), HOST].concat()
+    pub(super) fn hosted_light_loop(&self, tables_in_textures: bool) -> String {
+        let tables = if tables_in_textures {
+            &format!("const TABLE_WIDTH = {}u;\n{}", Table::WIDTH, wgsl!("host/textures"))
+        } else {
+            wgsl!("host/buffers")
+        };
+        [&self.header(), LIGHT_LOOP, &WALKS.map(|walk| walk.1).concat(), tables, HOST].concat()
     }
 
-    pub(super) fn shade_pass(&self) -> String {
-        self.hosted_light_loop() + wgsl!("host/props", "host/packing", "passes/fullscreen", "passes/shade")
+    pub(super) fn shade_pass(&self, tables_in_textures: bool) -> String {
+        self.hosted_light_loop(tables_in_textures)
+            + wgsl!("host/props", "host/packing", "passes/fullscreen", "passes/shade")
     }
 }
 

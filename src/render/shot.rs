@@ -68,8 +68,8 @@ impl Shot {
         let stone_buffer = gpu.buffer("stones", wgpu::BufferUsages::STORAGE, &stones)?;
         let resources = [
             stone_buffer.as_entire_binding(),
-            tables.rows.as_entire_binding(),
-            tables.cells.as_entire_binding(),
+            tables.rows.binding(),
+            tables.cells.binding(),
             TextureView(&tables.texels),
             Sampler(&gpu.device.create_sampler(&Default::default())),
             TextureView(&lighting.texels),

@@ -1,6 +1,6 @@
 //! What the tracers walk, for all of a scene's shapes at once.
 
-use super::{Renderer, ShapeBake, bakes, gpu::view_as, layout, resolved_tracer, shader::tracer_bit};
+use super::{Renderer, ShapeBake, bakes, gpu::view_as, layout, resolved_tracer, shader::tracer_bit, table::Table};
 use crate::{
     scene::{Scene, Shape},
     settings::Tracer,
@@ -18,8 +18,8 @@ const HALF_SPACES_A_TURN: usize = 16;
 const TEXEL_BUDGET: usize = 8 << 20;
 
 pub struct Tables {
-    pub rows: wgpu::Buffer,
-    pub cells: wgpu::Buffer,
+    pub rows: Table,
+    pub cells: Table,
     pub texels: wgpu::TextureView,
     /// For each shape, the part of a stone's record that tells where its data is.
     pub shapes: Vec<layout::Stone>,
@@ -65,8 +65,8 @@ impl Tables {
             gpu.target(UVec2::ONE, 6, Bake::TEXEL_FORMAT)
         };
         Ok(Self {
-            rows: gpu.buffer("facets of the distinct stone shapes", wgpu::BufferUsages::STORAGE, &rows)?,
-            cells: gpu.buffer("facet maps of the distinct stone shapes", wgpu::BufferUsages::STORAGE, &cells)?,
+            rows: Table::new(gpu, "facets of the distinct stone shapes", wgpu::TextureFormat::Rgba32Float, rows)?,
+            cells: Table::new(gpu, "facet maps of the distinct stone shapes", wgpu::TextureFormat::R32Uint, cells)?,
             texels: view_as(&texels, wgpu::TextureViewDimension::CubeArray),
             shapes,
             notes: notes.into_iter().flatten().collect(),

@@ -1,5 +1,4 @@
 //! `gemcube inspect`, run as a user would.
-#![cfg(feature = "cli")]
 
 use serde_json::{Value, json};
 use std::process::{Command, Output};

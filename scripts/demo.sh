@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Builds gemcube and shows a diamond: in a window or, with no display, in diamond.png.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+if [[ $OSTYPE != linux* || -n ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]]; then
+  scripts/setup.sh window
+  cargo run --release --locked
+else
+  scripts/setup.sh
+  cargo run --release --locked -- render round -o diamond.png
+fi

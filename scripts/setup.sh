@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Installs the system packages that are missing. With no argument, what drawing needs; `window`,
+# `test` and `lint` each add their own.
+set -euo pipefail
+
+if ! command -v cargo >/dev/null; then
+  echo "gemcube needs Rust 1.95 or later: install it from https://rustup.rs and run this again." >&2
+  exit 1
+fi
+if ! command -v apt-get >/dev/null; then
+  echo "There is no apt here, so this assumes a graphics driver and a C++ compiler." >&2
+  exit 0
+fi
+
+window=(libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1)
+packages=(g++ libvulkan1 mesa-vulkan-drivers)
+for job in "$@"; do
+  case $job in
+    window) packages+=("${window[@]}") ;;
+    test) packages+=("${window[@]}" xvfb xdotool) ;;
+    lint) packages+=(shellcheck) ;;
+    *) echo "usage: $0 [window] [test] [lint]" >&2 && exit 2 ;;
+  esac
+done
+
+missing=()
+for package in "${packages[@]}"; do
+  dpkg-query --show --showformat='${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+done
+if ((${#missing[@]})); then
+  echo "Installing ${missing[*]}" >&2
+  as_root=(env)
+  ((EUID == 0)) || as_root=(sudo env)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+fi

@@ -1,0 +1,77 @@
+//! Developing, backgrounds and tiles.
+
+use crate::{
+    environment::Environment,
+    settings::{Background, Size, Srgb, ToneMap},
+    testing::*,
+};
+use glam::{DVec3, UVec2, Vec3};
+
+#[test]
+fn a_picture_is_srgb_after_exposure() {
+    let mut settings = one_ray(DVec3::Y * 10.0, 1.5);
+    (settings.picture.exposure, settings.picture.tone_map) = (-1.0, ToneMap::Clip);
+    // Half of white is 188 in sRGB.
+    assert_eq!(picture(&white_room(), &slab(DVec3::ONE), &settings).get_pixel(0, 0).0, [188, 188, 188, 255]);
+}
+
+#[test]
+fn the_default_diamond_has_deep_blacks_clean_whites_and_fire() {
+    let picture = picture(&renderer(), &scene("round"), &small(128));
+    let stone: Vec<_> = picture
+        .pixels()
+        .filter(|pixel| pixel[3] == 255)
+        .map(|pixel| Vec3::from([0, 1, 2].map(|c| f32::from(pixel[c]))))
+        .collect();
+    let share = |is: fn(&Vec3) -> bool| stone.iter().copied().filter(is).count() as f32 / stone.len() as f32;
+    assert!(share(|pixel| pixel.max_element() < 70.0) > 0.04);
+    assert!(share(|pixel| pixel.min_element() > 220.0) > 0.15);
+    assert!(share(|pixel| pixel.max_element() - pixel.min_element() > 60.0) > 0.015);
+}
+
+#[test]
+fn white_stays_exactly_white_off_the_subject_and_bloom_shows_on_black() {
+    let (renderer, round, mut settings) = (renderer(), scene("round"), small(64));
+    (settings.picture.exposure, settings.picture.bloom, settings.picture.samples) = (2.0, 2.0, 4);
+    let coverage = picture(&renderer, &round, &settings);
+    assert!(coverage.pixels().any(|pixel| (1..255).contains(&pixel[3])), "edges are soft");
+    let mut off_subject = |level| {
+        settings.picture.background = Background::Colour(Srgb([level; 3]));
+        let picture = picture(&renderer, &round, &settings);
+        picture
+            .pixels()
+            .zip(coverage.pixels())
+            .filter(|(_, covered)| covered[3] == 0)
+            .map(|(pixel, _)| pixel.0)
+            .collect::<Vec<_>>()
+    };
+    let (white, black) = (off_subject(255), off_subject(0));
+    assert!(white.len() > 1000 && white.iter().all(|pixel| *pixel == [255; 4]));
+    assert!(black.iter().any(|pixel| pixel[1] > 30));
+}
+
+#[test]
+fn a_nan_in_the_light_does_not_spread_through_the_bloom() {
+    let renderer = renderer();
+    let mut environment = Environment::from_fn(16, |_| Vec3::splat(0.5));
+    environment.levels[0].iter_mut().step_by(37).for_each(|texel| texel[1] = half::f16::NAN);
+    renderer.set_environment("studio", &environment);
+    let mut settings = small(64);
+    assert!(draw(&renderer, &scene("round"), &settings).iter().all(|pixel| pixel.is_finite()));
+    settings.picture.background = Background::Colour(Srgb([40, 80, 120]));
+    let picture = picture(&renderer, &scene("round"), &settings);
+    assert!((0..64).all(|x| picture.get_pixel(x, 3).0 == [40, 80, 120, 255]));
+}
+
+#[test]
+fn a_picture_wider_than_a_texture_is_drawn_in_tiles_with_no_seam() {
+    let (renderer, round, mut settings) = (renderer(), scene("round"), small(32));
+    settings.camera.eye = Some(crate::settings::Triple(DVec3::new(2.0, 8.0, 3.0)));
+    let mut strip = |width: u32| {
+        settings.picture.size = Size(UVec2::new(width, 32));
+        let middle = |row: &[glam::Vec4]| row[width as usize / 2 - 32..][..64].to_vec();
+        draw(&renderer, &round, &settings).chunks(width as usize).flat_map(middle).collect::<Vec<_>>()
+    };
+    // Past 8192, in six tiles, two of which meet on the stone.
+    assert!(error(&strip(12_000), &strip(64)) < 0.01);
+}

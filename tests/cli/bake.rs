@@ -1,0 +1,42 @@
+use crate::Desk;
+use glam::{DMat4, DVec3};
+
+/// Two tetrahedra of one shape, the second moved and twice as large, and a third of another.
+const THREE_STONES: &str = "usemtl Ruby\n\
+    v 0 0 0\nv 2 0 0\nv 0 2.5 0\nv 0 0 3\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n\
+    v 5 0 0\nv 9 0 0\nv 5 5 0\nv 5 0 6\nf 5 7 6\nf 5 6 8\nf 6 7 8\nf 7 5 8\n\
+    v 15 0 0\nv 17 0 0\nv 15 2 0\nv 15 0 2\nf 9 11 10\nf 9 10 12\nf 10 11 12\nf 11 9 12\n";
+
+#[test]
+fn a_bake_reports_its_test_and_draws_the_same_picture_from_its_file() {
+    let desk = Desk::new().with("lopsided.glb", "stone.glb");
+    let report = desk.json("bake stone.glb -o stone.ktx2 --preview cube.png");
+    assert!(report["shapes"][0]["paths_right"].as_f64().unwrap() > 99.5 && report["manifest"].is_null());
+    assert_eq!(desk.picture("cube.png").dimensions(), (8 * 256, 3 * 256));
+    for tracer in ["baked", "distance"] {
+        desk.succeed(&format!("render stone.glb -o fresh.png --size 32x32 --samples 1 --tracer {tracer}"));
+        desk.succeed(&format!(
+            "render stone.glb -o saved.png --size 32x32 --samples 1 --tracer {tracer} --bake stone.ktx2"
+        ));
+        assert_eq!(desk.read("fresh.png"), desk.read("saved.png"));
+    }
+    desk.run("render round -o other.png --bake stone.ktx2").assert_refused(1, &["stone.ktx2", "another mesh"]);
+}
+
+#[test]
+fn equal_stones_share_a_bake_and_the_manifest_places_each() {
+    let desk = Desk::new();
+    desk.write("three.obj", THREE_STONES);
+    desk.succeed("bake three.obj -o out/three.ktx2 --resolution 16 --compress");
+    assert_eq!(desk.names_in("out"), ["three.0.ktx2", "three.1.ktx2", "three.json"]);
+    let manifest: serde_json::Value = serde_json::from_slice(&desk.read("out/three.json")).unwrap();
+    let stone = &manifest["stones"][1];
+    assert!(manifest["version"] == 1 && stone["shape"] == manifest["stones"][0]["shape"]);
+    let bake_from_mesh: DMat4 = serde_json::from_value(stone["bake_from_mesh"].clone()).unwrap();
+    let centre: DVec3 =
+        serde_json::from_value(manifest["shapes"][stone["shape"].as_u64().unwrap() as usize]["centre"].clone())
+            .unwrap();
+    assert!(bake_from_mesh.transform_point3(DVec3::new(6.0, 1.25, 1.5)).abs_diff_eq(centre, 1e-4));
+    desk.succeed("render three.obj -o three.png --size 16x16 --samples 1 --bake out/three.json");
+    assert_eq!(desk.json("bake three.obj -o out/three.ktx2 --skip-up-to-date")["up_to_date"][0], "three.obj");
+}

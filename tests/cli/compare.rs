@@ -1,0 +1,20 @@
+use crate::Desk;
+
+#[test]
+fn compare_measures_every_tracer_and_says_when_sdf_has_only_a_hull() {
+    let desk = Desk::new().with("lopsided.glb", "a<b&c.glb");
+    let report = desk.json("compare a<b&c.glb -o sheet.png --size 32x32 --samples 1");
+    let rows = report["tracers"].as_array().unwrap();
+    assert_eq!(
+        rows.iter().map(|row| row["tracer"].as_str().unwrap()).collect::<Vec<_>>(),
+        ["exact", "baked", "distance", "cheap", "sdf"]
+    );
+    let figure = |row: usize, key: &str| rows[row][key].as_f64().unwrap();
+    assert!(figure(1, "pixels_right") > 99.0 && figure(1, "error") < 0.2 && figure(3, "error") > 10.0);
+    assert!(!cfg!(feature = "flip") || figure(3, "flip") > 10.0 * figure(1, "flip"));
+    assert!(
+        rows.iter().all(|row| row["milliseconds"].is_f64()) && rows[4]["notes"][0].as_str().unwrap().contains("hull")
+    );
+    let sheet = desk.picture("sheet.png");
+    assert!((12..200).any(|x| sheet.get_pixel(x, 28)[0] > 150), "the title is drawn");
+}

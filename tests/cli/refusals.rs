@@ -1,0 +1,56 @@
+use crate::{Desk, Ran};
+
+#[test]
+fn a_bad_input_is_named_with_its_cause_and_spares_the_older_output() {
+    let desk = Desk::new().with("lopsided.glb", "whole.glb");
+    desk.write("half.glb", &desk.read("whole.glb")[..2000]);
+    desk.write("bare.gltf", r#"{"asset": {"version": "2.0"}}"#);
+    desk.write("half.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 8 +X 16\n");
+    desk.write("kept.png", "kept");
+    let before = desk.names_in(".");
+    for (arguments, words) in [
+        ("absent.glb", ["absent.glb", "No such file"]),
+        ("rond", ["rond", "round"]),
+        ("half.glb", ["half.glb", "cut off"]),
+        ("bare.gltf", ["bare.gltf", "no "]),
+        ("round --env half.hdr", ["half.hdr", "cut off"]),
+        ("round --env attic", ["attic", "studio"]),
+        ("round --bake whole.glb", ["whole.glb", "not KTX2"]),
+    ] {
+        desk.run(&format!("render {arguments} -o kept.png")).assert_refused(1, &words);
+    }
+    assert_eq!((desk.read("kept.png"), desk.names_in(".")), (b"kept".into(), before));
+}
+
+#[test]
+fn a_bad_flag_is_wrong_usage_and_says_what_would_do() {
+    for (flags, words) in [
+        ("--bounces 65", ["--bounces", "0 to 64"]),
+        ("--size 0x10", ["--size", "1 to"]),
+        ("--size 30000x30000", ["--size", "limit"]),
+        ("--ior NaN", ["--ior", "1 to 5"]),
+        ("--eye 1,2", ["--eye", "three numbers"]),
+        ("--eye 1,2,3 --target 1,2,3", ["--eye", "same point"]),
+        ("--tracer fast", ["--tracer", "baked"]),
+        ("--gem paste", ["paste", "moissanite"]),
+        ("--metal tin", ["tin", "rose-gold"]),
+        ("--background white", ["--background", "#ffffff"]),
+    ] {
+        Desk::new().run(&format!("render round -o out.png {flags}")).assert_refused(2, &words);
+    }
+    Desk::new().run("render round -o out.tiff").assert_refused(2, &["out.tiff", ".png"]);
+    Desk::new().run("render round -o out.jpg --background transparent").assert_refused(2, &["JPEG", ".png"]);
+}
+
+#[test]
+fn an_output_that_cannot_be_written_is_refused() {
+    let desk = Desk::new();
+    desk.write("file", "");
+    desk.run("render round -o file/out.png").assert_refused(1, &["file/out.png", "cannot write"]);
+}
+
+#[test]
+fn with_no_adapter_the_message_says_what_to_install() {
+    Ran::from(Desk::new().command("render round -o out.png").env("WGPU_BACKEND", "noop"))
+        .assert_refused(1, &["no GPU adapter", "mesa-vulkan-drivers"]);
+}

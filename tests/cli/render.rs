@@ -1,0 +1,54 @@
+use crate::Desk;
+
+const SMALL: &str = "--size 48x48 --samples 2";
+
+#[test]
+fn the_classic_preset_is_cheap_with_a_lowered_angle_and_flags_override_it() {
+    let desk = Desk::new();
+    let picture = |flags: &str| {
+        desk.succeed(&format!("render round -o out.png {SMALL} {flags}"));
+        desk.read("out.png")
+    };
+    let classic = picture("--preset classic");
+    assert_eq!(classic, picture("--tracer cheap --bounces 7 --critical-angle 7 --fire exit"));
+    assert_ne!(classic, picture("--preset classic --bounces 2"));
+}
+
+#[test]
+fn a_folder_renders_past_a_bad_file_and_then_skips_what_is_done() {
+    let desk = Desk::new().with("lopsided.glb", "in/{view} ❤.GLB");
+    desk.write("in/bad.glb", "<html>");
+    desk.write("in/notes.txt", "");
+    let line = format!("render in -o out/{{name}}-{{view}}.jpg --view top,side {SMALL}");
+    desk.run(&line).assert_refused(1, &["1 done", "1 failed", "bad.glb"]);
+    assert_eq!(desk.names_in("out"), ["{view} ❤-side.jpg", "{view} ❤-top.jpg"]);
+    desk.run(&format!("{line} --skip-up-to-date")).assert_refused(1, &["0 done, 1 up to date"]);
+}
+
+#[test]
+fn colliding_names_are_refused_before_any_work() {
+    let desk = Desk::new().with("lopsided.glb", "a/ring.glb").with("lopsided.glb", "b/Ring.glb");
+    desk.run("render a b -o {name}.png").assert_refused(2, &["a/ring.glb", "b/Ring.glb"]);
+    desk.run("render round -o out.png --view top,side").assert_refused(2, &["{view}"]);
+    assert_eq!(desk.names_in("."), ["a", "b"]);
+}
+
+#[test]
+fn a_subject_is_centred_on_exact_white_and_fills_four_fifths_of_the_frame() {
+    let desk = Desk::new().with("lopsided.glb", "stone.glb");
+    desk.succeed("render stone.glb -o {view}.webp --view hero,top,front,side --size 120x100 --samples 2 --background #ffffff --exposure -2");
+    for view in ["hero", "top", "front", "side"] {
+        let picture = desk.picture(&format!("{view}.webp"));
+        let subject = || {
+            picture
+                .enumerate_pixels()
+                .filter(|pixel| pixel.2.0 != [255; 4])
+                .map(|(x, y, _)| glam::Vec2::new(x as f32, y as f32))
+        };
+        let (low, high) =
+            (subject().reduce(glam::Vec2::min).unwrap(), subject().reduce(glam::Vec2::max).unwrap() + 1.0);
+        let frame = glam::Vec2::new(120.0, 100.0);
+        assert!((low + high).abs_diff_eq(frame, 2.5), "{view}: {low} to {high}");
+        assert!((((high - low) / frame).max_element() - 0.8).abs() < 0.03, "{view}: {low} to {high}");
+    }
+}
