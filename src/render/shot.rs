@@ -27,12 +27,15 @@ pub struct Shot {
     /// What the user should know about how it is drawn.
     pub notes: Vec<String>,
     pub(super) renderer: Renderer,
-    geometry: Arc<Geometry>,
+    pub(super) geometry: Arc<Geometry>,
+    /// In the order of the geometry's stones.
+    pub(super) stones: Vec<layout::Stone>,
+    pub(super) variant: Variant,
     /// For each of the geometry's draws.
     draw_states: Vec<(wgpu::RenderPipeline, wgpu::BindGroup)>,
     prop_materials: wgpu::Buffer,
     shading: Shading,
-    group: wgpu::BindGroup,
+    pub(super) group: wgpu::BindGroup,
     lighting: Lighting,
 }
 
@@ -86,6 +89,8 @@ impl Shot {
             shading: renderer.pipelines.shading(variant, settings.tracing.path != ShadingPath::Fragment),
             group: gpu.bind_group(&renderer.pipelines.shot_layout, &resources),
             lighting: lighting.clone(),
+            stones,
+            variant,
         };
         gpu.check()?;
         Ok(shot)
@@ -165,18 +170,22 @@ impl Shot {
     }
 
     fn view(&self, camera: &Camera, film: &Film) -> layout::View {
+        let seen = layout::View { sample: film.samples, size: film.size, ..projection(camera, &self.geometry, film) };
+        self.lit(camera.world_from_camera(), seen)
+    }
+
+    /// Adds the light to a view that holds its projection and sample number. Other hosts share this part.
+    pub(super) fn lit(&self, world_from_camera: DMat3, view: layout::View) -> layout::View {
         let environment_from_world =
-            if self.lighting.follows_camera { camera.world_from_camera().transpose() } else { DMat3::IDENTITY };
+            if self.lighting.follows_camera { world_from_camera.transpose() } else { DMat3::IDENTITY };
         layout::View {
             environment_from_world: mat3x3(environment_from_world),
             metal_environment_from_world: mat3x3(environment_from_world),
             environment_scale: Vec3::splat(self.lighting.scale),
             metal_environment_scale: Vec3::splat(self.lighting.scale),
-            sample: film.samples,
             draws_background: u32::from(self.settings.picture.background == Background::Environment),
-            size: film.size,
             stone_count: self.geometry.stone_order.len() as u32,
-            ..projection(camera, &self.geometry, film)
+            ..view
         }
     }
 }

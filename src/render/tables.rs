@@ -34,8 +34,17 @@ struct Part {
     cells: Vec<u32>,
 }
 
-impl Tables {
-    pub fn new(renderer: &Renderer, scene: &Scene, bakes: &[Option<ShapeBake>], wanted: Tracer) -> Result<Self> {
+/// The tables before they go to the GPU, or to another engine.
+pub struct Packed {
+    pub rows: Vec<Vec4>,
+    pub cells: Vec<u32>,
+    pub reads_texels: bool,
+    shapes: Vec<layout::Stone>,
+    notes: Vec<String>,
+}
+
+impl Packed {
+    pub fn new(scene: &Scene, bakes: &[Option<ShapeBake>], wanted: Tracer) -> Self {
         let part = |(shape, bake): (&std::sync::Arc<Shape>, &Option<ShapeBake>)| {
             let (tracer, note) = resolved_tracer(wanted, shape, bake.as_ref());
             let mut part = match (tracer, bake) {
@@ -58,6 +67,13 @@ impl Tables {
             rows.extend(part.rows);
             cells.extend(part.cells);
         }
+        Self { rows, cells, reads_texels, shapes, notes: notes.into_iter().flatten().collect() }
+    }
+}
+
+impl Tables {
+    pub fn new(renderer: &Renderer, scene: &Scene, bakes: &[Option<ShapeBake>], wanted: Tracer) -> Result<Self> {
+        let Packed { rows, cells, reads_texels, shapes, notes } = Packed::new(scene, bakes, wanted);
         let gpu = &renderer.gpu;
         let texels = if reads_texels {
             normal_cubemaps(renderer, scene, bakes)?
@@ -69,7 +85,7 @@ impl Tables {
             cells: Table::new(gpu, "facet maps of the distinct stone shapes", wgpu::TextureFormat::R32Uint, cells)?,
             texels: view_as(&texels, wgpu::TextureViewDimension::CubeArray),
             shapes,
-            notes: notes.into_iter().flatten().collect(),
+            notes,
         })
     }
 }
