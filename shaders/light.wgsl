@@ -4,7 +4,7 @@
 // It declares no bindings. Its host supplies
 //   fn next_hit(origin: vec3f, direction: vec3f) -> Hit
 //   fn environment(direction: vec3f) -> vec3f
-// and the constants EXIT_FIRE and CHANNEL_PATHS.
+// the constants EXIT_FIRE and CHANNEL_PATHS, and what `effects.wgsl` asks for.
 
 // A path ends when every channel has less than this left.
 const SPENT = 0.003;
@@ -23,12 +23,24 @@ struct Optics {
     // Beer–Lambert coefficients per radius.
     absorption: vec3f,
     bounces: i32,
+    // The rest is for `effects.wgsl`. Zero switches each off.
+    crystal_axes: mat3x3f,
+    // One column for each crystal axis.
+    crystal_absorption: mat3x3f,
+    // What a half width of path gives, in the environment's units.
+    glow: vec3f,
+    half_widths_per_radius: f32,
+    // The environment's mean.
+    haze_light: vec3f,
+    haze: f32,
+    first_inclusion: u32,
+    inclusions_end: u32,
 }
 
 // The light that reaches the eye along `incoming`, which meets the stone at `entry`.
 fn stone_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics) -> vec3f {
     if !CHANNEL_PATHS {
-        return path_radiance(entry, incoming, normal, optics, vec3f(1.0));
+        return polished(path_radiance(entry, incoming, normal, optics, vec3f(1.0)), optics);
     }
     var radiance = vec3f(0.0);
     for (var channel = 0; channel < 3; channel++) {
@@ -37,7 +49,7 @@ fn stone_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics) 
         single.ior = vec3f(dot(optics.ior, share));
         radiance += path_radiance(entry, incoming, normal, single, share);
     }
-    return radiance;
+    return polished(radiance, optics);
 }
 
 // One inner path, which green steers, carrying `share` of each channel.
@@ -52,9 +64,20 @@ fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, s
     var direction = (incoming + cos_air * normal) / ior - cos_stone * normal;
 
     let cos_leaves = max(cos_critical(ior), optics.cos_lowered);
+    var glowing_path = GLOWING_PATH;
     for (var bounce = 0; bounce < optics.bounces; bounce++) {
         let hit = next_hit(position, direction);
-        energy *= exp(-optics.absorption * hit.distance);
+        if FLUORESCENCE {
+            let counted = min(hit.distance * optics.half_widths_per_radius, glowing_path);
+            radiance += energy * optics.glow * counted;
+            glowing_path -= counted;
+        }
+        energy *= exp(-absorption_along(direction, optics) * hit.distance);
+        if INCLUSIONS {
+            let included = inclusion_light(position, direction, hit.distance, optics);
+            radiance += energy * included.rgb;
+            energy *= included.a;
+        }
         position += hit.distance * direction;
         let cosine = dot(direction, hit.normal);
         let tangent = direction - cosine * hit.normal;

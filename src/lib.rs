@@ -12,6 +12,7 @@ mod import;
 mod render;
 mod scene;
 mod settings;
+mod showpiece;
 mod subject;
 #[cfg(test)]
 mod testing;

@@ -29,6 +29,9 @@ impl Subject {
 
     /// Cheap enough to call again whenever the settings change.
     pub fn scene(&self, settings: &Settings) -> Result<Scene> {
+        if settings.tracing.showpiece {
+            return crate::showpiece::scene();
+        }
         match self {
             Self::Cut(name) => {
                 Ok(Scene::of_stone(cut::built_in(name).context("there is no such cut")??, GemMaterial::diamond()))

@@ -4,17 +4,27 @@
 @group(0) @binding(6) var linear_sampler: sampler;
 
 var<private> environment_from_unit: mat3x3f;
+var<private> toward_head: vec3f;
 
 // Always the sharpest level: choosing one from derivatives draws lines along every facet edge.
 // The scale is left to the caller, to apply once a pixel.
 fn environment(direction: vec3f) -> vec3f {
-    return textureSampleLevel(environment_texels, linear_sampler, environment_from_unit * direction, 0.0).rgb;
+    let light = textureSampleLevel(environment_texels, linear_sampler, environment_from_unit * direction, 0.0).rgb;
+    if HEAD_SHADOW {
+        return light * smoothstep(HEAD_RADIANS.x, HEAD_RADIANS.y, acos(clamp(dot(normalize(direction), toward_head), -1.0, 1.0)));
+    }
+    return light;
 }
 
 // The light from stone number `index`, met at a point by a unit direction, all in the world.
 fn shade_stone(index: u32, point: vec3f, incoming: vec3f, normal: vec3f) -> vec3f {
     stone = stones[index];
     environment_from_unit = view.environment_from_world * stone.world_from_unit;
+    toward_head = view.world_from_camera[2] * stone.world_from_unit;
+    if SPECTRAL {
+        let ior = stone.optics.ior;
+        stone.optics.ior = max(ior.g + 0.5 * (ior.b - ior.r) * view.index_shifts, vec3f(1.0));
+    }
     let entry = (point - stone.centre) * stone.world_from_unit / stone.radius;
     let radiance = stone_radiance(entry, incoming * stone.world_from_unit, normal * stone.world_from_unit, stone.optics);
     return radiance * view.environment_scale;
@@ -22,5 +32,6 @@ fn shade_stone(index: u32, point: vec3f, incoming: vec3f, normal: vec3f) -> vec3
 
 fn background(direction: vec3f) -> vec3f {
     environment_from_unit = view.environment_from_world;
+    toward_head = view.world_from_camera[2];
     return environment(direction) * view.environment_scale;
 }

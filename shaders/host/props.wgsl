@@ -6,6 +6,10 @@
 const TAPS = 4u;
 const PI = 3.14159265;
 const DIELECTRIC_REFLECTANCE = 0.04;
+// An occlusion ray starts this far above the surface, to clear the triangles under a blended normal.
+const RAY_LIFT = 0.002;
+// The share of its light that a second bounce keeps, for the bounces that are not traced.
+const SECOND_BOUNCE = 0.55;
 
 struct Surface {
     base_colour: vec3f,
@@ -48,6 +52,22 @@ fn schlick(reflectance: vec3f, cosine: f32) -> vec3f {
     return mix(reflectance, vec3f(1.0), pow(saturate(1.0 - cosine) + 1e-6, 5.0));
 }
 
+// What a prop in the way sends back along a ray, and 1 in w; or zero if the way is clear. It is taken
+// to be of the same material, which in a ring it nearly always is.
+fn blocker_light(origin: vec3f, direction: vec3f, colour: vec3f) -> vec4f {
+    if !OCCLUSION {
+        return vec4f(0.0);
+    }
+    let hit = nearest_triangle(view.occluders, origin, direction, true);
+    if hit.distance == BVH_MISS {
+        return vec4f(0.0);
+    }
+    let onward = reflect(direction, table_row(view.occluders + hit.row).xyz);
+    // In a narrow gap, light must bounce more often to get out.
+    let openness = mix(0.45, 1.0, saturate(6.0 * hit.distance));
+    return vec4f(SECOND_BOUNCE * openness * colour * blurred_environment(onward, 0.15), 1.0);
+}
+
 fn shade_prop(point: vec3f, incoming: vec3f, normal: vec3f, surface: Surface) -> vec3f {
     let world_from_local = basis_about(normal);
     var eye = -incoming * world_from_local;
@@ -56,20 +76,30 @@ fn shade_prop(point: vec3f, incoming: vec3f, normal: vec3f, surface: Surface) ->
     let reflectance = mix(vec3f(DIELECTRIC_REFLECTANCE), surface.base_colour, surface.metallic);
     let diffuse = surface.base_colour * (1.0 - surface.metallic) * (1.0 - schlick(vec3f(DIELECTRIC_REFLECTANCE), eye.z));
 
-    var radiance = vec3f(0.0);
+    var glossy = vec3f(0.0);
+    var scattered = vec3f(0.0);
+    var mean_reflectance = vec3f(0.0);
+    var mirrored: vec3f;
+    var wandering: vec3f;
     for (var tap = 0u; tap < TAPS; tap++) {
-        let number = view.sample * TAPS + tap;
+        // Each tap runs through the whole sequence, so the last one, which is traced, is well spread too.
+        let number = view.sample + (TAPS - 1u - tap) * 1009u;
         let halfway = visible_normal(eye, alpha, number);
-        var outgoing = reflect(-eye, halfway);
+        let outgoing = reflect(-eye, halfway);
         // A ray that would go under the surface scatters again and leaves, so rough metal keeps its energy.
-        outgoing.z = abs(outgoing.z);
+        mirrored = world_from_local * vec3f(outgoing.xy, abs(outgoing.z));
         // The lobe covers about 4 pi alpha squared. Twice a tap's share of it hides the gaps between taps.
-        let glossy = blurred_environment(world_from_local * outgoing, 8.0 * PI * alpha * alpha / f32(TAPS));
-        radiance += schlick(reflectance, dot(eye, halfway)) * glossy;
+        glossy += blurred_environment(mirrored, 8.0 * PI * alpha * alpha / f32(TAPS)) / f32(TAPS);
+        mean_reflectance += schlick(reflectance, dot(eye, halfway)) / f32(TAPS);
         if surface.metallic < 1.0 {
-            let scattered = normal + 0.999 * sphere_point(number, -1.0);
-            radiance += diffuse * blurred_environment(scattered, PI / f32(TAPS));
+            wandering = normalize(normal + 0.999 * sphere_point(number, -1.0));
+            scattered += blurred_environment(wandering, PI / f32(TAPS)) / f32(TAPS);
         }
     }
-    return radiance / f32(TAPS);
+    // One ray a sample, along the lobe that matters most. The samples average it.
+    let is_metal = surface.metallic >= 0.5;
+    let blocker = blocker_light(point + RAY_LIFT * normal, select(wandering, mirrored, is_metal), surface.base_colour);
+    glossy = select(glossy, blocker.rgb, is_metal && blocker.a > 0.0);
+    scattered = select(scattered, blocker.rgb, blocker.a > 0.0);
+    return mean_reflectance * glossy + diffuse * scattered;
 }

@@ -50,6 +50,10 @@ fn facet_entry(number: u32) -> vec4f {
     return table_row(stone.first_row + number);
 }
 
+fn inclusion_row(number: u32) -> vec4f {
+    return table_row(number);
+}
+
 fn cleft_normal() -> vec3f {
     return stone.cleft;
 }

@@ -17,6 +17,19 @@ struct View {
     draws_background: u32,
     size: vec2u,
     stone_count: u32,
+    // The first row of the BVH of all props.
+    occluders: u32,
+    world_from_camera: mat3x3f,
+    // To the ground shadow's u and v, and the height above the ground.
+    ground_from_world: mat4x4f,
+    // Where the film lies in the picture: an offset, and the size of a pixel, in uv.
+    picture_window: vec4f,
+    // For spectral fire: each channel's index in this sample, in steps of half the red to blue interval.
+    index_shifts: vec3f,
+    shadow: f32,
+    // For the showpiece: the eye in the stone's own space, and the shares of its three colours.
+    showpiece_eye: vec3f,
+    axis_weights: vec3f,
 }
 
 @group(1) @binding(0) var<uniform> view: View;

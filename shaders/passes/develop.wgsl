@@ -16,6 +16,8 @@ struct Develop {
     tone_map: u32,
     // Whether the film holds the environment where nothing was hit.
     film_has_background: u32,
+    // Over `bloom`, which scales the whole glow.
+    glints: f32,
 }
 
 @group(0) @binding(0) var<uniform> develop: Develop;

@@ -4,17 +4,29 @@
 // Sums of radiance and coverage. Half floats could not average thousands of samples.
 @group(2) @binding(1) var<storage, read_write> film: array<vec4f>;
 
-fn sample_at(pixel: vec2u) -> vec4f {
-    let texel = textureLoad(surfaces, pixel, 0);
-    let place = vec3f(vec2f(pixel), 1.0);
-    let direction = view.ray_direction * place;
-    if texel.x == 0u {
-        if view.draws_background == 0u {
-            return vec4f(0.0);
-        }
-        return vec4f(background(direction), 0.0);
+fn behind(origin: vec3f, direction: vec3f, pixel: vec2f) -> vec4f {
+    var shadow = 0.0;
+    if GROUND {
+        shadow = ground_shadow(origin, direction, pixel);
     }
-    let point = view.ray_origin * place + bitcast<f32>(texel.w) * direction;
+    if view.draws_background == 0u {
+        return vec4f(0.0, 0.0, 0.0, shadow);
+    }
+    return vec4f(background(direction) * (1.0 - shadow), 0.0);
+}
+
+fn sample_at(pixel: vec2u) -> vec4f {
+    let place = vec3f(vec2f(pixel), 1.0);
+    let origin = view.ray_origin * place;
+    let direction = view.ray_direction * place;
+    if SHOWPIECE {
+        return showpiece(view.showpiece_eye, normalize(direction), view.world_from_camera, view.axis_weights);
+    }
+    let texel = textureLoad(surfaces, pixel, 0);
+    if texel.x == 0u {
+        return behind(origin, direction, place.xy);
+    }
+    let point = origin + bitcast<f32>(texel.w) * direction;
     let normal = unpack_normal(texel.z);
     let index = texel.x % (1u << INSTANCE_BITS) - 1u;
     if PROPS && index >= view.stone_count {

@@ -12,8 +12,8 @@ use std::{
 #[derive(clap::Args)]
 pub struct Batch {
     /// Files, folders of them, or built-in cuts
-    #[arg(required = true, value_name = "INPUT")]
-    inputs: Vec<PathBuf>,
+    #[arg(value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
     /// The file to write; its extension picks the format. {name} stands for each input's name
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
@@ -43,6 +43,9 @@ pub fn filled(pattern: &Path, field: &str, value: &str) -> PathBuf {
 impl Batch {
     /// One job for each input, with an output for each pattern. Colliding names are refused.
     pub fn jobs(&self, patterns: &[PathBuf]) -> Result<Vec<Job>> {
+        if self.inputs.is_empty() {
+            return Err(usage(anyhow!("name an input: a file, a folder, or a built-in cut such as `round`")));
+        }
         let mut jobs = Vec::new();
         for listed in &self.inputs {
             let inputs = if listed.is_dir() { models_in(listed)? } else { vec![listed.clone()] };

@@ -1,12 +1,13 @@
 //! Settings as flags, laid over a preset.
 
 use super::usage;
-use crate::settings::Settings;
+use crate::settings::{Quality, Settings};
 use anyhow::Result;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use serde_json::Value;
 
 const PRESET: &str = "preset";
+const QUALITY: &str = "quality";
 
 /// Keeps what was typed, since only that may override the preset.
 pub struct SettingsFlags(ArgMatches);
@@ -21,6 +22,7 @@ impl SettingsFlags {
         let mut settings =
             self.0.get_one::<String>(PRESET).map_or_else(|| Ok(Settings::default()), |name| Settings::preset(name))?;
         adjust(&mut settings);
+        self.0.get_one::<Quality>(QUALITY).inspect(|quality| quality.apply(&mut settings));
         settings.update_from_arg_matches(&self.0)?;
         settings.check().map_err(usage)?;
         Ok(settings)
@@ -33,10 +35,15 @@ impl Args for SettingsFlags {
             .long(PRESET)
             .value_name("FILE|NAME")
             .help("Starts from a saved or built-in look, which flags override");
+        let quality = Arg::new(QUALITY)
+            .long(QUALITY)
+            .value_name("LEVEL")
+            .value_parser(clap::value_parser!(Quality))
+            .help("Sets samples, bounces, fire and occlusion together; their own flags override it");
         let defaults = serde_json::to_value(Settings::default()).unwrap_or_default();
         let about = (command.get_about().cloned(), command.get_long_about().cloned());
-        let command =
-            Settings::augment_args_for_update(command.arg(preset)).mut_args(|arg| with_default_in_help(arg, &defaults));
+        let command = Settings::augment_args_for_update(command.next_help_heading(None).arg(preset).arg(quality))
+            .mut_args(|arg| with_default_in_help(arg, &defaults));
         about.1.into_iter().fold(about.0.into_iter().fold(command, Command::about), Command::long_about)
     }
 

@@ -6,9 +6,11 @@ mod compare;
 mod export;
 mod flags;
 mod inspect;
+mod lists;
 mod render;
 mod say;
 mod staging;
+mod turntable;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -29,6 +31,10 @@ enum Command {
     Bake(bake::Args),
     Render(render::Args),
     Compare(compare::Args),
+    /// List the gems that --gem takes
+    Gems(lists::Args),
+    /// List the rooms that --env takes
+    Rooms(lists::Args),
     Inspect(inspect::Args),
     Export(export::Args),
 }
@@ -62,6 +68,8 @@ fn run(command: Command) -> Result<()> {
         Command::Bake(args) => bake::run(args),
         Command::Render(args) => render::run(args),
         Command::Compare(args) => compare::run(args),
+        Command::Gems(args) => lists::gems(args),
+        Command::Rooms(args) => lists::rooms(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Export(args) => export::run(args),
     }

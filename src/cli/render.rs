@@ -3,12 +3,13 @@ use super::{
     flags::SettingsFlags,
     say,
     staging::{self, BakeSource, LazyRenderer},
+    turntable::Loop,
     usage,
 };
 use crate::{
     export::{output, picture::Format},
     render::Shot,
-    scene::Camera,
+    scene::{Camera, Turntable},
     settings::{Framing, Settings},
 };
 use anyhow::Result;
@@ -16,7 +17,9 @@ use serde_json::{Value, json};
 
 const PROGRESS_STEPS: f32 = 1000.0;
 
-/// Write a picture (.png, .jpg, .webp or .exr), with no window
+/// Write a picture (.png, .jpg, .webp or .exr) or a turntable, with no window
+///
+/// In the output's name, {name} stands for the input's name, {view} for the view and {frame} for a frame's number.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -25,33 +28,59 @@ pub struct Args {
     bakes: BakeSource,
     #[command(flatten)]
     flags: SettingsFlags,
+    #[command(flatten)]
+    looping: Loop,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(mut args: Args) -> Result<()> {
     let settings = args.flags.settings()?;
-    let format = Format::of(&args.batch.output, &settings.picture).map_err(usage)?;
-    let views = settings.camera.view.iter();
-    let patterns: Vec<_> = views.map(|view| batch::filled(&args.batch.output, "{view}", &view.to_string())).collect();
+    if settings.tracing.showpiece && args.batch.inputs.is_empty() {
+        args.batch.inputs.push("round".into());
+    }
+    let mut patterns = Vec::new();
+    for view in &settings.camera.view {
+        let pattern = batch::filled(&args.batch.output, "{view}", &view.to_string());
+        let named = match args.looping.turntable {
+            Some(count) => args.looping.patterns(count, &pattern, &settings.picture),
+            None => Format::of(&pattern, &settings.picture).map(|_| vec![pattern]),
+        };
+        patterns.extend(named.map_err(usage)?);
+    }
     let renderer = LazyRenderer::default();
-    args.batch.run(&args.batch.jobs(&patterns)?, |job| render(job, &args, &settings, format, &renderer))
+    args.batch.run(&args.batch.jobs(&patterns)?, |job| render(job, &args, &settings, &renderer))
 }
 
-fn render(job: &Job, args: &Args, settings: &Settings, format: Format, renderer: &LazyRenderer) -> Result<Value> {
+fn render(job: &Job, args: &Args, settings: &Settings, renderer: &LazyRenderer) -> Result<Value> {
     let stage = args.bakes.stage(renderer, staging::scene(&job.input, settings)?, settings.tracing.tracer)?;
     let shot = Shot::new(&stage, settings)?;
     say::notes(&shot.notes);
+    let (views, aspect) = (&settings.camera.view, settings.picture.size.aspect());
     let mut pictures = Vec::new();
-    for (&view, path) in settings.camera.view.iter().zip(&job.outputs) {
+    for (&view, outputs) in views.iter().zip(job.outputs.chunks(job.outputs.len() / views.len())) {
         let framing = Framing { view: vec![view], ..settings.camera.clone() };
-        let camera = Camera::new(&stage.scene, &framing, settings.picture.size.aspect());
-        let bar = say::progress(PROGRESS_STEPS as u64).with_message(say::printable(path.display()));
-        output::write(
-            path,
-            &format.render(&shot, &camera, &mut |done| bar.set_position((done * PROGRESS_STEPS) as u64))?,
-        )?;
-        drop(bar);
-        say::status(format!("wrote {}", path.display()));
-        pictures.push(json!({ "file": path.display().to_string(), "view": view, "eye": camera.eye, "target": camera.target, "up": camera.up }));
+        let camera = if let Some(count) = args.looping.turntable {
+            let turntable = Turntable::new(&stage.scene, &framing, aspect);
+            args.looping.render(count, &shot, &turntable, &args.batch.output, outputs)?;
+            turntable.camera(0, count)
+        } else {
+            let camera = Camera::new(&stage.scene, &framing, aspect);
+            still(&shot, &camera, &outputs[0])?;
+            camera
+        };
+        let files: Vec<String> = outputs.iter().map(|path| path.display().to_string()).collect();
+        say::status(format!(
+            "wrote {}{}",
+            files[0],
+            if files.len() > 1 { format!(" to {}", files[files.len() - 1]) } else { String::new() }
+        ));
+        pictures
+            .push(json!({ "files": files, "view": view, "eye": camera.eye, "target": camera.target, "up": camera.up }));
     }
     Ok(json!({ "input": job.input.display().to_string(), "pictures": pictures, "notes": shot.notes }))
+}
+
+fn still(shot: &Shot, camera: &Camera, path: &std::path::Path) -> Result<()> {
+    let bar = say::progress(PROGRESS_STEPS as u64).with_message(say::printable(path.display()));
+    let format = Format::of(path, &shot.settings.picture)?;
+    output::write(path, &format.render(shot, camera, &mut |done| bar.set_position((done * PROGRESS_STEPS) as u64))?)
 }

@@ -4,6 +4,7 @@ mod file;
 mod room;
 mod rooms;
 
+pub use room::{HEAD_SHADOW_DEGREES, Purpose, Room};
 pub use rooms::ROOMS;
 
 use anyhow::{Context, Result, bail};
@@ -26,13 +27,17 @@ pub struct Environment {
     pub levels: Vec<Vec<[f16; 4]>>,
     /// Radiance is a texel times this.
     pub scale: f32,
-    /// A room turns with the camera; a file is fixed in the world.
-    pub follows_camera: bool,
+    /// The room that it shows. A room turns with the camera, and a file is fixed in the world.
+    pub room: Option<(&'static Room, Purpose)>,
 }
 
 impl Environment {
     /// A file or, if there is none of that name, a built-in room.
     pub fn open(name: &str) -> Result<Self> {
+        Self::open_for(name, Purpose::Stones { head_shadow: true })
+    }
+
+    pub fn open_for(name: &str, purpose: Purpose) -> Result<Self> {
         let path = Path::new(name);
         if path.is_file() {
             return file::read(path).with_context(|| format!("cannot use the environment {name}"));
@@ -45,7 +50,7 @@ impl Environment {
             let names: Vec<_> = ROOMS.iter().map(|room| room.name).collect();
             bail!("the environment {name} is neither a file nor a room; the rooms are {}", names.join(", "));
         };
-        Ok(Self { follows_camera: true, ..Self::from_fn(ROOM_SIZE, room.radiance()) })
+        Ok(Self { room: Some((room, purpose)), ..Self::from_fn(ROOM_SIZE, room.radiance(purpose)) })
     }
 
     /// From the radiance in each unit direction. `size` is a power of two.
@@ -67,7 +72,12 @@ impl Environment {
                 texels.par_iter().map(|&texel| (texel / scale).extend(1.0).to_array().map(f16::from_f32)).collect(),
             );
         }
-        Self { size, levels, scale, follows_camera: false }
+        Self { size, levels, scale, room: None }
+    }
+
+    pub fn mean_texel(&self) -> Vec3 {
+        let faces = self.levels.last().into_iter().flatten();
+        faces.map(|&[red, green, blue, _]| Vec3::new(red.into(), green.into(), blue.into()) / 6.0).sum()
     }
 }
 
@@ -78,4 +88,22 @@ fn halved(texels: &[Vec3], size: usize) -> Vec<Vec3> {
         [0, 1, 2 * size, 2 * size + 1].map(|offset| texels[first + offset] / 4.0).iter().sum()
     };
     (0..6 * size * size).map(mean).collect()
+}
+
+/// What light of this colour temperature does to white, for an eye that has mostly adapted to it.
+pub fn tint(kelvin: f32) -> Vec3 {
+    const UNADAPTED: f32 = 0.22;
+    let tint = Vec3::ONE.lerp(black_body(kelvin) / black_body(6500.0), UNADAPTED);
+    tint / tint.dot(Vec3::new(0.2126, 0.7152, 0.0722))
+}
+
+/// Tanner Helland's fit, from 0 to 255.
+fn black_body(kelvin: f32) -> Vec3 {
+    let t = kelvin / 100.0;
+    let colour = if t <= 66.0 {
+        Vec3::new(255.0, 99.4708 * t.ln() - 161.1196, 138.5177 * (t - 10.0).max(1.0).ln() - 305.0448)
+    } else {
+        Vec3::new(329.6987 * (t - 60.0).powf(-0.133_204_76), 288.1222 * (t - 60.0).powf(-0.075_514_85), 255.0)
+    };
+    colour.clamp(Vec3::ZERO, Vec3::splat(255.0))
 }

@@ -5,9 +5,12 @@
 
 use glam::{FloatExt, Vec2, Vec3};
 
+#[derive(Debug)]
 pub struct Room {
     pub name: &'static str,
     pub about: &'static str,
+    pub kelvin: f32,
+    pub is_ultraviolet: bool,
     /// Soft light from above, from the sides and from below.
     pub ambient: [[f32; 3]; 3],
     /// What lies behind the subject.
@@ -18,12 +21,14 @@ pub struct Room {
 }
 
 /// A ring light of six segments around the line of sight.
+#[derive(Debug)]
 pub struct Ring {
     pub polar: [f32; 2],
     pub radiance: [f32; 3],
 }
 
-/// A soft box: brightest in the middle, with a short fade at its rim.
+/// A soft box: brightest in the middle, with a short fade at its rim. A negative one is a black card.
+#[derive(Debug)]
 pub struct Lamp {
     pub polar: f32,
     pub clock: f32,
@@ -33,11 +38,22 @@ pub struct Lamp {
 }
 
 /// Small bright lights, which make the fire: each is narrower than the fan of a dispersed ray.
+#[derive(Debug)]
 pub struct Spots {
     pub count: u32,
     pub polar: [f32; 2],
     pub radius: f32,
     pub radiance: [f32; 3],
+}
+
+/// Stones flatter under hard lights and deep shadows, and polished metal under broad, soft ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Stones {
+        head_shadow: bool,
+    },
+    /// The same room behind diffusers: no spots, no ring, wide fades, and some of their light as fill.
+    Metal,
 }
 
 /// The viewer's head blocks all light within the first angle, and none beyond the second.
@@ -54,17 +70,25 @@ fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
 }
 
 impl Room {
-    pub(super) fn radiance(&self) -> impl Fn(Vec3) -> Vec3 + Sync {
-        let lamps: Vec<_> = self.lamps.iter().map(Lamp::radiance).collect();
+    pub(super) fn radiance(&self, purpose: Purpose) -> impl Fn(Vec3) -> Vec3 + Sync {
+        let is_diffused = purpose == Purpose::Metal;
+        let lamps: Vec<_> = self.lamps.iter().map(|lamp| lamp.radiance(is_diffused)).collect();
         let spots = self.spots.radiance();
+        // A room that is bright already needs little fill.
+        let fill = 0.3 * Vec3::from(self.ring.radiance).min(Vec3::ONE) * (1.0 - self.ambient[1][1]).powi(2);
         move |direction| {
             let polar = direction.z.clamp(-1.0, 1.0).acos().to_degrees();
             let [above, beside, below] = self.ambient.map(Vec3::from);
             let ambient = beside.lerp(if direction.y > 0.0 { above } else { below }, direction.y * direction.y);
-            let ambient = ambient.lerp(self.backdrop.into(), smoothstep(125.0, 165.0, polar));
-            let lights = lamps.iter().map(|lamp| lamp(direction)).sum::<Vec3>() + spots(direction);
-            let head = smoothstep(HEAD_SHADOW_DEGREES[0], HEAD_SHADOW_DEGREES[1], polar);
-            (ambient + lights + self.ring.radiance(direction, polar)) * head
+            let ambient = ambient.lerp(self.backdrop.into(), smoothstep(125.0, 175.0, polar));
+            let soft = (ambient + lamps.iter().map(|lamp| lamp(direction)).sum::<Vec3>()).max(Vec3::splat(0.002));
+            let Purpose::Stones { head_shadow } = purpose else {
+                let ring = Vec3::from(self.ring.radiance) * 0.55 * smoothstep(self.ring.polar[1] + 18.0, 5.0, polar);
+                return soft + ring + fill * (1.0 + 0.5 * direction.y) * smoothstep(185.0, 120.0, polar);
+            };
+            let head =
+                if head_shadow { smoothstep(HEAD_SHADOW_DEGREES[0], HEAD_SHADOW_DEGREES[1], polar) } else { 1.0 };
+            (soft + spots(direction) + self.ring.radiance(direction, polar)) * head
         }
     }
 }
@@ -82,10 +106,11 @@ impl Ring {
 }
 
 impl Lamp {
-    fn radiance(&self) -> impl Fn(Vec3) -> Vec3 + Sync {
+    fn radiance(&self, is_diffused: bool) -> impl Fn(Vec3) -> Vec3 + Sync {
         let middle = toward(self.polar, self.clock);
         let around = toward(90.0, self.clock + 90.0);
-        let half_size = Vec2::from(self.half_size.map(|degrees| degrees.to_radians().tan()));
+        let (growth, fade) = if is_diffused { (1.25, 0.16) } else { (1.0, 0.035) };
+        let half_size = Vec2::from(self.half_size.map(|degrees| (growth * degrees).to_radians().tan()));
         let axes = [around / half_size.x, middle.cross(around) / half_size.y];
         move |direction| {
             let depth = direction.dot(middle);
@@ -94,7 +119,7 @@ impl Lamp {
                 return Vec3::ZERO;
             }
             let place = place / depth;
-            let rim = smoothstep(0.0, 0.035, ((1.0 - place) * half_size).min_element());
+            let rim = ((1.0 - place) * half_size).map(|inside| smoothstep(0.0, fade, inside)).element_product();
             Vec3::from(self.radiance) * rim * (1.0 - 0.3 * place.length_squared())
         }
     }

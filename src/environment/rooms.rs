@@ -10,21 +10,165 @@ const fn lamp(polar: f32, clock: f32, half_size: [f32; 2], radiance: [f32; 3]) -
     Lamp { polar, clock, half_size, radiance }
 }
 
-pub static ROOMS: &[Room] = &[Room {
+const fn spots(count: u32, polar: [f32; 2], radius: f32, radiance: [f32; 3]) -> Spots {
+    Spots { count, polar, radius, radiance }
+}
+
+const NO_RING: Ring = Ring { polar: [0.0; 2], radiance: grey(0.0) };
+
+const STUDIO: Room = Room {
     name: "studio",
     about: "Soft boxes and spots over a dark sweep",
-    ambient: [grey(0.42), grey(0.14), grey(0.10)],
-    backdrop: [0.035, 0.037, 0.043],
-    ring: Ring { polar: [15.0, 27.0], radiance: grey(1.1) },
+    kelvin: 6500.0,
+    is_ultraviolet: false,
+    ambient: [[0.17, 0.18, 0.2], grey(0.035), grey(0.02)],
+    backdrop: [0.036, 0.037, 0.04],
+    ring: Ring { polar: [15.0, 26.0], radiance: grey(0.95) },
     lamps: &[
-        lamp(55.0, 95.0, [36.0, 20.0], grey(1.9)),
-        lamp(58.0, 178.0, [26.0, 15.0], [1.25, 1.3, 1.42]),
-        lamp(62.0, 8.0, [24.0, 13.0], [1.35, 1.28, 1.2]),
-        lamp(55.0, 275.0, [28.0, 12.0], grey(0.7)),
-        lamp(108.0, 100.0, [34.0, 14.0], grey(2.2)),
-        lamp(112.0, 200.0, [28.0, 9.0], grey(1.6)),
-        lamp(112.0, 335.0, [28.0, 9.0], grey(1.6)),
-        lamp(142.0, 90.0, [30.0, 7.0], grey(1.2)),
+        lamp(52.0, 95.0, [34.0, 17.0], grey(1.7)),
+        lamp(56.0, 178.0, [24.0, 15.0], [1.05, 1.12, 1.25]),
+        lamp(58.0, 8.0, [24.0, 14.0], [1.0, 0.98, 0.96]),
+        lamp(50.0, 272.0, [28.0, 12.0], grey(0.6)),
+        lamp(108.0, 138.0, [17.0, 12.0], grey(1.6)),
+        lamp(108.0, 42.0, [17.0, 12.0], grey(1.6)),
+        lamp(112.0, 215.0, [26.0, 9.0], grey(1.2)),
+        lamp(112.0, 325.0, [26.0, 9.0], grey(1.2)),
+        lamp(146.0, 90.0, [24.0, 10.0], grey(1.5)),
+        lamp(146.0, 180.0, [18.0, 9.0], grey(1.1)),
+        lamp(146.0, 0.0, [18.0, 9.0], grey(1.1)),
     ],
-    spots: Spots { count: 70, polar: [12.0, 120.0], radius: 1.0, radiance: grey(9.0) },
-}];
+    spots: spots(120, [12.0, 125.0], 1.0, grey(9.0)),
+};
+
+pub static ROOMS: &[Room] = &[
+    STUDIO,
+    Room {
+        name: "lightbox",
+        about: "A white tent with a few black cards, for catalogue pictures on white",
+        ambient: [grey(1.05), grey(0.62), grey(0.6)],
+        backdrop: grey(0.95),
+        ring: Ring { polar: [16.0, 30.0], radiance: grey(0.6) },
+        lamps: &[
+            lamp(50.0, 100.0, [28.0, 13.0], grey(0.7)),
+            lamp(50.0, 205.0, [16.0, 12.0], grey(-0.62)),
+            lamp(58.0, 330.0, [18.0, 11.0], grey(-0.62)),
+            lamp(72.0, 30.0, [9.0, 16.0], grey(-0.68)),
+            lamp(96.0, 165.0, [14.0, 7.0], grey(-0.6)),
+            lamp(100.0, 270.0, [30.0, 7.0], grey(-0.55)),
+        ],
+        spots: spots(70, [12.0, 110.0], 0.9, grey(8.0)),
+        ..STUDIO
+    },
+    Room {
+        name: "showroom",
+        about: "A jeweller's counter under many small halogen spots: the most fire",
+        kelvin: 4300.0,
+        ambient: [grey(0.32), [0.09, 0.08, 0.07], grey(0.04)],
+        backdrop: [0.045, 0.05, 0.085],
+        ring: Ring { polar: [18.0, 23.0], radiance: grey(0.9) },
+        lamps: &[
+            lamp(48.0, 90.0, [38.0, 6.0], grey(1.6)),
+            lamp(62.0, 215.0, [22.0, 8.0], grey(0.9)),
+            lamp(62.0, 325.0, [22.0, 8.0], grey(0.9)),
+        ],
+        spots: spots(260, [11.0, 120.0], 0.9, grey(16.0)),
+        ..STUDIO
+    },
+    Room {
+        name: "ring-light",
+        about: "One ring around the lens, which shows a cut's symmetry",
+        ambient: [grey(0.06), grey(0.05), grey(0.04)],
+        backdrop: grey(0.008),
+        ring: Ring { polar: [12.0, 42.0], radiance: grey(2.0) },
+        lamps: &[],
+        spots: spots(0, [0.0; 2], 1.0, grey(0.0)),
+        ..STUDIO
+    },
+    Room {
+        name: "office",
+        about: "Cool ceiling panels and pale walls: a stone's plain, everyday look",
+        kelvin: 5200.0,
+        ambient: [[0.42, 0.46, 0.44], [0.27, 0.3, 0.29], grey(0.1)],
+        backdrop: [0.2, 0.215, 0.21],
+        ring: NO_RING,
+        lamps: &[
+            lamp(26.0, 90.0, [30.0, 4.0], [2.6, 2.9, 2.8]),
+            lamp(50.0, 60.0, [14.0, 6.0], [2.6, 2.9, 2.8]),
+            lamp(50.0, 125.0, [14.0, 6.0], [2.6, 2.9, 2.8]),
+            lamp(82.0, 90.0, [32.0, 4.0], [2.6, 2.9, 2.8]),
+            lamp(64.0, 195.0, [16.0, 14.0], [0.7, 0.85, 1.1]),
+        ],
+        spots: spots(0, [0.0; 2], 1.0, grey(0.0)),
+        ..STUDIO
+    },
+    Room {
+        name: "window",
+        about: "North light through one tall window, as a grader likes it",
+        kelvin: 7500.0,
+        ambient: [grey(0.26), [0.13, 0.12, 0.11], [0.07, 0.06, 0.05]],
+        backdrop: [0.115, 0.1, 0.085],
+        ring: NO_RING,
+        lamps: &[
+            lamp(28.0, 135.0, [26.0, 12.0], [2.3, 2.5, 2.9]),
+            lamp(58.0, 112.0, [17.0, 14.0], [2.3, 2.5, 2.9]),
+            lamp(58.0, 160.0, [17.0, 14.0], [1.8, 2.0, 2.3]),
+            lamp(48.0, 330.0, [30.0, 20.0], grey(0.45)),
+        ],
+        spots: spots(14, [20.0, 100.0], 1.0, grey(5.0)),
+        ..STUDIO
+    },
+    Room {
+        name: "daylight",
+        about: "Sun, white clouds and a blue sky, over sand",
+        kelvin: 5800.0,
+        ambient: [[0.26, 0.48, 1.0], [0.42, 0.56, 0.78], [0.3, 0.23, 0.14]],
+        backdrop: [0.42, 0.34, 0.23],
+        ring: NO_RING,
+        lamps: &[
+            lamp(34.0, 62.0, [2.2, 2.2], [260.0, 245.0, 215.0]),
+            lamp(30.0, 160.0, [22.0, 10.0], [1.3, 1.15, 0.85]),
+            lamp(62.0, 15.0, [18.0, 10.0], [1.2, 1.05, 0.8]),
+            lamp(70.0, 115.0, [20.0, 8.0], [1.3, 1.1, 0.7]),
+        ],
+        spots: spots(20, [25.0, 110.0], 0.8, grey(10.0)),
+        ..STUDIO
+    },
+    Room {
+        name: "sunset",
+        about: "A low orange sun under a violet sky",
+        kelvin: 3600.0,
+        ambient: [[0.2, 0.22, 0.62], [0.42, 0.2, 0.26], [0.04, 0.03, 0.04]],
+        backdrop: [0.09, 0.05, 0.1],
+        ring: NO_RING,
+        lamps: &[
+            lamp(42.0, 185.0, [3.0, 3.0], [90.0, 52.0, 20.0]),
+            lamp(42.0, 180.0, [18.0, 30.0], [2.0, 0.95, 0.36]),
+            lamp(36.0, 45.0, [26.0, 12.0], [1.2, 0.7, 0.75]),
+            lamp(112.0, 20.0, [24.0, 14.0], [1.2, 0.6, 0.35]),
+        ],
+        spots: spots(40, [14.0, 110.0], 0.8, [10.0, 8.0, 6.0]),
+        ..STUDIO
+    },
+    Room {
+        name: "candlelight",
+        about: "A few flames in the dark: slow, broad flashes",
+        kelvin: 1900.0,
+        ambient: [[0.1, 0.07, 0.04], [0.05, 0.033, 0.018], [0.1, 0.065, 0.035]],
+        backdrop: [0.03, 0.02, 0.012],
+        ring: NO_RING,
+        lamps: &[lamp(36.0, 200.0, [20.0, 16.0], [0.95, 0.62, 0.3]), lamp(44.0, 20.0, [18.0, 14.0], [0.7, 0.46, 0.22])],
+        spots: spots(46, [13.0, 95.0], 1.7, [20.0, 15.0, 9.0]),
+        ..STUDIO
+    },
+    Room {
+        name: "uv",
+        about: "A long-wave ultraviolet lamp, the only room in which stones fluoresce",
+        is_ultraviolet: true,
+        ambient: [[0.03, 0.012, 0.09], [0.012, 0.005, 0.04], grey(0.002)],
+        backdrop: [0.009, 0.004, 0.024],
+        ring: NO_RING,
+        lamps: &[lamp(38.0, 90.0, [40.0, 6.0], [0.7, 0.22, 2.2]), lamp(52.0, 270.0, [40.0, 5.0], [0.45, 0.14, 1.4])],
+        spots: spots(24, [14.0, 110.0], 0.9, [2.0, 1.2, 5.0]),
+        ..STUDIO
+    },
+];

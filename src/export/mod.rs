@@ -1,5 +1,6 @@
 //! The files that gemcube writes.
 
+pub mod animation;
 pub mod comparison;
 pub mod gltf;
 pub mod manifest;

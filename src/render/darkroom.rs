@@ -17,6 +17,10 @@ const GLOW_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 /// The glow's finest level is about this wide, and its coarsest 2⁵ times narrower.
 const GLOW_SIDE: f32 = 512.0;
 const GLOW_LEVELS: u32 = 6;
+/// As in `glints.wgsl`.
+const GLINT_PATCH: u32 = 8;
+/// The vertices and instances of a full-screen triangle.
+const FULLSCREEN: [u32; 2] = [3, 1];
 
 pub struct Darkroom {
     gpu: Gpu,
@@ -30,6 +34,7 @@ struct Pipelines {
     highlights: wgpu::RenderPipeline,
     blur: wgpu::RenderPipeline,
     add_blur: wgpu::RenderPipeline,
+    glints: wgpu::RenderPipeline,
     picture: wgpu::RenderPipeline,
 }
 
@@ -61,7 +66,7 @@ impl Darkroom {
         let bindings = [binding::UNIFORM, binding::STORAGE, binding::texture(D2), binding::SAMPLER];
         Self {
             gpu: gpu.clone(),
-            layout: gpu.bind_group_layout(wgpu::ShaderStages::FRAGMENT, &bindings),
+            layout: gpu.bind_group_layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &bindings),
             sampler: gpu.linear_sampler(wgpu::AddressMode::ClampToEdge),
             pipelines: OnceLock::new(),
         }
@@ -76,16 +81,26 @@ impl Darkroom {
     }
 
     pub(super) fn record_glow(&self, encoder: &mut wgpu::CommandEncoder, film: &Film, picture: &Picture, glow: &Glow) {
-        if picture.bloom == 0.0 {
+        if glow_strength(picture) == 0.0 {
             return;
         }
         let (pipelines, uniform) = (self.pipelines(), self.uniform(film, picture, glow));
-        let mut draw =
-            |pipeline, source, target| self.draw(encoder, pipeline, &self.group(&uniform, film, source), target, None);
+        let mut draw = |pipeline, source, target, vertices_and_instances| {
+            self.draw(encoder, pipeline, &self.group(&uniform, film, source), target, vertices_and_instances, None);
+        };
         // The highlights come from the film, so any other level can fill the binding.
-        draw(&pipelines.highlights, &glow.levels[1], &glow.levels[0]);
-        glow.levels.windows(2).for_each(|pair| draw(&pipelines.blur, &pair[0], &pair[1]));
-        glow.levels.windows(2).rev().for_each(|pair| draw(&pipelines.add_blur, &pair[1], &pair[0]));
+        draw(&pipelines.highlights, &glow.levels[1], &glow.levels[0], FULLSCREEN);
+        glow.levels.windows(2).for_each(|pair| draw(&pipelines.blur, &pair[0], &pair[1], FULLSCREEN));
+        if picture.glints > 0.0 {
+            let second = glow.levels[1].texture();
+            draw(
+                &pipelines.glints,
+                &glow.levels[1],
+                &glow.levels[0],
+                [4, second.width().div_ceil(GLINT_PATCH) * second.height().div_ceil(GLINT_PATCH)],
+            );
+        }
+        glow.levels.windows(2).rev().for_each(|pair| draw(&pipelines.add_blur, &pair[1], &pair[0], FULLSCREEN));
     }
 
     pub(super) fn record_picture(
@@ -98,7 +113,7 @@ impl Darkroom {
         marks: Marks,
     ) {
         let group = self.group(&self.uniform(film, picture, glow), film, &glow.levels[0]);
-        self.draw(encoder, &self.pipelines().picture, &group, target, marks.frame_end());
+        self.draw(encoder, &self.pipelines().picture, &group, target, FULLSCREEN, marks.frame_end());
     }
 
     fn uniform(&self, film: &Film, picture: &Picture, glow: &Glow) -> wgpu::Buffer {
@@ -113,7 +128,8 @@ impl Darkroom {
             size: film.size,
             glow_size: glow.size,
             exposure: picture.exposure.exp2(),
-            bloom: picture.bloom / GLOW_LEVELS as f32,
+            bloom: glow_strength(picture),
+            glints: picture.glints / glow_strength(picture).max(1e-9),
             samples: film.samples.max(1) as f32,
             tone_map: picture.tone_map as u32,
             film_has_background: u32::from(picture.background == Background::Environment),
@@ -137,6 +153,7 @@ impl Darkroom {
         pipeline: &wgpu::RenderPipeline,
         group: &wgpu::BindGroup,
         target: &wgpu::TextureView,
+        [vertices, instances]: [u32; 2],
         timestamp_writes: Option<wgpu::RenderPassTimestampWrites>,
     ) {
         let color_attachments = &[attachment(target, wgpu::LoadOp::Load)];
@@ -147,29 +164,38 @@ impl Darkroom {
         });
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, group, &[]);
-        pass.draw(0..3, 0..1);
+        pass.draw(0..vertices, 0..instances);
     }
 
     fn pipelines(&self) -> &Pipelines {
         self.pipelines.get_or_init(|| {
             let (module, layout) = (self.gpu.shader(shader::develop_pass()), self.gpu.pipeline_layout(&[&self.layout]));
-            let pipeline = |entry, format, blend| {
+            let pipeline = |vertex, fragment, format, blend| {
                 let target = wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL };
-                Stages::fullscreen(&module, entry).pipeline(
+                let strip =
+                    wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() };
+                Stages { module: &module, vertex, fragment, buffers: &[] }.pipeline(
                     &self.gpu,
                     &layout,
-                    Default::default(),
+                    strip,
                     None,
                     &[Some(target)],
                 )
             };
             let add = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
+            let add = Some(wgpu::BlendState { color: add, alpha: add });
             Pipelines {
-                highlights: pipeline("highlights", GLOW_FORMAT, None),
-                blur: pipeline("blur", GLOW_FORMAT, None),
-                add_blur: pipeline("blur", GLOW_FORMAT, Some(wgpu::BlendState { color: add, alpha: add })),
-                picture: pipeline("picture", Self::FORMAT, None),
+                highlights: pipeline("fullscreen", "highlights", GLOW_FORMAT, None),
+                blur: pipeline("fullscreen", "blur", GLOW_FORMAT, None),
+                add_blur: pipeline("fullscreen", "blur", GLOW_FORMAT, add),
+                glints: pipeline("glint_corner", "glint", GLOW_FORMAT, add),
+                picture: pipeline("fullscreen", "picture", Self::FORMAT, None),
             }
         })
     }
+}
+
+/// Glints are drawn into the glow, so with no bloom they keep a trace of it, too faint to see.
+fn glow_strength(picture: &Picture) -> f32 {
+    (picture.bloom / GLOW_LEVELS as f32).max(2e-4 * picture.glints)
 }

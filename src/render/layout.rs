@@ -31,6 +31,15 @@ shader_structs! {
         cos_lowered: f32,
         absorption: Vec3,
         bounces: i32,
+        crystal_axes: Mat3x3,
+        crystal_absorption: Mat3x3,
+        glow: Vec3,
+        half_widths_per_radius: f32,
+        haze_light: Vec3,
+        haze: f32,
+        first_inclusion: u32,
+        inclusions_end: u32,
+        _padding: [u32; 2],
     }
 
     pub struct Stone {
@@ -59,7 +68,16 @@ shader_structs! {
         draws_background: u32,
         size: UVec2,
         stone_count: u32,
+        occluders: u32,
+        world_from_camera: Mat3x3,
+        ground_from_world: Mat4,
+        picture_window: Vec4,
+        index_shifts: Vec3,
+        shadow: f32,
+        showpiece_eye: Vec3,
         _padding: u32,
+        axis_weights: Vec3,
+        _end: u32,
     }
 
     pub struct Develop {
@@ -72,6 +90,7 @@ shader_structs! {
         samples: f32,
         tone_map: u32,
         film_has_background: u32,
-        _padding: [u32; 3],
+        glints: f32,
+        _padding: [u32; 2],
     }
 }

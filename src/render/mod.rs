@@ -10,9 +10,11 @@ mod film;
 mod geometry;
 mod gpu;
 mod layout;
+mod lighting;
 mod pipelines;
 pub mod shader;
 mod shot;
+mod spectrum;
 mod stage;
 mod still;
 mod table;
@@ -26,12 +28,11 @@ pub use bakes::{ShapeBake, bake_shapes, resolved_tracer};
 pub use darkroom::{Darkroom, Glow};
 pub use film::Film;
 pub use gpu::Gpu;
+pub use lighting::Lighting;
 pub use shot::Shot;
 pub use stage::Stage;
-pub use timing::{Spread, Timing};
+pub use timing::Timing;
 
-use crate::environment::Environment;
-use anyhow::Result;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The pipelines and environments of one device. Clones share them.
@@ -40,41 +41,13 @@ pub struct Renderer {
     pub gpu: Gpu,
     pub darkroom: Arc<Darkroom>,
     pipelines: Arc<pipelines::Pipelines>,
-    environments: Arc<Mutex<Vec<(String, Lighting)>>>,
-}
-
-/// An environment on the GPU.
-#[derive(Clone)]
-pub struct Lighting {
-    texels: wgpu::TextureView,
-    scale: f32,
-    follows_camera: bool,
+    environments: Arc<Mutex<Vec<(lighting::Key, Lighting)>>>,
 }
 
 impl Renderer {
-    /// Enough to switch back and forth without reading a file again.
-    const KEPT_ENVIRONMENTS: usize = 4;
-
     pub fn new(gpu: Gpu) -> Self {
         let pipelines = Arc::new(pipelines::Pipelines::new(&gpu));
         Self { darkroom: Arc::new(Darkroom::new(&gpu)), pipelines, environments: Arc::default(), gpu }
-    }
-
-    /// The environment that settings call by this name, opened on first use.
-    pub fn lighting(&self, name: &str) -> Result<Lighting> {
-        let known = locked(&self.environments).iter().find(|known| known.0 == name).map(|known| known.1.clone());
-        known.map_or_else(|| Ok(self.set_environment(name, &Environment::open(name)?)), Ok)
-    }
-
-    /// Gives settings an environment by this name, in place of any earlier one.
-    pub fn set_environment(&self, name: &str, environment: &Environment) -> Lighting {
-        let texels = self.gpu.cubemap(environment.size, &environment.levels);
-        let lighting = Lighting { texels, scale: environment.scale, follows_camera: environment.follows_camera };
-        let mut environments = locked(&self.environments);
-        environments.retain(|known| known.0 != name);
-        environments.insert(0, (name.into(), lighting.clone()));
-        environments.truncate(Self::KEPT_ENVIRONMENTS);
-        lighting
     }
 }
 

@@ -49,7 +49,17 @@ impl Pipelines {
             colour_layout: gpu.bind_group_layout(ShaderStages::FRAGMENT, &[texture(Dimension::D2), SAMPLER]),
             shot_layout: gpu.bind_group_layout(
                 shading,
-                &[STORAGE, rows, cells, texture(Dimension::CubeArray), SAMPLER, cube, SAMPLER, cube],
+                &[
+                    STORAGE,
+                    rows,
+                    cells,
+                    texture(Dimension::CubeArray),
+                    SAMPLER,
+                    cube,
+                    SAMPLER,
+                    cube,
+                    texture(Dimension::D2),
+                ],
             ),
             view_layout: gpu.bind_group_layout(shading | ShaderStages::VERTEX, &[UNIFORM]),
             film_layout: gpu.bind_group_layout(shading, &[UINT_TEXTURE, WRITABLE_STORAGE]),

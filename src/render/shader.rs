@@ -2,7 +2,10 @@
 //! off is compiled out.
 
 use super::table::Table;
-use crate::settings::{ToneMap, Tracer};
+use crate::{
+    environment::HEAD_SHADOW_DEGREES,
+    settings::{ToneMap, Tracer},
+};
 use strum::VariantArray;
 
 macro_rules! wgsl {
@@ -10,7 +13,7 @@ macro_rules! wgsl {
 }
 
 /// The light loop. It declares no bindings, so that other engines can host it.
-pub const LIGHT_LOOP: &str = wgsl!("optics", "light");
+pub const LIGHT_LOOP: &str = wgsl!("optics", "effects", "light");
 pub const TONE: &str = wgsl!("tone");
 /// The tracers that need only a bake, and so can leave with the light loop. Each defines `NAME_hit`.
 pub const WALKS: [(Tracer, &str); 3] = [
@@ -30,6 +33,15 @@ pub struct Variant {
     pub clefts: bool,
     pub curved: bool,
     pub props: bool,
+    pub spectral: bool,
+    pub pleochroism: bool,
+    pub inclusions: bool,
+    pub fluorescence: bool,
+    pub polish: bool,
+    pub head_shadow: bool,
+    pub occlusion: bool,
+    pub ground: bool,
+    pub showpiece: bool,
 }
 
 pub fn tracer_bit(tracer: Tracer) -> u32 {
@@ -55,6 +67,15 @@ impl Variant {
             ("CLEFTS", self.clefts),
             ("CURVED", self.curved),
             ("PROPS", self.props),
+            ("SPECTRAL", self.spectral),
+            ("PLEOCHROISM", self.pleochroism),
+            ("INCLUSIONS", self.inclusions),
+            ("FLUORESCENCE", self.fluorescence),
+            ("POLISH", self.polish),
+            ("HEAD_SHADOW", self.head_shadow),
+            ("OCCLUSION", self.occlusion),
+            ("GROUND", self.ground),
+            ("SHOWPIECE", self.showpiece),
         ];
         let switches = switches.map(|(name, on)| format!("const {name} = {on};\n")).concat();
         format!("{switches}const TRACERS = {}u;\n{}", self.tracers, constants("TRACER", Tracer::VARIANTS, tracer_bit))
@@ -67,12 +88,17 @@ impl Variant {
         } else {
             wgsl!("host/buffers")
         };
-        [&self.header(), LIGHT_LOOP, &WALKS.map(|walk| walk.1).concat(), tables, HOST].concat()
+        let head = format!(
+            "const HEAD_RADIANS = radians(vec2f({:?}, {:?}));\n",
+            HEAD_SHADOW_DEGREES[0], HEAD_SHADOW_DEGREES[1]
+        );
+        [&self.header(), &head, LIGHT_LOOP, &WALKS.map(|walk| walk.1).concat(), tables, HOST].concat()
     }
 
     pub(super) fn shade_pass(&self, tables_in_textures: bool) -> String {
         self.hosted_light_loop(tables_in_textures)
-            + wgsl!("host/props", "host/packing", "passes/fullscreen", "passes/shade")
+            + &crate::showpiece::shader_constants()
+            + wgsl!("showpiece", "host/props", "host/ground", "host/packing", "passes/fullscreen", "passes/shade")
     }
 }
 
@@ -81,5 +107,5 @@ pub(super) fn surfaces_pass() -> String {
 }
 
 pub(super) fn develop_pass() -> String {
-    [&tone_map_constants(), TONE, wgsl!("passes/fullscreen", "passes/develop")].concat()
+    [&tone_map_constants(), TONE, wgsl!("passes/fullscreen", "passes/develop", "passes/glints")].concat()
 }

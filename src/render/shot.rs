@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     scene::{Camera, Surface},
-    settings::{Background, Fire, Settings, ShadingPath, Tracer},
+    settings::{Background, CHANNEL_SPREAD, Fire, Settings, ShadingPath, Tracer},
 };
 use anyhow::Result;
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, Vec3};
@@ -37,17 +37,34 @@ pub struct Shot {
     shading: Shading,
     pub(super) group: wgpu::BindGroup,
     lighting: Lighting,
+    metal_lighting: Lighting,
+    occluders: u32,
+    ground_from_world: DMat4,
 }
 
 impl Shot {
     pub fn new(stage: &Stage, settings: &Settings) -> Result<Self> {
         let Stage { renderer, geometry, scene, .. } = stage;
         let gpu = &renderer.gpu;
-        let lighting = renderer.lighting(&settings.light.env)?;
-        let tables = stage.tables(settings.tracing.tracer)?;
+        let lighting = renderer.stone_lighting(&settings.light)?;
+        let needs_own_light = !scene.props.is_empty() || settings.light.metal_env.is_some();
+        let metal_lighting = if needs_own_light { renderer.metal_lighting(&settings.light)? } else { lighting.clone() };
+        let no_ground = || {
+            (
+                DMat4::ZERO,
+                gpu.target(glam::UVec2::ONE, 1, wgpu::TextureFormat::R8Unorm).create_view(&Default::default()),
+            )
+        };
+        let (ground_from_world, shadow_texels) =
+            if settings.picture.shadow > 0.0 { stage.ground().clone() } else { no_ground() };
+        let tables = stage.tables(settings)?;
         let mut notes = tables.notes.clone();
         let mut stones = stone_records(stage, &tables, settings)?;
-        let variant = variant(&stones, settings, !scene.props.is_empty());
+        let variant = Variant {
+            head_shadow: lighting.needs_head_shadow,
+            occlusion: tables.occluders.is_some(),
+            ..variant(&stones, settings, !scene.props.is_empty())
+        };
         if gpu.is_software() {
             notes.extend(bound_software_sdf(&mut stones, variant));
         }
@@ -77,7 +94,8 @@ impl Shot {
             Sampler(&gpu.device.create_sampler(&Default::default())),
             TextureView(&lighting.texels),
             Sampler(&gpu.linear_sampler(wgpu::AddressMode::ClampToEdge)),
-            TextureView(&lighting.texels),
+            TextureView(&metal_lighting.texels),
+            TextureView(&shadow_texels),
         ];
         let shot = Self {
             settings: settings.clone(),
@@ -91,6 +109,9 @@ impl Shot {
             lighting: lighting.clone(),
             stones,
             variant,
+            metal_lighting: metal_lighting.clone(),
+            occluders: tables.occluders.unwrap_or(0),
+            ground_from_world,
         };
         gpu.check()?;
         Ok(shot)
@@ -170,19 +191,30 @@ impl Shot {
     }
 
     fn view(&self, camera: &Camera, film: &Film) -> layout::View {
-        let seen = layout::View { sample: film.samples, size: film.size, ..projection(camera, &self.geometry, film) };
+        let picture = film.picture_size.as_vec2();
+        let seen = layout::View {
+            picture_window: ((film.corner.as_vec2() + 0.5) / picture, picture.recip()).into(),
+            showpiece_eye: camera.eye.as_vec3(),
+            sample: film.samples,
+            size: film.size,
+            ..projection(camera, &self.geometry, film)
+        };
         self.lit(camera.world_from_camera(), seen)
     }
 
     /// Adds the light to a view that holds its projection and sample number. Other hosts share this part.
     pub(super) fn lit(&self, world_from_camera: DMat3, view: layout::View) -> layout::View {
-        let environment_from_world =
-            if self.lighting.follows_camera { world_from_camera.transpose() } else { DMat3::IDENTITY };
         layout::View {
-            environment_from_world: mat3x3(environment_from_world),
-            metal_environment_from_world: mat3x3(environment_from_world),
-            environment_scale: Vec3::splat(self.lighting.scale),
-            metal_environment_scale: Vec3::splat(self.lighting.scale),
+            environment_from_world: mat3x3(self.lighting.environment_from_world(world_from_camera)),
+            metal_environment_from_world: mat3x3(self.metal_lighting.environment_from_world(world_from_camera)),
+            environment_scale: self.lighting.scale,
+            metal_environment_scale: self.metal_lighting.scale,
+            occluders: self.occluders,
+            world_from_camera: mat3x3(world_from_camera),
+            ground_from_world: self.ground_from_world.as_mat4(),
+            index_shifts: super::spectrum::index_shifts(view.sample) / CHANNEL_SPREAD,
+            shadow: self.settings.picture.shadow,
+            axis_weights: crate::showpiece::colour_weights(world_from_camera.z_axis).as_vec3(),
             draws_background: u32::from(self.settings.picture.background == Background::Environment),
             stone_count: self.geometry.stone_order.len() as u32,
             ..view
@@ -234,10 +266,17 @@ fn stone_records(stage: &Stage, tables: &Tables, settings: &Settings) -> Result<
     let (scene, tracing) = (&stage.scene, &settings.tracing);
     let optics = settings.stone_optics(scene)?;
     let lowered = tracing.critical_angle.or((tracing.tracer == Tracer::Cheap).then_some(CHEAP_CRITICAL_DEGREES));
+    let lighting = stage.renderer.stone_lighting(&settings.light)?;
+    // The shader scales the whole of a stone's light as it scales the environment's.
+    let ultraviolet = f32::from(lighting.room.is_some_and(|room| room.is_ultraviolet)) * settings.light.env_gain
+        / lighting.scale.max(Vec3::splat(1e-30));
     let record = |&index: &usize| {
         let stone = &scene.stones[index];
         let placed = stage.geometry.centred_from_world * scene.world_from_unit(stone);
         let radius = placed.x_axis.length();
+        let (shape, in_tables) = (&scene.shapes[stone.shape], tables.shapes[stone.shape]);
+        let [crystal_axes, crystal_absorption] =
+            optics[index].crystal.unwrap_or([glam::Mat3::ZERO; 2]).map(|matrix| mat3x3(matrix.as_dmat3()));
         layout::Stone {
             world_from_unit: mat3x3(placed.matrix3 / radius),
             centre: placed.translation.as_vec3(),
@@ -247,8 +286,15 @@ fn stone_records(stage: &Stage, tables: &Tables, settings: &Settings) -> Result<
                 cos_lowered: lowered.map_or(0.0, |degrees| degrees.to_radians().cos().max(0.0)),
                 absorption: optics[index].absorption,
                 bounces: tracing.bounces as i32,
+                crystal_axes,
+                crystal_absorption,
+                glow: optics[index].fluorescence * ultraviolet,
+                half_widths_per_radius: (2.0 * shape.mesh.radius() / shape.axes.width) as f32,
+                haze_light: lighting.mean,
+                haze: settings.grades.haze(),
+                ..in_tables.optics
             },
-            ..tables.shapes[stone.shape]
+            ..in_tables
         }
     };
     Ok(stage.geometry.stone_order.iter().map(record).collect())
@@ -263,6 +309,14 @@ fn variant(stones: &[layout::Stone], settings: &Settings, props: bool) -> Varian
         clefts: stones.iter().any(|stone| stone.tracer == tracer_bit(Tracer::Baked) && stone.cleft != Vec3::ZERO),
         curved: stones.iter().any(|stone| stone.normals_offset != 0),
         props,
+        spectral: disperses && settings.tracing.fire == Fire::Spectral,
+        pleochroism: stones.iter().any(|stone| stone.optics.crystal_axes != layout::Mat3x3::default()),
+        inclusions: stones.iter().any(|stone| stone.optics.first_inclusion < stone.optics.inclusions_end),
+        fluorescence: stones.iter().any(|stone| stone.optics.glow != Vec3::ZERO),
+        polish: settings.grades.haze() > 0.0,
+        ground: settings.picture.shadow > 0.0,
+        showpiece: settings.tracing.showpiece,
+        ..Variant::default()
     }
 }
 

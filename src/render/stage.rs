@@ -1,23 +1,37 @@
 //! A scene on the GPU.
 
-use super::{Renderer, ShapeBake, geometry::Geometry, gpu::view_as, locked, tables::Tables};
-use crate::{scene::Scene, settings::Tracer};
+use super::{
+    Renderer, ShapeBake,
+    geometry::Geometry,
+    gpu::view_as,
+    locked,
+    tables::{Contents, Tables},
+};
+use crate::{
+    scene::{GroundShadow, Scene},
+    settings::Settings,
+};
 use anyhow::Result;
-use glam::UVec2;
+use gemcube_bake::Bvh;
+use glam::{DMat4, DVec3, UVec2};
 use image::{RgbaImage, imageops};
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, OnceLock},
 };
 
 const WIDEST_TEXTURE: u32 = 2048;
+/// Their BVH takes some 80 bytes a triangle, and this many fit WebGPU's default limit for a buffer.
+pub(super) const MOST_OCCLUDERS: usize = 1_000_000;
 
 pub struct Stage {
     pub scene: Arc<Scene>,
     pub renderer: Renderer,
     pub(super) geometry: Arc<Geometry>,
     bakes: Vec<Option<ShapeBake>>,
-    tables: Mutex<HashMap<Tracer, Arc<Tables>>>,
+    tables: Mutex<HashMap<Contents, Arc<Tables>>>,
+    occluders: OnceLock<Option<Bvh>>,
+    ground: OnceLock<(DMat4, wgpu::TextureView)>,
     /// By the address of the scene's image; 0 is plain white.
     colour_textures: Mutex<HashMap<usize, wgpu::BindGroup>>,
 }
@@ -30,6 +44,8 @@ impl Stage {
             geometry: Arc::new(Geometry::new(&renderer.gpu, &scene)?),
             bakes: vec![None; scene.shapes.len()],
             tables: Mutex::default(),
+            occluders: OnceLock::new(),
+            ground: OnceLock::new(),
             colour_textures: Mutex::default(),
             scene,
         })
@@ -52,13 +68,46 @@ impl Stage {
         &self.bakes
     }
 
-    pub(super) fn tables(&self, tracer: Tracer) -> Result<Arc<Tables>> {
-        if let Some(tables) = locked(&self.tables).get(&tracer) {
+    pub(super) fn tables(&self, settings: &Settings) -> Result<Arc<Tables>> {
+        let contents = Contents {
+            tracer: settings.tracing.tracer,
+            clarity: settings.grades.clarity,
+            occlusion: settings.light.occlusion,
+        };
+        if let Some(tables) = locked(&self.tables).get(&contents) {
             return Ok(tables.clone());
         }
-        let tables = Arc::new(Tables::new(&self.renderer, &self.scene, &self.bakes, tracer)?);
-        locked(&self.tables).insert(tracer, tables.clone());
+        let tables = Arc::new(Tables::new(self, contents)?);
+        let mut kept = locked(&self.tables);
+        // Switching tracers stays instant, and trying every grade does not pile up tables.
+        kept.retain(|other, _| Contents { tracer: contents.tracer, ..*other } == contents);
+        kept.insert(contents, tables.clone());
         Ok(tables)
+    }
+
+    /// All props' triangles in the shaders' world, unless there are too many.
+    pub(super) fn occluders(&self) -> Option<&Bvh> {
+        let face = |corners: [DVec3; 3]| {
+            let [a, b, c] = corners.map(|corner| self.geometry.centred_from_world.transform_point3(corner));
+            let normal = (b - a).cross(c - a).normalize_or(DVec3::Y);
+            ([a, b, c].map(|corner| corner.as_vec3()), normal.extend(normal.dot(a)).as_vec4())
+        };
+        let count: usize = self.scene.props.iter().map(|prop| self.scene.meshes[prop.mesh].triangles.len()).sum();
+        let build = || Bvh::new(&self.scene.prop_triangles().map(face).collect::<Vec<_>>());
+        self.occluders.get_or_init(|| (1..=MOST_OCCLUDERS).contains(&count).then(build)).as_ref()
+    }
+
+    /// From the shaders' world to the ground shadow, and its texture.
+    pub(super) fn ground(&self) -> &(DMat4, wgpu::TextureView) {
+        self.ground.get_or_init(|| {
+            let GroundShadow { ground_from_world, darkness } = GroundShadow::of(&self.scene);
+            let texture =
+                self.renderer.gpu.texture(darkness.dimensions().into(), 1, wgpu::TextureFormat::R8Unorm, &[&darkness]);
+            (
+                (ground_from_world * self.geometry.centred_from_world.inverse()).into(),
+                view_as(&texture, wgpu::TextureViewDimension::D2),
+            )
+        })
     }
 
     pub(super) fn colour_texture(&self, image: Option<&Arc<RgbaImage>>) -> wgpu::BindGroup {

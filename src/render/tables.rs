@@ -1,9 +1,12 @@
 //! What the tracers walk, for all of a scene's shapes at once.
 
-use super::{Renderer, ShapeBake, bakes, gpu::view_as, layout, resolved_tracer, shader::tracer_bit, table::Table};
+use super::{
+    Renderer, ShapeBake, Stage, bakes, gpu::view_as, layout, resolved_tracer, shader::tracer_bit,
+    stage::MOST_OCCLUDERS, table::Table,
+};
 use crate::{
     scene::{Scene, Shape},
-    settings::Tracer,
+    settings::{Clarity, Tracer},
 };
 use anyhow::{Result, ensure};
 use gemcube_bake::{Bake, Bvh, DEFAULT_RESOLUTION, FacetMap, cube};
@@ -23,7 +26,17 @@ pub struct Tables {
     pub texels: wgpu::TextureView,
     /// For each shape, the part of a stone's record that tells where its data is.
     pub shapes: Vec<layout::Stone>,
+    /// The first row of the props' BVH, if the tables hold one.
+    pub occluders: Option<u32>,
     pub notes: Vec<String>,
+}
+
+/// The settings that tables depend on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Contents {
+    pub tracer: Tracer,
+    pub clarity: Clarity,
+    pub occlusion: bool,
 }
 
 /// One shape's share of the tables.
@@ -44,7 +57,8 @@ pub struct Packed {
 }
 
 impl Packed {
-    pub fn new(scene: &Scene, bakes: &[Option<ShapeBake>], wanted: Tracer) -> Self {
+    pub fn new(scene: &Scene, bakes: &[Option<ShapeBake>], contents: Contents) -> Self {
+        let wanted = contents.tracer;
         let part = |(shape, bake): (&std::sync::Arc<Shape>, &Option<ShapeBake>)| {
             let (tracer, note) = resolved_tracer(wanted, shape, bake.as_ref());
             let mut part = match (tracer, bake) {
@@ -61,10 +75,14 @@ impl Packed {
 
         let reads_texels = matches!(wanted, Tracer::Cheap | Tracer::Distance) && !scene.shapes.is_empty();
         let (mut rows, mut cells, mut shapes) = (Vec::new(), Vec::new(), Vec::new());
-        for part in parts {
+        for (part, shape) in parts.into_iter().zip(&scene.shapes) {
             let first_cell = if reads_texels { shapes.len() } else { cells.len() } as u32;
-            shapes.push(layout::Stone { first_row: rows.len() as u32, first_cell, ..part.record });
+            let mut record = layout::Stone { first_row: rows.len() as u32, first_cell, ..part.record };
             rows.extend(part.rows);
+            record.optics.first_inclusion = rows.len() as u32;
+            rows.extend(inclusion_rows(shape, contents.clarity));
+            record.optics.inclusions_end = rows.len() as u32;
+            shapes.push(record);
             cells.extend(part.cells);
         }
         Self { rows, cells, reads_texels, shapes, notes: notes.into_iter().flatten().collect() }
@@ -72,8 +90,19 @@ impl Packed {
 }
 
 impl Tables {
-    pub fn new(renderer: &Renderer, scene: &Scene, bakes: &[Option<ShapeBake>], wanted: Tracer) -> Result<Self> {
-        let Packed { rows, cells, reads_texels, shapes, notes } = Packed::new(scene, bakes, wanted);
+    pub fn new(stage: &Stage, contents: Contents) -> Result<Self> {
+        let (renderer, scene, bakes) = (&stage.renderer, &*stage.scene, stage.bakes());
+        let Packed { mut rows, cells, reads_texels, shapes, mut notes } = Packed::new(scene, bakes, contents);
+        let mut occluders = None;
+        if contents.occlusion && !scene.props.is_empty() {
+            match stage.occluders() {
+                Some(bvh) => {
+                    occluders = Some(rows.len() as u32);
+                    rows.extend(&bvh.rows);
+                }
+                None => notes.push(format!("the metal has no occlusion, which stops at {MOST_OCCLUDERS} triangles")),
+            }
+        }
         let gpu = &renderer.gpu;
         let texels = if reads_texels {
             normal_cubemaps(renderer, scene, bakes)?
@@ -85,9 +114,20 @@ impl Tables {
             cells: Table::new(gpu, "facet maps of the distinct stone shapes", wgpu::TextureFormat::R32Uint, cells)?,
             texels: view_as(&texels, wgpu::TextureViewDimension::CubeArray),
             shapes,
+            occluders,
             notes,
         })
     }
+}
+
+/// As `effects.wgsl` reads them.
+pub fn inclusion_rows(shape: &Shape, clarity: Clarity) -> Vec<Vec4> {
+    let inclusions = crate::scene::inclusions(shape, clarity).into_iter();
+    inclusions
+        .flat_map(|inclusion| {
+            [inclusion.centre.extend(inclusion.radius), inclusion.normal.extend(inclusion.reflectance)]
+        })
+        .collect()
 }
 
 /// The direction of a cell as `facet_cell` numbers them: on each face, columns run along x and rows

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 /// A row of the gem table. Index, dispersion and specific gravity are trade values.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, serde::Serialize)]
 pub struct Gem {
     pub name: &'static str,
     pub ior: f32,
@@ -12,35 +12,51 @@ pub struct Gem {
     pub specific_gravity: f32,
     /// Beer–Lambert coefficients per half width of the stone.
     pub absorption: [f32; 3],
+    /// The coefficients for light that vibrates along each crystal axis. `absorption` is their mean.
+    pub pleochroism: Option<[[f32; 3]; 3]>,
+    /// The colour of its glow under ultraviolet light.
+    pub fluorescence: [f32; 3],
 }
 
 const fn gem(name: &'static str, ior: f32, dispersion: f32, specific_gravity: f32, absorption: [f32; 3]) -> Gem {
-    Gem { name, ior, dispersion, specific_gravity, absorption }
+    Gem { name, ior, dispersion, specific_gravity, absorption, pleochroism: None, fluorescence: [0.0; 3] }
 }
 
+const fn pleochroic(name: &'static str, ior: f32, dispersion: f32, specific_gravity: f32, axes: [[f32; 3]; 3]) -> Gem {
+    let [a, b, c] = axes;
+    let mean = [(a[0] + b[0] + c[0]) / 3.0, (a[1] + b[1] + c[1]) / 3.0, (a[2] + b[2] + c[2]) / 3.0];
+    Gem { pleochroism: Some(axes), ..gem(name, ior, dispersion, specific_gravity, mean) }
+}
+
+/// Colours are our own, chosen by eye. The third crystal axis points out of the table, as cutters
+/// lay it, so a pleochroic gem shows its first two colours face up.
 #[rustfmt::skip]
 pub static GEMS: [Gem; 18] = [
-    gem("diamond",        2.417, 0.044, 3.52, [0.0, 0.0, 0.0]),
-    gem("moissanite",     2.65,  0.104, 3.2,  [0.004, 0.002, 0.016]),
-    gem("cubic-zirconia", 2.16,  0.060, 5.8,  [0.0, 0.0, 0.0]),
-    gem("zircon",         1.93,  0.039, 4.7,  [0.62, 0.14, 0.05]),
-    gem("demantoid",      1.88,  0.057, 3.84, [0.55, 0.14, 1.10]),
-    gem("garnet",         1.79,  0.027, 4.1,  [0.45, 1.90, 1.90]),
-    gem("ruby",           1.768, 0.018, 4.0,  [0.14, 1.90, 1.20]),
-    gem("sapphire",       1.768, 0.018, 4.0,  [1.70, 1.10, 0.20]),
-    gem("spinel",         1.716, 0.020, 3.60, [0.07, 1.00, 0.55]),
-    gem("tanzanite",      1.695, 0.030, 3.35, [0.92, 1.05, 0.18]),
-    gem("topaz",          1.62,  0.014, 3.55, [0.72, 0.24, 0.04]),
-    gem("emerald",        1.58,  0.014, 2.71, [1.60, 0.26, 0.68]),
-    gem("aquamarine",     1.58,  0.014, 2.71, [0.27, 0.08, 0.04]),
-    gem("morganite",      1.58,  0.014, 2.71, [0.02, 0.19, 0.22]),
-    gem("iolite",         1.54,  0.017, 2.61, [0.78, 0.80, 0.30]),
-    gem("amethyst",       1.544, 0.013, 2.65, [0.42, 0.98, 0.22]),
-    gem("citrine",        1.544, 0.013, 2.65, [0.03, 0.28, 1.20]),
+    gem("diamond",        2.417, 0.044, 3.52, [0.0, 0.0, 0.0]).glowing([0.12, 0.4, 1.0]),
+    gem("moissanite",     2.65,  0.104, 3.2,  [0.004, 0.002, 0.016]).glowing([0.3, 0.12, 0.02]),
+    gem("cubic-zirconia", 2.16,  0.060, 5.8,  [0.0, 0.0, 0.0]).glowing([0.22, 0.24, 0.04]),
+    gem("zircon",         1.93,  0.039, 4.7,  [0.8, 0.2, 0.07]),
+    gem("demantoid",      1.88,  0.057, 3.84, [0.7, 0.2, 1.3]),
+    gem("garnet",         1.79,  0.027, 4.1,  [0.55, 2.3, 2.3]),
+    pleochroic("ruby",      1.768, 0.018, 4.0,  [[0.2, 2.3, 1.3], [0.2, 2.3, 1.3], [0.12, 1.5, 1.9]]).glowing([2.2, 0.02, 0.06]),
+    pleochroic("sapphire",  1.768, 0.018, 4.0,  [[2.0, 1.4, 0.24], [2.0, 1.4, 0.24], [1.8, 0.75, 0.4]]),
+    gem("spinel",         1.716, 0.020, 3.60, [0.08, 1.1, 0.6]).glowing([1.2, 0.03, 0.05]),
+    pleochroic("tanzanite", 1.695, 0.030, 3.35, [[1.8, 1.1, 0.1], [0.4, 1.4, 0.35], [0.5, 0.35, 0.9]]),
+    gem("topaz",          1.62,  0.014, 3.55, [0.05, 0.42, 0.8]),
+    gem("emerald",        1.58,  0.014, 2.71, [1.9, 0.34, 0.8]),
+    gem("aquamarine",     1.58,  0.014, 2.71, [0.34, 0.1, 0.04]),
+    gem("morganite",      1.58,  0.014, 2.71, [0.02, 0.21, 0.23]),
+    pleochroic("iolite",    1.54,  0.017, 2.61, [[1.45, 1.55, 0.36], [0.55, 0.46, 0.24], [0.14, 0.22, 0.65]]),
+    gem("amethyst",       1.544, 0.013, 2.65, [0.48, 1.1, 0.26]),
+    gem("citrine",        1.544, 0.013, 2.65, [0.03, 0.28, 1.4]),
     gem("quartz",         1.544, 0.013, 2.65, [0.0, 0.0, 0.0]),
 ];
 
 impl Gem {
+    const fn glowing(self, fluorescence: [f32; 3]) -> Self {
+        Self { fluorescence, ..self }
+    }
+
     pub fn named(name: &str) -> Option<&'static Self> {
         GEMS.iter().find(|gem| gem.name.eq_ignore_ascii_case(name))
     }

@@ -2,16 +2,22 @@
 
 mod camera;
 mod gem;
+mod ground;
+mod inclusions;
 mod part;
 mod pose;
 mod shape;
 mod surface;
+mod turntable;
 
 pub use camera::Camera;
 pub use gem::{Absorption, GEMS, Gem, GemMaterial};
+pub use ground::GroundShadow;
+pub use inclusions::inclusions;
 pub use pose::Pose;
 pub use shape::{Axes, HalfSpaces, Shape};
 pub use surface::{METALS, Mesh, Metal, Surface};
+pub use turntable::Turntable;
 
 use glam::{DAffine3, DVec3};
 use std::sync::Arc;
@@ -84,6 +90,26 @@ impl Scene {
         let (low, high) =
             self.points().fold((DVec3::INFINITY, DVec3::NEG_INFINITY), |(low, high), p| (low.min(p), high.max(p)));
         (low.midpoint(high), (low.distance(high) / 2.0).max(1e-30))
+    }
+
+    /// Every triangle of every stone, in the world.
+    pub fn stone_triangles(&self) -> impl Iterator<Item = [DVec3; 3]> + '_ {
+        self.stones.iter().flat_map(|stone| {
+            let placed = self.world_from_unit(stone);
+            self.shapes[stone.shape]
+                .mesh
+                .faces()
+                .map(move |(corners, _)| corners.map(|corner| placed.transform_point3(corner.as_dvec3())))
+        })
+    }
+
+    /// Every triangle of every prop, in the world.
+    pub fn prop_triangles(&self) -> impl Iterator<Item = [DVec3; 3]> + '_ {
+        self.props.iter().flat_map(|prop| {
+            let mesh = &self.meshes[prop.mesh];
+            let corner = |index: u32| prop.world_from_mesh.transform_point3(mesh.positions[index as usize].as_dvec3());
+            mesh.triangles.iter().map(move |triangle| triangle.map(corner))
+        })
     }
 
     /// Every vertex of every stone and prop, in the world.

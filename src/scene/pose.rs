@@ -66,7 +66,7 @@ fn stones(scene: &Scene) -> Option<Pose> {
 }
 
 fn ring(scene: &Scene) -> Option<Pose> {
-    let samples = metal_samples(scene);
+    let samples = surface_samples(|| scene.prop_triangles());
     let middle = samples.iter().sum::<DVec3>() / samples.len() as f64;
     let holes =
         principal_axes(&samples, middle)?.into_iter().filter_map(|axis| Some((axis, hole(&samples, middle, axis)?)));
@@ -96,15 +96,8 @@ fn snapped(direction: DVec3) -> DVec3 {
     if direction[nearest].abs() > 0.997 { DVec3::AXES[nearest] * direction[nearest].signum() } else { direction }
 }
 
-/// Points spread evenly over the props, however finely each is meshed.
-fn metal_samples(scene: &Scene) -> Vec<DVec3> {
-    let triangles = || {
-        scene.props.iter().flat_map(|prop| {
-            let mesh = &scene.meshes[prop.mesh];
-            let corner = |index: u32| prop.world_from_mesh.transform_point3(mesh.positions[index as usize].as_dvec3());
-            mesh.triangles.iter().map(move |triangle| triangle.map(corner))
-        })
-    };
+/// Points spread evenly over triangles, however finely each part is meshed.
+pub(super) fn surface_samples<I: Iterator<Item = [DVec3; 3]>>(triangles: impl Fn() -> I) -> Vec<DVec3> {
     let area = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a).length();
     let density = SURFACE_SAMPLES / triangles().map(area).sum::<f64>().max(f64::MIN_POSITIVE * SURFACE_SAMPLES);
     let (mut random, mut owed, mut samples) = (fastrand::Rng::with_seed(1), 0.0, Vec::new());

@@ -13,7 +13,7 @@ const MAX_PIXELS: u64 = 1 << 28;
 impl Settings {
     /// Refuses a value that is out of range or unknown, naming its flag.
     pub fn check(&self) -> Result<()> {
-        let Self { tracing, stones, parts, camera, picture, .. } = self;
+        let Self { tracing, stones, parts, light, camera, picture, .. } = self;
         within("bounces", [tracing.bounces], 0..=MAX_BOUNCES)?;
         within("critical-angle", tracing.critical_angle, 0.0..=90.0)?;
 
@@ -31,6 +31,11 @@ impl Settings {
             metal_named(name)?;
         }
 
+        within("env-rotation", [light.env_rotation], -3600.0..=3600.0)?;
+        within("env-gain", [light.env_gain], 0.0..=1e6)?;
+        within("temperature", light.temperature, 1000.0..=40_000.0)?;
+
+        ensure!(!camera.view.is_empty(), "--view names no view");
         within("margin", [camera.margin], 0.0..=0.45)?;
         within("fov", [camera.fov], 0.01..=170.0)?;
         ensure!(camera.eye.is_none() || camera.eye != camera.target, "--eye and --target are the same point");
@@ -45,6 +50,8 @@ impl Settings {
         );
         within("samples", [picture.samples], 1..=MAX_SAMPLES)?;
         within("exposure", [picture.exposure], -20.0..=20.0)?;
+        within("glints", [picture.glints], 0.0..=10.0)?;
+        within("shadow", [picture.shadow], 0.0..=1.0)?;
         within("bloom", [picture.bloom], 0.0..=10.0)
     }
 }

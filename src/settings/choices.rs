@@ -42,6 +42,8 @@ choice! {
         Exit,
         /// Three whole paths, parted at entry
         Rgb,
+        /// Three whole paths whose wavelengths change with each sample, so flashes are rainbows
+        Spectral,
     }
 }
 
@@ -83,5 +85,20 @@ choice! {
         Front,
         /// Level: a stone's end, or a ring edge on
         Side,
+    }
+}
+
+choice! {
+    /// A bundle of settings that trades time for beauty.
+    pub enum Quality {
+        /// 4 samples and no occlusion
+        Draft,
+        /// The defaults: 32 samples, 7 bounces, exit fire
+        #[default]
+        Standard,
+        /// 128 samples, 12 bounces, spectral fire
+        High,
+        /// 512 samples, 24 bounces, spectral fire
+        Final,
     }
 }

@@ -3,13 +3,16 @@
 
 mod check;
 mod choices;
+mod grades;
 mod materials;
 mod preset;
+mod quality;
 mod values;
 
 pub use check::{MAX_BOUNCES, gem_named, metal_named, within};
 pub use choices::*;
-pub use materials::StoneOptics;
+pub use grades::*;
+pub use materials::{CHANNEL_SPREAD, StoneOptics};
 pub use preset::BUILT_IN_PRESETS;
 pub use values::{Background, Ior, PartChoice, Size, Srgb, Triple};
 
@@ -48,6 +51,8 @@ pub struct Settings {
     #[cfg_attr(feature = "cli", command(flatten))]
     pub stones: Stones,
     #[cfg_attr(feature = "cli", command(flatten))]
+    pub grades: Grades,
+    #[cfg_attr(feature = "cli", command(flatten))]
     pub parts: Parts,
     #[cfg_attr(feature = "cli", command(flatten))]
     pub light: Light,
@@ -70,6 +75,9 @@ group! {
         [] fire: (Fire) = Fire::Exit,
         /// The kind of shader that runs the light loop
         [] path: (ShadingPath) = ShadingPath::Auto,
+        /// Draws the stylised iolite of `--preset pleochroic` in place of the input
+        [action = clap::ArgAction::Set, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", hide_possible_values = true, hide = true]
+        showpiece: (bool) = false,
     }
 }
 
@@ -83,6 +91,10 @@ group! {
         [value_name = "D"] dispersion: (Option<f32>) = None,
         /// Overrides the body colour: Beer–Lambert coefficients per unit of the file's length
         [value_name = "R,G,B"] absorption: (Option<Triple>) = None,
+        /// Overrides the body colour, so that the stone shows about this colour face up
+        [value_name = "#RRGGBB", visible_alias = "color"] colour: (Option<Srgb>) = None,
+        /// Turns a pleochroic crystal in its stone: degrees about the length, the table's normal, then the width
+        [value_name = "X,Y,Z", allow_hyphen_values = true] crystal_axes: (Triple) = Triple(glam::DVec3::ZERO),
     }
 }
 
@@ -105,6 +117,20 @@ group! {
     "Light" pub struct Light {
         /// A built-in room, an equirectangular .hdr or .exr, or a .ktx2 cubemap
         [value_name = "FILE|NAME"] env: (String) = "studio".into(),
+        /// Another environment for the metal. By default it has the stones', and a room's lights are diffused for it
+        [value_name = "FILE|NAME"] metal_env: (Option<String>) = None,
+        /// Turns a file about +Y, and a room about the line of sight
+        [value_name = "DEG", allow_negative_numbers = true] env_rotation: (f64) = 0.0,
+        /// Multiplies the light
+        [value_name = "FACTOR"] env_gain: (f32) = 1.0,
+        /// Tints the light. By default a room has its own, and a file is used as it is
+        [value_name = "KELVIN"] temperature: (Option<f32>) = None,
+        /// Whether the viewer's head blocks the light. By default it does in a room, and not in a file
+        [action = clap::ArgAction::Set, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", hide_possible_values = true]
+        head_shadow: (Option<bool>) = None,
+        /// Whether the metal shades and mirrors itself
+        [action = clap::ArgAction::Set, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL", hide_possible_values = true]
+        occlusion: (bool) = true,
     }
 }
 
@@ -137,6 +163,10 @@ group! {
         [value_name = "STOPS", allow_negative_numbers = true] exposure: (f32) = 0.0,
         /// The strength of the glow around highlights; 0 for none
         [value_name = "AMOUNT"] bloom: (f32) = 0.25,
+        /// The strength of the stars on the brightest flashes; 1 is plain to see
+        [value_name = "AMOUNT"] glints: (f32) = 0.0,
+        /// How dark a soft shadow on the ground is, from 0 to 1
+        [value_name = "AMOUNT"] shadow: (f32) = 0.0,
         /// How linear light is fitted to a display
         [] tone_map: (ToneMap) = ToneMap::Neutral,
     }

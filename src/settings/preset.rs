@@ -1,9 +1,10 @@
 //! Named looks.
 
-use super::{Fire, Settings, Tracer, Tracing};
+use super::{Background, Fire, Settings, Srgb, Tracer, Tracing};
 
 /// Each built-in preset's name, and its settings.
-pub static BUILT_IN_PRESETS: &[(&str, fn() -> Settings)] = &[("default", Settings::default), ("classic", classic)];
+pub static BUILT_IN_PRESETS: &[(&str, fn() -> Settings)] =
+    &[("default", Settings::default), ("classic", classic), ("pleochroic", pleochroic), ("catalogue", catalogue)];
 
 /// The original trick, whole: seven fetches, a lowered critical angle and exit dispersion.
 fn classic() -> Settings {
@@ -15,6 +16,20 @@ fn classic() -> Settings {
         ..Tracing::default()
     };
     Settings { tracing, ..Settings::default() }
+}
+
+fn pleochroic() -> Settings {
+    let mut settings = Settings::default();
+    (settings.tracing.showpiece, settings.camera.margin) = (true, 0.12);
+    (settings.picture.background, settings.picture.bloom) = (Background::Colour(Srgb([4, 4, 9])), 0.6);
+    settings
+}
+
+/// A product picture on pure white.
+fn catalogue() -> Settings {
+    let mut settings = Settings::default();
+    (settings.light.env, settings.picture.background) = ("lightbox".into(), Background::Colour(Srgb([255; 3])));
+    settings
 }
 
 impl Settings {

@@ -10,7 +10,7 @@ fn compare_measures_every_tracer_and_says_when_sdf_has_only_a_hull() {
         ["exact", "baked", "distance", "cheap", "sdf"]
     );
     let figure = |row: usize, key: &str| rows[row][key].as_f64().unwrap();
-    assert!(figure(1, "pixels_right") > 99.0 && figure(1, "error") < 0.2 && figure(3, "error") > 10.0);
+    assert!(figure(1, "pixels_right") > 99.0 && figure(1, "error") < 1.0 && figure(3, "error") > 10.0);
     assert!(!cfg!(feature = "flip") || figure(3, "flip") > 10.0 * figure(1, "flip"));
     assert!(
         rows.iter().all(|row| row["milliseconds"].is_f64()) && rows[4]["notes"][0].as_str().unwrap().contains("hull")

@@ -9,7 +9,7 @@ fn a_bad_input_is_named_with_its_cause_and_spares_the_older_output() {
     desk.write("kept.png", "kept");
     let before = desk.names_in(".");
     for (arguments, words) in [
-        ("absent.glb", ["absent.glb", "No such file"]),
+        ("absent.glb", ["absent.glb", "no such file"]),
         ("rond", ["rond", "round"]),
         ("half.glb", ["half.glb", "cut off"]),
         ("bare.gltf", ["bare.gltf", "no "]),

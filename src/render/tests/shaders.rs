@@ -56,6 +56,7 @@ fn the_light_loop_and_the_walks_translate_to_glsl_es_300() {
         fn environment(direction: vec3f) -> vec3f { return baked_texel(direction).rgb; }
         fn facet_cell(direction: vec3f) -> u32 { return u32(baked_texel(direction).x); }
         fn facet_entry(number: u32) -> vec4f { return textureLoad(entries, vec2u(number, 0u), 0); }
+        fn inclusion_row(number: u32) -> vec4f { return facet_entry(number); }
         fn cleft_normal() -> vec3f { return vec3f(0.0); }
         @fragment fn main(@location(0) point: vec3f) -> @location(0) vec4f {
             var optics: Optics;

@@ -1,0 +1,66 @@
+// What makes a stone a particular stone. Each effect is behind a constant, so it costs nothing when off.
+//
+// The host supplies `fn inclusion_row(number: u32) -> vec4f`, and the constants PLEOCHROISM,
+// INCLUSIONS, FLUORESCENCE and POLISH.
+
+// Fluorescence counts this many half widths of a path.
+const GLOWING_PATH = 3.0;
+// Some of what a crack reflects never finds its way out.
+const FEATHER_BRIGHTNESS = 0.8;
+
+// Light vibrates across its direction d, so crystal axis i absorbs with the weight (1 − (d · aᵢ)²) / 2.
+// `optics.absorption` already holds the mean over all directions, where each weight is 1/3.
+fn absorption_along(direction: vec3f, optics: Optics) -> vec3f {
+    if !PLEOCHROISM {
+        return optics.absorption;
+    }
+    let cosines = direction * optics.crystal_axes;
+    return optics.absorption + optics.crystal_absorption * (1.0 / 6.0 - 0.5 * cosines * cosines);
+}
+
+// The light that the inclusions on a segment send to the eye, and in w the share that gets past them.
+//
+// An inclusion is two rows: its centre and radius, then its normal and reflectance. Crystals and
+// pinpoints are balls, have no normal and come first. Feathers are discs.
+fn inclusion_light(origin: vec3f, direction: vec3f, segment: f32, optics: Optics) -> vec4f {
+    var reach = segment;
+    var light = vec4f(0.0, 0.0, 0.0, 1.0);
+    for (var row = optics.first_inclusion; row < optics.inclusions_end; row += 2u) {
+        let ball = inclusion_row(row);
+        let offset = origin - ball.xyz;
+        let nearest = -dot(offset, direction);
+        let half_chord_squared = ball.w * ball.w - dot(offset, offset) + nearest * nearest;
+        if half_chord_squared <= 0.0 {
+            continue;
+        }
+        let face = inclusion_row(row + 1u);
+        let is_ball = all(face.xyz == vec3f(0.0));
+        let distance = select(-dot(offset, face.xyz) / (dot(direction, face.xyz) + 1e-20), nearest - sqrt(half_chord_squared), is_ball);
+        if distance <= 0.0 || distance >= reach {
+            continue;
+        }
+        let point = (offset + distance * direction) / ball.w;
+        if is_ball {
+            // Rounded normals give a crystal faces of its own.
+            let normal = normalize(round(1.5 * point) + 1e-3);
+            light = vec4f(face.w * environment(reflect(direction, normal)), 0.0);
+            reach = distance;
+        } else {
+            // A crack is ribbed, and fades toward a ragged rim.
+            let ribs = sin(23.0 * point.x + 5.0 * sin(7.0 * point.z)) * sin(11.0 * point.y + 9.0 * point.z);
+            let share = face.w * saturate(3.0 * (0.85 - length(point) + 0.15 * ribs)) * (0.75 + 0.25 * ribs);
+            let seen = environment(reflect(direction, normalize(face.xyz + 0.2 * ribs * point)));
+            light = mix(light, vec4f(FEATHER_BRIGHTNESS * seen, 0.0), share);
+        }
+    }
+    return light;
+}
+
+// A poor polish veils the stone with the room's mean light, and greys its colours.
+fn polished(radiance: vec3f, optics: Optics) -> vec3f {
+    if !POLISH {
+        return radiance;
+    }
+    let grey = vec3f(dot(radiance, vec3f(0.2126, 0.7152, 0.0722)));
+    return mix(mix(radiance, grey, optics.haze), optics.haze_light, 0.6 * optics.haze);
+}

@@ -1,0 +1,17 @@
+// The soft shadow on the ground. The ground itself is not drawn.
+
+@group(0) @binding(8) var shadow_texels: texture_2d<f32>;
+
+// How much of the background it hides, along a ray through a pixel.
+fn ground_shadow(origin: vec3f, direction: vec3f, pixel: vec2f) -> f32 {
+    let start = (view.ground_from_world * vec4f(origin, 1.0)).xyz;
+    let step = (view.ground_from_world * vec4f(direction, 0.0)).xyz;
+    if start.z <= 0.0 || step.z >= 0.0 {
+        return 0.0;
+    }
+    let darkness = textureSampleLevel(shadow_texels, linear_sampler, start.xy - step.xy * start.z / step.z, 0.0).r;
+    // It fades before the picture's border, which so keeps the background's exact colour.
+    let from_border = 0.5 - abs(view.picture_window.xy + pixel * view.picture_window.zw - 0.5);
+    let fade = smoothstep(vec2f(0.01), vec2f(0.1), from_border);
+    return view.shadow * darkness * fade.x * fade.y;
+}
