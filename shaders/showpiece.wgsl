@@ -48,7 +48,7 @@ fn edge_strength(point: vec3f, normal: vec3f, width: f32) -> f32 {
 // The room is almost dark: only a wide halo around each light.
 fn halo(direction: vec3f, lights: mat3x3f) -> f32 {
     let facing = 0.5 + 0.5 * (direction * lights);
-    return 0.05 + dot(pow(facing, vec3f(5.0)), vec3f(1.5, 1.3, 0.7)) + dot(pow(facing, vec3f(90.0)), vec3f(5.0));
+    return 0.02 + dot(pow(facing, vec3f(7.0)), vec3f(1.7, 1.4, 0.6)) + dot(pow(facing, vec3f(90.0)), vec3f(5.0));
 }
 
 // The viewpoint picks at most two colours, and each inner ray leans toward the axis that it runs along.

@@ -2,6 +2,8 @@
 
 mod analyze;
 #[cfg(feature = "cli")]
+mod bench;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod cut;

@@ -10,7 +10,7 @@ use crate::{
     render::Film,
     settings::{Size, Tracer},
 };
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use glam::UVec2;
 use serde_json::json;
 use std::path::PathBuf;
@@ -43,12 +43,7 @@ pub fn run(args: Args) -> Result<()> {
         .flags
         .settings_or(|settings| (settings.picture.size, settings.picture.samples) = (Size(UVec2::splat(384)), 4))?;
     let size = settings.picture.size;
-    if size.0.max_element() > 4096 || size.0.element_product() > Film::MOST_PIXELS {
-        return Err(usage(anyhow!(
-            "--size {size} is too large to compare: the limit is 4096 a side, and {} pixels",
-            Film::MOST_PIXELS
-        )));
-    }
+    require_one_film(size).map_err(usage)?;
     if let Some(path) = &args.output {
         output::require_extension(path, &["png", "svg"]).map_err(usage)?;
         output::check_writable(path)?;
@@ -99,6 +94,13 @@ pub fn run(args: Args) -> Result<()> {
     say::json(
         &json!({ "input": input, "adapter": adapter, "size": size.0, "tracers": trials.iter().map(row).collect::<Vec<_>>() }),
     )
+}
+
+/// Measuring is not done in tiles.
+pub fn require_one_film(size: Size) -> Result<()> {
+    let fits = size.0.max_element() <= 4096 && size.0.element_product() <= Film::MOST_PIXELS;
+    ensure!(fits, "--size {size} is too large to measure: the limit is 4096 a side, and {} pixels", Film::MOST_PIXELS);
+    Ok(())
 }
 
 fn table(trials: &[Trial]) -> String {

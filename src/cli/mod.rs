@@ -2,6 +2,7 @@
 
 mod bake;
 mod batch;
+mod bench;
 mod compare;
 mod export;
 mod flags;
@@ -31,6 +32,7 @@ enum Command {
     Bake(bake::Args),
     Render(render::Args),
     Compare(compare::Args),
+    Bench(bench::Args),
     /// List the gems that --gem takes
     Gems(lists::Args),
     /// List the rooms that --env takes
@@ -68,6 +70,7 @@ fn run(command: Command) -> Result<()> {
         Command::Bake(args) => bake::run(args),
         Command::Render(args) => render::run(args),
         Command::Compare(args) => compare::run(args),
+        Command::Bench(args) => bench::run(args),
         Command::Gems(args) => lists::gems(args),
         Command::Rooms(args) => lists::rooms(args),
         Command::Inspect(args) => inspect::run(args),

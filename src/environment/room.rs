@@ -52,7 +52,7 @@ pub enum Purpose {
     Stones {
         head_shadow: bool,
     },
-    /// The same room behind diffusers: no spots, no ring, wide fades, and some of their light as fill.
+    /// The same room behind diffusers: no spots, wide fades, a disc for the ring, and some fill.
     Metal,
 }
 
@@ -75,7 +75,7 @@ impl Room {
         let lamps: Vec<_> = self.lamps.iter().map(|lamp| lamp.radiance(is_diffused)).collect();
         let spots = self.spots.radiance();
         // A room that is bright already needs little fill.
-        let fill = 0.3 * Vec3::from(self.ring.radiance).min(Vec3::ONE) * (1.0 - self.ambient[1][1]).powi(2);
+        let fill = 0.11 * Vec3::from(self.ring.radiance).min(Vec3::ONE) * (1.0 - self.ambient[1][1]).powi(2);
         move |direction| {
             let polar = direction.z.clamp(-1.0, 1.0).acos().to_degrees();
             let [above, beside, below] = self.ambient.map(Vec3::from);
@@ -83,7 +83,8 @@ impl Room {
             let ambient = ambient.lerp(self.backdrop.into(), smoothstep(125.0, 175.0, polar));
             let soft = (ambient + lamps.iter().map(|lamp| lamp(direction)).sum::<Vec3>()).max(Vec3::splat(0.002));
             let Purpose::Stones { head_shadow } = purpose else {
-                let ring = Vec3::from(self.ring.radiance) * 0.55 * smoothstep(self.ring.polar[1] + 18.0, 5.0, polar);
+                let ring = Vec3::from(self.ring.radiance)
+                    * smoothstep(self.ring.polar[1] + 8.0, self.ring.polar[0] - 6.0, polar);
                 return soft + ring + fill * (1.0 + 0.5 * direction.y) * smoothstep(185.0, 120.0, polar);
             };
             let head =
@@ -109,7 +110,7 @@ impl Lamp {
     fn radiance(&self, is_diffused: bool) -> impl Fn(Vec3) -> Vec3 + Sync {
         let middle = toward(self.polar, self.clock);
         let around = toward(90.0, self.clock + 90.0);
-        let (growth, fade) = if is_diffused { (1.25, 0.16) } else { (1.0, 0.035) };
+        let (growth, fade, gain) = if is_diffused { (1.15, 0.075, 1.45) } else { (1.0, 0.035, 1.0) };
         let half_size = Vec2::from(self.half_size.map(|degrees| (growth * degrees).to_radians().tan()));
         let axes = [around / half_size.x, middle.cross(around) / half_size.y];
         move |direction| {
@@ -120,7 +121,7 @@ impl Lamp {
             }
             let place = place / depth;
             let rim = ((1.0 - place) * half_size).map(|inside| smoothstep(0.0, fade, inside)).element_product();
-            Vec3::from(self.radiance) * rim * (1.0 - 0.3 * place.length_squared())
+            Vec3::from(self.radiance) * gain * rim * (1.0 - 0.3 * place.length_squared())
         }
     }
 }

@@ -31,7 +31,7 @@ pub use gpu::Gpu;
 pub use lighting::Lighting;
 pub use shot::Shot;
 pub use stage::Stage;
-pub use timing::Timing;
+pub use timing::{Spread, Timing};
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 

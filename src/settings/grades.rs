@@ -6,7 +6,7 @@ use glam::Vec3;
 group! {
     "Grades" pub struct Grades {
         /// From D, which is colourless, to Z, which is light yellow
-        [value_name = "D..Z", ignore_case = true, hide_possible_values = true] colour_grade: (ColourGrade) = ColourGrade::D,
+        [value_name = "D..Z", ignore_case = true] colour_grade: (ColourGrade) = ColourGrade::D,
         /// From flawless to heavily included
         [ignore_case = true] clarity: (Clarity) = Clarity::Fl,
         /// How strongly the stone glows in the `uv` room

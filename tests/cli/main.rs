@@ -2,10 +2,12 @@
 #![cfg(feature = "cli")]
 
 mod bake;
+mod bench;
 mod compare;
 mod inspect;
 mod refusals;
 mod render;
+mod turntable;
 
 use std::{path::PathBuf, process::Command};
 

@@ -33,6 +33,9 @@ fn a_bad_flag_is_wrong_usage_and_says_what_would_do() {
         ("--eye 1,2,3 --target 1,2,3", ["--eye", "same point"]),
         ("--tracer fast", ["--tracer", "baked"]),
         ("--gem paste", ["paste", "moissanite"]),
+        ("--clarity vs3", ["--clarity", "vs2"]),
+        ("--polish dull", ["--polish", "very-good"]),
+        ("--colour-grade A", ["--colour-grade", "d, e, f"]),
         ("--metal tin", ["tin", "rose-gold"]),
         ("--background white", ["--background", "#ffffff"]),
     ] {

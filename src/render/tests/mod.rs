@@ -1,3 +1,4 @@
+mod effects;
 mod known_answers;
 mod pictures;
 mod scenes;

@@ -75,3 +75,32 @@ fn a_picture_wider_than_a_texture_is_drawn_in_tiles_with_no_seam() {
     // Past 8192, in six tiles, two of which meet on the stone.
     assert!(error(&strip(12_000), &strip(64)) < 0.01);
 }
+
+#[test]
+fn a_ground_shadow_falls_below_the_subject_and_spares_the_border() {
+    let (renderer, round, mut settings) = (renderer(), scene("round"), small(64));
+    (settings.picture.background, settings.camera.eye) =
+        (Background::Colour(Srgb([255; 3])), Some(crate::settings::Triple(DVec3::new(0.0, 4.0, 10.0))));
+    let plain = picture(&renderer, &round, &settings);
+    settings.picture.shadow = 0.6;
+    let shaded = picture(&renderer, &round, &settings);
+    let darkened: Vec<_> =
+        shaded.enumerate_pixels().filter(|&(x, y, pixel)| pixel[1] < 245 && plain.get_pixel(x, y)[1] == 255).collect();
+    assert!(darkened.len() > 40 && darkened.iter().all(|&(_, y, _)| y > 32), "{}", darkened.len());
+    assert!(
+        (0..64)
+            .all(|step| [(step, 63), (0, step), (63, step)].iter().all(|&(x, y)| shaded.get_pixel(x, y).0 == [255; 4]))
+    );
+}
+
+#[test]
+fn glints_add_light_even_with_no_bloom() {
+    let (renderer, round, mut settings) = (renderer(), scene("round"), small(128));
+    (settings.picture.bloom, settings.picture.background) = (0.0, Background::Colour(Srgb([0; 3])));
+    let plain = picture(&renderer, &round, &settings);
+    settings.picture.glints = 2.0;
+    let starred = picture(&renderer, &round, &settings);
+    let brightened =
+        starred.pixels().zip(plain.pixels()).filter(|(a, b)| i32::from(a[1]) - i32::from(b[1]) > 30).count();
+    assert!((5..1500).contains(&brightened), "{brightened}");
+}

@@ -98,3 +98,26 @@ fn a_matt_prop_shows_its_texture() {
     let seen = mean(&draw(&white_room(), &plate(surface, [0, 1, 2]), &one_ray(DVec3::Y * 10.0, 1.0)));
     assert_near(seen, Vec3::new(0.52, 0.04, 0.04), 0.02);
 }
+
+pub(super) fn stone_on_metal() -> Scene {
+    let metal = plate(METALS[0].surface(), [0, 1, 2]);
+    Scene {
+        meshes: metal.meshes,
+        props: metal.props,
+        ..placed(&scene("round"), DAffine3::from_scale(DVec3::splat(3.0)))
+    }
+}
+
+#[test]
+fn metal_that_mirrors_metal_is_darker_and_deeper_in_colour() {
+    let mut corner = plate(METALS[0].surface(), [0, 1, 2]);
+    let wall = DAffine3::from_translation(DVec3::NEG_X) * DAffine3::from_rotation_z(std::f64::consts::FRAC_PI_2);
+    corner.props.push(Prop { world_from_mesh: wall, ..corner.props[0].clone() });
+    let [open, occluded] = [false, true].map(|occlusion| {
+        let mut settings = one_ray(DVec3::new(5.0, 10.0, 0.0), 1.0);
+        settings.light.occlusion = occlusion;
+        mean(&draw(&white_room(), &corner, &settings))
+    });
+    assert_near(open, METALS[0].reflectance.into(), 0.01);
+    assert!(occluded.x < 0.8 * open.x && occluded.z / occluded.x < 0.5 * open.z / open.x, "{occluded}");
+}

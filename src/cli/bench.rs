@@ -1,0 +1,144 @@
+use super::{
+    flags::SettingsFlags,
+    say,
+    staging::{self, LazyRenderer},
+    usage,
+};
+use crate::{
+    bench::{self, SceneResult, plot, scenes},
+    export::output,
+    render::{Renderer, Spread},
+    scene::Scene,
+    settings::{Settings, Size, Tracer},
+};
+use anyhow::{Result, ensure};
+use glam::UVec2;
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+/// Time every tracer on the same scenes, with pixels right beside each time
+///
+/// A single stone fills 1024x1024 and any other scene 1920x1080, unless --size is given; a software
+/// adapter gets a quarter of each side. With no input it also times a bake and a 4K picture.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files, cuts, or some of the built-in scenes: brilliant, marquise, heart, 1000-facets, 200-stone-ring, 10000-stones
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// The tracers to time
+    #[arg(long, value_delimiter = ',', default_value = "baked,distance,cheap,exact,sdf")]
+    tracers: Vec<Tracer>,
+    /// Times each input from its file to its first frame instead, and gives the peak memory so far
+    #[arg(long, requires = "inputs", conflicts_with = "output")]
+    first_frame: bool,
+    /// Writes a plot (.svg) of error against time
+    #[arg(short, long, value_name = "PLOT")]
+    output: Option<PathBuf>,
+    /// Prints the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    flags: SettingsFlags,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let settings = args.flags.settings()?;
+    super::compare::require_one_film(settings.picture.size).map_err(usage)?;
+    if let Some(path) = &args.output {
+        output::require_extension(path, &["svg"]).map_err(usage)?;
+        output::check_writable(path)?;
+    }
+    let renderer = LazyRenderer::default();
+    let renderer = renderer.get()?;
+    let adapter = renderer.gpu.name();
+    if args.first_frame {
+        return first_frames(&args, renderer, &settings);
+    }
+
+    let built_in: Vec<PathBuf> = scenes::SCENES.iter().map(|scene| scene.0.into()).collect();
+    let inputs = if args.inputs.is_empty() { &built_in } else { &args.inputs };
+    let tell = |text: String| if args.json { say::status(text) } else { say::result(text) };
+    tell(format!(
+        "{adapter}, {} bounces. Milliseconds are the median, with the 10th and 90th percentiles.",
+        settings.tracing.bounces
+    ));
+    let mut results = Vec::new();
+    for input in say::progress(inputs.len() as u64).wrap_iter(inputs.iter()) {
+        let scene = scene(input, &settings)?;
+        let settings =
+            args.flags.settings_or(|settings| settings.picture.size = bench::default_size(renderer, &scene))?;
+        let result = bench::measure(renderer, &input.display().to_string(), scene, &settings, &args.tracers)?;
+        tell(table(&result));
+        results.push(result);
+    }
+    let mut jobs = json!(null);
+    if args.inputs.is_empty() {
+        let mut large = settings.clone();
+        (large.picture.size, large.picture.samples) =
+            (Size(UVec2::new(3840, 2160) / if renderer.gpu.is_software() { 16 } else { 1 }), 64);
+        let (bake, still) = (
+            bench::bake_ms(renderer, &scenes::brilliant()?)?,
+            bench::still_ms(renderer, scenes::brilliant()?, &large)?,
+        );
+        tell(format!(
+            "\nOne bake of the brilliant: {}\nThe brilliant at {} with 64 samples: {}",
+            spread(bake),
+            large.picture.size,
+            spread(still)
+        ));
+        jobs = json!({ "bake_ms": bake, "still_size": large.picture.size.0, "still_ms": still });
+    }
+    if let Some(path) = &args.output {
+        output::write(path, plot::svg(&adapter, &results)?.as_bytes())?;
+    }
+    if args.json { say::json(&json!({ "adapter": adapter, "scenes": results, "jobs": jobs })) } else { Ok(()) }
+}
+
+fn scene(input: &Path, settings: &Settings) -> Result<Scene> {
+    let built_in = scenes::SCENES.iter().find(|scene| Path::new(scene.0) == input && !input.is_file());
+    let scene = built_in.map_or_else(|| staging::scene(input, settings), |scene| scene.1())?;
+    ensure!(!scene.stones.is_empty(), "{} has no stone to time. `gemcube inspect` says why", input.display());
+    Ok(scene)
+}
+
+fn first_frames(args: &Args, renderer: &Renderer, settings: &Settings) -> Result<()> {
+    let loadings =
+        args.inputs.iter().map(|input| bench::first_frame(renderer, input, settings)).collect::<Result<Vec<_>>>()?;
+    if args.json {
+        return say::json(&json!({ "adapter": renderer.gpu.name(), "inputs": loadings }));
+    }
+    for bench::Loading { name, stones, first_frame_ms, peak_megabytes } in loadings {
+        let memory = peak_megabytes.map_or(String::new(), |peak| format!(", peak memory {peak} MB"));
+        say::result(format!(
+            "{name}: {stones} stones, first frame after {first_frame_ms:.0} ms on {}{memory}",
+            renderer.gpu.name()
+        ));
+    }
+    Ok(())
+}
+
+fn spread(Spread { median, low, high }: Spread) -> String {
+    format!("{median:.3} ({low:.3} to {high:.3})")
+}
+
+fn table(scene: &SceneResult) -> String {
+    let SceneResult { name, size, stones, facets, stone_pixels, tracers } = scene;
+    let exact = tracers
+        .iter()
+        .find(|result| result.tracer == Tracer::Exact)
+        .map(|result| result.score.timing.shading_ms.median);
+    let mut text =
+        format!("\n{name} at {}: stones {stones}, facets {facets}, stone pixels {stone_pixels}\n", Size(*size));
+    text +=
+        &format!("  {:<9} {:>12}  {:<32} {:>8}  whole frame", "tracer", "pixels right", "trace and shading", "x exact");
+    for bench::TracerResult { tracer, score } in tracers {
+        let ratio = exact.map_or("-".into(), |exact| format!("{:.2}", exact / score.timing.shading_ms.median));
+        let [shading, frame] = [score.timing.shading_ms, score.timing.frame_ms].map(spread);
+        text +=
+            &format!("\n  {:<9} {:>11.2}%  {shading:<32} {ratio:>8}  {frame}", tracer.to_string(), score.pixels_right);
+    }
+    if tracers.iter().any(|result| !result.score.timing.gpu_timestamps) {
+        text += "\n  This adapter has no timestamps, so both times are of whole frames, by the CPU's clock.";
+    }
+    text
+}

@@ -1,0 +1,199 @@
+//! Each effect that makes a stone a particular stone, held to a known answer.
+
+use super::TRACERS;
+use crate::{
+    environment::{Environment, ROOMS, tint},
+    render::spectrum::index_shifts,
+    scene::{GEMS, Gem, inclusions},
+    settings::*,
+    testing::*,
+};
+use glam::{DVec3, Vec3};
+use strum::VariantArray;
+
+fn round_with(renderer: &crate::render::Renderer, change: impl FnOnce(&mut Settings)) -> Vec<glam::Vec4> {
+    let mut settings = small(32);
+    settings.stones.dispersion = Some(0.0);
+    change(&mut settings);
+    draw(renderer, &scene("round"), &settings)
+}
+
+#[test]
+fn colour_grade_d_absorbs_nothing_and_each_later_grade_more_blue() {
+    let room = white_room();
+    let seen: Vec<Vec3> = ColourGrade::VARIANTS
+        .iter()
+        .map(|&grade| mean(&round_with(&room, |s| s.grades.colour_grade = grade)))
+        .collect();
+    assert_near(seen[0], Vec3::ONE, 1e-4);
+    assert!(seen.len() == 23 && seen.windows(2).all(|pair| pair[1].cmplt(pair[0]).all() && pair[1].z < pair[1].y));
+    assert_near(ColourGrade::O.absorption(), ColourGrade::Z.absorption() * 0.5f32.powf(1.25), 1e-6);
+}
+
+#[test]
+fn flawless_has_no_inclusions_and_i3_takes_the_most_light() {
+    let room = white_room();
+    let seen: Vec<f32> =
+        Clarity::VARIANTS.iter().map(|&grade| mean(&round_with(&room, |s| s.grades.clarity = grade)).y).collect();
+    assert!(inclusions(&scene("round").shapes[0], Clarity::Fl).is_empty() && (seen[0] - 1.0).abs() < 1e-4);
+    assert!(seen.windows(2).all(|pair| pair[1] <= pair[0]) && seen[10] < seen[9] && seen[10] < 0.95, "{seen:?}");
+}
+
+#[test]
+fn inclusions_lie_inside_the_stone_and_repeat() {
+    let shape = &scene(data("lopsided.glb")).shapes[0];
+    let placed = inclusions(shape, Clarity::I3);
+    assert!(!placed.is_empty() && placed == inclusions(&scene(data("lopsided.glb")).shapes[0], Clarity::I3));
+    for inclusion in placed {
+        assert!(
+            shape.mesh.planes().iter().all(|plane| plane.truncate().dot(inclusion.centre) + inclusion.radius < plane.w)
+        );
+    }
+}
+
+#[test]
+fn every_tracer_draws_the_effects() {
+    let room = white_room();
+    for tracer in TRACERS {
+        let seen = |clarity| {
+            mean(&round_with(&room, |s| {
+                (s.tracing.tracer, s.grades.clarity, s.grades.polish) = (tracer, clarity, Polish::Fair);
+                (s.stones.gem, s.picture.size) = (Some("iolite".into()), Size(glam::UVec2::splat(16)));
+            }))
+        };
+        let (clean, included) = (seen(Clarity::Vvs1), seen(Clarity::I3));
+        assert!(clean.z > clean.y + 0.03 && included.z < clean.z, "{tracer}: {clean} {included}");
+    }
+}
+
+#[test]
+fn a_stone_fluoresces_in_the_uv_room_alone() {
+    let renderer = renderer();
+    for room in ROOMS {
+        let seen = |strength| {
+            mean(&round_with(&renderer, |s| (s.light.env, s.grades.fluorescence) = (room.name.into(), strength)))
+        };
+        let glow = seen(Fluorescence::Strong) - seen(Fluorescence::None);
+        assert!(
+            if room.name == "uv" { glow.z > 0.2 && glow.z > 2.0 * glow.y } else { glow == Vec3::ZERO },
+            "{}: {glow}",
+            room.name
+        );
+    }
+}
+
+#[test]
+fn the_glow_grows_with_the_path_up_to_three_half_widths() {
+    let renderer = renderer();
+    for half_depth in [0.5, 1.0, 1.5, 4.0] {
+        let seen = |strength| {
+            // With an index of 1 the ray crosses the box once.
+            let mut settings = one_ray(DVec3::Y * 20.0, 1.0);
+            (settings.light.env, settings.grades.fluorescence) = ("uv".into(), strength);
+            mean(&draw(&renderer, &slab(DVec3::new(1.0, half_depth, 1.0)), &settings))
+        };
+        let want =
+            Vec3::from(GEMS[0].fluorescence) * Fluorescence::Strong.strength() * (2.0 * half_depth as f32).min(3.0);
+        assert_near(seen(Fluorescence::Strong) - seen(Fluorescence::None), want, 2e-3);
+    }
+}
+
+#[test]
+fn a_poorer_polish_has_less_contrast_and_saturation() {
+    let renderer = renderer();
+    let measured = Polish::VARIANTS.iter().map(|&polish| {
+        let pixels = round_with(&renderer, |s| (s.grades.polish, s.stones.gem) = (polish, Some("citrine".into())));
+        let middle = mean(&pixels);
+        let contrast: f32 = pixels.iter().filter(|pixel| pixel.w > 0.0).map(|pixel| (pixel.y - middle.y).abs()).sum();
+        (contrast, 1.0 - middle.min_element() / middle.max_element())
+    });
+    assert!(measured.collect::<Vec<_>>().windows(2).all(|pair| pair[1].0 < pair[0].0 && pair[1].1 < pair[0].1));
+}
+
+#[test]
+fn seen_along_a_crystal_axis_a_slab_has_the_colour_of_the_other_two() {
+    let [a, b, c] = Gem::named("iolite").unwrap().pleochroism.unwrap().map(Vec3::from);
+    let half_size = DVec3::new(1.5, 0.4, 1.0);
+    let cases = [(DVec3::X, 0.0, b + c), (DVec3::Z, 0.0, a + c), (DVec3::Y, 0.0, a + b), (DVec3::Y, 90.0, a + c)];
+    for (axis, turn, across) in cases {
+        let mut settings = one_ray(axis * 10.0, 1.0);
+        (settings.stones.gem, settings.stones.crystal_axes) = (Some("iolite".into()), Triple(DVec3::X * turn));
+        let want = (-across / 2.0 * 2.0 * half_size.dot(axis) as f32).exp();
+        assert_near(mean(&draw(&white_room(), &slab(half_size), &settings)), want, 2e-3);
+    }
+}
+
+#[test]
+fn a_custom_colour_shows_face_up() {
+    let lit_from_above = lit_by(|direction| Vec3::splat(f32::from((0.0..0.98).contains(&direction.y))));
+    let face_up =
+        |colour| mean(&round_with(&lit_from_above, |s| (s.camera.view, s.stones.colour) = (vec![View::Top], colour)));
+    for colour in [Srgb([0xe0, 0x70, 0xa0]), Srgb([0x30, 0xb0, 0xc0])] {
+        assert_near(face_up(Some(colour)) / face_up(None), colour.linear(), 0.1);
+    }
+}
+
+#[test]
+fn spectral_fire_keeps_a_white_room_white_after_any_number_of_samples() {
+    for samples in [1, 5] {
+        let seen = round_with(&white_room(), |s| {
+            (s.tracing.fire, s.stones.dispersion, s.picture.samples) = (Fire::Spectral, Some(0.2), samples)
+        });
+        assert_near(mean(&seen), Vec3::ONE, 1e-4);
+    }
+}
+
+#[test]
+fn spectral_fire_spreads_each_channel_and_the_channels_overlap() {
+    let shifts: Vec<Vec3> = (0..512).map(index_shifts).collect();
+    let sorted = |channel: usize| {
+        let mut values: Vec<f32> = shifts.iter().map(|shift| shift[channel]).collect();
+        values.sort_by(f32::total_cmp);
+        values
+    };
+    let [red, green, blue] = [0, 1, 2].map(sorted);
+    assert!(red[256] < green[256] && green[256] < blue[256] && red[440] > green[20] && green[505] > blue[10]);
+    // A display's red and blue lie about 0.6 of the dispersion apart.
+    assert!((blue[256] - red[256] - 0.6).abs() < 0.1);
+}
+
+#[test]
+fn the_ten_rooms_look_different_and_turn_with_the_camera() {
+    let renderer = renderer();
+    let seen: Vec<_> = ROOMS.iter().map(|room| round_with(&renderer, |s| s.light.env = room.name.into())).collect();
+    assert!(seen.len() == 10 && (0..10).all(|a| (0..a).all(|b| error(&seen[a], &seen[b]) > 0.2)));
+    let from = |degrees: f64| {
+        round_with(&renderer, |s| s.camera.eye = Some(Triple(DVec3::new(1.0, 8.0, 3.0).rotate_y(degrees.to_radians()))))
+    };
+    assert!(error(&from(0.0), &from(90.0)) < 0.01);
+}
+
+#[test]
+fn a_file_is_used_as_it_is_unless_the_settings_turn_gain_tint_or_shadow_it() {
+    let renderer = lit_by(|direction| Vec3::splat(if direction.x > -0.05 { 1.0 } else { 0.0 }));
+    let mirrored = |degrees: f64, change: fn(&mut Light)| {
+        let mut settings = one_ray(DVec3::Y.rotate_z(degrees.to_radians()) * 10.0, 3.0);
+        settings.stones.absorption = Some(Triple(DVec3::splat(1e3)));
+        change(&mut settings.light);
+        // A quarter of the light is reflected at this index.
+        4.0 * mean(&draw(&renderer, &slab(DVec3::ONE), &settings))
+    };
+    assert_near(mirrored(0.0, |_| {}), Vec3::ONE, 0.01);
+    assert_near(mirrored(0.0, |light| light.env_gain = 3.0), Vec3::splat(3.0), 0.02);
+    assert_near(mirrored(0.0, |light| light.temperature = Some(2700.0)), tint(2700.0), 0.01);
+    assert_near(mirrored(10.0, |light| light.env_rotation = 180.0), Vec3::ZERO, 0.01);
+    assert_near(mirrored(2.9, |light| light.head_shadow = Some(true)), Vec3::ZERO, 0.01);
+    assert_near(mirrored(5.3, |light| light.head_shadow = Some(true)), Vec3::ONE, 0.01);
+    assert!(tint(6500.0).abs_diff_eq(Vec3::ONE, 1e-5) && (0.84..0.88).contains(&(tint(2700.0).z / tint(2700.0).x)));
+}
+
+#[test]
+fn metal_can_have_its_own_environment() {
+    let renderer = lit_by(|_| Vec3::X);
+    renderer.set_environment("green", &Environment::from_fn(4, |_| Vec3::Y));
+    let mut settings = small(24);
+    (settings.light.metal_env, settings.stones.dispersion) = (Some("green".into()), Some(0.0));
+    let pixels = draw(&renderer, &super::scenes::stone_on_metal(), &settings);
+    let count = |is: fn(&&glam::Vec4) -> bool| pixels.iter().filter(is).count();
+    assert!(count(|p| p.x > 0.5) > 0 && count(|p| p.y > 0.5) > 0 && count(|p| p.x > 0.0 && p.y > 0.0) == 0);
+}
