@@ -7,6 +7,7 @@ mod bench;
 #[doc(hidden)]
 pub mod cli;
 mod cut;
+mod design;
 mod environment;
 #[cfg(feature = "cli")]
 mod export;

@@ -26,7 +26,14 @@ fn shade_stone(index: u32, point: vec3f, incoming: vec3f, normal: vec3f) -> vec3
         stone.optics.ior = max(ior.g + 0.5 * (ior.b - ior.r) * view.index_shifts, vec3f(1.0));
     }
     let entry = (point - stone.centre) * stone.world_from_unit / stone.radius;
-    let radiance = stone_radiance(entry, incoming * stone.world_from_unit, normal * stone.world_from_unit, stone.optics);
+    let direction = incoming * stone.world_from_unit;
+    let facet = normal * stone.world_from_unit;
+    if MODE == MODE_LIGHT_RETURN {
+        return light_return(entry, direction, facet, stone.up, stone.optics);
+    } else if MODE == MODE_WINDOW {
+        return see_through(entry, direction, facet, stone.up, stone.optics);
+    }
+    let radiance = stone_radiance(entry, direction, facet, stone.optics);
     return radiance * view.environment_scale;
 }
 

@@ -17,6 +17,8 @@ struct Stone {
     size: u32,
     // From a triangle's rows to its corner normals, or 0 for a faceted stone.
     normals_offset: u32,
+    // Out of the table.
+    up: vec3f,
 }
 
 @group(0) @binding(0) var<storage> stones: array<Stone>;

@@ -2,3 +2,6 @@
 
 pub mod compare;
 pub mod leak;
+pub mod light_return;
+pub mod scope;
+pub mod size;

@@ -22,7 +22,7 @@ pub static SCENES: [(&str, Make); 6] = [
 ];
 
 fn built_in(name: &str) -> Result<Scene> {
-    Subject::Cut(name.into()).scene(&Settings::default())
+    Subject::open(name.as_ref())?.scene(&Settings::default())
 }
 
 pub fn brilliant() -> Result<Scene> {

@@ -1,7 +1,7 @@
 //! Many inputs in one run: folders, output patterns, progress, and a report of what failed.
 
 use super::{say, usage};
-use crate::{export::output, import};
+use crate::{export::output, subject::Subject};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::{Value, json};
 use std::{
@@ -110,7 +110,7 @@ impl Job {
 fn models_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let is_model = |path: &PathBuf| {
         let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        import::EXTENSIONS.contains(&output::extension(path).as_str()) && !is_hidden && !path.is_dir()
+        Subject::extensions().contains(&output::extension(path).as_str()) && !is_hidden && !path.is_dir()
     };
     let entries = folder.read_dir().with_context(|| format!("cannot read the folder {}", folder.display()))?;
     let mut models: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_model).collect();
@@ -119,7 +119,7 @@ fn models_in(folder: &Path) -> Result<Vec<PathBuf>> {
         !models.is_empty(),
         "the folder {} holds no models (.{})",
         folder.display(),
-        import::EXTENSIONS.join(", .")
+        Subject::extensions().join(", .")
     );
     Ok(models)
 }

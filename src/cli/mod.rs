@@ -19,7 +19,8 @@ use std::process::ExitCode;
 
 /// Bake, view and compare gemstones: a path tracer's picture from a few cubemap fetches.
 ///
-/// An INPUT is a file (.glb, .gltf, .obj, .stl) or the name of a built-in cut, such as `round`.
+/// An INPUT is a model (.glb, .gltf, .obj, .stl), a faceting design (.asc, .gem, .gcs) or the name of a
+/// built-in cut, such as `round`.
 #[derive(Parser)]
 #[command(version, max_term_width = 110)]
 struct Cli {

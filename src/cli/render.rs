@@ -10,7 +10,7 @@ use crate::{
     export::{output, picture::Format},
     render::Shot,
     scene::{Camera, Turntable},
-    settings::{Framing, Settings},
+    settings::{Framing, Mode, Settings, View},
 };
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -33,7 +33,11 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<()> {
-    let settings = args.flags.settings()?;
+    let mut settings = args.flags.settings()?;
+    if settings.tracing.mode != Mode::Beauty {
+        // A map is read face up.
+        settings = args.flags.settings_or(|settings| settings.camera.view = vec![View::Top])?;
+    }
     if settings.tracing.showpiece && args.batch.inputs.is_empty() {
         args.batch.inputs.push("round".into());
     }
@@ -63,7 +67,8 @@ fn render(job: &Job, args: &Args, settings: &Settings, renderer: &LazyRenderer) 
             args.looping.render(count, &shot, &turntable, &args.batch.output, outputs)?;
             turntable.camera(0, count)
         } else {
-            let camera = Camera::new(&stage.scene, &framing, aspect);
+            let mut camera = Camera::new(&stage.scene, &framing, aspect);
+            camera.orthographic |= settings.tracing.mode != Mode::Beauty;
             still(&shot, &camera, &outputs[0])?;
             camera
         };

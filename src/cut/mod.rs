@@ -1,24 +1,32 @@
-//! Analytic cuts: half-spaces, and the meshes that they enclose. Each has its table toward +Y, its
-//! girdle at y = 0 and a width of 2.
+//! Cuts as a faceter makes them: tiers of planes, which enclose a stone.
+//!
+//! A built-in cut has its table toward +Y, its girdle at y = 0, its length along Z and a width of
+//! about 2.
 
+mod block;
+mod brilliant;
+mod catalogue;
+mod design;
+mod gear;
+mod grade;
+mod outline;
+mod plane;
 mod polytope;
-mod round;
+mod proportions;
+mod scaling;
+mod simple;
 
-use crate::scene::{Axes, HalfSpaces, Shape};
-use anyhow::Result;
-use glam::DVec3;
+pub use catalogue::{BuiltIn, CATALOGUE};
+pub use design::{Design, Tier};
+pub use gear::{Gear, Row};
+pub use proportions::Proportions;
+pub use scaling::Scaling;
 
-pub const NAMES: &[&str] = &["round"];
-
-/// The built-in cut of this name, if there is one.
-pub fn built_in(name: &str) -> Option<Result<Shape>> {
-    let planes = name.eq_ignore_ascii_case("round").then(|| round::Round::default().planes())?;
-    Some(shape("round", HalfSpaces { planes, mirrored_in_x: false }))
-}
+use crate::scene::{HalfSpaces, Shape};
 
 /// The stone that half-spaces enclose, with its table toward +Y.
-pub fn shape(name: &str, half_spaces: HalfSpaces) -> Result<Shape> {
-    let mesh = polytope::mesh(&half_spaces.planes)?;
-    let axes = Axes::about(&mesh, DVec3::Y);
-    Ok(Shape { name: name.into(), mesh, axes, half_spaces: Some(half_spaces), corner_normals: None })
+pub fn shape(name: &str, solid: HalfSpaces) -> anyhow::Result<Shape> {
+    let mut design = Design { name: name.into(), mirrored_in_x: solid.mirrored_in_x, ..Design::default() };
+    design.add("", solid.planes);
+    design.shape()
 }

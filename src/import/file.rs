@@ -7,7 +7,7 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 /// A regular file's bytes. A pipe or a device is refused, since it may never end.
-pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     let metadata = match path.metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => bail!("no such file"),
         other => other?,
@@ -37,7 +37,7 @@ fn reject_stand_in(bytes: &[u8]) -> Result<()> {
 }
 
 /// UTF-8, or what a byte order mark says.
-pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
+pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
@@ -53,7 +53,7 @@ pub(super) fn beside(folder: &Path, name: &str) -> Result<PathBuf> {
 }
 
 /// A name from a file, safe to print on one line of a terminal.
-pub(super) fn printable(name: &str) -> String {
+pub(crate) fn printable(name: &str) -> String {
     let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     name.trim().chars().take(200).map(|c| if is_unsafe(c) { char::REPLACEMENT_CHARACTER } else { c }).collect()
 }

@@ -6,7 +6,7 @@
 mod assemble;
 mod body;
 mod congruence;
-mod file;
+pub(crate) mod file;
 mod flatten;
 mod form;
 mod gltf;

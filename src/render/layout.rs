@@ -53,6 +53,8 @@ shader_structs! {
         first_cell: u32,
         size: u32,
         normals_offset: u32,
+        up: Vec3,
+        _padding: u32,
     }
 
     pub struct View {

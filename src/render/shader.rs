@@ -4,7 +4,7 @@
 use super::table::Table;
 use crate::{
     environment::HEAD_SHADOW_DEGREES,
-    settings::{ToneMap, Tracer},
+    settings::{Mode, ToneMap, Tracer},
 };
 use strum::VariantArray;
 
@@ -21,7 +21,15 @@ pub const WALKS: [(Tracer, &str); 3] = [
     (Tracer::Distance, wgsl!("tracers/distance")),
     (Tracer::Baked, wgsl!("tracers/baked")),
 ];
-const HOST: &str = wgsl!("tracers/sdf", "tracers/bvh", "tracers/exact", "host/stones", "host/view", "host/environment");
+const HOST: &str = wgsl!(
+    "tracers/sdf",
+    "tracers/bvh",
+    "tracers/exact",
+    "light_return",
+    "host/stones",
+    "host/view",
+    "host/environment"
+);
 
 /// What one shot's light loop has to handle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -42,6 +50,7 @@ pub struct Variant {
     pub occlusion: bool,
     pub ground: bool,
     pub showpiece: bool,
+    pub mode: Mode,
 }
 
 pub fn tracer_bit(tracer: Tracer) -> u32 {
@@ -78,6 +87,8 @@ impl Variant {
             ("SHOWPIECE", self.showpiece),
         ];
         let switches = switches.map(|(name, on)| format!("const {name} = {on};\n")).concat();
+        let modes = constants("MODE", Mode::VARIANTS, |mode| mode as u32);
+        let switches = format!("{switches}{modes}const MODE = {}u;\n", self.mode as u32);
         format!("{switches}const TRACERS = {}u;\n{}", self.tracers, constants("TRACER", Tracer::VARIANTS, tracer_bit))
     }
 

@@ -45,7 +45,7 @@ pub struct Shot {
 impl Shot {
     pub fn new(stage: &Stage, settings: &Settings) -> Result<Self> {
         let Stage { renderer, geometry, scene, .. } = stage;
-        let gpu = &renderer.gpu;
+        let (gpu, settings) = (&renderer.gpu, &settings.for_mode());
         let lighting = renderer.stone_lighting(&settings.light)?;
         let needs_own_light = !scene.props.is_empty() || settings.light.metal_env.is_some();
         let metal_lighting = if needs_own_light { renderer.metal_lighting(&settings.light)? } else { lighting.clone() };
@@ -281,6 +281,7 @@ fn stone_records(stage: &Stage, tables: &Tables, settings: &Settings) -> Result<
             world_from_unit: mat3x3(placed.matrix3 / radius),
             centre: placed.translation.as_vec3(),
             radius: radius as f32,
+            up: shape.axes.up.as_vec3(),
             optics: layout::Optics {
                 ior: optics[index].ior,
                 cos_lowered: lowered.map_or(0.0, |degrees| degrees.to_radians().cos().max(0.0)),
@@ -309,6 +310,7 @@ fn variant(stones: &[layout::Stone], settings: &Settings, props: bool) -> Varian
         clefts: stones.iter().any(|stone| stone.tracer == tracer_bit(Tracer::Baked) && stone.cleft != Vec3::ZERO),
         curved: stones.iter().any(|stone| stone.normals_offset != 0),
         props,
+        mode: settings.tracing.mode,
         spectral: disperses && settings.tracing.fire == Fire::Spectral,
         pleochroism: stones.iter().any(|stone| stone.optics.crystal_axes != layout::Mat3x3::default()),
         inclusions: stones.iter().any(|stone| stone.optics.first_inclusion < stone.optics.inclusions_end),

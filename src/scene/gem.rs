@@ -61,6 +61,11 @@ impl Gem {
         GEMS.iter().find(|gem| gem.name.eq_ignore_ascii_case(name))
     }
 
+    /// The gem whose index is nearest to this; of two alike, the first.
+    pub fn nearest(ior: f32) -> &'static Self {
+        GEMS.iter().min_by_key(|gem| ((gem.ior - ior).abs() * 1e4).round() as u32).unwrap_or(&GEMS[0])
+    }
+
     pub fn material(&'static self) -> GemMaterial {
         GemMaterial {
             gem: Some(self),

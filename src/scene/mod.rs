@@ -9,6 +9,7 @@ mod pose;
 mod shape;
 mod surface;
 mod turntable;
+mod upright;
 
 pub use camera::Camera;
 pub use gem::{Absorption, GEMS, Gem, GemMaterial};

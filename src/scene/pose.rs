@@ -112,7 +112,7 @@ pub(super) fn surface_samples<I: Iterator<Item = [DVec3; 3]>>(triangles: impl Fn
 }
 
 /// The eigenvectors of the samples' covariance, by orthogonal iteration.
-fn principal_axes(samples: &[DVec3], middle: DVec3) -> Option<[DVec3; 3]> {
+pub(super) fn principal_axes(samples: &[DVec3], middle: DVec3) -> Option<[DVec3; 3]> {
     let outer = |d: DVec3| DMat3::from_cols(d * d.x, d * d.y, d * d.z);
     let covariance: DMat3 = samples.iter().map(|&point| outer(point - middle)).sum();
     let (mut first, mut second) = (DVec3::new(0.8, 0.5, 0.3), DVec3::new(-0.4, 0.3, 0.9));

@@ -14,6 +14,7 @@ impl Settings {
     /// Refuses a value that is out of range or unknown, naming its flag.
     pub fn check(&self) -> Result<()> {
         let Self { tracing, stones, parts, light, camera, picture, .. } = self;
+        self.cut.check()?;
         within("bounces", [tracing.bounces], 0..=MAX_BOUNCES)?;
         within("critical-angle", tracing.critical_angle, 0.0..=90.0)?;
 

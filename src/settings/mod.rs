@@ -3,16 +3,20 @@
 
 mod check;
 mod choices;
+mod cut;
 mod grades;
 mod materials;
+mod mode;
 mod preset;
 mod quality;
 mod values;
 
 pub use check::{MAX_BOUNCES, gem_named, metal_named, within};
 pub use choices::*;
+pub use cut::{Cut, Grade};
 pub use grades::*;
 pub use materials::{CHANNEL_SPREAD, StoneOptics};
+pub use mode::Mode;
 pub use preset::BUILT_IN_PRESETS;
 pub use values::{Background, Ior, PartChoice, Size, Srgb, Triple};
 
@@ -51,6 +55,8 @@ pub struct Settings {
     #[cfg_attr(feature = "cli", command(flatten))]
     pub stones: Stones,
     #[cfg_attr(feature = "cli", command(flatten))]
+    pub cut: Cut,
+    #[cfg_attr(feature = "cli", command(flatten))]
     pub grades: Grades,
     #[cfg_attr(feature = "cli", command(flatten))]
     pub parts: Parts,
@@ -64,6 +70,8 @@ pub struct Settings {
 
 group! {
     "Tracing" pub struct Tracing {
+        /// What a stone's colour shows
+        [] mode: (Mode) = Mode::Beauty,
         /// How the next inner facet is found
         [] tracer: (Tracer) = Tracer::Auto,
         /// The most inner facet hits on a path, up to 64

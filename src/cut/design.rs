@@ -1,0 +1,91 @@
+//! A faceting design, built in or read from a file.
+
+use super::{Gear, polytope::Polytope};
+use crate::scene::{Axes, HalfSpaces, Shape};
+use anyhow::{Result, ensure};
+use glam::{DMat3, DVec3, DVec4};
+
+#[derive(Clone, Debug, Default)]
+pub struct Design {
+    pub name: String,
+    pub titles: Vec<String>,
+    pub footnotes: Vec<String>,
+    /// The refractive index that it was drawn for.
+    pub ior: Option<f32>,
+    pub gear: Gear,
+    pub tiers: Vec<Tier>,
+    /// As in [`HalfSpaces`].
+    pub mirrored_in_x: bool,
+    /// The direction of its length. Without it, a calliper decides.
+    pub along: Option<DVec3>,
+}
+
+/// Facets that go by one name.
+#[derive(Clone, Debug, Default)]
+pub struct Tier {
+    pub name: String,
+    /// What the cutter is told.
+    pub instruction: String,
+    pub planes: Vec<DVec4>,
+}
+
+impl Design {
+    /// Meshing takes a time that grows with the square of this.
+    pub const MOST_FACETS: usize = 4000;
+
+    /// Adds facets to the tier of this name, which is made if need be.
+    pub fn add(&mut self, name: &str, planes: impl IntoIterator<Item = DVec4>) {
+        match self.tiers.iter_mut().find(|tier| tier.name == name) {
+            Some(tier) => tier.planes.extend(planes),
+            None => {
+                self.tiers.push(Tier { name: name.into(), planes: planes.into_iter().collect(), ..Tier::default() })
+            }
+        }
+    }
+
+    pub fn planes_mut(&mut self) -> impl Iterator<Item = &mut DVec4> {
+        self.tiers.iter_mut().flat_map(|tier| &mut tier.planes)
+    }
+
+    pub fn half_spaces(&self) -> HalfSpaces {
+        let planes = self.tiers.iter().flat_map(|tier| tier.planes.iter().copied()).collect();
+        HalfSpaces { planes, mirrored_in_x: self.mirrored_in_x }
+    }
+
+    /// The stone that it encloses.
+    pub fn shape(&self) -> Result<Shape> {
+        let half_spaces = self.half_spaces();
+        let (count, most) = (half_spaces.planes.len(), Self::MOST_FACETS);
+        ensure!(count > 0, "it has no facets, so it encloses nothing");
+        ensure!(count <= most, "it has {count} facets, past the limit of {most}");
+        let mesh = Polytope::new(&half_spaces).mesh()?;
+        let axes = self.along.map_or_else(|| Axes::about(&mesh, DVec3::Y), |along| Axes::new(&mesh, DVec3::Y, along));
+        Ok(Shape { name: self.name.clone(), mesh, axes, half_spaces: Some(half_spaces), corner_normals: None })
+    }
+
+    /// The design that would cut a mesh, stood table up and 2 wide. A lap cuts only convex stones.
+    pub fn of_mesh(shape: &Shape) -> Result<Self> {
+        let Axes { up, along, width, .. } = shape.axes;
+        let upright = DMat3::from_cols(up.cross(along), up, along).transpose();
+        let scale = 2.0 * shape.mesh.radius() / width;
+        let mut design = Self { name: shape.name.clone(), along: Some(DVec3::Z), ..Self::default() };
+        for plane in shape.mesh.facets_within(1e-4).0.iter().map(|plane| plane.as_dvec4()) {
+            let normal = (upright * plane.truncate()).normalize();
+            design.add(side_name(normal.y), [normal.extend(plane.w * scale)]);
+        }
+        ensure!(shape.corner_normals.is_none(), "it is curved, and a design has only flat facets");
+        let kept = design.shape()?.mesh.volume() / shape.mesh.volume() * (width / 2.0).powi(3);
+        ensure!(kept > 0.995, "it is not convex: its facets, cut through, would leave {:.1}% of it", 100.0 * kept);
+        Ok(design)
+    }
+}
+
+fn side_name(rise: f64) -> &'static str {
+    match rise {
+        0.99999.. => "table",
+        ..-0.99999 => "culet",
+        0.01.. => "crown",
+        ..-0.01 => "pavilion",
+        _ => "girdle",
+    }
+}

@@ -1,0 +1,60 @@
+//! Finds which way a stone's table faces, from its mesh alone.
+//!
+//! Seen along the right axis, the whole outline lies at one height: the girdle. The table is then
+//! the flat end, or failing that the end nearer to the girdle.
+
+use super::{Axes, pose::principal_axes};
+use gemcube_bake::GemMesh;
+use glam::{DVec3, Vec3};
+
+/// How far off a facet its triangles may lie in a sloppy mesh, in radii.
+const SLOPPY: f32 = 2e-3;
+const LARGEST_FACETS: usize = 8;
+const MOST_POINTS: usize = 2000;
+/// A cone fills a third of its prism, and a dome a half or more.
+const LEAST_DOME_FILL: f32 = 0.42;
+
+pub(super) fn up(mesh: &GemMesh) -> DVec3 {
+    let facets = facets(mesh);
+    let points: Vec<Vec3> =
+        mesh.positions().iter().copied().step_by(mesh.positions().len().div_ceil(MOST_POINTS)).collect();
+    let samples: Vec<DVec3> = points.iter().map(|point| point.as_dvec3()).collect();
+    // They serve a stone with no table.
+    let principal = principal_axes(&samples, samples.iter().sum::<DVec3>() / samples.len() as f64);
+    let axes = facets.iter().take(LARGEST_FACETS).map(|facet| facet.0);
+    let axes = axes.chain(principal.into_iter().flatten().map(|axis| axis.as_vec3()));
+    let rims = axes.map(|axis| (axis, span(Axes::rim_heights(&points, axis))));
+    // A later axis has to be clearly better, since the largest facet is the likeliest table.
+    let best =
+        rims.reduce(|best, next| if next.1.y - next.1.x < 0.7 * (best.1.y - best.1.x) - 0.02 { next } else { best });
+    let Some((axis, rim)) = best else { return DVec3::Y };
+
+    let ends = span(mesh.positions().iter().map(|point| point.dot(axis)));
+    let (above, below) = (ends.y - rim.y, rim.x - ends.x);
+    let face_up: f32 = facets.iter().map(|(normal, area)| area * normal.dot(axis).max(0.0)).sum();
+    let flat =
+        |toward: Vec3| facets.iter().filter(|facet| facet.0.dot(toward) > 0.999).map(|facet| facet.1).sum::<f32>();
+    let (top, bottom) = (flat(axis) / face_up, flat(-axis) / face_up);
+    let is_top = if top.max(bottom) > 0.04 { top > bottom - 0.01 } else { above < below };
+    // A rose or a cabochon stands on its flat side.
+    let fill = (mesh.volume() / mesh.radius().powi(3)) as f32 / (face_up * (ends.y - ends.x));
+    let is_base = top.max(bottom) > 0.85 && (top - bottom).abs() > 0.5 && fill > LEAST_DOME_FILL;
+    (if is_top != is_base { axis } else { -axis }).as_dvec3().normalize()
+}
+
+/// Each facet's normal and area, largest first.
+fn facets(mesh: &GemMesh) -> Vec<(Vec3, f32)> {
+    let (planes, facet_of_triangle) = mesh.facets_within(SLOPPY);
+    let mut facets: Vec<(Vec3, f32)> = planes.iter().map(|plane| (plane.truncate(), 0.0)).collect();
+    for (([a, b, c], _), facet) in mesh.faces().zip(facet_of_triangle) {
+        facets[facet as usize].1 += (b - a).cross(c - a).length() / 2.0;
+    }
+    facets.sort_by(|a, b| b.1.total_cmp(&a.1));
+    facets
+}
+
+/// The least and the greatest.
+fn span(values: impl IntoIterator<Item = f32>) -> glam::Vec2 {
+    let widened = |span: glam::Vec2, value: f32| glam::Vec2::new(span.x.min(value), span.y.max(value));
+    values.into_iter().fold(glam::Vec2::new(f32::MAX, f32::MIN), widened)
+}
