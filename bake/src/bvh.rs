@@ -33,7 +33,9 @@ impl Bvh {
         let effort =
             if faces.len() < 20_000 { BvhBuildParams::medium_build() } else { BvhBuildParams::fastest_build() };
         let params = BvhBuildParams { max_prims_per_leaf: 4, collapse_traversal_cost: 1.5, ..effort };
-        let tree = bvh2::builder::build_bvh2(&boxes, params, &mut Default::default());
+        let mut tree = bvh2::builder::build_bvh2(&boxes, params, &mut Default::default());
+        // The builder may move the root's children, and walks start at the first pair.
+        tree.reorder_in_stack_traversal_order();
 
         // Siblings are neighbours in `tree.nodes`, from node 1 on, so each pair becomes one of our nodes.
         let children = if tree.nodes.len() == 1 { vec![tree.nodes[0]; 2] } else { tree.nodes[1..].to_vec() };
