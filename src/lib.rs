@@ -19,3 +19,5 @@ mod showpiece;
 mod subject;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "viewer")]
+mod viewer;

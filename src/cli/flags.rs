@@ -1,7 +1,7 @@
 //! Settings as flags, laid over a preset.
 
 use super::usage;
-use crate::settings::{Quality, Settings};
+use crate::settings::{Mode, Quality, Settings, View};
 use anyhow::Result;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use serde_json::Value;
@@ -17,13 +17,30 @@ impl SettingsFlags {
         self.settings_or(|_| {})
     }
 
+    /// Whether the setting with this field name was typed.
+    pub fn has(&self, setting: &str) -> bool {
+        self.0.contains_id(setting)
+    }
+
+    #[cfg(feature = "viewer")]
+    pub fn has_saved_preset(&self) -> bool {
+        self.0.get_one::<String>(PRESET).is_some_and(|name| std::path::Path::new(name).is_file())
+    }
+
     /// `adjust` gives a command its own defaults, before the flags apply.
     pub fn settings_or(&self, adjust: impl FnOnce(&mut Settings)) -> Result<Settings> {
         let mut settings =
             self.0.get_one::<String>(PRESET).map_or_else(|| Ok(Settings::default()), |name| Settings::preset(name))?;
         adjust(&mut settings);
         self.0.get_one::<Quality>(QUALITY).inspect(|quality| quality.apply(&mut settings));
+        if self.has("view") {
+            settings.camera.forget_place();
+        }
         settings.update_from_arg_matches(&self.0)?;
+        if self.has("mode") && !self.has("view") && settings.tracing.mode != Mode::Beauty {
+            // A map is read face up.
+            settings.camera.view = vec![View::Top];
+        }
         settings.check().map_err(usage)?;
         Ok(settings)
     }

@@ -12,6 +12,8 @@ mod render;
 mod say;
 mod staging;
 mod turntable;
+#[cfg(feature = "viewer")]
+mod view;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -30,6 +32,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[cfg(feature = "viewer")]
+    View(view::Args),
     Bake(bake::Args),
     Render(render::Args),
     Compare(compare::Args),
@@ -57,7 +61,10 @@ pub fn main() -> ExitCode {
         // SAFETY: no other thread has started.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
-    match run(Cli::parse().command) {
+    let words: Vec<_> = std::env::args_os().collect();
+    #[cfg(feature = "viewer")]
+    let words = view::by_default(words, &<Cli as clap::CommandFactory>::command());
+    match run(Cli::parse_from(words).command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(fault) => {
             say::error(&fault);
@@ -68,6 +75,8 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<()> {
     match command {
+        #[cfg(feature = "viewer")]
+        Command::View(args) => view::run(args),
         Command::Bake(args) => bake::run(args),
         Command::Render(args) => render::run(args),
         Command::Compare(args) => compare::run(args),

@@ -10,7 +10,7 @@ use crate::{
     export::{output, picture::Format},
     render::Shot,
     scene::{Camera, Turntable},
-    settings::{Framing, Mode, Settings, View},
+    settings::{Framing, Mode, Settings},
 };
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -33,11 +33,7 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> Result<()> {
-    let mut settings = args.flags.settings()?;
-    if settings.tracing.mode != Mode::Beauty {
-        // A map is read face up.
-        settings = args.flags.settings_or(|settings| settings.camera.view = vec![View::Top])?;
-    }
+    let settings = args.flags.settings()?;
     if settings.tracing.showpiece && args.batch.inputs.is_empty() {
         args.batch.inputs.push("round".into());
     }

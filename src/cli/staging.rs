@@ -27,6 +27,10 @@ pub struct BakeSource {
 }
 
 impl BakeSource {
+    pub fn has_saved(&self) -> bool {
+        !self.bake.is_empty()
+    }
+
     /// One for each shape. Those that no saved bake covers are baked now.
     pub fn bakes(&self, scene: &Scene) -> Result<Vec<Option<ShapeBake>>> {
         let mut bakes = if self.no_bake { vec![None; scene.shapes.len()] } else { bake_shapes(scene) };
@@ -40,7 +44,7 @@ impl BakeSource {
     }
 
     pub fn stage(&self, renderer: &LazyRenderer, scene: Scene, tracer: Tracer) -> Result<Stage> {
-        let needs_bakes = tracer == Tracer::Auto || !self.bake.is_empty();
+        let needs_bakes = tracer == Tracer::Auto || self.has_saved();
         let bakes = needs_bakes.then(|| self.bakes(&scene)).transpose()?;
         let mut stage = Stage::new(renderer.get()?, Arc::new(scene))?;
         bakes.into_iter().for_each(|bakes| stage.set_bakes(bakes));

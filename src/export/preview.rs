@@ -5,7 +5,7 @@ use glam::Vec3;
 use image::RgbaImage;
 
 /// Each face's column and row in a cross, where neighbouring faces meet edge to edge.
-const CROSS: [(u32, u32); 6] = [(2, 1), (0, 1), (1, 0), (1, 2), (1, 1), (3, 1)];
+pub const CROSS: [(u32, u32); 6] = [(2, 1), (0, 1), (1, 0), (1, 2), (1, 1), (3, 1)];
 
 /// Two unfolded cubes side by side: the normals as ½ + ½ n, and the distances in grey.
 pub fn unfolded(bake: &Bake) -> RgbaImage {

@@ -105,7 +105,7 @@ impl Gpu {
         Ok(self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(what), contents, usage }))
     }
 
-    pub(super) fn uniform<T: Pod>(&self, value: &T) -> wgpu::Buffer {
+    pub fn uniform<T: Pod>(&self, value: &T) -> wgpu::Buffer {
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: None,
@@ -148,7 +148,7 @@ impl Gpu {
         )
     }
 
-    pub(super) fn linear_sampler(&self, address_mode: wgpu::AddressMode) -> wgpu::Sampler {
+    pub fn linear_sampler(&self, address_mode: wgpu::AddressMode) -> wgpu::Sampler {
         self.device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: address_mode,
             address_mode_v: address_mode,
@@ -170,11 +170,7 @@ impl Gpu {
         self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
     }
 
-    pub(super) fn bind_group(
-        &self,
-        layout: &wgpu::BindGroupLayout,
-        resources: &[wgpu::BindingResource],
-    ) -> wgpu::BindGroup {
+    pub fn bind_group(&self, layout: &wgpu::BindGroupLayout, resources: &[wgpu::BindingResource]) -> wgpu::BindGroup {
         let entry = |(resource, binding)| wgpu::BindGroupEntry { binding, resource };
         let entries: Vec<_> = resources.iter().cloned().zip(0..).map(entry).collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
@@ -188,7 +184,7 @@ impl Gpu {
         })
     }
 
-    pub(super) fn shader(&self, source: String) -> wgpu::ShaderModule {
+    pub fn shader(&self, source: String) -> wgpu::ShaderModule {
         let descriptor = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source.into()) };
         // SAFETY: the shaders are our own. Their loops are counted or walk trees that we built, and
         // they index only by numbers that we wrote or that `Bake::from_ktx2` has checked.

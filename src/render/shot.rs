@@ -22,6 +22,13 @@ use wgpu::BindingResource::{Sampler, TextureView};
 /// Traps enough light to make any mesh sparkle, and lets some out for fire.
 const CHEAP_CRITICAL_DEGREES: f32 = 7.0;
 
+impl crate::settings::Tracing {
+    /// The critical angle in force, unless it is the physical one.
+    pub fn lowered_degrees(&self) -> Option<f32> {
+        self.critical_angle.or((self.tracer == Tracer::Cheap).then_some(CHEAP_CRITICAL_DEGREES))
+    }
+}
+
 pub struct Shot {
     pub settings: Settings,
     /// What the user should know about how it is drawn.
@@ -265,7 +272,7 @@ fn projection(camera: &Camera, geometry: &Geometry, film: &Film) -> layout::View
 fn stone_records(stage: &Stage, tables: &Tables, settings: &Settings) -> Result<Vec<layout::Stone>> {
     let (scene, tracing) = (&stage.scene, &settings.tracing);
     let optics = settings.stone_optics(scene)?;
-    let lowered = tracing.critical_angle.or((tracing.tracer == Tracer::Cheap).then_some(CHEAP_CRITICAL_DEGREES));
+    let lowered = tracing.lowered_degrees();
     let lighting = stage.renderer.stone_lighting(&settings.light)?;
     // The shader scales the whole of a stone's light as it scales the environment's.
     let ultraviolet = f32::from(lighting.room.is_some_and(|room| room.is_ultraviolet)) * settings.light.env_gain

@@ -68,6 +68,12 @@ impl Stage {
         &self.bakes
     }
 
+    /// For each instance that [`super::Film::read_instances`] can give: its part and, if it is one, its stone.
+    pub fn instances(&self) -> impl Iterator<Item = (usize, Option<usize>)> {
+        let stones = self.geometry.stone_order.iter().map(|&stone| (self.scene.stones[stone].part, Some(stone)));
+        stones.chain(self.geometry.prop_order.iter().map(|&prop| (self.scene.props[prop].part, None)))
+    }
+
     pub(super) fn tables(&self, settings: &Settings) -> Result<Arc<Tables>> {
         let contents = Contents {
             tracer: settings.tracing.tracer,

@@ -1,9 +1,18 @@
-//! Named looks.
+//! Looks: built-in ones by name, and saved ones as JSON files.
 
-use super::{Background, Fire, Settings, Srgb, Tracer, Tracing};
+use super::{Background, Fire, Framing, Light, Settings, Srgb, Tracer, Tracing};
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::{Deserialize, Serialize};
+use std::path::Path;
 
-/// Each built-in preset's name, and its settings.
-pub static BUILT_IN_PRESETS: &[(&str, fn() -> Settings)] =
+/// Raise it when a key changes its name or meaning, and keep a file of each version in `tests/data/presets`.
+/// A new key needs no new version, since a missing one takes its default.
+const VERSION: u32 = 1;
+
+/// A name, and its settings.
+type BuiltIn = (&'static str, fn() -> Settings);
+
+pub static BUILT_IN_PRESETS: &[BuiltIn] =
     &[("default", Settings::default), ("classic", classic), ("pleochroic", pleochroic), ("catalogue", catalogue)];
 
 /// The original trick, whole: seven fetches, a lowered critical angle and exit dispersion.
@@ -32,13 +41,85 @@ fn catalogue() -> Settings {
     settings
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with a version and settings")]
+struct File {
+    version: u32,
+    settings: Settings,
+}
+
+/// Read first, since a newer file's other keys may be unknown.
+#[derive(Deserialize)]
+#[serde(expecting = "an object with a version and settings")]
+struct Header {
+    version: u32,
+}
+
 impl Settings {
-    /// A built-in preset.
-    pub fn preset(name: &str) -> anyhow::Result<Self> {
+    /// A preset file or, if there is none of that name, a built-in preset.
+    pub fn preset(name: &str) -> Result<Self> {
+        if Path::new(name).is_file() {
+            return Self::read_preset(name.as_ref());
+        }
         let names = || BUILT_IN_PRESETS.iter().map(|preset| preset.0).collect::<Vec<_>>().join(", ");
-        let preset = BUILT_IN_PRESETS.iter().find(|preset| preset.0 == name);
-        preset
-            .map(|preset| preset.1())
-            .ok_or_else(|| anyhow::anyhow!("there is no preset called `{name}`; the presets are {}", names()))
+        let preset = BUILT_IN_PRESETS.iter().find(|preset| preset.0.eq_ignore_ascii_case(name));
+        let unknown = || anyhow!("the preset {name} is neither a file nor built in; the presets are {}", names());
+        preset.map(|preset| preset.1()).ok_or_else(unknown)
+    }
+
+    pub(crate) fn read_preset(path: &Path) -> Result<Self> {
+        read(path).with_context(|| format!("cannot use the preset {}", path.display()))
+    }
+
+    /// The text of a preset file that is to lie at `path`. An environment file in or under its folder is
+    /// named from there, so that the two can move together; any other gets its full path.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn preset_text(&self, path: &Path) -> Result<String> {
+        let (mut settings, folder) = (self.clone(), folder_of(path)?);
+        for name in settings.light.environments_mut().filter(|name| Path::new(name).is_file()) {
+            let whole = std::path::absolute(&name)?;
+            *name = match whole.strip_prefix(&folder) {
+                Ok(near) => near.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
+                Err(_) => whole.to_string_lossy().into(),
+            };
+        }
+        Ok(serde_json::to_string_pretty(&File { version: VERSION, settings })? + "\n")
+    }
+}
+
+fn read(path: &Path) -> Result<Settings> {
+    ensure!(path.metadata()?.is_file(), "it is not a file");
+    let bytes = std::fs::read(path)?;
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let Header { version } = serde_json::from_str(&text)?;
+    ensure!(version <= VERSION, "it is of version {version}, and this gemcube reads up to {VERSION}: update gemcube");
+    ensure!(version > 0, "there is no version 0");
+    let File { mut settings, .. } = serde_json::from_str(&text)?;
+    let folder = folder_of(path)?;
+    for name in settings.light.environments_mut() {
+        // A room's name has no extension. A file that has gone must be missed where it should be.
+        if folder.join(&name).is_file() || Path::new(name).extension().is_some() {
+            *name = folder.join(&name).to_string_lossy().into();
+        }
+    }
+    settings.check()?;
+    Ok(settings)
+}
+
+fn folder_of(path: &Path) -> Result<std::path::PathBuf> {
+    Ok(std::path::absolute(path)?.parent().context("it has no folder")?.into())
+}
+
+impl Light {
+    /// Each setting that names a room or an environment file.
+    pub(crate) fn environments_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        [&mut self.env].into_iter().chain(&mut self.metal_env)
+    }
+}
+
+impl Framing {
+    /// Lets the view place the camera again.
+    pub(crate) fn forget_place(&mut self) {
+        (self.eye, self.target, self.up) = (None, None, None);
     }
 }

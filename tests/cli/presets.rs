@@ -1,0 +1,48 @@
+use crate::Desk;
+
+const SMALL: &str = "--size 48x32 --samples 2";
+
+fn picture(desk: &Desk, flags: &str) -> image::RgbaImage {
+    desk.succeed(&format!("render round -o out.png {flags}"));
+    desk.picture("out.png")
+}
+
+#[test]
+fn a_preset_of_version_1_opens_from_another_folder_and_means_what_it_did() {
+    let desk = Desk::new().with("presets/version-1.json", "looks/old.json").with("lobes.exr", "looks/light/lobes.exr");
+    let flags = "--tracer exact --bounces 5 --critical-angle 20 --fire rgb --gem sapphire --ior 1.8 --dispersion 0.03 \
+        --env looks/light/lobes.exr --eye 3,8,5 --target 0,-0.2,0 --up 0,1,0 --fov 15 --background #102030 \
+        --exposure 0.5 --bloom 0.1 --tone-map filmic";
+    assert!(picture(&desk, "--preset looks/old.json") == picture(&desk, &format!("{flags} {SMALL}")));
+}
+
+#[test]
+fn flags_override_a_preset_and_a_view_overrides_its_camera() {
+    let desk = Desk::new();
+    let settings =
+        r#"{"stones": {"gem": "ruby"}, "tracing": {"bounces": 2}, "camera": {"eye": "9,1,2", "up": "1,1,0"}}"#;
+    desk.write("look.json", format!("\u{feff}{{\"version\": 1, \"settings\": {settings}}}"));
+    let overridden = picture(&desk, &format!("--preset look.json --gem emerald --view top {SMALL}"));
+    assert!(overridden == picture(&desk, &format!("--gem emerald --bounces 2 --view top {SMALL}")));
+}
+
+#[test]
+fn a_bad_preset_is_named_with_its_cause() {
+    let settings = |text: &str| format!("{{\"version\": 1,\n\"settings\": {text}}}");
+    for (text, cause) in [
+        (r#"{"version": 2, "settings": {"sparkle": 1}}"#.into(), "version 2"),
+        (r#"{"asset": {"version": "2.0"}}"#.into(), "missing field `version`"),
+        (r#"{"version": 1, "settings": {"stones"#.into(), "EOF"),
+        (String::new(), "EOF"),
+        (settings(r#"{"tracing": {"bounce": 3}}"#), "`bounces`"),
+        (settings(r#"{"tracing": {"tracer": "fast"}}"#), "line 2"),
+        (settings(r#"{"tracing": {"bounces": 65}}"#), "0 to 64"),
+        (settings(r#"{"stones": {"gem": "paste"}}"#), "moissanite"),
+        (settings(r#"{"camera": {"view": []}}"#), "no view"),
+    ] {
+        let desk = Desk::new();
+        desk.write("look.json", text);
+        desk.run("render round --preset look.json -o out.png").assert_refused(1, &["look.json", cause]);
+    }
+    Desk::new().run("render round --preset absent.json -o out.png").assert_refused(1, &["absent.json", "classic"]);
+}

@@ -1,0 +1,79 @@
+use crate::{
+    common::Desk,
+    viewer::{SIZE, Viewer, changed},
+    views::{GOLD, count},
+};
+
+/// Two tetrahedra side by side, as seen from +Z.
+const PAIR: &str = "o Left\nusemtl Diamond\nv -3 -1 0\nv -1 -1 0\nv -2 1 0\nv -2 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n\
+    o Right\nusemtl Diamond\nv 1 -1 0\nv 3 -1 0\nv 2 1 0\nv 2 0 1\nf 5 7 6\nf 5 6 8\nf 6 7 8\nf 7 5 8\n";
+
+/// Tall enough for a list to open downward.
+const ROUND: &str = "round --size 240x600";
+/// Where the controls start, and the middles of the search field and of the first row below it.
+const CONTROLS: u32 = SIZE[0] + 110;
+const SEARCH: u32 = 40;
+const FIRST_ROW: u32 = 76;
+const ROW_HEIGHT: u32 = 24;
+
+fn find(viewer: &mut Viewer, name: &str) {
+    viewer.click(CONTROLS, SEARCH);
+    viewer.step(&format!("key ctrl+a type {name}"));
+}
+
+/// Opens the list in a row, and clicks the entry of this number.
+fn choose(viewer: &mut Viewer, row: u32, entry: u32) {
+    viewer.click(CONTROLS + 40, row);
+    viewer.click(CONTROLS + 40, row + 27 + entry * ROW_HEIGHT);
+}
+
+#[test]
+fn a_list_a_slider_and_a_typed_value_change_the_picture_and_a_bad_value_does_not() {
+    let mut viewer = Viewer::start(Desk::new(), ROUND);
+    find(&mut viewer, "gem");
+    choose(&mut viewer, FIRST_ROW, 4);
+    viewer.expect(&format!("{ROUND} --gem zircon"));
+
+    find(&mut viewer, "pavilion");
+    viewer.click(CONTROLS + 130, FIRST_ROW);
+    viewer.step("key ctrl+a type 30\n");
+    viewer.expect(&format!("{ROUND} --gem zircon --pavilion-angle 30"));
+    viewer.click(CONTROLS + 176, FIRST_ROW);
+
+    find(&mut viewer, "bounces");
+    viewer.drag(1, [CONTROLS + 40, FIRST_ROW], [SIZE[0] + 20, FIRST_ROW]);
+    viewer.expect(&format!("{ROUND} --gem zircon --bounces 0"));
+
+    find(&mut viewer, "exposure");
+    viewer.click(CONTROLS + 130, FIRST_ROW);
+    viewer.step("key ctrl+a type 1.5\n");
+    let bright = viewer.expect(&format!("{ROUND} --gem zircon --bounces 0 --exposure 1.5"));
+    viewer.click(CONTROLS + 130, FIRST_ROW);
+    viewer.step("key ctrl+a type 99\n");
+    assert!(viewer.stderr().contains("--exposure 99 is out of range"), "{}", viewer.stderr());
+    viewer.drive("key Escape");
+    viewer.expect_picture("the last good picture", &bright);
+}
+
+#[test]
+fn a_clicked_part_is_outlined_and_takes_its_own_gem_or_stops_being_a_stone() {
+    let desk = Desk::new();
+    desk.write("pair.obj", PAIR);
+    let pair = "pair.obj --eye 0,0,74 --size 240x600";
+    let mut viewer = Viewer::start(desk, pair);
+    let plain = viewer.expect(pair);
+    viewer.click(186, 310);
+    let outlined = viewer.expect_that("an outline", |picture| count(picture, GOLD) > 100);
+    assert!(outlined.enumerate_pixels().all(|(x, y, pixel)| x > SIZE[0] / 2 || pixel == plain.get_pixel(x, y)));
+
+    // Under the part's name: whether it is a stone, its gem and its metal.
+    let [is_stone, gem] = [0, 1].map(|row| FIRST_ROW + 19 + row * ROW_HEIGHT);
+    choose(&mut viewer, gem, 4);
+    viewer.drive("key Escape");
+    assert!(changed(&plain, &viewer.expect(&format!("{pair} --part-gem Right=zircon"))) > 500);
+
+    viewer.click(54, 310);
+    viewer.click(CONTROLS + 7, is_stone);
+    viewer.drive("key Escape");
+    viewer.expect(&format!("{pair} --part-gem Right=zircon --not-stone Left"));
+}
