@@ -4,7 +4,7 @@
 // It declares no bindings. Its host supplies
 //   fn next_hit(origin: vec3f, direction: vec3f) -> Hit
 //   fn environment(direction: vec3f) -> vec3f
-// the constants EXIT_FIRE and CHANNEL_PATHS, and what `effects.wgsl` asks for.
+// the constants EXIT_FIRE, CHANNEL_PATHS and COLOURLESS, and what `effects.wgsl` asks for.
 
 // A path ends when every channel has less than this left.
 const SPENT = 0.003;
@@ -72,7 +72,9 @@ fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, s
             radiance += energy * optics.glow * counted;
             glowing_path -= counted;
         }
-        energy *= exp(-absorption_along(direction, optics) * hit.distance);
+        if !COLOURLESS {
+            energy *= exp(-absorption_along(direction, optics) * hit.distance);
+        }
         if INCLUSIONS {
             let included = inclusion_light(position, direction, hit.distance, optics);
             radiance += energy * included.rgb;
@@ -106,10 +108,4 @@ fn exit_light(tangent: vec3f, normal: vec3f, ior: vec3f, cos_out: vec3f) -> vec3
     let red = environment(ior.r * tangent + cos_out.r * normal);
     let blue = environment(ior.b * tangent + cos_out.b * normal);
     return select(vec3f(0.0), vec3f(red.r, green.g, blue.b), cos_out > vec3f(0.0));
-}
-
-// Where a ray from inside leaves the bounding sphere, which is a little wide to allow for rounding.
-fn sphere_exit(origin: vec3f, direction: vec3f) -> f32 {
-    let nearest_centre = -dot(origin, direction);
-    return nearest_centre + sqrt(max(nearest_centre * nearest_centre - dot(origin, origin) + 1.001, 0.0));
 }

@@ -11,7 +11,7 @@ struct Stone {
     tracer: u32,
     // Where the shape's rows start in the table.
     first_row: u32,
-    // Where its cells start in `cells`, or its layer in `baked_texels`.
+    // Its cube in the cube arrays, or where its cells start in a flat table.
     first_cell: u32,
     // The width of a face of cells, or the number of half-spaces.
     size: u32,
@@ -30,22 +30,6 @@ var<private> stone: Stone;
 
 fn baked_texel(direction: vec3f) -> vec4f {
     return textureSampleLevel(baked_texels, nearest_sampler, direction, stone.first_cell, 0.0);
-}
-
-// In one table, each shape can have its own size and there is no limit on layers. The faces lie as
-// `tables::cell_direction` says, which takes fewer instructions than Vulkan's way.
-fn facet_cell(direction: vec3f) -> u32 {
-    let lengths = abs(direction);
-    let longest = max(lengths.x, max(lengths.y, lengths.z));
-    let along_x = lengths.x == longest;
-    let along_y = lengths.y == longest && !along_x;
-    let across = vec2f(select(direction.x, direction.z, along_x), select(direction.y, direction.z, along_y));
-    let major = select(select(direction.z, direction.y, along_y), direction.x, along_x);
-    let face = select(select(4u, 2u, along_y), 0u, along_x) + u32(major < 0.0);
-    let half = 0.5 * f32(stone.size);
-    // Just under 1, so that a direction on a face's border stays in that face.
-    let cell = vec2u(across * (0.999999 * half / max(longest, 1e-20)) + half);
-    return table_cell(stone.first_cell + (face * stone.size + cell.y) * stone.size + cell.x);
 }
 
 fn facet_entry(number: u32) -> vec4f {
@@ -72,6 +56,17 @@ fn is_mirrored_in_x() -> bool {
     return stone.cleft.x > 0.0;
 }
 
+// Among many small facets the walk is long and meets many splits, and it pays to take its first step
+// in a small cubemap of planes, which then stands in `baked_texels`.
+fn rough_step(origin: vec3f, direction: vec3f, reach: f32) -> f32 {
+    if !ROUGH_STEP {
+        return reach;
+    }
+    let plane = baked_texel(origin + reach * direction);
+    let meeting = (plane.w - dot(plane.xyz, origin)) / dot(plane.xyz, direction);
+    return select(reach, meeting, meeting > 0.0 && meeting < DIAMETER);
+}
+
 // TRACERS is a constant mask, so a scene with one tracer compiles to just that one.
 fn uses(tracer: u32) -> bool {
     return TRACERS == tracer || ((TRACERS & tracer) != 0u && stone.tracer == tracer);
@@ -79,7 +74,7 @@ fn uses(tracer: u32) -> bool {
 
 fn next_hit(origin: vec3f, direction: vec3f) -> Hit {
     if uses(TRACER_BAKED) {
-        return baked_hit(origin, direction);
+        return baked_hit_from(origin, direction, rough_step(origin, direction, first_guess(origin, direction)));
     } else if uses(TRACER_EXACT) {
         return exact_hit(origin, direction);
     } else if uses(TRACER_SDF) {

@@ -3,7 +3,7 @@
 // `FacetMap::exit` is the same walk on the CPU.
 //
 // The host supplies
-//   fn facet_cell(direction: vec3f) -> u32
+//   fn cell_entry(direction: vec3f) -> vec4f      or takes it from `cells.wgsl`
 //   fn facet_entry(number: u32) -> vec4f
 //   fn cleft_normal() -> vec3f
 // and the constant CLEFTS.
@@ -11,20 +11,31 @@
 const SPLIT_ABOVE = 1.5;
 const ON_SURFACE = 2e-5;
 const BAKED_FETCHES = 12;
+const DIAMETER = 2.01;
 
 // The plane of the facet under a direction. In a cell that edges cross, splits decide.
 fn facet_toward(direction: vec3f) -> vec4f {
-    var entry = facet_entry(facet_cell(direction));
+    var entry = cell_entry(direction);
     while entry.w > SPLIT_ABOVE {
         entry = facet_entry(u32(entry.w) + u32(dot(entry.xyz, direction) > 0.0));
     }
     return entry;
 }
 
+// A little past the ray's nearest point to the centre. It is as good a start as a sphere or an
+// ellipsoid gives, for less.
+fn first_guess(origin: vec3f, direction: vec3f) -> f32 {
+    return max(0.55 - dot(origin, direction), 0.05);
+}
+
 fn baked_hit(origin: vec3f, direction: vec3f) -> Hit {
+    return baked_hit_from(origin, direction, first_guess(origin, direction));
+}
+
+fn baked_hit_from(origin: vec3f, direction: vec3f, guess: f32) -> Hit {
     var inside = -1e-4;
-    var outside = sphere_exit(origin, direction);
-    var reach = outside;
+    var outside = DIAMETER;
+    var reach = guess;
     if CLEFTS {
         // Looking first where the ray crosses the cleft keeps it from jumping the gap.
         let cleft = cleft_normal();

@@ -5,6 +5,12 @@
 
 const DISTANCE_FETCHES = 6;
 
+// Where a ray from inside leaves the bounding sphere, which is a little wide to allow for rounding.
+fn sphere_exit(origin: vec3f, direction: vec3f) -> f32 {
+    let nearest_centre = -dot(origin, direction);
+    return nearest_centre + sqrt(max(nearest_centre * nearest_centre - dot(origin, origin) + 1.001, 0.0));
+}
+
 fn distance_hit(origin: vec3f, direction: vec3f) -> Hit {
     let farthest = sphere_exit(origin, direction);
     var hit = Hit(vec3f(0.0), farthest);

@@ -75,7 +75,7 @@ impl Room {
         let lamps: Vec<_> = self.lamps.iter().map(|lamp| lamp.radiance(is_diffused)).collect();
         let spots = self.spots.radiance();
         // A room that is bright already needs little fill.
-        let fill = 0.11 * Vec3::from(self.ring.radiance).min(Vec3::ONE) * (1.0 - self.ambient[1][1]).powi(2);
+        let fill = 0.15 * Vec3::from(self.ring.radiance).min(Vec3::ONE) * (1.0 - self.ambient[1][1]).powi(2);
         move |direction| {
             let polar = direction.z.clamp(-1.0, 1.0).acos().to_degrees();
             let [above, beside, below] = self.ambient.map(Vec3::from);
@@ -110,7 +110,11 @@ impl Lamp {
     fn radiance(&self, is_diffused: bool) -> impl Fn(Vec3) -> Vec3 + Sync {
         let middle = toward(self.polar, self.clock);
         let around = toward(90.0, self.clock + 90.0);
-        let (growth, fade, gain) = if is_diffused { (1.15, 0.075, 1.45) } else { (1.0, 0.035, 1.0) };
+        let (growth, fade, gain) = match (is_diffused, self.radiance[1] < 0.0) {
+            (false, _) => (1.0, 0.035, 1.0),
+            (true, false) => (1.15, 0.075, 1.45),
+            (true, true) => (1.15, 0.2, 0.95),
+        };
         let half_size = Vec2::from(self.half_size.map(|degrees| (growth * degrees).to_radians().tan()));
         let axes = [around / half_size.x, middle.cross(around) / half_size.y];
         move |direction| {

@@ -12,8 +12,8 @@ use std::sync::Arc;
 const LEAST_SHARE_RIGHT: f32 = 0.985;
 /// `auto` bakes this many shapes at most, the most used first.
 const MOST_BAKED_SHAPES: usize = 1024;
-/// The cells that all shapes' facet maps share: 32 MB.
-const CELL_BUDGET: usize = 8 << 20;
+/// The cells that all shapes' facet maps share: 64 MB on a GPU.
+const CELL_BUDGET: usize = 4 << 20;
 
 #[derive(Clone, Debug)]
 pub struct ShapeBake {

@@ -237,11 +237,15 @@ pub(super) mod binding {
         multisampled: false,
     };
 
-    pub const FLOAT32_TEXTURE: BindingType = BindingType::Texture {
-        sample_type: TextureSampleType::Float { filterable: false },
-        view_dimension: TextureViewDimension::D2,
-        multisampled: false,
-    };
+    pub const NEAREST_SAMPLER: BindingType = BindingType::Sampler(SamplerBindingType::NonFiltering);
+
+    pub const fn unfiltered(view_dimension: TextureViewDimension) -> BindingType {
+        BindingType::Texture {
+            sample_type: TextureSampleType::Float { filterable: false },
+            view_dimension,
+            multisampled: false,
+        }
+    }
 
     pub const fn texture(view_dimension: TextureViewDimension) -> BindingType {
         BindingType::Texture {

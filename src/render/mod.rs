@@ -5,6 +5,7 @@
 //! [`Darkroom`] turns a film into a picture.
 
 mod bakes;
+mod cubes;
 mod darkroom;
 mod film;
 mod geometry;

@@ -2,7 +2,7 @@
 
 use super::{
     Gpu,
-    gpu::binding::{FLOAT32_TEXTURE, SAMPLER, STORAGE, UINT_TEXTURE, UNIFORM, WRITABLE_STORAGE, texture},
+    gpu::binding::{NEAREST_SAMPLER, SAMPLER, STORAGE, UINT_TEXTURE, UNIFORM, WRITABLE_STORAGE, texture, unfiltered},
     locked,
     shader::{self, Variant},
 };
@@ -43,7 +43,11 @@ impl Pipelines {
     pub fn new(gpu: &Gpu) -> Self {
         let shading = ShaderStages::FRAGMENT | ShaderStages::COMPUTE;
         let cube = texture(Dimension::Cube);
-        let [rows, cells] = if gpu.tables_in_textures { [FLOAT32_TEXTURE, UINT_TEXTURE] } else { [STORAGE; 2] };
+        let [rows, cells] = if gpu.tables_in_textures {
+            [unfiltered(Dimension::D2), UINT_TEXTURE]
+        } else {
+            [STORAGE, unfiltered(Dimension::CubeArray)]
+        };
         Self {
             gpu: gpu.clone(),
             colour_layout: gpu.bind_group_layout(ShaderStages::FRAGMENT, &[texture(Dimension::D2), SAMPLER]),
@@ -54,7 +58,7 @@ impl Pipelines {
                     rows,
                     cells,
                     texture(Dimension::CubeArray),
-                    SAMPLER,
+                    NEAREST_SAMPLER,
                     cube,
                     SAMPLER,
                     cube,

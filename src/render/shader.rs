@@ -19,9 +19,12 @@ pub const TONE: &str = wgsl!("tone");
 pub const WALKS: [(Tracer, &str); 3] = [
     (Tracer::Cheap, wgsl!("tracers/cheap")),
     (Tracer::Distance, wgsl!("tracers/distance")),
-    (Tracer::Baked, wgsl!("tracers/baked")),
+    (Tracer::Baked, wgsl!("tracers/cells", "tracers/baked")),
 ];
 const HOST: &str = wgsl!(
+    "tracers/cheap",
+    "tracers/distance",
+    "tracers/baked",
     "tracers/sdf",
     "tracers/bvh",
     "tracers/exact",
@@ -38,7 +41,9 @@ pub struct Variant {
     pub tracers: u32,
     pub exit_fire: bool,
     pub channel_paths: bool,
+    pub colourless: bool,
     pub clefts: bool,
+    pub rough_step: bool,
     pub curved: bool,
     pub props: bool,
     pub spectral: bool,
@@ -73,7 +78,9 @@ impl Variant {
         let switches = [
             ("EXIT_FIRE", self.exit_fire),
             ("CHANNEL_PATHS", self.channel_paths),
+            ("COLOURLESS", self.colourless),
             ("CLEFTS", self.clefts),
+            ("ROUGH_STEP", self.rough_step),
             ("CURVED", self.curved),
             ("PROPS", self.props),
             ("SPECTRAL", self.spectral),
@@ -95,7 +102,7 @@ impl Variant {
     /// Everything up to `shade_stone`, with our own bindings and no entry point.
     pub(super) fn hosted_light_loop(&self, tables_in_textures: bool) -> String {
         let tables = if tables_in_textures {
-            &format!("const TABLE_WIDTH = {}u;\n{}", Table::WIDTH, wgsl!("host/textures"))
+            &format!("const TABLE_WIDTH = {}u;\n{}", Table::WIDTH, wgsl!("host/textures", "tracers/cells"))
         } else {
             wgsl!("host/buffers")
         };
@@ -103,7 +110,7 @@ impl Variant {
             "const HEAD_RADIANS = radians(vec2f({:?}, {:?}));\n",
             HEAD_SHADOW_DEGREES[0], HEAD_SHADOW_DEGREES[1]
         );
-        [&self.header(), &head, LIGHT_LOOP, &WALKS.map(|walk| walk.1).concat(), tables, HOST].concat()
+        [&self.header(), &head, LIGHT_LOOP, tables, HOST].concat()
     }
 
     pub(super) fn shade_pass(&self, tables_in_textures: bool) -> String {

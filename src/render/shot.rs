@@ -70,6 +70,7 @@ impl Shot {
         let variant = Variant {
             head_shadow: lighting.needs_head_shadow,
             occlusion: tables.occluders.is_some(),
+            rough_step: tables.has_rough_planes,
             ..variant(&stones, settings, !scene.props.is_empty())
         };
         if gpu.is_software() {
@@ -315,6 +316,7 @@ fn variant(stones: &[layout::Stone], settings: &Settings, props: bool) -> Varian
         exit_fire: disperses && settings.tracing.fire == Fire::Exit,
         channel_paths: disperses && settings.tracing.fire != Fire::Exit,
         clefts: stones.iter().any(|stone| stone.tracer == tracer_bit(Tracer::Baked) && stone.cleft != Vec3::ZERO),
+        colourless: stones.iter().all(|stone| stone.optics.absorption == Vec3::ZERO),
         curved: stones.iter().any(|stone| stone.normals_offset != 0),
         props,
         mode: settings.tracing.mode,

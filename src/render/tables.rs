@@ -1,29 +1,31 @@
 //! What the tracers walk, for all of a scene's shapes at once.
 
 use super::{
-    Renderer, ShapeBake, Stage, bakes, gpu::view_as, layout, resolved_tracer, shader::tracer_bit,
-    stage::MOST_OCCLUDERS, table::Table,
+    Renderer, ShapeBake, Stage, bakes, cubes, layout, resolved_tracer, shader::tracer_bit, stage::MOST_OCCLUDERS,
+    table::Table,
 };
 use crate::{
     scene::{Scene, Shape},
     settings::{Clarity, Tracer},
 };
-use anyhow::{Result, ensure};
-use gemcube_bake::{Bake, Bvh, DEFAULT_RESOLUTION, FacetMap, cube};
-use glam::{UVec2, Vec3, Vec4};
+use anyhow::Result;
+use gemcube_bake::{Bvh, FacetMap, cube};
+use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
 /// `sdf` takes a mesh's largest facets only, since its cost grows with each.
 const MOST_HALF_SPACES: usize = 1024;
 /// `sdf.wgsl` tests this many half-spaces in each turn of its loop.
 const HALF_SPACES_A_TURN: usize = 16;
-/// The texels that all shapes' normal cubemaps share: 64 MB.
-const TEXEL_BUDGET: usize = 8 << 20;
+/// A map this wide has some 650 facets or more, where a rough first step pays.
+const FINE_MAP: u32 = 256;
 
 pub struct Tables {
     pub rows: Table,
     pub cells: Table,
     pub texels: wgpu::TextureView,
+    /// Whether `texels` holds planes for `baked`, and not normals and distances.
+    pub has_rough_planes: bool,
     /// For each shape, the part of a stone's record that tells where its data is.
     pub shapes: Vec<layout::Stone>,
     /// The first row of the props' BVH, if the tables hold one.
@@ -44,7 +46,7 @@ pub struct Contents {
 struct Part {
     record: layout::Stone,
     rows: Vec<Vec4>,
-    cells: Vec<u32>,
+    map: Option<FacetMap>,
 }
 
 /// The tables before they go to the GPU, or to another engine.
@@ -52,6 +54,8 @@ pub struct Packed {
     pub rows: Vec<Vec4>,
     pub cells: Vec<u32>,
     pub reads_texels: bool,
+    /// For each shape that `baked` draws.
+    maps: Vec<Option<FacetMap>>,
     shapes: Vec<layout::Stone>,
     notes: Vec<String>,
 }
@@ -62,8 +66,8 @@ impl Packed {
         let part = |(shape, bake): (&std::sync::Arc<Shape>, &Option<ShapeBake>)| {
             let (tracer, note) = resolved_tracer(wanted, shape, bake.as_ref());
             let mut part = match (tracer, bake) {
-                (Tracer::Baked, Some(bake)) => baked(&bake.facets),
-                (Tracer::Baked, None) => baked(&bakes::facet_map(scene, shape)),
+                (Tracer::Baked, Some(bake)) => baked(bake.facets.clone()),
+                (Tracer::Baked, None) => baked(bakes::facet_map(scene, shape)),
                 (Tracer::Exact, _) => exact(shape),
                 (Tracer::Sdf, _) => sdf(shape),
                 _ => Part::default(),
@@ -74,7 +78,7 @@ impl Packed {
         let (parts, notes): (Vec<Part>, Vec<_>) = scene.shapes.par_iter().zip(bakes).map(part).unzip();
 
         let reads_texels = matches!(wanted, Tracer::Cheap | Tracer::Distance) && !scene.shapes.is_empty();
-        let (mut rows, mut cells, mut shapes) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut rows, mut cells, mut maps, mut shapes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (part, shape) in parts.into_iter().zip(&scene.shapes) {
             let first_cell = if reads_texels { shapes.len() } else { cells.len() } as u32;
             let mut record = layout::Stone { first_row: rows.len() as u32, first_cell, ..part.record };
@@ -83,16 +87,23 @@ impl Packed {
             rows.extend(inclusion_rows(shape, contents.clarity));
             record.optics.inclusions_end = rows.len() as u32;
             shapes.push(record);
-            cells.extend(part.cells);
+            cells.extend(part.map.iter().flat_map(flat_cells));
+            maps.push(part.map);
         }
-        Self { rows, cells, reads_texels, shapes, notes: notes.into_iter().flatten().collect() }
+        Self { rows, cells, reads_texels, maps, shapes, notes: notes.into_iter().flatten().collect() }
     }
 }
 
 impl Tables {
     pub fn new(stage: &Stage, contents: Contents) -> Result<Self> {
-        let (renderer, scene, bakes) = (&stage.renderer, &*stage.scene, stage.bakes());
-        let Packed { mut rows, cells, reads_texels, shapes, mut notes } = Packed::new(scene, bakes, contents);
+        let (renderer, gpu, scene) = (&stage.renderer, &stage.renderer.gpu, &*stage.scene);
+        let mut bakes = stage.bakes().to_vec();
+        if !gpu.tables_in_textures {
+            // `auto` gives the shapes that a cube array has no room for to `exact`.
+            bakes.iter_mut().filter(|bake| bake.is_some()).skip(cubes::most(gpu)).for_each(|bake| *bake = None);
+        }
+        let Packed { mut rows, cells, reads_texels, maps, mut shapes, mut notes } =
+            Packed::new(scene, &bakes, contents);
         let mut occluders = None;
         if contents.occlusion && !scene.props.is_empty() {
             match stage.occluders() {
@@ -103,16 +114,27 @@ impl Tables {
                 None => notes.push(format!("the metal has no occlusion, which stops at {MOST_OCCLUDERS} triangles")),
             }
         }
-        let gpu = &renderer.gpu;
-        let texels = if reads_texels {
-            normal_cubemaps(renderer, scene, bakes)?
+        let mut cubed = Vec::new();
+        let cells = if gpu.tables_in_textures {
+            Table::new(gpu, "facet maps of the distinct stone shapes", wgpu::TextureFormat::R32Uint, cells)?
         } else {
-            gpu.target(UVec2::ONE, 6, Bake::TEXEL_FORMAT)
+            for (shape, map) in shapes.iter_mut().zip(&maps).filter_map(|(shape, map)| Some((shape, map.as_ref()?))) {
+                shape.first_cell = cubed.len() as u32;
+                cubed.push(map);
+            }
+            Table::Texture(cubes::entries(gpu, &cubed)?)
+        };
+        let has_rough_planes = cubed.iter().any(|map| map.size() >= FINE_MAP);
+        let texels = if reads_texels {
+            cubes::normals(renderer, scene, &bakes)?
+        } else {
+            cubes::rough_planes(gpu, if has_rough_planes { &cubed } else { &[] })
         };
         Ok(Self {
             rows: Table::new(gpu, "facets of the distinct stone shapes", wgpu::TextureFormat::Rgba32Float, rows)?,
-            cells: Table::new(gpu, "facet maps of the distinct stone shapes", wgpu::TextureFormat::R32Uint, cells)?,
-            texels: view_as(&texels, wgpu::TextureViewDimension::CubeArray),
+            cells,
+            texels,
+            has_rough_planes,
             shapes,
             occluders,
             notes,
@@ -139,11 +161,13 @@ fn cell_direction(cell: usize, size: usize) -> Vec3 {
     [Vec3::new(major, y, x), Vec3::new(x, major, y), Vec3::new(x, y, major)][face / 2]
 }
 
-fn baked(map: &FacetMap) -> Part {
-    let size = map.size();
-    let cell = |cell| map.cells()[cube::texel(cell_direction(cell, size as usize), size)];
-    let record = layout::Stone { size, cleft: map.cleft(), ..Default::default() };
-    Part { record, rows: map.entries().to_vec(), cells: (0..map.cells().len()).map(cell).collect() }
+fn flat_cells(map: &FacetMap) -> impl Iterator<Item = u32> {
+    (0..map.cells().len()).map(|cell| map.cells()[cube::texel(cell_direction(cell, map.size() as usize), map.size())])
+}
+
+fn baked(map: FacetMap) -> Part {
+    let record = layout::Stone { size: map.size(), cleft: map.cleft(), ..Default::default() };
+    Part { record, rows: map.entries().to_vec(), map: Some(map) }
 }
 
 fn exact(shape: &Shape) -> Part {
@@ -153,7 +177,7 @@ fn exact(shape: &Shape) -> Part {
         record.normals_offset = (rows.len() - first_triangle_row) as u32;
         rows.extend(order.iter().flat_map(|&triangle| normals[triangle as usize].map(|normal| normal.extend(0.0))));
     }
-    Part { record, rows, cells: Vec::new() }
+    Part { record, rows, map: None }
 }
 
 fn sdf(shape: &Shape) -> Part {
@@ -174,7 +198,7 @@ fn sdf(shape: &Shape) -> Part {
     };
     rows.resize(rows.len().next_multiple_of(HALF_SPACES_A_TURN), rows[0]);
     record.size = rows.len() as u32;
-    Part { record, rows, cells: Vec::new() }
+    Part { record, rows, map: None }
 }
 
 /// The most bounces that `sdf` can take within the software adapter's cap of 65,535 loop turns for
@@ -182,36 +206,6 @@ fn sdf(shape: &Shape) -> Part {
 pub fn most_software_sdf_bounces(half_spaces: u32, paths: u32) -> u32 {
     const STEPS: u32 = 80;
     65_000 / (paths * (STEPS * (half_spaces / HALF_SPACES_A_TURN as u32 + 2) + 20))
-}
-
-/// One cube of a cube array for each shape.
-fn normal_cubemaps(renderer: &Renderer, scene: &Scene, bakes: &[Option<ShapeBake>]) -> Result<wgpu::Texture> {
-    let (gpu, count) = (&renderer.gpu, scene.shapes.len());
-    let most = gpu.device.limits().max_texture_array_layers as usize / 6;
-    ensure!(
-        count <= most,
-        "`cheap` and `distance` can draw {most} distinct shapes on this GPU, not {count}: use --tracer auto"
-    );
-    let saved = |shape: usize| bakes[shape].as_ref().and_then(|bake| bake.saved.as_deref());
-    let affordable = ((TEXEL_BUDGET / 6 / count).isqrt() as u32).min(DEFAULT_RESOLUTION);
-    let size = (0..count).filter_map(saved).map(Bake::resolution).max().unwrap_or(affordable);
-    let texture = gpu.target(UVec2::splat(size), 6 * count as u32, Bake::TEXEL_FORMAT);
-    for (number, shape) in scene.shapes.iter().enumerate() {
-        let first_layer = 6 * number as u32;
-        match saved(number).filter(|bake| bake.resolution() == size) {
-            Some(bake) => gpu.queue.write_texture(
-                wgpu::TexelCopyTextureInfo {
-                    origin: wgpu::Origin3d { x: 0, y: 0, z: first_layer },
-                    ..texture.as_image_copy()
-                },
-                bytemuck::cast_slice(bake.texels()),
-                wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(8 * size), rows_per_image: Some(size) },
-                wgpu::Extent3d { width: size, height: size, depth_or_array_layers: 6 },
-            ),
-            None => renderer.baker().draw(&shape.mesh, &texture, first_layer),
-        }
-    }
-    Ok(texture)
 }
 
 impl Renderer {

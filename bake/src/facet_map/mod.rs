@@ -33,7 +33,7 @@ impl FacetMap {
 
     /// Like [`Self::new`], in less memory. A smaller map is as exact, and a little slower to walk.
     pub fn no_wider_than(mesh: &GemMesh, widest: u32) -> Self {
-        let suitable = ((8.0 * (mesh.planes().len() as f32).sqrt()) as u32).next_power_of_two();
+        let suitable = ((5.0 * (mesh.planes().len() as f32).sqrt()) as u32).next_power_of_two();
         let size = 1 << suitable.min(widest).max(8).ilog2();
         let (cells, entries) = build::build(mesh, size);
         let mut map = Self { size, cells, entries, cleft: Vec3::ZERO };
@@ -53,7 +53,12 @@ impl FacetMap {
             }
         }
         let in_range = cells.iter().all(|&cell| (cell as usize) < entries.len());
-        if !(1..=2048).contains(&size) || cells.len() != cube::texel_count(size) || !in_range || !cleft.is_finite() {
+        if !size.is_power_of_two()
+            || size > 2048
+            || cells.len() != cube::texel_count(size)
+            || !in_range
+            || !cleft.is_finite()
+        {
             return Err(Error::Malformed("the facet cells do not fit their table".into()));
         }
         Ok(Self { size, cells, entries, cleft })
@@ -96,12 +101,11 @@ impl FacetMap {
 
     /// Newton's method along the ray, held between the last points known to be inside and outside.
     pub(crate) fn exit_with_cleft(&self, origin: Vec3, direction: Vec3, cleft: Vec3) -> (f32, Vec4) {
-        let nearest_centre = -origin.dot(direction);
-        let half_chord = (nearest_centre * nearest_centre - origin.length_squared() + 1.001).max(0.0).sqrt();
-        let (mut inside, mut outside) = (-1e-4, nearest_centre + half_chord);
+        let (mut inside, mut outside) = (-1e-4, 2.01);
+        let guess = (0.55 - origin.dot(direction)).max(0.05);
         // Looking first where the ray crosses the cleft keeps it from jumping the gap.
         let crossing = -cleft.dot(origin) / cleft.dot(direction);
-        let mut distance = if crossing > 0.0 && crossing < outside { crossing } else { outside };
+        let mut distance = if crossing > 0.0 && crossing < outside { crossing } else { guess };
         let mut plane = Vec4::ZERO;
         for _ in 0..MAX_FETCHES {
             plane = self.facet_toward(origin + distance * direction);

@@ -109,6 +109,16 @@ fn both_shading_paths_and_both_kinds_of_table_give_one_picture() {
     }
 }
 
+#[cfg(feature = "cli")]
+#[test]
+fn the_rough_first_step_among_many_facets_keeps_baked_right() {
+    let mut gpu = renderer().gpu;
+    gpu.tables_in_textures = false;
+    let right =
+        pixels_right(&Renderer::new(gpu), crate::bench::scenes::SCENES[3].1().unwrap(), &small(48), Tracer::Baked);
+    assert!(right > 99.0, "{right}");
+}
+
 #[test]
 fn a_lowered_critical_angle_keeps_more_light_in_a_badly_cut_stone() {
     let tier = |degrees: f64, distance: f64| {
@@ -137,8 +147,10 @@ fn the_bvh_draws_within_the_limits_that_phones_have() {
     let descriptor =
         wgpu::DeviceDescriptor { required_limits: wgpu::Limits::downlevel_defaults(), ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+    let mut gpu = Gpu::new(&device, &queue);
+    gpu.tables_in_textures = false;
     let mut settings = small(24);
     settings.tracing.tracer = Tracer::Exact;
     let want = draw(&renderer(), &scene("round"), &settings);
-    assert!(error(&draw(&Renderer::new(Gpu::new(&device, &queue)), &scene("round"), &settings), &want) < 1e-3);
+    assert!(error(&draw(&Renderer::new(gpu), &scene("round"), &settings), &want) < 1e-3);
 }
