@@ -102,8 +102,9 @@ pub enum Absorption {
 }
 
 impl Absorption {
-    /// The mean path of the light that a brilliant returns face up, in half widths.
-    const FACE_UP_PATH: f32 = 3.0;
+    /// The path, in half widths, that gives a brilliant's face-up colour. It is shorter than the true
+    /// one, to make up for the white that the surface reflects.
+    const FACE_UP_PATH: f32 = 2.0;
 
     /// The absorption with which a stone shows about this linear colour face up.
     pub fn showing(colour: Vec3) -> Self {

@@ -1,6 +1,6 @@
 //! The grades that change how a stone looks, and leave its shape alone.
 
-use super::{choice, group};
+use super::{Grade, choice, group};
 use glam::Vec3;
 
 group! {
@@ -12,7 +12,7 @@ group! {
         /// How strongly the stone glows in the `uv` room
         [] fluorescence: (Fluorescence) = Fluorescence::Medium,
         /// A poorer polish has less contrast and saturation
-        [] polish: (Polish) = Polish::Excellent,
+        [] polish: (Grade) = Grade::Excellent,
     }
 }
 
@@ -29,11 +29,6 @@ choice! {
 choice! {
     /// How strongly a stone glows under ultraviolet light.
     pub enum Fluorescence { None, Faint, #[default] Medium, Strong, VeryStrong }
-}
-
-choice! {
-    /// How smooth the facets are.
-    pub enum Polish { #[default] Excellent, VeryGood, Good, Fair, Poor }
 }
 
 impl ColourGrade {

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Makes the contact sheets of docs/gems-and-light.md. Needs ImageMagick.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+gemcube=${GEMCUBE:-target/release/gemcube}
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+tiles=()
+
+# A label, then the arguments of `render`.
+tile() {
+  local file=$scratch/${#tiles[@]}.png
+  "$gemcube" render "${@:2}" -o "$file" --size 200x170 --samples 12 --margin 0.05
+  tiles+=(-label "$1" "$file")
+}
+
+# A name, and the number of columns.
+sheet() {
+  montage -background '#16171a' -fill '#dddddd' -pointsize 14 "${tiles[@]}" -tile "$2x" -geometry +2+2 -quality 88 "docs/images/$1.jpg"
+  tiles=()
+}
+
+for gem in $("$gemcube" gems | tail -n +2 | cut -d' ' -f1); do tile "$gem" cushion --gem "$gem" --view top; done
+sheet gems 6
+
+for grade in D H M R Z; do tile "colour $grade" round --colour-grade "$grade" --view top --env lightbox; done
+for grade in FL VS2 SI2 I1 I3; do tile "clarity $grade" round --clarity "$grade" --view top --env lightbox; done
+for grade in excellent very-good good fair poor; do tile "polish $grade" round --polish "$grade" --view top; done
+for grade in none faint medium strong very-strong; do tile "fluorescence $grade" round --fluorescence "$grade" --view top --env uv; done
+sheet grades 5
+
+for room in $("$gemcube" rooms | cut -d' ' -f1); do tile "$room" round --env "$room"; done
+sheet rooms 5
+
+for eye in 0,3,7 6,3,-3.5 -6,3,-3.5 5,4.5,4; do tile "from $eye" --preset pleochroic --eye "$eye"; done
+sheet showpiece 4
