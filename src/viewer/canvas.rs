@@ -16,6 +16,10 @@ const REFINING: Duration = Duration::from_millis(12);
 /// A hand pauses for about this long in the middle of a drag.
 const PAUSE: Duration = Duration::from_millis(120);
 
+/// A sample that takes longer would be felt in the panel, so it waits until the user has left that alone.
+const SLOW: Duration = Duration::from_millis(40);
+const LEFT_ALONE: Duration = Duration::from_millis(400);
+
 /// One shot's film, and its developed picture.
 pub struct Plate {
     pub film: Film,
@@ -34,6 +38,7 @@ pub struct Canvas {
     renderer: Renderer,
     pace: Pace,
     changed: Instant,
+    interrupted: Option<Instant>,
     exposed: Option<(Camera, UVec2)>,
     developed: Option<Picture>,
     instances: Option<Vec<Option<usize>>>,
@@ -48,6 +53,7 @@ impl Canvas {
             spare: Vec::new(),
             pace: Pace::starting_at(if renderer.gpu.is_software() { 3 } else { 1 }),
             changed: Instant::now(),
+            interrupted: None,
             exposed: None,
             developed: None,
             instances: None,
@@ -58,6 +64,11 @@ impl Canvas {
     /// Call it when the shots have changed.
     pub fn restart(&mut self) {
         self.exposed = None;
+    }
+
+    /// Call it while the user types, or works in the panel.
+    pub fn give_way(&mut self) {
+        self.interrupted = Some(Instant::now());
     }
 
     pub fn samples(&self) -> u32 {
@@ -78,7 +89,10 @@ impl Canvas {
         let film_size = (size / coarseness).max(UVec2::ONE);
         let fits = |plates: &[Plate]| plates.len() == shots.len() && plates[0].film.size == film_size;
         let is_resized = !fits(&self.plates);
-        if is_resized && !is_changed && !self.is_resting() {
+        let is_in_the_way =
+            self.interrupted.is_some_and(|time| time.elapsed() < LEFT_ALONE) && (is_resized || self.sample_time > SLOW);
+        if !is_changed && (is_in_the_way || (is_resized && !self.is_resting())) {
+            self.develop(picture);
             return Ok(true);
         }
         if is_resized {
@@ -108,13 +122,17 @@ impl Canvas {
             (false, false) if samples > 0 => self.pace.rested(coarseness, self.sample_time),
             _ => {}
         }
+        self.develop(picture);
+        // One more frame follows the last sample, for the status line to count it.
+        Ok(samples > 0 || coarseness != finest || !self.is_resting())
+    }
+
+    fn develop(&mut self, picture: &Picture) {
         if self.developed.replace(picture.clone()).as_ref() != Some(picture) {
             for plate in &self.plates {
                 self.renderer.darkroom.develop(&plate.film, picture, &plate.glow, &plate.picture);
             }
         }
-        // One more frame follows the last sample, for the status line to count it.
-        Ok(samples > 0 || coarseness != finest || !self.is_resting())
     }
 
     fn expose(&mut self, shots: &[Shot], camera: &Camera, samples: u32) -> Result<()> {

@@ -72,7 +72,7 @@ impl Prompt {
             let id = egui::Id::unique("file name");
             let field = TextEdit::singleline(&mut self.name).id(id).hint_text(hint);
             let field = ui.add(field.desired_width(ui.available_width() - 84.0));
-            if field.has_focus() && std::mem::take(&mut self.is_new) {
+            if field.has_focus() && std::mem::take(&mut self.is_new) && !field.changed() {
                 // Typing replaces the name that is offered.
                 let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
                 state

@@ -91,3 +91,24 @@ impl Staged {
         Some(bake.map(|bake| (shape.name.clone(), bake)).map_err(Into::into))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{render::bake_shapes, settings::Settings, testing};
+
+    #[test]
+    fn a_scene_is_delivered_before_its_bakes_and_takes_them_when_they_come() {
+        let gate = Arc::new(Mutex::new(()));
+        let (closed, waiting) = (gate.lock(), gate.clone());
+        let baking: Baking = Arc::new(move |scene| waiting.lock().map(|_| bake_shapes(scene)).unwrap());
+        let mut staged = Staged::new(&testing::white_room(), testing::scene("round"), &baking).unwrap();
+        let order = Order { input: "round".into(), settings: Settings::default(), other: None, unfolded: None };
+        let drawn =
+            |staged: &Staged| staged.deliver(&order).map(|delivery| (delivery.tracers, delivery.baking)).unwrap();
+        assert_eq!(drawn(&staged), (vec![Tracer::Sdf], true));
+        drop(closed);
+        assert!(staged.collect_bakes(Duration::from_secs(600)));
+        assert_eq!(drawn(&staged), (vec![Tracer::Baked], false));
+    }
+}

@@ -57,7 +57,13 @@ impl App {
         let camera =
             as_drawn(self.orbit.advance(&shown.scene, &self.settings.camera, aspect, seconds), &shown.order.settings);
         let picture = with_live(&shown.order.settings, &self.settings).for_mode().picture;
-        if self.canvas.draw(&shown.shots, &camera, &picture)? || self.orbit.is_moving() {
+        let is_elsewhere = self.prompt.is_some()
+            || ui.ctx().text_edit_focused()
+            || !(response.contains_pointer() || response.dragged());
+        if is_elsewhere && ui.input(|input| !input.events.is_empty()) {
+            self.canvas.give_way();
+        }
+        if self.canvas.draw(&shown.shots, &camera, &picture)? || (self.orbit.is_moving() && self.prompt.is_none()) {
             ui.ctx().request_repaint();
         }
         let painter = &ui.painter_at(rect);

@@ -115,3 +115,10 @@ fn the_showpiece_turns_by_itself_and_follows_the_cursor() {
     let eye = preset["settings"]["camera"]["eye"].as_str().unwrap();
     assert!(eye.split(',').nth(1).unwrap().starts_with('-'), "{eye}");
 }
+
+#[test]
+fn with_no_bake_a_cut_is_raymarched() {
+    let mut viewer = Viewer::start(Desk::new(), "round --no-bake --size 100x100");
+    let marched = viewer.expect("round --tracer sdf --size 100x100");
+    assert!(changed(&marched, &viewer.rendered("round --size 100x100")) > 0);
+}

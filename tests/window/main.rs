@@ -4,6 +4,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod dropping;
 mod files;
 mod handling;
 mod panel;

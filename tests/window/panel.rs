@@ -21,6 +21,12 @@ fn find(viewer: &mut Viewer, name: &str) {
     viewer.step(&format!("key ctrl+a type {name}"));
 }
 
+fn type_number(viewer: &mut Viewer, number: &str) {
+    viewer.click(CONTROLS + 130, FIRST_ROW);
+    viewer.step(&format!("key ctrl+a type {number}"));
+    viewer.step("key Return");
+}
+
 /// Opens the list in a row, and clicks the entry of this number.
 fn choose(viewer: &mut Viewer, row: u32, entry: u32) {
     viewer.click(CONTROLS + 40, row);
@@ -35,8 +41,7 @@ fn a_list_a_slider_and_a_typed_value_change_the_picture_and_a_bad_value_does_not
     viewer.expect(&format!("{ROUND} --gem zircon"));
 
     find(&mut viewer, "pavilion");
-    viewer.click(CONTROLS + 130, FIRST_ROW);
-    viewer.step("key ctrl+a type 30\n");
+    type_number(&mut viewer, "30");
     viewer.expect(&format!("{ROUND} --gem zircon --pavilion-angle 30"));
     viewer.click(CONTROLS + 176, FIRST_ROW);
 
@@ -45,11 +50,9 @@ fn a_list_a_slider_and_a_typed_value_change_the_picture_and_a_bad_value_does_not
     viewer.expect(&format!("{ROUND} --gem zircon --bounces 0"));
 
     find(&mut viewer, "exposure");
-    viewer.click(CONTROLS + 130, FIRST_ROW);
-    viewer.step("key ctrl+a type 1.5\n");
+    type_number(&mut viewer, "1.5");
     let bright = viewer.expect(&format!("{ROUND} --gem zircon --bounces 0 --exposure 1.5"));
-    viewer.click(CONTROLS + 130, FIRST_ROW);
-    viewer.step("key ctrl+a type 99\n");
+    type_number(&mut viewer, "99");
     assert!(viewer.stderr().contains("--exposure 99 is out of range"), "{}", viewer.stderr());
     viewer.drive("key Escape");
     viewer.expect_picture("the last good picture", &bright);

@@ -107,9 +107,9 @@ impl App {
             part::show(ui, &shown.scene, part, &mut self.settings.parts);
             ui.separator();
         }
-        let bare = |name: String| (name, String::new());
-        let (now, cuts) =
-            (self.input.display().to_string(), Subject::names().into_iter().map(|name| bare(name.to_string())));
+
+        let now = if self.settings.tracing.showpiece { "showpiece".into() } else { self.input.display().to_string() };
+        let cuts = Subject::names().into_iter().map(|name| (name.into(), String::new()));
         if let Some(cut) = labelled(ui, "Cut or file", "A built-in cut, or the file that is open", |ui| {
             choose(ui, &now, CONTROL_WIDTH, cuts)
         }) {

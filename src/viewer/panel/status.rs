@@ -42,6 +42,9 @@ impl App {
             ),
             format!("sample {}", self.canvas.samples()),
         ];
+        if tracing.showpiece {
+            words.splice(..3, ["the showpiece".into()]);
+        }
         words.extend(shown.baking.then(|| "baking…".into()));
         words.extend((self.input != shown.order.input).then(|| format!("opening {}…", self.input.display())));
         words.extend(self.saving.map(|done| format!("saving {:.0}%", 100.0 * done)));

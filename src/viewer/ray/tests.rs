@@ -3,7 +3,7 @@ use crate::{settings::Settings, subject::Subject};
 
 fn down_through_the_table(lowered_degrees: Option<f32>) -> Vec<Hit> {
     let scene = Subject::open("round".as_ref()).unwrap().scene(&Settings::default()).unwrap();
-    Solid::new(&scene.shapes[0].mesh).path(Vec3::new(0.25, 2.0, 0.0), Vec3::NEG_Y, 2.417, lowered_degrees, 3)
+    Solid::new(&scene.shapes[0].mesh).path(Vec3::new(0.1, 2.0, 0.0), Vec3::NEG_Y, 2.417, lowered_degrees, 3)
 }
 
 #[test]
