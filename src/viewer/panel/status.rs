@@ -45,9 +45,12 @@ impl App {
         if tracing.showpiece {
             words.splice(..3, ["the showpiece".into()]);
         }
-        words.extend(shown.baking.then(|| "baking…".into()));
-        words.extend((self.input != shown.order.input).then(|| format!("opening {}…", self.input.display())));
-        words.extend(self.saving.map(|done| format!("saving {:.0}%", 100.0 * done)));
-        words
+        // Work in progress comes first, where a narrow window still shows it.
+        let work = [
+            self.saving.map(|done| format!("saving {:.0}%", 100.0 * done)),
+            (self.input != shown.order.input).then(|| format!("opening {}…", self.input.display())),
+            shown.baking.then(|| "baking…".into()),
+        ];
+        work.into_iter().flatten().chain(words).collect()
     }
 }
