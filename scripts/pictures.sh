@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the contact sheets of docs/gems-and-light.md. Needs ImageMagick.
+# Makes the contact sheets of docs/gems-and-light.md, and the README's renders. Needs ImageMagick.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -35,3 +35,7 @@ sheet rooms 5
 
 for eye in 0,3,7 6,3,-3.5 -6,3,-3.5 5,4.5,4; do tile "from $eye" --preset pleochroic --eye "$eye"; done
 sheet showpiece 4
+
+"$gemcube" render meshes/ring.glb -o docs/images/ring.jpg --size 720x720 --quality high --glints 0.6 --margin 0.08
+"$gemcube" render round -o docs/images/diamond.jpg --size 720x720 --margin 0.06
+"$gemcube" render pear -o docs/images/turntable.gif --size 300x300 --turntable 100 --fps 20 --margin 0.04 --background '#17181c'

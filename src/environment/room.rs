@@ -15,6 +15,8 @@ pub struct Room {
     pub ambient: [[f32; 3]; 3],
     /// What lies behind the subject.
     pub backdrop: [f32; 3],
+    /// A band of light around the backdrop. Facets seen at a graze mirror it, which outlines the stone.
+    pub rim: f32,
     pub ring: Ring,
     pub lamps: &'static [Lamp],
     pub spots: Spots,
@@ -81,6 +83,7 @@ impl Room {
             let [above, beside, below] = self.ambient.map(Vec3::from);
             let ambient = beside.lerp(if direction.y > 0.0 { above } else { below }, direction.y * direction.y);
             let ambient = ambient.lerp(self.backdrop.into(), smoothstep(125.0, 175.0, polar));
+            let ambient = ambient + self.rim * smoothstep(144.0, 152.0, polar) * smoothstep(164.0, 160.0, polar);
             let soft = (ambient + lamps.iter().map(|lamp| lamp(direction)).sum::<Vec3>()).max(Vec3::splat(0.002));
             let Purpose::Stones { head_shadow } = purpose else {
                 let ring = Vec3::from(self.ring.radiance)

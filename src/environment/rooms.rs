@@ -23,6 +23,7 @@ const STUDIO: Room = Room {
     is_ultraviolet: false,
     ambient: [[0.17, 0.18, 0.2], grey(0.035), grey(0.02)],
     backdrop: [0.036, 0.037, 0.04],
+    rim: 1.0,
     ring: Ring { polar: [15.0, 26.0], radiance: grey(0.95) },
     lamps: &[
         lamp(52.0, 95.0, [34.0, 17.0], grey(1.7)),
@@ -33,11 +34,9 @@ const STUDIO: Room = Room {
         lamp(108.0, 42.0, [17.0, 12.0], grey(1.6)),
         lamp(112.0, 215.0, [26.0, 9.0], grey(1.2)),
         lamp(112.0, 325.0, [26.0, 9.0], grey(1.2)),
-        // Behind the subject, for the bright outline that grazing facets mirror.
-        lamp(143.0, 90.0, [21.0, 13.0], grey(1.7)),
-        lamp(143.0, 165.0, [18.0, 12.0], grey(1.4)),
-        lamp(143.0, 15.0, [18.0, 12.0], grey(1.4)),
-        lamp(145.0, 270.0, [26.0, 9.0], grey(1.0)),
+        lamp(138.0, 90.0, [21.0, 10.0], grey(1.7)),
+        lamp(138.0, 170.0, [16.0, 9.0], grey(1.3)),
+        lamp(138.0, 10.0, [16.0, 9.0], grey(1.3)),
     ],
     spots: spots(120, [12.0, 125.0], 1.0, grey(9.0)),
 };
@@ -49,6 +48,7 @@ pub static ROOMS: &[Room] = &[
         about: "A white tent with a few black cards, for catalogue pictures on white",
         ambient: [grey(0.95), grey(0.5), grey(0.62)],
         backdrop: grey(0.9),
+        rim: 0.0,
         ring: Ring { polar: [16.0, 30.0], radiance: grey(0.55) },
         lamps: &[
             lamp(50.0, 100.0, [28.0, 13.0], grey(0.8)),
@@ -73,6 +73,7 @@ pub static ROOMS: &[Room] = &[
         kelvin: 4300.0,
         ambient: [grey(0.32), [0.09, 0.08, 0.07], grey(0.04)],
         backdrop: [0.045, 0.05, 0.085],
+        rim: 0.7,
         ring: Ring { polar: [18.0, 23.0], radiance: grey(0.9) },
         lamps: &[
             lamp(48.0, 90.0, [38.0, 6.0], grey(1.6)),
@@ -87,6 +88,7 @@ pub static ROOMS: &[Room] = &[
         about: "One ring around the lens, which shows a cut's symmetry",
         ambient: [grey(0.06), grey(0.05), grey(0.04)],
         backdrop: grey(0.008),
+        rim: 0.3,
         ring: Ring { polar: [12.0, 42.0], radiance: grey(2.0) },
         lamps: &[],
         spots: spots(0, [0.0; 2], 1.0, grey(0.0)),
@@ -98,6 +100,7 @@ pub static ROOMS: &[Room] = &[
         kelvin: 5200.0,
         ambient: [[0.42, 0.46, 0.44], [0.27, 0.3, 0.29], grey(0.1)],
         backdrop: [0.2, 0.215, 0.21],
+        rim: 0.15,
         ring: NO_RING,
         lamps: &[
             lamp(26.0, 90.0, [30.0, 4.0], [2.6, 2.9, 2.8]),
@@ -115,6 +118,7 @@ pub static ROOMS: &[Room] = &[
         kelvin: 7500.0,
         ambient: [grey(0.26), [0.13, 0.12, 0.11], [0.07, 0.06, 0.05]],
         backdrop: [0.115, 0.1, 0.085],
+        rim: 0.3,
         ring: NO_RING,
         lamps: &[
             lamp(28.0, 135.0, [26.0, 12.0], [2.3, 2.5, 2.9]),
@@ -131,6 +135,7 @@ pub static ROOMS: &[Room] = &[
         kelvin: 5800.0,
         ambient: [[0.26, 0.48, 1.0], [0.42, 0.56, 0.78], [0.3, 0.23, 0.14]],
         backdrop: [0.42, 0.34, 0.23],
+        rim: 0.0,
         ring: NO_RING,
         lamps: &[
             lamp(34.0, 62.0, [2.2, 2.2], [260.0, 245.0, 215.0]),
@@ -147,6 +152,7 @@ pub static ROOMS: &[Room] = &[
         kelvin: 3600.0,
         ambient: [[0.2, 0.22, 0.62], [0.42, 0.2, 0.26], [0.04, 0.03, 0.04]],
         backdrop: [0.09, 0.05, 0.1],
+        rim: 0.2,
         ring: NO_RING,
         lamps: &[
             lamp(42.0, 185.0, [3.0, 3.0], [90.0, 52.0, 20.0]),
@@ -163,6 +169,7 @@ pub static ROOMS: &[Room] = &[
         kelvin: 1900.0,
         ambient: [[0.1, 0.07, 0.04], [0.05, 0.033, 0.018], [0.1, 0.065, 0.035]],
         backdrop: [0.03, 0.02, 0.012],
+        rim: 0.08,
         ring: NO_RING,
         lamps: &[lamp(36.0, 200.0, [20.0, 16.0], [0.95, 0.62, 0.3]), lamp(44.0, 20.0, [18.0, 14.0], [0.7, 0.46, 0.22])],
         spots: spots(46, [13.0, 95.0], 1.7, [20.0, 15.0, 9.0]),
@@ -174,6 +181,7 @@ pub static ROOMS: &[Room] = &[
         is_ultraviolet: true,
         ambient: [[0.03, 0.012, 0.09], [0.012, 0.005, 0.04], grey(0.002)],
         backdrop: [0.009, 0.004, 0.024],
+        rim: 0.0,
         ring: NO_RING,
         lamps: &[lamp(38.0, 90.0, [40.0, 6.0], [0.7, 0.22, 2.2]), lamp(52.0, 270.0, [40.0, 5.0], [0.45, 0.14, 1.4])],
         spots: spots(24, [14.0, 110.0], 0.9, [2.0, 1.2, 5.0]),

@@ -316,7 +316,10 @@ fn variant(stones: &[layout::Stone], settings: &Settings, props: bool) -> Varian
         exit_fire: disperses && settings.tracing.fire == Fire::Exit,
         channel_paths: disperses && settings.tracing.fire != Fire::Exit,
         clefts: stones.iter().any(|stone| stone.tracer == tracer_bit(Tracer::Baked) && stone.cleft != Vec3::ZERO),
-        colourless: stones.iter().all(|stone| stone.optics.absorption == Vec3::ZERO),
+        // `exact` compiles to slower code without its absorption.
+        colourless: stones
+            .iter()
+            .all(|stone| stone.optics.absorption == Vec3::ZERO && stone.tracer != tracer_bit(Tracer::Exact)),
         curved: stones.iter().any(|stone| stone.normals_offset != 0),
         props,
         mode: settings.tracing.mode,

@@ -38,7 +38,7 @@ impl Pose {
             (View::Front, _) => (0.0, 0.0),
             (View::Side, _) => (90.0, 0.0),
             (View::Hero, Kind::Ring) => (34.0, 36.0),
-            (View::Hero, Kind::Stones) => (24.0, 52.0),
+            (View::Hero, Kind::Stones) => (14.0, 54.0),
             (View::Hero, Kind::Other) => (32.0, 26.0),
         };
         let level = self.front.rotate_axis(self.up, azimuth.to_radians());

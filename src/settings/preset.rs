@@ -38,6 +38,7 @@ fn pleochroic() -> Settings {
 fn catalogue() -> Settings {
     let mut settings = Settings::default();
     (settings.light.env, settings.picture.background) = ("lightbox".into(), Background::Colour(Srgb([255; 3])));
+    settings.picture.exposure = 0.3;
     settings
 }
 
