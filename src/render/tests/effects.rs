@@ -128,8 +128,10 @@ fn a_custom_colour_shows_face_up() {
     let lit_from_above = lit_by(|direction| Vec3::splat(f32::from((0.0..0.98).contains(&direction.y))));
     let face_up =
         |colour| mean(&round_with(&lit_from_above, |s| (s.camera.view, s.stones.colour) = (vec![View::Top], colour)));
+    // The surface's own reflection is white, whatever lies under it.
+    let reflected = face_up(Some(Srgb([0; 3])));
     for colour in [Srgb([0xe0, 0x70, 0xa0]), Srgb([0x30, 0xb0, 0xc0])] {
-        assert_near(face_up(Some(colour)) / face_up(None), colour.linear(), 0.1);
+        assert_near((face_up(Some(colour)) - reflected) / (face_up(None) - reflected), colour.linear(), 0.1);
     }
 }
 
