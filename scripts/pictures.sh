@@ -21,7 +21,7 @@ sheet() {
   tiles=()
 }
 
-for gem in $("$gemcube" gems | tail -n +2 | cut -d' ' -f1); do tile "$gem" cushion --gem "$gem" --view top; done
+for gem in $("$gemcube" gems | tail -n +2 | cut -d' ' -f1); do tile "$gem" round --gem "$gem" --view top --exposure 0.3; done
 sheet gems 6
 
 for grade in D H M R Z; do tile "colour $grade" round --colour-grade "$grade" --view top --env lightbox; done

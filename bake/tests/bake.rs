@@ -181,6 +181,28 @@ proptest! {
     }
 
     #[test]
+    fn t_junctions_around_a_finer_region_leave_the_stone_as_it_was(seed: u64, region in 0usize..5) {
+        let (mut positions, coarse) = lopsided(seed, 0.0);
+        let (clean, mut random) = (mesh(&(positions.clone(), coarse.clone())), fastrand::Rng::with_seed(seed));
+        let mut triangles = Vec::new();
+        // Every fourth triangle from the third on is the table, and from the fourth on the pavilion.
+        for (number, &[a, b, c]) in coarse.iter().enumerate() {
+            if number % 4 != region && (region < 4 || random.bool()) {
+                triangles.push([a, b, c]);
+                continue;
+            }
+            let [ab, bc, ca] = [(a, b), (b, c), (c, a)].map(|(from, to)| {
+                positions.push(positions[from as usize].midpoint(positions[to as usize]));
+                positions.len() as u32 - 1
+            });
+            triangles.extend([[a, ab, ca], [b, bc, ab], [c, ca, bc], [ab, bc, ca]]);
+        }
+        let mended = mesh(&(positions, triangles));
+        prop_assert_eq!((mended.planes().len(), mended.repairs().filled_holes), (clean.planes().len(), 0));
+        prop_assert!((mended.volume() / clean.volume() - 1.0).abs() < 1e-9);
+    }
+
+    #[test]
     fn a_damaged_bake_is_refused_or_safe_to_walk(seed: u64) {
         let mut random = fastrand::Rng::with_seed(seed);
         prop_assert!(Bake::from_ktx2(&VERSION_1[..random.usize(..VERSION_1.len())]).is_err());

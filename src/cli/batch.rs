@@ -2,10 +2,10 @@
 
 use super::{say, usage};
 use crate::{export::output, subject::Subject};
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::{Value, json};
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
 };
 
@@ -46,9 +46,20 @@ impl Batch {
         if self.inputs.is_empty() {
             return Err(usage(anyhow!("name an input: a file, a folder, or a built-in cut such as `round`")));
         }
+        for pattern in patterns.iter().map(|pattern| filled(pattern, "{name}", "")) {
+            if let Some((field, _)) =
+                pattern.to_string_lossy().split_once('{').and_then(|(_, rest)| rest.split_once('}'))
+            {
+                return Err(usage(anyhow!(
+                    "{{{field}}} in the output's name stands for nothing here; `--help` lists what does"
+                )));
+            }
+        }
         let mut jobs = Vec::new();
         for listed in &self.inputs {
-            let inputs = if listed.is_dir() { models_in(listed)? } else { vec![listed.clone()] };
+            // A folder with no models stands for itself: it may be a cut's name, or else it fails alone.
+            let inputs =
+                Some(models_in(listed)).filter(|models| !models.is_empty()).unwrap_or_else(|| vec![listed.clone()]);
             let job = |input: PathBuf| Job {
                 outputs: patterns.iter().map(|pattern| named(pattern, &input)).collect(),
                 input,
@@ -63,7 +74,7 @@ impl Batch {
     ///
     /// With one input, the JSON is its own report. With more, it lists them.
     pub fn run(&self, jobs: &[Job], mut work: impl FnMut(&Job) -> Result<Value>) -> Result<()> {
-        let is_single = jobs.len() == 1 && !self.inputs[0].is_dir();
+        let is_single = jobs.len() == 1 && jobs[0].input == self.inputs[0];
         let bar = (!is_single).then(|| say::progress(jobs.len() as u64));
         let (mut done, mut skipped, mut failed) = (Vec::new(), Vec::new(), Vec::new());
         for job in jobs {
@@ -102,40 +113,43 @@ impl Job {
     /// A built-in cut has no date, so any output of it counts.
     fn is_up_to_date(&self) -> bool {
         let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
-        self.outputs.iter().all(|output| modified(output).is_some() && modified(output) >= modified(&self.input))
+        let is_there = self.input.is_file() || self.input.extension().is_none() && Subject::open(&self.input).is_ok();
+        is_there
+            && self.outputs.iter().all(|output| modified(output).is_some() && modified(output) >= modified(&self.input))
     }
 }
 
 /// The models directly in a folder, by name. Hidden files, such as macOS leaves, are passed over.
-fn models_in(folder: &Path) -> Result<Vec<PathBuf>> {
+fn models_in(folder: &Path) -> Vec<PathBuf> {
     let is_model = |path: &PathBuf| {
         let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         Subject::extensions().contains(&output::extension(path).as_str()) && !is_hidden && !path.is_dir()
     };
-    let entries = folder.read_dir().with_context(|| format!("cannot read the folder {}", folder.display()))?;
-    let mut models: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_model).collect();
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut models: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_model).collect();
     models.sort();
-    ensure!(
-        !models.is_empty(),
-        "the folder {} holds no models (.{})",
-        folder.display(),
-        Subject::extensions().join(", .")
-    );
-    Ok(models)
+    models
+}
+
+/// Two paths are one file if these are equal. Letter case is folded, since Windows and macOS fold it.
+pub fn key(path: &Path) -> String {
+    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// An input's own textures, and environments, are inputs too.
+pub fn refuse_overwriting<'a>(outputs: &[PathBuf], inputs: impl Iterator<Item = &'a Path>) -> Result<()> {
+    let inputs: HashSet<String> = inputs.filter(|input| input.is_file()).map(key).collect();
+    match outputs.iter().find(|output| inputs.contains(&key(output))) {
+        Some(output) => bail!("{} is an input, and would be overwritten", output.display()),
+        None => Ok(()),
+    }
 }
 
 fn refuse_collisions(jobs: &[Job]) -> Result<()> {
-    // Letter case is folded, since Windows and macOS fold it.
-    let key = |path: &Path| {
-        path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default().to_string_lossy().to_lowercase()
-    };
-    let inputs: HashMap<String, &Job> =
-        jobs.iter().filter(|job| job.input.is_file()).map(|job| (key(&job.input), job)).collect();
+    let outputs: Vec<PathBuf> = jobs.iter().flat_map(|job| job.outputs.clone()).collect();
+    refuse_overwriting(&outputs, jobs.iter().map(|job| job.input.as_path()))?;
     let mut writers: HashMap<String, &Job> = HashMap::new();
     for (job, output) in jobs.iter().flat_map(|job| job.outputs.iter().map(move |output| (job, output))) {
-        if inputs.contains_key(&key(output)) {
-            bail!("{} is an input, and would be overwritten", output.display());
-        }
         if let Some(other) = writers.insert(key(output), job) {
             let (first, second, output) = (other.input.display(), job.input.display(), output.display());
             return Err(if std::ptr::eq(other, job) {

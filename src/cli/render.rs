@@ -37,6 +37,11 @@ pub fn run(mut args: Args) -> Result<()> {
     if settings.tracing.showpiece && args.batch.inputs.is_empty() {
         args.batch.inputs.push("round".into());
     }
+    if settings.camera.eye.is_some() && settings.camera.view.len() > 1 {
+        return Err(usage(anyhow::anyhow!(
+            "--eye places the camera, so every --view would be the same picture: leave one out"
+        )));
+    }
     let mut patterns = Vec::new();
     for view in &settings.camera.view {
         let pattern = batch::filled(&args.batch.output, "{view}", &view.to_string());
@@ -46,12 +51,19 @@ pub fn run(mut args: Args) -> Result<()> {
         };
         patterns.extend(named.map_err(usage)?);
     }
-    let renderer = LazyRenderer::default();
-    args.batch.run(&args.batch.jobs(&patterns)?, |job| render(job, &args, &settings, &renderer))
+    let (renderer, jobs) = (LazyRenderer::default(), args.batch.jobs(&patterns)?);
+    if jobs.len() > 1 {
+        // A bad environment is one fault, and not one for each input.
+        renderer.get()?.stone_lighting(&settings.light)?;
+    }
+    args.batch.run(&jobs, |job| render(job, &args, &settings, &renderer))
 }
 
 fn render(job: &Job, args: &Args, settings: &Settings, renderer: &LazyRenderer) -> Result<Value> {
-    let stage = args.bakes.stage(renderer, staging::scene(&job.input, settings)?, settings.tracing.tracer)?;
+    let scene = staging::scene(&job.input, settings)?;
+    let environments = settings.light.metal_env.iter().chain([&settings.light.env]).map(std::path::Path::new);
+    batch::refuse_overwriting(&job.outputs, scene.side_files.iter().map(AsRef::as_ref).chain(environments))?;
+    let stage = args.bakes.stage(renderer, scene, settings.tracing.tracer)?;
     let shot = Shot::new(&stage, settings)?;
     say::notes(&shot.notes);
     let (views, aspect) = (&settings.camera.view, settings.picture.size.aspect());
@@ -59,7 +71,8 @@ fn render(job: &Job, args: &Args, settings: &Settings, renderer: &LazyRenderer) 
     for (&view, outputs) in views.iter().zip(job.outputs.chunks(job.outputs.len() / views.len())) {
         let framing = Framing { view: vec![view], ..settings.camera.clone() };
         let camera = if let Some(count) = args.looping.turntable {
-            let turntable = Turntable::new(&stage.scene, &framing, aspect);
+            let mut turntable = Turntable::new(&stage.scene, &framing, aspect);
+            turntable.first.orthographic |= settings.tracing.mode != Mode::Beauty;
             args.looping.render(count, &shot, &turntable, &args.batch.output, outputs)?;
             turntable.camera(0, count)
         } else {

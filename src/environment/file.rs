@@ -5,9 +5,12 @@ use anyhow::{Context, Result, bail, ensure};
 use gemcube_bake::cube;
 use glam::{Vec2, Vec3};
 use half::f16;
-use image::Rgb32FImage;
+use image::{
+    DynamicImage, ImageDecoder, ImageResult, Rgb32FImage,
+    codecs::{hdr::HdrDecoder, openexr::OpenExrDecoder},
+};
 use rayon::prelude::*;
-use std::{f32::consts::PI, path::Path};
+use std::{f32::consts::PI, fs::File, io::BufReader, path::Path};
 
 const LARGEST_FACE: u32 = 1024;
 /// Enough for a picture of 16,384 × 8,192.
@@ -15,18 +18,22 @@ const MOST_BYTES: u64 = 2 << 30;
 
 pub(super) fn read(path: &Path) -> Result<Environment> {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("hdr" | "exr") => {
-            let mut reader = image::ImageReader::open(path)?;
-            let mut limits = image::Limits::default();
-            limits.max_alloc = Some(MOST_BYTES);
-            reader.limits(limits);
-            let picture = reader.decode().context("it is damaged, cut off or too large")?.into_rgb32f();
-            ensure!(!picture.is_empty(), "it has no pixels");
-            Ok(from_equirectangular(&picture))
-        }
+        // Not strict, since writers differ in their signature: `#?RADIANCE`, `#?RGBE` and more.
+        Some("hdr") => from_picture(HdrDecoder::new_nonstrict(BufReader::new(File::open(path)?))),
+        Some("exr") => from_picture(OpenExrDecoder::new(BufReader::new(File::open(path)?))),
         Some("ktx2") => from_ktx2(&std::fs::read(path)?),
         _ => bail!("it is not an .hdr, .exr or .ktx2 file"),
     }
+}
+
+fn from_picture(decoder: ImageResult<impl ImageDecoder>) -> Result<Environment> {
+    const UNREADABLE: &str = "it is damaged, cut off, or of a kind that cannot be read";
+    let decoder = decoder.context(UNREADABLE)?;
+    ensure!(
+        (1..=MOST_BYTES).contains(&decoder.total_bytes()),
+        "it has no pixels, or is past the limit of 16384 x 8192"
+    );
+    Ok(from_equirectangular(&DynamicImage::from_decoder(decoder).context(UNREADABLE)?.into_rgb32f()))
 }
 
 /// Files hold negative, NaN and infinite texels, and one of those would spoil every picture.
@@ -93,4 +100,44 @@ fn from_ktx2(bytes: &[u8]) -> Result<Environment> {
 
 fn unpacked<T: bytemuck::Pod>(data: &[u8], colour: impl Fn(T) -> Vec3) -> Vec<Vec3> {
     data.chunks_exact(size_of::<T>()).map(|texel| sound(colour(bytemuck::pod_read_unaligned(texel)))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn opened(suffix: &str, bytes: &[u8]) -> Environment {
+        let file = tempfile::Builder::new().suffix(suffix).tempfile().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        read(file.path()).unwrap()
+    }
+
+    fn toward(environment: &Environment, direction: Vec3) -> Vec3 {
+        let [red, green, blue, _] = environment.levels[0][cube::texel(direction, environment.size)].map(f32::from);
+        Vec3::new(red, green, blue) * environment.scale
+    }
+
+    #[test]
+    fn an_hdr_of_either_signature_keeps_a_sun_brighter_than_a_half_float() {
+        for signature in ["#?RADIANCE", "#?RGBE"] {
+            // One pixel of 2¹⁷ above one of 1.
+            let file = [
+                format!("{signature}\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 1\n").as_bytes(),
+                &[128, 128, 128, 146, 128, 128, 128, 129],
+            ]
+            .concat();
+            let environment = opened(".HDR", &file);
+            assert_eq!([Vec3::Y, Vec3::NEG_Y].map(|direction| toward(&environment, direction).x), [131_072.0, 1.0]);
+        }
+    }
+
+    #[test]
+    fn a_ktx2_cubemap_keeps_its_faces() {
+        let mesh = &crate::testing::scene("cube").shapes[0].mesh;
+        let mut file = crate::testing::renderer().baker().bake(mesh, 16).unwrap().to_ktx2();
+        // Without its keys a bake is any RGBA16F cubemap. This one is bright where its normals point inward.
+        file[60..64].fill(0);
+        let environment = opened(".ktx2", &file);
+        assert!(Vec3::AXES.iter().all(|&axis| toward(&environment, -axis).abs_diff_eq(axis, 1e-3)));
+    }
 }

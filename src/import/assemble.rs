@@ -19,7 +19,12 @@ impl Model {
     pub fn scene(&self, roles: &[(String, bool)]) -> Result<Scene> {
         let found = &self.parts.list;
         let parts = found.iter().map(|found| found.part.clone()).collect();
-        let mut scene = Scene { parts, notes: self.source.notes.clone(), ..Scene::default() };
+        let mut scene = Scene {
+            parts,
+            notes: self.source.notes.clone(),
+            side_files: self.source.side_files.clone(),
+            ..Scene::default()
+        };
         let mut is_stone: Vec<bool> = found.iter().map(|found| found.is_stone).collect();
         for (selector, role) in roles {
             for part in scene.select_parts(selector)? {

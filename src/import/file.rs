@@ -5,6 +5,7 @@ use anyhow::{Result, bail, ensure};
 use std::borrow::Cow;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 /// A regular file's bytes. A pipe or a device is refused, since it may never end.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
@@ -41,15 +42,34 @@ pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
+/// A model's folder, and the files that the model has named in it.
+#[derive(Default)]
+pub(super) struct Folder {
+    path: PathBuf,
+    named: Mutex<Vec<PathBuf>>,
+}
+
+impl Folder {
+    pub fn of(model: &Path) -> Self {
+        Self { path: model.parent().unwrap_or(Path::new("")).into(), named: Mutex::default() }
+    }
+
+    pub fn into_named(self) -> Vec<PathBuf> {
+        self.named.into_inner().unwrap_or_default()
+    }
+}
+
 /// The path of a file that a model in `folder` names. Exporters on Windows write backslashes.
-pub(super) fn beside(folder: &Path, name: &str) -> Result<PathBuf> {
+pub(super) fn beside(folder: &Folder, name: &str) -> Result<PathBuf> {
     let name = name.replace('\\', "/");
     // Windows would open a path that starts with two slashes over the network.
     ensure!(
         !name.contains("://") && !name.starts_with("//"),
         "it is a network address, and nothing is ever fetched: keep the file beside the model and name it by its path"
     );
-    Ok(folder.join(name))
+    let path = folder.path.join(name);
+    folder.named.lock().into_iter().for_each(|mut named| named.push(path.clone()));
+    Ok(path)
 }
 
 /// A name from a file, safe to print on one line of a terminal.

@@ -81,15 +81,17 @@ impl Material {
     pub fn on_prop(&self, part_name: &str, in_jewellery: bool) -> Surface {
         let (own, part) = (Words::of(&self.name), Words::of(part_name));
         let named = own.metal().or_else(|| part.metal());
+        let opaque_gem = own.opaque_gem_colour().or_else(|| part.opaque_gem_colour());
         if !self.defined {
-            return named.unwrap_or(&METALS[0]).surface();
+            let metal = named.unwrap_or(&METALS[0]).surface();
+            return opaque_gem.map_or(metal.clone(), |base_colour| Surface { base_colour, metallic: 0.0, ..metal });
         }
         let colour = self.surface.base_colour;
         let grey = saturation(colour) < 0.15;
         let warm = colour.x >= colour.y && colour.y >= colour.z && colour.y > 0.3 * colour.x;
         let looks_metal = in_jewellery && colour.x > 0.3 && (grey || warm);
         let named_metal = own.says().or_else(|| part.says()) == Some(Says::Metal);
-        let kept = self.finish_stated || self.surface.texture.is_some() || own.is_pearl() || part.is_pearl();
+        let kept = self.finish_stated || self.surface.texture.is_some() || opaque_gem.is_some();
         if kept || !(named_metal || looks_metal) {
             return self.surface.clone();
         }

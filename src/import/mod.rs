@@ -77,5 +77,7 @@ fn read(path: &Path) -> Result<Source> {
         "stl" => stl::read,
         _ => bail!("its extension is not one of .{}", EXTENSIONS.join(", .")),
     };
-    reader(&bytes, path.parent().unwrap_or(Path::new("")))
+    let folder = file::Folder::of(path);
+    let source = reader(&bytes, &folder)?;
+    Ok(Source { side_files: folder.into_named(), ..source })
 }

@@ -7,10 +7,9 @@ use super::texture::TextureBudget;
 use anyhow::Result;
 use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::path::Path;
 
 /// Completes the materials of `source`, which so far have only names.
-pub(super) fn fill_in(source: &mut Source, libraries: &[String], folder: &Path) {
+pub(super) fn fill_in(source: &mut Source, libraries: &[String], folder: &file::Folder) {
     let mut defined = FxHashMap::default();
     let mut seen = FxHashSet::default();
     for library in libraries.iter().filter(|&library| seen.insert(library)) {
@@ -33,7 +32,7 @@ pub(super) fn fill_in(source: &mut Source, libraries: &[String], folder: &Path) 
     }
 }
 
-fn read(folder: &Path, name: &str) -> Result<Vec<tobj::Material>> {
+fn read(folder: &file::Folder, name: &str) -> Result<Vec<tobj::Material>> {
     let bytes = file::read(&file::beside(folder, name)?)?;
     Ok(tobj::load_mtl_buf(&mut file::text(&bytes).as_bytes())?.0)
 }

@@ -23,6 +23,15 @@ const GEM_ALIASES: &[(&str, &str)] = &[
     ("smaragd", "emerald"), ("esmeralda", "emerald"), ("almandine", "garnet"),
 ];
 
+/// Gems that light does not pass through cleanly, and their linear colours. They are drawn as polished props.
+#[rustfmt::skip]
+const OPAQUE_GEMS: &[(&str, [f32; 3])] = &[
+    ("pearl", [0.85, 0.8, 0.74]), ("opal", [0.72, 0.8, 0.82]), ("moonstone", [0.7, 0.75, 0.85]),
+    ("onyx", [0.01, 0.01, 0.01]), ("turquoise", [0.06, 0.55, 0.55]), ("jade", [0.08, 0.38, 0.14]),
+    ("lapis", [0.02, 0.05, 0.35]), ("malachite", [0.01, 0.25, 0.1]), ("coral", [0.75, 0.1, 0.06]),
+    ("amber", [0.7, 0.25, 0.02]),
+];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Says {
     Stone,
@@ -89,7 +98,8 @@ impl Words {
         })
     }
 
-    pub fn is_pearl(&self) -> bool {
-        self.has("pearl")
+    pub fn opaque_gem_colour(&self) -> Option<glam::Vec3> {
+        let named = OPAQUE_GEMS.iter().find(|(word, _)| self.has(word));
+        named.filter(|_| !self.has_any(JEWEL_WORDS) && !self.has_any(METAL_WORDS)).map(|&(_, colour)| colour.into())
     }
 }

@@ -1,12 +1,11 @@
 //! Wavefront OBJ: each object or group is a mesh, with one primitive for each material.
 
 use super::source::{Primitive, Source};
-use super::words::{first_word, lines, number, point};
+use super::words::{decimal_step, first_word, lines, number, point};
 use super::{file, limits, mtl};
 use anyhow::{Context, Result, bail, ensure};
 use glam::{DVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
-use std::path::Path;
 
 /// Ear clipping is quadratic at worst, so larger faces are refused.
 const MOST_CORNERS: usize = 10_000;
@@ -33,7 +32,7 @@ struct Reader {
     triangles: u64,
 }
 
-pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Source> {
+pub(super) fn read(bytes: &[u8], folder: &file::Folder) -> Result<Source> {
     let text = file::text(bytes);
     ensure!(!text.trim_end_matches('\0').contains('\0'), "not an OBJ file: it is not text");
     let mut reader = Reader::default();
@@ -54,6 +53,7 @@ pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Source> {
     let mut source = reader.source;
     for primitive in &mut source.primitives {
         primitive.check_positions()?;
+        primitive.grid_step = decimal_step(&primitive.positions);
         if primitive.normals.len() != primitive.positions.len() {
             primitive.normals = Vec::new();
         }

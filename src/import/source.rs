@@ -2,6 +2,7 @@
 
 use super::limits::{self, FARTHEST};
 use super::material::Material;
+pub(super) use crate::scene::corners as bounds;
 use anyhow::{Result, bail, ensure};
 use glam::{DAffine3, DVec3, Vec2, Vec3};
 use std::sync::Arc;
@@ -11,6 +12,7 @@ pub(super) struct Source {
     pub meshes: Vec<SourceMesh>,
     pub primitives: Vec<Primitive>,
     pub materials: Vec<Material>,
+    pub side_files: Vec<std::path::PathBuf>,
     pub notes: Vec<String>,
 }
 
@@ -86,11 +88,6 @@ impl Primitive {
     pub fn corners(&self, triangle: u32) -> [DVec3; 3] {
         self.triangles[triangle as usize].map(|vertex| self.positions[vertex as usize])
     }
-}
-
-/// The lowest and highest corner of the box around some points.
-pub(super) fn bounds(points: impl IntoIterator<Item = DVec3>) -> (DVec3, DVec3) {
-    points.into_iter().fold((DVec3::INFINITY, DVec3::NEG_INFINITY), |(low, high), p| (low.min(p), high.max(p)))
 }
 
 /// The longest side of the box around some points.

@@ -2,22 +2,22 @@
 
 use super::material::Material;
 use super::source::{Primitive, Source};
-use super::words::{first_word, lines, point};
+use super::words::{decimal_step, first_word, lines, point};
 use super::{file, limits};
 use anyhow::{Context, Result, bail, ensure};
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
-use std::path::Path;
 
 const HEADER_BYTES: usize = 84;
 const TRIANGLE_BYTES: usize = 50;
 
-pub(super) fn read(bytes: &[u8], _folder: &Path) -> Result<Source> {
+pub(super) fn read(bytes: &[u8], _folder: &file::Folder) -> Result<Source> {
     let mut source = Source { materials: vec![Material::default()], ..Source::default() };
     // A binary header may start with "solid" too. But any count within the limit has a byte that text has not.
     let start = file::text(&bytes[..bytes.len().min(2 * HEADER_BYTES)]);
     if start.trim_start().to_ascii_lowercase().starts_with("solid") && !start.contains(['\0', '\x01']) {
         read_text(&file::text(bytes), &mut source)?;
+        source.primitives.iter_mut().for_each(|primitive| primitive.grid_step = decimal_step(&primitive.positions));
     } else {
         read_binary(bytes, &mut source)?;
     }

@@ -98,7 +98,7 @@ impl Stage {
             let normal = (b - a).cross(c - a).normalize_or(DVec3::Y);
             ([a, b, c].map(|corner| corner.as_vec3()), normal.extend(normal.dot(a)).as_vec4())
         };
-        let count: usize = self.scene.props.iter().map(|prop| self.scene.meshes[prop.mesh].triangles.len()).sum();
+        let count = self.scene.prop_triangles().take(MOST_OCCLUDERS + 1).count();
         let build = || Bvh::new(&self.scene.prop_triangles().map(face).collect::<Vec<_>>());
         self.occluders.get_or_init(|| (1..=MOST_OCCLUDERS).contains(&count).then(build)).as_ref()
     }

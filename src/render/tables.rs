@@ -111,6 +111,7 @@ impl Tables {
                     occluders = Some(rows.len() as u32);
                     rows.extend(&bvh.rows);
                 }
+                None if scene.prop_triangles().next().is_none() => {}
                 None => notes.push(format!("the metal has no occlusion, which stops at {MOST_OCCLUDERS} triangles")),
             }
         }

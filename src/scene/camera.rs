@@ -25,7 +25,10 @@ impl Camera {
         let point = |triple: Option<Triple>| triple.map(|Triple(point)| point);
         let (eye, target, up) = (point(framing.eye), point(framing.target), point(framing.up));
         if let Some(eye) = eye {
-            let target = target.unwrap_or_else(|| scene.bounds().0);
+            let target = target.unwrap_or_else(|| {
+                let (low, high) = super::corners(scene.points());
+                low.midpoint(high)
+            });
             return Self { eye, target, up: up.unwrap_or(DVec3::Y), fov_degrees: framing.fov, orthographic: false };
         }
         let view = framing.view.first().copied().unwrap_or_default();

@@ -27,8 +27,7 @@ impl GroundShadow {
     pub fn of(scene: &Scene) -> Self {
         let Pose { up, front, .. } = Pose::of(scene);
         let level_from_world = DMat3::from_cols(up.cross(front), front, up).transpose();
-        let level = || scene.points().map(|point| level_from_world * point);
-        let (low, high) = (level().fold(DVec3::INFINITY, DVec3::min), level().fold(DVec3::NEG_INFINITY, DVec3::max));
+        let (low, high) = super::corners(scene.points().map(|point| level_from_world * point));
         let width = (REACH * (high - low).max_element()).max(1e-30);
         let corner = (low.midpoint(high).xy() - width / 2.0).extend(low.z);
         let ground_from_world = DAffine3::from_scale(DVec3::splat(width.recip()))

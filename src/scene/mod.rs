@@ -34,6 +34,8 @@ pub struct Scene {
     /// The distinct meshes of the props.
     pub meshes: Vec<Arc<Mesh>>,
     pub props: Vec<Prop>,
+    /// The buffers, materials and textures that the model's file names.
+    pub side_files: Vec<std::path::PathBuf>,
     /// What was skipped or guessed while reading.
     pub notes: Vec<String>,
 }
@@ -88,8 +90,7 @@ impl Scene {
 
     /// The centre and radius of a sphere around everything.
     pub fn bounds(&self) -> (DVec3, f64) {
-        let (low, high) =
-            self.points().fold((DVec3::INFINITY, DVec3::NEG_INFINITY), |(low, high), p| (low.min(p), high.max(p)));
+        let (low, high) = corners(self.points_with(self.props.iter()));
         (low.midpoint(high), (low.distance(high) / 2.0).max(1e-30))
     }
 
@@ -104,22 +105,50 @@ impl Scene {
         })
     }
 
-    /// Every triangle of every prop, in the world.
+    /// Every triangle of the subject's props, in the world.
     pub fn prop_triangles(&self) -> impl Iterator<Item = [DVec3; 3]> + '_ {
-        self.props.iter().flat_map(|prop| {
+        self.subject_props().flat_map(|prop| {
             let mesh = &self.meshes[prop.mesh];
             let corner = |index: u32| prop.world_from_mesh.transform_point3(mesh.positions[index as usize].as_dvec3());
             mesh.triangles.iter().map(move |triangle| triangle.map(corner))
         })
     }
 
-    /// Every vertex of every stone and prop, in the world.
+    /// Every vertex of the subject, in the world.
     pub fn points(&self) -> impl Iterator<Item = DVec3> + '_ {
+        self.points_with(self.subject_props())
+    }
+
+    /// The props without a floor or a backdrop: a box or a sheet that is far larger than all else.
+    fn subject_props(&self) -> impl Iterator<Item = &Prop> {
+        let is_plain = |prop: &&Prop| self.meshes[prop.mesh].triangles.len() <= 12;
+        let span = |(low, high): (DVec3, DVec3)| (high - low).max_element();
+        let rest = self
+            .props
+            .iter()
+            .any(|prop| is_plain(&prop))
+            .then(|| span(corners(self.points_with(self.props.iter().filter(|prop| !is_plain(prop))))));
+        let own_span = move |prop: &Prop| {
+            span(corners(
+                self.meshes[prop.mesh].positions.iter().map(|p| prop.world_from_mesh.transform_point3(p.as_dvec3())),
+            ))
+        };
+        self.props
+            .iter()
+            .filter(move |prop| !is_plain(prop) || rest.is_none_or(|rest| rest < 0.0 || own_span(prop) < 2.0 * rest))
+    }
+
+    fn points_with<'a>(&'a self, props: impl Iterator<Item = &'a Prop>) -> impl Iterator<Item = DVec3> {
         let stones =
             (self.stones.iter()).map(|stone| (self.world_from_unit(stone), self.shapes[stone.shape].mesh.positions()));
-        let props = self.props.iter().map(|prop| (prop.world_from_mesh, &self.meshes[prop.mesh].positions[..]));
+        let props = props.map(|prop| (prop.world_from_mesh, &self.meshes[prop.mesh].positions[..]));
         stones
             .chain(props)
             .flat_map(|(to_world, points)| points.iter().map(move |p| to_world.transform_point3(p.as_dvec3())))
     }
+}
+
+/// The lowest and highest corner of the box around some points.
+pub fn corners(points: impl IntoIterator<Item = DVec3>) -> (DVec3, DVec3) {
+    points.into_iter().fold((DVec3::INFINITY, DVec3::NEG_INFINITY), |(low, high), p| (low.min(p), high.max(p)))
 }

@@ -10,7 +10,7 @@ const RINGS: usize = 64;
 const RING_POINTS: u32 = 48;
 
 pub struct Turntable {
-    first: Camera,
+    pub first: Camera,
     pivot: DVec3,
     axis: DVec3,
 }

@@ -52,3 +52,34 @@ fn a_subject_is_centred_on_exact_white_and_fills_four_fifths_of_the_frame() {
         assert!((((high - low) / frame).max_element() - 0.8).abs() < 0.03, "{view}: {low} to {high}");
     }
 }
+
+const TETRAHEDRON: &str = "v 0 0 0\nv 2 0 0\nv 0 2 0\nv 0 0 3\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n";
+
+#[test]
+fn a_models_texture_and_an_environment_are_never_overwritten() {
+    let desk = Desk::new().with("lobes.exr", "room.exr");
+    desk.write("ring.obj", format!("mtllib ring.mtl\nusemtl Skin\n{TETRAHEDRON}"));
+    desk.write("ring.mtl", "newmtl Skin\nmap_Kd ring.png\n");
+    desk.succeed(&format!("render round -o ring.png {SMALL}"));
+    desk.run("render ring.obj -o {name}.png").assert_refused(1, &["ring.png", "overwritten"]);
+    desk.run("render round --env room.exr -o room.exr").assert_refused(1, &["room.exr", "overwritten"]);
+}
+
+#[test]
+fn a_floor_changes_neither_the_pose_nor_the_framing() {
+    let desk = Desk::new();
+    desk.write("bare.obj", format!("o Ruby\n{TETRAHEDRON}"));
+    desk.write("floored.obj", format!("o Ruby\n{TETRAHEDRON}o Floor\nv -50 -1 -50\nv 50 -1 -50\nv 0 -1 70\nf 5 6 7\n"));
+    let [bare, floored] = ["bare", "floored"].map(|name| desk.json(&format!("render {name}.obj -o out.png {SMALL}")));
+    assert_eq!(bare["pictures"], floored["pictures"]);
+}
+
+#[test]
+fn an_empty_folder_fails_alone_and_a_missing_input_is_never_up_to_date() {
+    let desk = Desk::new();
+    desk.write("empty/notes.txt", "");
+    desk.write("round/notes.txt", "");
+    desk.run(&format!("render empty round -o {{name}}.png {SMALL}")).assert_refused(1, &["1 done", "empty", "folder"]);
+    desk.run("render gone.glb -o round.png --skip-up-to-date").assert_refused(1, &["gone.glb"]);
+    desk.run("render round -o {nmae}.png").assert_refused(2, &["{nmae}"]);
+}

@@ -2,6 +2,7 @@
 
 mod facets;
 mod holes;
+mod junctions;
 mod weld;
 mod winding;
 
@@ -47,7 +48,7 @@ pub struct GemMesh {
 }
 
 impl GemMesh {
-    /// Takes triangles in any state: unwelded, inside out, of mixed winding or with small holes.
+    /// Takes triangles in any state: unwelded, inside out, of mixed winding, with T-junctions or small holes.
     pub fn new(positions: &[DVec3], triangles: &[[u32; 3]]) -> Result<Self, Error> {
         check(positions, triangles)?;
         let used = || triangles.iter().flatten().map(|&i| positions[i as usize]);
@@ -58,12 +59,13 @@ impl GemMesh {
             return Err(Error::Flat);
         }
         let scaled: Vec<DVec3> = positions.iter().map(|&p| (p - middle) / extent).collect();
-        let (points, mut sound) = weld(&scaled, triangles, WELD_TOLERANCE);
+        let (mut points, mut sound) = weld(&scaled, triangles, WELD_TOLERANCE);
         let mut repairs = Repairs {
             welded_vertices: positions.len() - points.len(),
             dropped_triangles: triangles.len() - sound.len(),
             ..Repairs::default()
         };
+        junctions::stitch(&mut points, &mut sound);
         repairs.flipped_triangles = winding::face_outward(&points, &mut sound);
         repairs.filled_holes = holes::fill(&points, &mut sound);
 

@@ -6,7 +6,6 @@ use anyhow::{Context, Result, anyhow, ensure};
 use draco_gltf::{MeshoptFilter, MeshoptMode, meshopt};
 use serde::Deserialize;
 use serde_json::Value;
-use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -19,7 +18,7 @@ type Lazy = OnceLock<Result<Vec<u8>>>;
 pub(super) struct Buffers<'a> {
     pub document: &'a Document,
     bin: Option<&'a [u8]>,
-    folder: &'a Path,
+    folder: &'a file::Folder,
     loaded: Vec<Lazy>,
     unpacked: Vec<Lazy>,
     bytes_held: AtomicU64,
@@ -39,7 +38,7 @@ struct MeshoptView {
 }
 
 impl<'a> Buffers<'a> {
-    pub fn new(document: &'a Document, bin: Option<&'a [u8]>, folder: &'a Path) -> Self {
+    pub fn new(document: &'a Document, bin: Option<&'a [u8]>, folder: &'a file::Folder) -> Self {
         let lazy = |count| (0..count).map(|_| Lazy::new()).collect();
         let (loaded, unpacked) = (lazy(document.buffers.len()), lazy(document.buffer_views.len()));
         Self { document, bin, folder, loaded, unpacked, bytes_held: AtomicU64::new(0) }

@@ -15,7 +15,6 @@ use gltf::json;
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::Value;
-use std::path::Path;
 use std::sync::atomic::AtomicU64;
 
 const GEOMETRY_EXTENSIONS: [&str; 6] = [
@@ -47,7 +46,7 @@ struct Document {
     scene: usize,
 }
 
-pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Source> {
+pub(super) fn read(bytes: &[u8], folder: &file::Folder) -> Result<Source> {
     let (json, bin) = unpack(bytes)?;
     let document = parse(&json)?;
     let buffers = Buffers::new(&document, bin.as_deref(), folder);

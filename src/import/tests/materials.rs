@@ -140,3 +140,16 @@ fn an_objs_materials_come_from_its_library_or_else_from_their_names() {
     let scene = open_among(&[("a.obj", text.as_bytes()), ("my ring.mtl", library)]).unwrap().scene(&[]).unwrap();
     assert_eq!((scene.stones[0].material.ior, scene.props[0].surface.roughness), (1.8, 0.25));
 }
+
+#[test]
+fn a_part_named_for_an_opaque_gem_is_no_metal() {
+    let mut gltf = Gltf::new();
+    gltf.part("Band", &band(), serde_json::Value::Null).part(
+        "Onyx",
+        &bead(24).at(0.0, 20.0, 0.0),
+        serde_json::Value::Null,
+    );
+    let surfaces: Vec<_> =
+        gltf.scene().props.iter().map(|prop| (prop.surface.metallic, prop.surface.base_colour.x < 0.1)).collect();
+    assert_eq!(surfaces, [(1.0, false), (0.0, true)]);
+}

@@ -76,3 +76,22 @@ fn a_hundred_thousand_instances_open_as_one_shape() {
     let scene = gltf.scene();
     assert_eq!((scene.stones.len(), scene.shapes.len()), (100_000, 1));
 }
+
+#[test]
+fn copies_rounded_to_a_text_files_decimals_share_a_shape() {
+    let copy = |step: u32| {
+        let turn = glam::DQuat::from_scaled_axis(DVec3::new(0.3, 0.7, 0.2) * f64::from(step));
+        gem().moved(DAffine3::from_scale_rotation_translation(
+            DVec3::splat(1e-3),
+            turn,
+            DVec3::X * 0.004 * f64::from(step),
+        ))
+    };
+    let rounded =
+        |word: &str| word.parse().ok().filter(|_| word.contains('.')).map_or(word.into(), |x: f64| format!("{x:.6}"));
+    let lines = obj(&Solid::merged((1..6).map(copy)));
+    let text: Vec<String> =
+        lines.lines().map(|line| line.split(' ').map(rounded).collect::<Vec<_>>().join(" ")).collect();
+    let scene = scene("metres.obj", text.join("\n"));
+    assert_eq!((scene.stones.len(), scene.shapes.len()), (5, 1));
+}
