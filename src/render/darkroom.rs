@@ -119,21 +119,11 @@ impl Darkroom {
     fn uniform(&self, film: &Film, picture: &Picture, glow: &Glow) -> wgpu::Buffer {
         let [corner, size] = [film.corner, film.size].map(|pixels| pixels.as_vec2() / film.picture_size.as_vec2());
         self.gpu.uniform(&layout::Develop {
-            background: if let Background::Colour(colour) = picture.background {
-                colour.encoded().extend(1.0)
-            } else {
-                Vec4::ZERO
-            },
             glow_window: Vec4::from((corner, size)),
             size: film.size,
             glow_size: glow.size,
-            exposure: picture.exposure.exp2(),
-            bloom: glow_strength(picture),
-            glints: picture.glints / glow_strength(picture).max(1e-9),
             samples: film.samples.max(1) as f32,
-            tone_map: picture.tone_map as u32,
-            film_has_background: u32::from(picture.background == Background::Environment),
-            ..Default::default()
+            ..look(picture)
         })
     }
 
@@ -192,6 +182,23 @@ impl Darkroom {
                 picture: pipeline("fullscreen", "picture", Self::FORMAT, None),
             }
         })
+    }
+}
+
+/// The part of the record that the settings decide. The exported page shares it.
+pub(super) fn look(picture: &Picture) -> layout::Develop {
+    layout::Develop {
+        background: if let Background::Colour(colour) = picture.background {
+            colour.encoded().extend(1.0)
+        } else {
+            Vec4::ZERO
+        },
+        exposure: picture.exposure.exp2(),
+        bloom: glow_strength(picture),
+        glints: picture.glints / glow_strength(picture).max(1e-9),
+        tone_map: picture.tone_map as u32,
+        film_has_background: u32::from(picture.background == Background::Environment),
+        ..Default::default()
     }
 }
 

@@ -66,6 +66,15 @@ impl Renderer {
         self.keep(name, environment);
     }
 
+    /// A renderer with the same pipelines, in which this name stands for someone else's cubemap.
+    pub fn with_cubemap(&self, name: &str, texels: &wgpu::TextureView) -> Self {
+        // Its mean is not known, and only the veil of a poor polish needs it.
+        let (texels, mean) = (texels.clone(), Vec3::splat(0.5));
+        let lighting =
+            Lighting { texels, scale: Vec3::ONE, mean, room: None, needs_head_shadow: false, turn: DMat3::IDENTITY };
+        Self { environments: std::sync::Arc::new(vec![((name.into(), None), lighting)].into()), ..self.clone() }
+    }
+
     fn keep(&self, name: &str, environment: &Environment) -> Lighting {
         let lighting = Lighting {
             texels: self.gpu.cubemap(environment.size, &environment.levels),
