@@ -7,6 +7,11 @@ if ! command -v cargo >/dev/null; then
   echo "gemcube needs Rust 1.95 or later: install it from https://rustup.rs and run this again." >&2
   exit 1
 fi
+engines=$(dirname "$0")/../engines
+if [[ $* =~ test|lint && $engines/package-lock.json -nt $engines/node_modules/.package-lock.json ]]; then
+  command -v npm >/dev/null || { echo "The tests need Node.js 20.19 or later: see https://nodejs.org." >&2 && exit 1; }
+  (cd "$engines" && npm ci --ignore-scripts --loglevel=error >&2)
+fi
 if ! command -v apt-get >/dev/null; then
   echo "There is no apt here, so this assumes a graphics driver and a C++ compiler." >&2
   exit 0
@@ -17,7 +22,7 @@ packages=(g++ libvulkan1 mesa-vulkan-drivers)
 for job in "$@"; do
   case $job in
     window) packages+=("${window[@]}") ;;
-    test) packages+=("${window[@]}" xvfb xdotool) ;;
+    test) packages+=("${window[@]}" xvfb xdotool chromium glslang-tools) ;;
     lint) packages+=(shellcheck) ;;
     *) echo "usage: $0 [window] [test] [lint]" >&2 && exit 2 ;;
   esac

@@ -6,7 +6,12 @@ use super::{
 };
 use crate::{
     analyze::leak::Leak,
-    export::{manifest::Manifest, output, picture, preview},
+    export::{
+        cubemap::{Format, Layout},
+        handedness::NegatedAxis,
+        manifest::Manifest,
+        output, picture, preview,
+    },
     render::ShapeBake,
     scene::Scene,
     settings::{Parts, Settings},
@@ -19,10 +24,10 @@ use std::{
     sync::Arc,
 };
 
-/// Write the cubemap (.ktx2) of each distinct stone shape
+/// Write the cubemap (.ktx2, .dds, .exr or .png) of each distinct stone shape
 ///
-/// Several shapes go to OUT.0.ktx2, OUT.1.ktx2 and so on. For any scene but one plain stone,
-/// OUT.json ties each stone to its bake.
+/// Several shapes go to OUT.0.ktx2, OUT.1.ktx2 and so on. For anything but one plain stone in
+/// KTX2, OUT.json ties each stone to its bake. Only KTX2 holds the facets that `baked` walks.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -31,9 +36,15 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_RESOLUTION,
         value_parser = clap::value_parser!(u32).range(i64::from(*RESOLUTIONS.start())..=i64::from(*RESOLUTIONS.end())))]
     resolution: u32,
-    /// Compresses the cubemap with Zstandard
+    /// Compresses a .ktx2 with Zstandard
     #[arg(long)]
     compress: bool,
+    /// Where the faces lie in an .exr or a .png [default: strip]
+    #[arg(long)]
+    layout: Option<Layout>,
+    /// Bakes the mirror image, for an engine that negates this axis of a mesh [default: x]
+    #[arg(long, value_name = "AXIS", num_args = 0..=1, require_equals = true, default_missing_value = "x")]
+    left_handed: Option<NegatedAxis>,
     /// Also writes the unfolded cube: normals beside distances
     #[arg(long, value_name = "FILE.png")]
     preview: Option<PathBuf>,
@@ -46,7 +57,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    output::require_extension(&args.batch.output, &["ktx2"]).map_err(usage)?;
+    let format = Format::of(&args.batch.output, args.compress, args.layout).map_err(usage)?;
     args.preview.iter().try_for_each(|preview| output::require_extension(preview, &["png"])).map_err(usage)?;
     let patterns: Vec<PathBuf> = [args.batch.output.clone()].into_iter().chain(args.preview.clone()).collect();
     let mut jobs = args.batch.jobs(&patterns)?;
@@ -55,14 +66,14 @@ pub fn run(args: Args) -> Result<()> {
         job.outputs = vec![manifest_path(&job.outputs[0])];
     }
     let renderer = LazyRenderer::default();
-    args.batch.run(&jobs, |job| bake(job, &args, &renderer))
+    args.batch.run(&jobs, |job| bake(job, &args, format, &renderer))
 }
 
 fn manifest_path(output: &Path) -> PathBuf {
     output.with_extension("json")
 }
 
-fn bake(job: &Job, args: &Args, renderer: &LazyRenderer) -> Result<Value> {
+fn bake(job: &Job, args: &Args, format: Format, renderer: &LazyRenderer) -> Result<Value> {
     let parts = Parts { stone: args.stone.clone(), not_stone: args.not_stone.clone(), ..Parts::default() };
     let scene = staging::scene(&job.input, &Settings { parts, ..Settings::default() })?;
     let input = job.input.display().to_string();
@@ -70,6 +81,10 @@ fn bake(job: &Job, args: &Args, renderer: &LazyRenderer) -> Result<Value> {
         !scene.shapes.is_empty(),
         "{input} has no stone to bake. `gemcube inspect` says why, and --stone PART makes a part one"
     );
+    let scene = match args.left_handed {
+        Some(axis) => axis.stones_of(&scene)?,
+        None => scene,
+    };
     let numbered = |pattern: &Path, shape: usize| {
         let path = batch::named(pattern, &job.input);
         if scene.shapes.len() == 1 {
@@ -90,14 +105,14 @@ fn bake(job: &Job, args: &Args, renderer: &LazyRenderer) -> Result<Value> {
             .map_err(|fault| anyhow!("cannot bake {input}: {fault}"))?;
         renderer.get()?.gpu.check()?;
         let path = numbered(&args.batch.output, number);
-        files.add(&path, &if args.compress { bake.to_ktx2_compressed() } else { bake.to_ktx2() })?;
+        files.add(&path, &format.bytes(&bake)?)?;
         if let Some(pattern) = &args.preview {
             files.add(&numbered(pattern, number), &picture::png(&preview::unfolded(&bake))?)?;
         }
         reports.push(Report::new(&scene, number, &ShapeBake::from_saved(Arc::new(bake), shape), &path));
         paths.push(path);
     }
-    let manifest = Manifest::of(&scene, &paths)
+    let manifest = Manifest::of(&scene, &paths, format, args.left_handed)
         .map(|manifest| (manifest, manifest_path(&batch::named(&args.batch.output, &job.input))));
     if let Some((manifest, path)) = &manifest {
         files.add(path, &serde_json::to_vec_pretty(manifest)?)?;
@@ -107,7 +122,9 @@ fn bake(job: &Job, args: &Args, renderer: &LazyRenderer) -> Result<Value> {
     let manifest = manifest.map(|(_, path)| path.display().to_string());
     if !args.batch.json {
         reports.iter().for_each(|report| say::result(report.text()));
-        manifest.iter().for_each(|path| say::result(format!("{path}: the manifest of {} stones", scene.stones.len())));
+        manifest
+            .iter()
+            .for_each(|path| say::result(format!("{path}: the manifest, which ties each stone to its bake")));
     }
     Ok(json!({ "input": input, "resolution": args.resolution, "shapes": reports, "manifest": manifest }))
 }

@@ -4,6 +4,7 @@ mod bake;
 mod batch;
 mod bench;
 mod compare;
+mod engine;
 mod export;
 mod flags;
 mod inspect;

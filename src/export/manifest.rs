@@ -1,6 +1,10 @@
 //! The manifest, which ties each stone of a scene to its shape's bake.
 
-use super::output;
+use super::{
+    cubemap::{Format, Layout},
+    handedness::NegatedAxis,
+    output,
+};
 use crate::scene::Scene;
 use anyhow::{Context, Result, ensure};
 use glam::{DAffine3, DMat4, DVec3};
@@ -11,6 +15,10 @@ const VERSION: u32 = 1;
 #[derive(serde::Serialize, serde::Deserialize)]
 pub struct Manifest {
     version: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layout: Option<Layout>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    negated_axis: Option<NegatedAxis>,
     shapes: Vec<Shape>,
     stones: Vec<Stone>,
 }
@@ -34,9 +42,15 @@ struct Stone {
 }
 
 impl Manifest {
-    /// None for one stone that is baked in its mesh's own space, which needs no manifest.
-    pub fn of(scene: &Scene, bake_files: &[PathBuf]) -> Option<Self> {
-        if matches!(&scene.stones[..], [stone] if stone.shape_from_mesh == DAffine3::IDENTITY) {
+    /// None for one stone that is baked in its mesh's own space, in a file that describes itself.
+    pub fn of(
+        scene: &Scene,
+        bake_files: &[PathBuf],
+        format: Format,
+        negated_axis: Option<NegatedAxis>,
+    ) -> Option<Self> {
+        let is_plain = matches!(format, Format::Ktx2 { .. }) && negated_axis.is_none();
+        if is_plain && matches!(&scene.stones[..], [stone] if stone.shape_from_mesh == DAffine3::IDENTITY) {
             return None;
         }
         let shapes = scene.shapes.iter().zip(bake_files).map(|(shape, path)| Shape {
@@ -51,7 +65,13 @@ impl Manifest {
             bake_from_mesh: stone.shape_from_mesh.into(),
             world_from_bake: stone.world_from_shape.into(),
         });
-        Some(Self { version: VERSION, shapes: shapes.collect(), stones: stones.collect() })
+        Some(Self {
+            version: VERSION,
+            layout: format.layout(),
+            negated_axis,
+            shapes: shapes.collect(),
+            stones: stones.collect(),
+        })
     }
 
     fn read(path: &Path) -> Result<Self> {

@@ -6,10 +6,12 @@ mod bench;
 #[path = "../common/mod.rs"]
 mod common;
 mod compare;
+mod engines;
 mod inspect;
 mod presets;
 mod refusals;
 mod render;
 mod turntable;
+mod web;
 
 use common::{Desk, Ran};

@@ -1,0 +1,116 @@
+// Unity's side of the light loop: the functions that it asks of its host, and the two stages.
+
+#if defined(_TRACER_CHEAP)
+#include "gem_cheap.hlsl"
+#elif defined(_TRACER_DISTANCE)
+#include "gem_distance.hlsl"
+#else
+#include "gem_baked.hlsl"
+#endif
+
+TextureCube<float4> _Environment;
+SamplerState sampler_Environment;
+TextureCube<float4> _Normals;
+SamplerState sampler_Normals;
+Texture2D<float4> _Facets;
+float4 _Light;
+float4 _FacetSizes;
+float4 _Cleft;
+float4 _UnitFromMesh0;
+float4 _UnitFromMesh1;
+float4 _UnitFromMesh2;
+{{declarations}}
+
+static const uint TABLE_WIDTH = 1024;
+static float3x3 environment_from_unit;
+
+float3 gem_environment(float3 direction)
+{
+    return _Environment.SampleLevel(sampler_Environment, mul(environment_from_unit, direction), 0).rgb;
+}
+
+float4 gem_baked_texel(float3 direction)
+{
+    return _Normals.SampleLevel(sampler_Normals, direction, 0);
+}
+
+float4 table_row(uint number)
+{
+    return _Facets.Load(int3(number % TABLE_WIDTH, number / TABLE_WIDTH, 0));
+}
+
+float4 gem_inclusion_row(uint number)
+{
+    return table_row(number);
+}
+
+float4 gem_facet_entry(uint number)
+{
+    return table_row((uint)_FacetSizes.y + number);
+}
+
+// The cells follow the entries, four to a texel, and lie as a cubemap's texels do.
+uint gem_facet_cell(float3 d)
+{
+    float3 lengths = abs(d);
+    float longest = max(max(lengths.x, lengths.y), max(lengths.z, 1e-20));
+    float3 face_and_place = d.z < 0 ? float3(5, -d.x, -d.y) : float3(4, d.x, -d.y);
+    if (lengths.y == longest) face_and_place = d.y < 0 ? float3(3, d.x, -d.z) : float3(2, d.x, d.z);
+    if (lengths.x == longest) face_and_place = d.x < 0 ? float3(1, d.z, -d.y) : float3(0, -d.z, -d.y);
+    uint size = (uint)_FacetSizes.x;
+    uint2 place = min((uint2)((face_and_place.yz / longest + 1) * 0.5 * _FacetSizes.x), size - 1);
+    uint cell = ((uint)face_and_place.x * size + place.y) * size + place.x;
+    float4 four = table_row((uint)_FacetSizes.z + cell / 4);
+    float2 two = (cell & 2) == 0 ? four.xy : four.zw;
+    return (uint)((cell & 1) == 0 ? two.x : two.y);
+}
+
+float3 gem_cleft_normal()
+{
+    return _Cleft.xyz;
+}
+
+GemOptics material_optics()
+{
+    GemOptics optics = (GemOptics)0;
+{{assignments}}
+    return optics;
+}
+
+struct StoneFragment
+{
+    float4 clip_position : SV_POSITION;
+    float3 position : TEXCOORD0;
+    float3 normal : TEXCOORD1;
+};
+
+StoneFragment stone_vertex(float3 position : POSITION, float3 normal : NORMAL)
+{
+    StoneFragment stone;
+    stone.clip_position = UnityObjectToClipPos(position);
+    stone.position = position;
+    stone.normal = normal;
+    return stone;
+}
+
+float4 stone_fragment(StoneFragment stone) : SV_Target
+{
+    float3x3 unit_from_mesh = float3x3(_UnitFromMesh0.xyz, _UnitFromMesh1.xyz, _UnitFromMesh2.xyz);
+    float3 entry = mul(unit_from_mesh, stone.position) + float3(_UnitFromMesh0.w, _UnitFromMesh1.w, _UnitFromMesh2.w);
+    float3 normal = normalize(mul(unit_from_mesh, stone.normal));
+
+    // Scale is even, so a transpose undoes a turn, up to a length that no direction minds.
+    float3x3 world_from_unit = mul((float3x3)unity_ObjectToWorld, transpose(unit_from_mesh));
+    float3 from_eye = mul(unity_ObjectToWorld, float4(stone.position, 1)).xyz - _WorldSpaceCameraPos;
+    float3 seen_along = unity_OrthoParams.w > 0 ? -UNITY_MATRIX_V[2].xyz : from_eye;
+    float3 incoming = normalize(mul(seen_along, world_from_unit));
+
+    environment_from_unit = world_from_unit;
+    if (_Light.w > 0)
+    {
+        // View space is right-handed, and the cubemap is mirrored in x as Unity's world is.
+        environment_from_unit = mul((float3x3)UNITY_MATRIX_V, world_from_unit);
+        environment_from_unit[0] = -environment_from_unit[0];
+    }
+    return float4(_Light.rgb * gem_stone_radiance(entry, incoming, normal, material_optics()), 1);
+}

@@ -1,0 +1,83 @@
+//! The part of `export` that serves other engines: shaders, and whole kits.
+
+use super::{
+    batch::{Batch, Job},
+    say,
+    staging::{self, LazyRenderer},
+    usage,
+};
+use crate::{
+    export::{
+        kit, output,
+        shaders::{self, Language},
+        three, unity,
+    },
+    render::{Shot, Stage, handover},
+    settings::Settings,
+};
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+use std::{path::Path, sync::Arc};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Engine {
+    /// A web page for any static host, and an ES module for three.js scenes
+    Three,
+    /// The mesh, the bakes, a shader, materials and import settings
+    Unity,
+}
+
+pub fn export_kits(batch: &Batch, settings: &Settings, engine: Engine) -> Result<()> {
+    if engine == Engine::Unity {
+        shaders::walk_for(settings.tracing.tracer).map_err(usage)?;
+    }
+    let renderer = LazyRenderer::default();
+    batch.run(&batch.jobs(&[batch.output.join(kit::RECEIPT)])?, |job| {
+        let folder = job.outputs[0].parent().unwrap_or(Path::new(""));
+        // A folder named after a cut would otherwise become the input of the next export.
+        let is_input = |name| folder.join(name).canonicalize().is_ok_and(|own| job.input.canonicalize().is_ok_and(|input| input == own));
+        ensure!(
+            !["model.glb", "model.obj"].into_iter().any(is_input),
+            "{} is the input, and would be overwritten: choose another folder",
+            job.input.display()
+        );
+        let name = job.input.file_stem().unwrap_or_default().to_string_lossy();
+        let mut stage = stage(job, settings, &renderer)?;
+        let kit = match engine {
+            Engine::Three => three::kit(&mut stage, settings, &name),
+            Engine::Unity => {
+                unity::kit(&stage, settings, &format!("{}/{name}", folder.file_name().unwrap_or_default().display()))
+            }
+        };
+        let kit = kit.with_context(|| refusal(job))?;
+        say::notes(&kit.notes);
+        kit.write(folder)?;
+        say::status(format!("wrote {} files, {:.2} MB, in {}", kit.files.len(), kit.bytes() as f64 / 1e6, folder.display()));
+        let (input, folder) = (job.input.display().to_string(), folder.display().to_string());
+        Ok(json!({ "input": input, "folder": folder, "files": kit.files.keys().collect::<Vec<_>>(), "notes": kit.notes }))
+    })
+}
+
+pub fn export_shaders(batch: &Batch, settings: &Settings, language: Language) -> Result<()> {
+    let (tracer, _) = shaders::walk_for(settings.tracing.tracer).map_err(usage)?;
+    let renderer = LazyRenderer::default();
+    batch.run(&batch.jobs(std::slice::from_ref(&batch.output))?, |job| -> Result<Value> {
+        let (stage, path) = (stage(job, settings, &renderer)?, &job.outputs[0]);
+        let stone = stage.scene.stones.first().context("it has no stone").with_context(|| refusal(job))?;
+        let inclusions = handover::inclusion_rows(&stage.scene.shapes[stone.shape], settings.grades.clarity);
+        let code = shaders::light_loop(&Shot::new(&stage, settings)?, tracer, language, Some(&inclusions))?;
+        output::write(path, code.as_bytes())?;
+        say::status(format!("wrote {}", path.display()));
+        Ok(json!({ "input": job.input.display().to_string(), "file": path.display().to_string(), "tracer": tracer }))
+    })
+}
+
+fn stage(job: &Job, settings: &Settings, renderer: &LazyRenderer) -> Result<Stage> {
+    ensure!(!settings.tracing.showpiece, "the showpiece has a shader of its own, which cannot be exported");
+    let scene = Arc::new(staging::scene(&job.input, settings)?);
+    Stage::baked(&handover::renderer(renderer.get()?), scene)
+}
+
+fn refusal(job: &Job) -> String {
+    format!("cannot export {}", job.input.display())
+}
