@@ -34,7 +34,6 @@ pub use {glam, half, wgpu};
 #[doc(hidden)]
 pub use {
     bvh::Bvh,
-    mesh::weld,
     readback::{read_buffer, read_texture},
 };
 

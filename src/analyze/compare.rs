@@ -67,6 +67,7 @@ impl<'a> Probe<'a> {
     }
 
     /// Per cent, without the time that timing takes.
+    #[cfg(test)]
     pub fn pixels_right(&mut self, tracer: Tracer) -> Result<f64> {
         self.film.samples = 0;
         Shot::new(self.stage, &with_tracer(&self.settings, tracer))?.add_sample(&self.camera, &mut self.film);

@@ -9,7 +9,7 @@ use crate::{
     export::{
         cubemap::{Format, Layout},
         handedness::NegatedAxis,
-        manifest::Manifest,
+        manifest::{self, Manifest},
         output, picture, preview,
     },
     render::ShapeBake,
@@ -20,6 +20,7 @@ use anyhow::{Result, anyhow, ensure};
 use gemcube_bake::{DEFAULT_RESOLUTION, RESOLUTIONS};
 use serde_json::{Value, json};
 use std::{
+    collections::HashSet,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -61,9 +62,14 @@ pub fn run(args: Args) -> Result<()> {
     args.preview.iter().try_for_each(|preview| output::require_extension(preview, &["png"])).map_err(usage)?;
     let patterns: Vec<PathBuf> = [args.batch.output.clone()].into_iter().chain(args.preview.clone()).collect();
     let mut jobs = args.batch.jobs(&patterns)?;
-    // How many files an input gives is known only once it is read, but a manifest stands for them all.
-    for job in jobs.iter_mut().filter(|job| !job.outputs[0].exists() && manifest_path(&job.outputs[0]).exists()) {
-        job.outputs = vec![manifest_path(&job.outputs[0])];
+    refuse_numbered_collisions(&jobs).map_err(usage)?;
+    // How many files an input gives is known only once it is read, so the last run's manifest tells what to look for.
+    for job in &mut jobs {
+        let manifest = manifest_path(&job.outputs[0]);
+        if let Ok(count) = manifest::bake_files(&manifest).map(|files| files.len()) {
+            let files = job.outputs.iter().flat_map(|path| (0..count).map(move |shape| numbered(path, shape, count)));
+            job.outputs = files.chain([manifest]).collect();
+        }
     }
     let renderer = LazyRenderer::default();
     args.batch.run(&jobs, |job| bake(job, &args, format, &renderer))
@@ -71,6 +77,26 @@ pub fn run(args: Args) -> Result<()> {
 
 fn manifest_path(output: &Path) -> PathBuf {
     output.with_extension("json")
+}
+
+fn numbered(path: &Path, shape: usize, shapes: usize) -> PathBuf {
+    if shapes == 1 { path.into() } else { path.with_extension(format!("{shape}.{}", output::extension(path))) }
+}
+
+/// `ring.glb` may give `ring.0.ktx2`, which is also what `ring.0.glb` gives.
+fn refuse_numbered_collisions(jobs: &[Job]) -> Result<()> {
+    let outputs = || jobs.iter().flat_map(|job| &job.outputs);
+    let planned: HashSet<String> = outputs().map(|path| batch::key(path)).collect();
+    for path in outputs().filter(|path| output::extension(&path.with_extension("")).parse::<usize>().is_ok()) {
+        let plain = path.with_extension("").with_extension(output::extension(path));
+        ensure!(
+            !planned.contains(&batch::key(&plain)),
+            "{} could also be a shape of {}: rename one input",
+            path.display(),
+            plain.display()
+        );
+    }
+    Ok(())
 }
 
 fn bake(job: &Job, args: &Args, format: Format, renderer: &LazyRenderer) -> Result<Value> {
@@ -85,14 +111,10 @@ fn bake(job: &Job, args: &Args, format: Format, renderer: &LazyRenderer) -> Resu
         Some(axis) => axis.stones_of(&scene)?,
         None => scene,
     };
-    let numbered = |pattern: &Path, shape: usize| {
-        let path = batch::named(pattern, &job.input);
-        if scene.shapes.len() == 1 {
-            path
-        } else {
-            path.with_extension(format!("{shape}.{}", output::extension(&path)))
-        }
-    };
+    let numbered =
+        |pattern: &Path, shape: usize| numbered(&batch::named(pattern, &job.input), shape, scene.shapes.len());
+    let manifest_path = manifest_path(&batch::named(&args.batch.output, &job.input));
+    let had_manifest = manifest::bake_files(&manifest_path).is_ok();
 
     let mut files = output::Together::default();
     let (mut paths, mut reports) = (Vec::new(), Vec::new());
@@ -112,14 +134,23 @@ fn bake(job: &Job, args: &Args, format: Format, renderer: &LazyRenderer) -> Resu
         reports.push(Report::new(&scene, number, &ShapeBake::from_saved(Arc::new(bake), shape), &path));
         paths.push(path);
     }
-    let manifest = Manifest::of(&scene, &paths, format, args.left_handed)
-        .map(|manifest| (manifest, manifest_path(&batch::named(&args.batch.output, &job.input))));
-    if let Some((manifest, path)) = &manifest {
-        files.add(path, &serde_json::to_vec_pretty(manifest)?)?;
+    let manifest = Manifest::of(&scene, &paths, format, args.left_handed);
+    if let Some(manifest) = &manifest {
+        let path = manifest_path.display();
+        ensure!(
+            had_manifest || !manifest_path.exists(),
+            "the manifest would overwrite {path}, which is not one: choose another output name"
+        );
+        files.add(&manifest_path, &serde_json::to_vec_pretty(manifest)?)?;
     }
+    batch::refuse_overwriting(&files.paths(), scene.side_files.iter().map(AsRef::as_ref))?;
     files.finish()?;
+    if had_manifest && manifest.is_none() {
+        // It would describe the bake that has just been replaced.
+        std::fs::remove_file(&manifest_path)?;
+    }
 
-    let manifest = manifest.map(|(_, path)| path.display().to_string());
+    let manifest = manifest.map(|_| manifest_path.display().to_string());
     if !args.batch.json {
         reports.iter().for_each(|report| say::result(report.text()));
         manifest

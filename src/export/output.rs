@@ -30,6 +30,10 @@ impl Together {
         Ok(())
     }
 
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.0.iter().map(|(_, path)| path.clone()).collect()
+    }
+
     pub fn finish(self) -> Result<()> {
         self.0.into_iter().try_for_each(|(file, path)| {
             file.persist(&path).map_err(|fault| fault.error).with_context(|| refusal(&path))

@@ -16,6 +16,8 @@ pub mod handover;
 mod layout;
 mod lighting;
 mod pipelines;
+mod projection;
+mod records;
 pub mod shader;
 mod shot;
 mod spectrum;

@@ -6,28 +6,19 @@ use super::{
     gpu::attachment,
     layout::{self, mat3x3},
     pipelines::{Drawn, Shading},
-    shader::{Variant, tracer_bit},
-    tables::{Tables, most_software_sdf_bounces},
+    projection::projection,
+    records::{bound_software_sdf, stone_records, variant},
+    shader::Variant,
     timing::Marks,
 };
 use crate::{
     scene::{Camera, Surface},
-    settings::{Background, CHANNEL_SPREAD, Fire, Settings, ShadingPath, Tracer},
+    settings::{Background, CHANNEL_SPREAD, Settings, ShadingPath},
 };
 use anyhow::Result;
-use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, Vec3};
+use glam::{DMat3, DMat4, Vec3};
 use std::sync::Arc;
 use wgpu::BindingResource::{Sampler, TextureView};
-
-/// Traps enough light to make any mesh sparkle, and lets some out for fire.
-const CHEAP_CRITICAL_DEGREES: f32 = 7.0;
-
-impl crate::settings::Tracing {
-    /// The critical angle in force, unless it is the physical one.
-    pub fn lowered_degrees(&self) -> Option<f32> {
-        self.critical_angle.or((self.tracer == Tracer::Cheap).then_some(CHEAP_CRITICAL_DEGREES))
-    }
-}
 
 pub struct Shot {
     pub settings: Settings,
@@ -228,123 +219,4 @@ impl Shot {
             ..view
         }
     }
-}
-
-/// The part of a view that follows from the camera, the tile and the sample's offset.
-fn projection(camera: &Camera, geometry: &Geometry, film: &Film) -> layout::View {
-    let [eye, target] = [camera.eye, camera.target].map(|point| geometry.centred_from_world.transform_point3(point));
-    let DMat3 { x_axis: right, y_axis: up, z_axis: back } = camera.world_from_camera();
-    let picture = film.picture_size.as_dvec2();
-    // Lengths across the frame: at unit depth for a perspective, and at any depth without one.
-    let half_frame =
-        camera.half_frame(picture.x / picture.y) * if camera.orthographic { eye.distance(target) } else { 1.0 };
-    let per_pixel = 2.0 * half_frame / picture * DVec2::new(1.0, -1.0);
-    let first_sample = (film.corner.as_dvec2() + film.next_offset() - picture / 2.0) * per_pixel;
-    let half_film = film.size.as_dvec2() / 2.0 * per_pixel;
-    let middle = first_sample - per_pixel / 2.0 + half_film;
-
-    let from_eye = |axis: DVec3| axis.extend(-axis.dot(eye));
-    let depth = from_eye(-back);
-    // Depth is reversed. The scene lies within 1 of the origin, which is at the depth `depth.w`.
-    let (clip_z, clip_w) = if camera.orthographic {
-        ((DVec4::W * (depth.w + 1.1) - depth) / 2.2, DVec4::W)
-    } else {
-        (DVec4::W * (0.9 * (depth.w - 1.0)).max(1e-5), depth)
-    };
-    let clip_x = (from_eye(right) - clip_w * middle.x) / half_film.x;
-    let clip_y = (from_eye(up) - clip_w * middle.y) / -half_film.y;
-
-    let across = DMat3::from_cols(right * per_pixel.x, up * per_pixel.y, right * first_sample.x + up * first_sample.y);
-    let constant = |vector| DMat3::from_cols(DVec3::ZERO, DVec3::ZERO, vector);
-    let (origin, direction) = if camera.orthographic {
-        (constant(eye) + across, constant(-back))
-    } else {
-        (constant(eye), constant(-back) + across)
-    };
-    layout::View {
-        clip_from_world: DMat4::from_cols(clip_x, clip_y, clip_z, clip_w).transpose().as_mat4(),
-        ray_origin: mat3x3(origin),
-        ray_direction: mat3x3(direction),
-        depth_plane: depth.as_vec4(),
-        ..Default::default()
-    }
-}
-
-fn stone_records(stage: &Stage, tables: &Tables, settings: &Settings) -> Result<Vec<layout::Stone>> {
-    let (scene, tracing) = (&stage.scene, &settings.tracing);
-    let optics = settings.stone_optics(scene)?;
-    let lowered = tracing.lowered_degrees();
-    let lighting = stage.renderer.stone_lighting(&settings.light)?;
-    // The shader scales the whole of a stone's light as it scales the environment's.
-    let ultraviolet = f32::from(lighting.room.is_some_and(|room| room.is_ultraviolet)) * settings.light.env_gain
-        / lighting.scale.max(Vec3::splat(1e-30));
-    let record = |&index: &usize| {
-        let stone = &scene.stones[index];
-        let placed = stage.geometry.centred_from_world * scene.world_from_unit(stone);
-        let radius = placed.x_axis.length();
-        let (shape, in_tables) = (&scene.shapes[stone.shape], tables.shapes[stone.shape]);
-        let [crystal_axes, crystal_absorption] =
-            optics[index].crystal.unwrap_or([glam::Mat3::ZERO; 2]).map(|matrix| mat3x3(matrix.as_dmat3()));
-        layout::Stone {
-            world_from_unit: mat3x3(placed.matrix3 / radius),
-            centre: placed.translation.as_vec3(),
-            radius: radius as f32,
-            up: shape.axes.up.as_vec3(),
-            optics: layout::Optics {
-                ior: optics[index].ior,
-                cos_lowered: lowered.map_or(0.0, |degrees| degrees.to_radians().cos().max(0.0)),
-                absorption: optics[index].absorption,
-                bounces: tracing.bounces as i32,
-                crystal_axes,
-                crystal_absorption,
-                glow: optics[index].fluorescence * ultraviolet,
-                half_widths_per_radius: (2.0 * shape.mesh.radius() / shape.axes.width) as f32,
-                haze_light: lighting.mean,
-                haze: settings.grades.haze(),
-                ..in_tables.optics
-            },
-            ..in_tables
-        }
-    };
-    Ok(stage.geometry.stone_order.iter().map(record).collect())
-}
-
-fn variant(stones: &[layout::Stone], settings: &Settings, props: bool) -> Variant {
-    let disperses = stones.iter().any(|stone| stone.optics.ior != Vec3::splat(stone.optics.ior.y));
-    Variant {
-        tracers: stones.iter().fold(0, |tracers, stone| tracers | stone.tracer),
-        exit_fire: disperses && settings.tracing.fire == Fire::Exit,
-        channel_paths: disperses && settings.tracing.fire != Fire::Exit,
-        clefts: stones.iter().any(|stone| stone.tracer == tracer_bit(Tracer::Baked) && stone.cleft != Vec3::ZERO),
-        // `exact` compiles to slower code without its absorption.
-        colourless: stones
-            .iter()
-            .all(|stone| stone.optics.absorption == Vec3::ZERO && stone.tracer != tracer_bit(Tracer::Exact)),
-        curved: stones.iter().any(|stone| stone.normals_offset != 0),
-        props,
-        mode: settings.tracing.mode,
-        spectral: disperses && settings.tracing.fire == Fire::Spectral,
-        pleochroism: stones.iter().any(|stone| stone.optics.crystal_axes != layout::Mat3x3::default()),
-        inclusions: stones.iter().any(|stone| stone.optics.first_inclusion < stone.optics.inclusions_end),
-        fluorescence: stones.iter().any(|stone| stone.optics.glow != Vec3::ZERO),
-        polish: settings.grades.haze() > 0.0,
-        ground: settings.picture.shadow > 0.0,
-        showpiece: settings.tracing.showpiece,
-        ..Variant::default()
-    }
-}
-
-fn bound_software_sdf(stones: &mut [layout::Stone], variant: Variant) -> Option<String> {
-    let mut note = None;
-    for stone in stones.iter_mut().filter(|stone| stone.tracer == tracer_bit(Tracer::Sdf)) {
-        let most = most_software_sdf_bounces(stone.size, if variant.channel_paths { 3 } else { 1 }) as i32;
-        if stone.optics.bounces > most {
-            stone.optics.bounces = most;
-            note = Some(format!(
-                "on a software adapter, `sdf` takes at most {most} bounces in a stone of {} planes",
-                stone.size
-            ));
-        }
-    }
-    note
 }

@@ -40,3 +40,20 @@ fn equal_stones_share_a_bake_and_the_manifest_places_each() {
     desk.succeed("render three.obj -o three.png --size 16x16 --samples 1 --bake out/three.json");
     assert_eq!(desk.json("bake three.obj -o out/three.ktx2 --skip-up-to-date")["up_to_date"][0], "three.obj");
 }
+
+#[test]
+fn a_bake_overwrites_no_stranger_and_is_redone_when_a_file_is_gone() {
+    let desk = Desk::new();
+    desk.write("three.obj", THREE_STONES);
+    desk.write("three.0.obj", THREE_STONES);
+    desk.write("mine.json", "{}");
+    desk.run("bake three.obj -o mine.ktx2 --resolution 16 --skip-up-to-date")
+        .assert_refused(1, &["mine.json", "overwrite"]);
+    desk.run("bake . -o {name}.ktx2").assert_refused(2, &["three.0.ktx2"]);
+    assert_eq!((desk.read("mine.json"), desk.names_in(".").len()), (b"{}".into(), 3));
+
+    desk.succeed("bake three.obj -o out/a.ktx2 --resolution 16");
+    std::fs::remove_file(desk.path("out/a.1.ktx2")).unwrap();
+    desk.succeed("bake three.obj -o out/a.ktx2 --resolution 16 --skip-up-to-date");
+    assert_eq!(desk.names_in("out"), ["a.0.ktx2", "a.1.ktx2", "a.json"]);
+}
