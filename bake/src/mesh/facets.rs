@@ -5,6 +5,7 @@
 
 use super::neighbours;
 use glam::{DVec3, Vec3, Vec4};
+use std::collections::BinaryHeap;
 
 /// Returns the facets' planes, and each triangle's facet.
 pub(super) fn group(positions: &[Vec3], triangles: &[[u32; 3]], tolerance: f32) -> (Vec<Vec4>, Vec<u32>) {
@@ -14,6 +15,9 @@ pub(super) fn group(positions: &[Vec3], triangles: &[[u32; 3]], tolerance: f32) 
     largest_first.sort_by(|&a, &b| area_vectors[b].length_squared().total_cmp(&area_vectors[a].length_squared()));
 
     let across = neighbours(triangles);
+    // Positive floats are ordered as their bits are.
+    let by_area = |triangle: u32| (area_vectors[triangle as usize].length_squared().to_bits(), triangle as usize);
+    let around = |triangle: usize| across[triangle].into_iter().flatten().map(by_area);
     let mut planes = Vec::new();
     let mut facet_of = vec![u32::MAX; triangles.len()];
     for seed in largest_first {
@@ -24,17 +28,15 @@ pub(super) fn group(positions: &[Vec3], triangles: &[[u32; 3]], tolerance: f32) 
         facet_of[seed] = facet;
         let mut fit = PlaneFit::default();
         fit.add(area_vectors[seed], corners(seed));
-        let (mut members, mut next) = (vec![seed], 0);
-        while let Some(&member) = members.get(next) {
-            next += 1;
-            for other in across[member].into_iter().flatten().map(|i| i as usize) {
-                let (normal, distance) = fit.plane();
-                let on_plane = |corner: &DVec3| (normal.dot(*corner) - distance).abs() <= f64::from(tolerance);
-                if facet_of[other] == u32::MAX && corners(other).iter().all(on_plane) {
-                    facet_of[other] = facet;
-                    fit.add(area_vectors[other], corners(other));
-                    members.push(other);
-                }
+        // Slivers wait until last: one from the next facet would tilt the plane off its own triangles.
+        let mut waiting: BinaryHeap<_> = around(seed).collect();
+        while let Some((_, other)) = waiting.pop() {
+            let (normal, distance) = fit.plane();
+            let on_plane = |corner: &DVec3| (normal.dot(*corner) - distance).abs() <= f64::from(tolerance);
+            if facet_of[other] == u32::MAX && corners(other).iter().all(on_plane) {
+                facet_of[other] = facet;
+                fit.add(area_vectors[other], corners(other));
+                waiting.extend(around(other));
             }
         }
         let (normal, distance) = fit.plane();
