@@ -10,6 +10,8 @@ use glam::{DVec3, Vec3};
 /// How far off a facet its triangles may lie in a sloppy mesh, in radii.
 const SLOPPY: f32 = 2e-3;
 const LARGEST_FACETS: usize = 8;
+/// In radii.
+const THICKEST_GIRDLE: f32 = 0.3;
 const MOST_POINTS: usize = 2000;
 /// A cone fills a third of its prism, and a dome a half or more.
 const LEAST_DOME_FILL: f32 = 0.42;
@@ -23,15 +25,19 @@ pub(super) fn up(mesh: &GemMesh) -> DVec3 {
     let principal = principal_axes(&samples, samples.iter().sum::<DVec3>() / samples.len() as f64);
     let axes = facets.iter().take(LARGEST_FACETS).map(|facet| facet.0);
     let axes = axes.chain(principal.into_iter().flatten().map(|axis| axis.as_vec3()));
+    let seen_along = |axis: Vec3| facets.iter().map(|(normal, area)| area * normal.dot(axis).max(0.0)).sum::<f32>();
     let rims = axes.map(|axis| (axis, span(Axes::rim_heights(&points, axis))));
-    // A later axis has to be clearly better, since the largest facet is the likeliest table.
-    let best =
-        rims.reduce(|best, next| if next.1.y - next.1.x < 0.7 * (best.1.y - best.1.x) - 0.02 { next } else { best });
+    // A later axis has to be clearly better, since the largest facet is the likeliest table. Seen
+    // end on, an oval's outline is level too, but much smaller.
+    let best = rims.reduce(|best, next| {
+        let is_flatter = next.1.y - next.1.x < THICKEST_GIRDLE.min(0.7 * (best.1.y - best.1.x) - 0.02);
+        if is_flatter && seen_along(next.0) > 0.8 * seen_along(best.0) { next } else { best }
+    });
     let Some((axis, rim)) = best else { return DVec3::Y };
 
     let ends = span(mesh.positions().iter().map(|point| point.dot(axis)));
     let (above, below) = (ends.y - rim.y, rim.x - ends.x);
-    let face_up: f32 = facets.iter().map(|(normal, area)| area * normal.dot(axis).max(0.0)).sum();
+    let face_up = seen_along(axis);
     let flat =
         |toward: Vec3| facets.iter().filter(|facet| facet.0.dot(toward) > 0.999).map(|facet| facet.1).sum::<f32>();
     let (top, bottom) = (flat(axis) / face_up, flat(-axis) / face_up);
