@@ -30,6 +30,7 @@ mod environment;
 mod export;
 mod import;
 mod render;
+mod ring;
 mod scene;
 mod settings;
 mod showpiece;

@@ -4,6 +4,7 @@ use crate::{
     cut::{BuiltIn, CATALOGUE, Design, Proportions, Scaling},
     design,
     import::{self, Model},
+    ring,
     scene::{Gem, GemMaterial, Scene, Shape},
     settings::{Cut, Grade, Settings},
 };
@@ -12,6 +13,8 @@ use std::{path::Path, sync::Arc};
 
 pub enum Subject {
     Cut(&'static BuiltIn),
+    /// The sample ring, set with this cut.
+    Ring(&'static BuiltIn),
     Design(Design),
     File(Box<Model>),
 }
@@ -24,13 +27,16 @@ impl Subject {
 
     /// The inputs that need no file.
     pub fn names() -> Vec<&'static str> {
-        CATALOGUE.iter().map(|cut| cut.name).collect()
+        CATALOGUE.iter().map(|cut| cut.name).chain([ring::NAME]).collect()
     }
 
     /// An existing file wins over a built-in name.
     pub fn open(input: &Path) -> Result<Self> {
         if let Some(cut) = BuiltIn::named(&input.to_string_lossy()).filter(|_| !input.is_file()) {
             return Ok(Self::Cut(cut));
+        }
+        if input.as_os_str().eq_ignore_ascii_case(ring::NAME) && !input.is_file() {
+            return Ok(Self::Ring(&CATALOGUE[0]));
         }
         let extension = input.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         if !input.exists() && extension.is_empty() {
@@ -57,19 +63,18 @@ impl Subject {
         let cut = &settings.cut;
         let mut scene = match self {
             Self::Cut(built_in) => scene_of(&built_in.design(cut)?)?,
+            Self::Ring(built_in) => ring::scene(built_in.design(cut)?.shape()?),
             Self::Design(design) => scene_of(&recut(design, cut)?)?,
             Self::File(model) => with_angles(model.scene(&settings.parts.roles())?, cut)?,
         };
-        scene
-            .notes
-            .extend(self.ignored(cut, &scene).map(|flags| format!("{flags}, so this input stays as it is there")));
+        scene.notes.extend(self.ignored(cut, &scene).map(|flags| format!("{flags}; it has no effect here")));
         Ok(scene)
     }
 
     /// The tiers of a cut or a design, as the settings have it. A model has none.
     pub fn design(&self, cut: &Cut) -> Result<Option<Design>> {
         match self {
-            Self::Cut(built_in) => built_in.design(cut).map(Some),
+            Self::Cut(built_in) | Self::Ring(built_in) => built_in.design(cut).map(Some),
             Self::Design(design) => recut(design, cut).map(Some),
             Self::File(_) => Ok(None),
         }
@@ -77,11 +82,11 @@ impl Subject {
 
     /// Its own table, girdle, stars and lower halves, where settings can change them.
     pub fn proportions(&self) -> Cut {
-        if let Self::Cut(built_in) = self { built_in.proportions() } else { Cut::default() }
+        if let Self::Cut(built_in) | Self::Ring(built_in) = self { built_in.proportions() } else { Cut::default() }
     }
 
     pub fn takes_a_cut_grade(&self) -> bool {
-        matches!(self, Self::Cut(built_in) if built_in.takes_a_cut_grade())
+        matches!(self, Self::Cut(built_in) | Self::Ring(built_in) if built_in.takes_a_cut_grade())
     }
 
     pub fn takes_a_symmetry_grade(&self) -> bool {
@@ -97,7 +102,7 @@ impl Subject {
             (
                 cut.table.or(cut.girdle).or(cut.star).or(cut.lower_half).is_some()
                     && self.proportions().table.is_none(),
-                "--table, --girdle, --star and --lower-half are for the built-in brilliants",
+                "each of --table, --girdle, --star and --lower-half is for the built-in brilliants",
             ),
             (
                 cut.cut_grade != Grade::Excellent && !self.takes_a_cut_grade(),

@@ -9,7 +9,6 @@ use crate::{
 };
 use anyhow::Result;
 use glam::{DAffine3, DMat3, DVec2, DVec3, UVec2, Vec3, Vec4};
-use image::RgbaImage;
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -87,11 +86,6 @@ impl Scope<'_> {
         camera.fov_degrees = 2.0 * ((camera.fov_degrees.to_radians() / 2.0).tan() / narrow).atan().to_degrees();
         let settings = Settings { picture: picture.clone(), ..self.settings(Reading::LightReturn) };
         Ok((Shot::new(&stage, &settings)?, camera))
-    }
-
-    pub fn map_picture(&self, shape: &Arc<Shape>, picture: &Picture) -> Result<RgbaImage> {
-        let (shot, camera) = self.map(shape, picture)?;
-        shot.picture(&camera, &mut |_| {})
     }
 
     fn settings(&self, reading: Reading) -> Settings {

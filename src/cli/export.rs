@@ -2,16 +2,20 @@ use super::{
     batch::{Batch, Job},
     engine::{self, Engine},
     flags::SettingsFlags,
-    say, staging, usage,
+    say, usage,
 };
 use crate::{
-    export::{gltf, output, shaders::Language},
+    analyze::appraisal::Loose,
+    cut::Design,
+    export::{asc, gltf, output, shaders::Language},
+    scene::Scene,
     settings::Settings,
+    subject::Subject,
 };
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-/// Write a cut, a design or a model as glTF (.glb), its shader (.wgsl, .glsl, .hlsl), or a kit for an engine
+/// Write a cut, a design or a model as glTF (.glb) or GemCad (.asc), its shader (.wgsl, .glsl, .hlsl), or a kit for an engine
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -31,14 +35,32 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(language) = Language::of_extension(&output::extension(&args.batch.output)) {
         return engine::export_shaders(&args.batch, &settings, language);
     }
-    output::require_extension(&args.batch.output, &["glb", "wgsl", "glsl", "hlsl"]).map_err(usage)?;
+    output::require_extension(&args.batch.output, &["glb", "asc", "wgsl", "glsl", "hlsl"]).map_err(usage)?;
     let jobs = args.batch.jobs(std::slice::from_ref(&args.batch.output))?;
     args.batch.run(&jobs, |job| export(job, &settings))
 }
 
 fn export(job: &Job, settings: &Settings) -> Result<Value> {
-    let path = &job.outputs[0];
-    output::write(path, &gltf::glb(&staging::scene(&job.input, settings)?, settings)?)?;
+    let (subject, path) = (Subject::open(&job.input)?, &job.outputs[0]);
+    let scene = subject.scene(settings)?;
+    say::notes(&scene.notes);
+    let bytes = match output::extension(path).as_str() {
+        "asc" => design(&subject, &scene, settings),
+        _ => gltf::glb(&scene, settings),
+    };
+    output::write(path, &bytes.with_context(|| format!("cannot export {}", job.input.display()))?)?;
     say::status(format!("wrote {}", path.display()));
     Ok(json!({ "input": job.input.display().to_string(), "file": path.display().to_string() }))
+}
+
+fn design(subject: &Subject, scene: &Scene, settings: &Settings) -> Result<Vec<u8>> {
+    let stone = Loose::largest(scene, settings, None)?;
+    let design = subject.design(&settings.cut)?.map_or_else(|| Design::of_mesh(&stone.shape), Ok)?;
+    if scene.stones.len() > 1 {
+        say::status(format!("note: a design is one stone, so the largest of {} is written", scene.stones.len()));
+    }
+    if design.mirrored_in_x {
+        say::status("note: a lap cannot cut a cleft, so its facets are in footnotes, which only gemcube reads back");
+    }
+    asc::encoded(&design, stone.ior)
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 pub struct Args {
     /// Prints the list as one JSON object
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 pub fn gems(args: Args) -> Result<()> {

@@ -1,9 +1,11 @@
 //! The `gemcube` command. Each subcommand is one thin file.
 
+mod analyze;
 mod bake;
 mod batch;
 mod bench;
 mod compare;
+mod cuts;
 mod engine;
 mod export;
 mod flags;
@@ -44,7 +46,10 @@ enum Command {
     /// List the rooms that --env takes
     Rooms(lists::Args),
     Inspect(inspect::Args),
+    Analyze(analyze::Args),
     Export(export::Args),
+    /// List the built-in cuts
+    Cuts(lists::Args),
 }
 
 /// A fault in the command line, and not in an input. It makes the exit status 2.
@@ -85,6 +90,8 @@ fn run(command: Command) -> Result<()> {
         Command::Gems(args) => lists::gems(args),
         Command::Rooms(args) => lists::rooms(args),
         Command::Inspect(args) => inspect::run(args),
+        Command::Analyze(args) => analyze::run(args),
         Command::Export(args) => export::run(args),
+        Command::Cuts(args) => cuts::run(args),
     }
 }

@@ -4,14 +4,14 @@
 use super::{
     Design,
     outline::Outline,
-    plane::{at, mirrored, on_edge, outward, sloping, through, wall},
+    plane::{at, on_edge, outward, sloping, through, wall},
 };
 use anyhow::{Result, ensure};
 use glam::{DVec2, DVec3, DVec4};
 
 const GIRDLE_FACETS_PER_HALF: usize = 4;
 
-/// Angles are in degrees, for the mains nearest to the axis. The rest are in per cent.
+/// Angles are in degrees, for the mains nearest to the axis and with no keel. The rest are in per cent.
 #[derive(Clone, Copy, Debug)]
 pub struct Brilliant {
     pub outline: Outline,
@@ -23,8 +23,6 @@ pub struct Brilliant {
     pub mains: &'static [usize],
     /// Corner to corner, of the width.
     pub table: f64,
-    /// How far the table runs toward the ends beyond that, which keeps a long stone's crown even.
-    pub table_stretch: f64,
     pub crown_angle: f64,
     /// Of the way from the table's edge to the girdle.
     pub star: f64,
@@ -49,8 +47,8 @@ impl Brilliant {
             design.add("girdle", (0..GIRDLE_FACETS_PER_HALF).map(facet));
         }
         self.cut_crown(&mut design)?;
-        for tier in design.tiers.iter_mut().filter(|_| !self.cleft) {
-            tier.planes.extend(tier.planes.iter().copied().filter_map(mirrored).collect::<Vec<_>>());
+        if !self.cleft {
+            design.add_mirror_images();
         }
         Ok(design)
     }
@@ -78,8 +76,7 @@ impl Brilliant {
         let (edge, table) = (self.girdle / 100.0, self.table / 100.0);
         let bezels = || (0..self.meets.len()).step_by(2);
         let top = edge + self.nearest(bezels()) * (1.0 - table) * self.crown_angle.to_radians().tan();
-        let scale = DVec2::new(table, table + (1.0 - table) * self.table_stretch / 100.0);
-        let corner = |meet: usize| at(self.meet(meet) * scale, top);
+        let corner = |meet: usize| at(self.meet(meet) * table, top);
         let bezel = |meet: usize| sloping(self.normal(meet), at(self.meet(meet), edge), corner(meet));
         design.add("bezel", bezels().map(bezel));
         for (first, last) in bezels().zip(bezels().skip(1)) {

@@ -45,11 +45,11 @@ pub static CATALOGUE: [BuiltIn; 19] = [
     cut("emerald",      [49, 8],  Pattern::Block(EMERALD),          "A rectangle with cut corners and three steps on each side"),
     cut("asscher",      [57, 8],  Pattern::Block(ASSCHER),          "A square step cut, whose deep corners make a windmill"),
     cut("baguette",     [17, 4],  Pattern::Block(BAGUETTE),         "A long step cut with square corners"),
-    cut("oval",         [55, 64], Pattern::Brilliant(OVAL),         "An even crown over six mains"),
+    cut("oval",         [55, 64], Pattern::Brilliant(OVAL),         "Eight bezels, over six mains and a short keel"),
     cut("pear",         [57, 64], Pattern::Brilliant(PEAR),         "A round head that tapers to a point"),
-    cut("marquise",     [55, 64], Pattern::Brilliant(MARQUISE),     "Two points, and six mains"),
+    cut("marquise",     [57, 64], Pattern::Brilliant(MARQUISE),     "Two points, over a keel"),
     cut("cushion",      [57, 64], Pattern::Brilliant(CUSHION),      "A brilliant with bowed sides and round corners"),
-    cut("radiant",      [65, 8],  Pattern::Block(RADIANT),          "An emerald's outline over a brilliant pavilion"),
+    cut("radiant",      [81, 8],  Pattern::Block(RADIANT),          "An emerald's outline over a brilliant pavilion"),
     cut("trillion",     [43, 48], Pattern::Brilliant(TRILLION),     "A triangular brilliant with bowed sides"),
     cut("rose",         [25, 48], Pattern::Fixed(simple::rose),     "A flat base under a dome of 24 triangles"),
     cut("heart",        [73, 80], Pattern::Brilliant(HEART),        "Two lobes, a cleft and a point"),
@@ -66,7 +66,6 @@ const ROUND: Brilliant = Brilliant {
     meets: &[0.0, 0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875, 1.0],
     mains: &[0, 2, 4, 6, 8],
     table: 57.0,
-    table_stretch: 0.0,
     crown_angle: 34.5,
     star: 50.0,
     girdle: 3.0,
@@ -80,34 +79,43 @@ const OLD_EUROPEAN: Brilliant = Brilliant {
     table: 44.0,
     crown_angle: 37.0,
     star: 42.0,
-    pavilion_angle: 40.4,
-    lower_half: 55.0,
+    pavilion_angle: 40.75,
+    lower_half: 57.0,
     culet: 7.0,
     ..ROUND
 };
 
 const OVAL: Brilliant = Brilliant {
     outline: Outline::Superellipse { length: 1.35, power: 2.0 },
-    meets: &[0.0, 0.11, 0.23, 0.365, 0.5, 0.635, 0.77, 0.89, 1.0],
+    meets: &[0.0, 0.1175, 0.235, 0.3675, 0.5, 0.6325, 0.765, 0.8825, 1.0],
     mains: &[0, 3, 5, 8],
-    table_stretch: 20.0,
+    table: 55.0,
+    crown_angle: 35.5,
+    star: 54.0,
     girdle: 3.5,
+    pavilion_angle: 35.5,
+    lower_half: 68.0,
+    keel: 34.0,
     ..ROUND
 };
 
+#[rustfmt::skip]
+const PEAR_OUTLINE: Outline = Outline::Curves(&[
+    [0.0, -1.12],
+    [0.56, -1.12], [1.0, -0.67], [1.0, -0.07],
+    [1.0, 0.6], [0.6, 1.23], [0.0, 1.73],
+]);
+
 const PEAR: Brilliant = Brilliant {
-    outline: Outline::Curves(&[
-        [0.0, -1.1],
-        [0.56, -1.1],
-        [1.0, -0.65],
-        [1.0, -0.05],
-        [1.0, 0.65],
-        [0.58, 1.32],
-        [0.0, 1.85],
-    ]),
-    meets: &[0.0, 0.125, 0.25, 0.375, 0.5, 0.61, 0.73, 0.87, 1.0],
-    table_stretch: 5.0,
-    girdle: 3.5,
+    outline: PEAR_OUTLINE,
+    meets: &[0.0, 0.115, 0.23, 0.3925, 0.555, 0.625, 0.695, 0.8475, 1.0],
+    table: 58.0,
+    crown_angle: 30.0,
+    star: 59.5,
+    girdle: 4.0,
+    pavilion_angle: 40.5,
+    lower_half: 68.0,
+    keel: 60.0,
     ..ROUND
 };
 
@@ -121,40 +129,56 @@ const MARQUISE: Brilliant = Brilliant {
         [0.6, 1.42],
         [0.0, 1.9],
     ]),
-    mains: &[0, 3, 5, 8],
-    table_stretch: 5.0,
+    table: 60.5,
+    crown_angle: 31.0,
     girdle: 3.5,
+    pavilion_angle: 38.0,
+    lower_half: 79.5,
+    keel: 38.0,
     ..ROUND
 };
 
-const CUSHION: Brilliant =
-    Brilliant { outline: Outline::Superellipse { length: 1.05, power: 3.2 }, table: 58.0, girdle: 4.0, ..ROUND };
+const CUSHION: Brilliant = Brilliant {
+    outline: Outline::Superellipse { length: 1.05, power: 3.2 },
+    table: 54.0,
+    crown_angle: 37.0,
+    girdle: 4.0,
+    pavilion_angle: 41.5,
+    lower_half: 76.0,
+    ..ROUND
+};
 
 const TRILLION: Brilliant = Brilliant {
     outline: Outline::Triangle { bulge: 0.19 },
     meets: &[0.0, 0.15, 1.0 / 3.0, 2.0 / 3.0 - 0.15, 2.0 / 3.0, 2.0 / 3.0 + 0.15, 1.0],
     mains: &[0, 2, 4, 6],
-    star: 65.0,
+    table: 61.5,
+    crown_angle: 30.0,
+    star: 60.0,
+    pavilion_angle: 48.0,
+    lower_half: 82.0,
     ..ROUND
 };
 
+#[rustfmt::skip]
+const HEART_OUTLINE: Outline = Outline::Curves(&[
+    [0.0, -0.54],
+    [0.1, -0.7], [0.27, -0.8], [0.47, -0.8],
+    [0.78, -0.8], [1.0, -0.56], [1.0, -0.22],
+    [1.0, 0.32], [0.5, 0.8], [0.0, 1.15],
+]);
+
 const HEART: Brilliant = Brilliant {
-    outline: Outline::Curves(&[
-        [0.0, -0.64],
-        [0.1, -0.8],
-        [0.27, -0.9],
-        [0.47, -0.9],
-        [0.78, -0.9],
-        [1.0, -0.66],
-        [1.0, -0.32],
-        [1.0, 0.22],
-        [0.5, 0.7],
-        [0.0, 1.05],
-    ]),
+    outline: HEART_OUTLINE,
     cleft: true,
     meets: &[0.0, 0.17, 0.33, 0.44, 0.55, 0.66, 0.74, 0.81, 0.87, 0.94, 1.0],
     mains: &[0, 2, 4, 6, 8, 10],
-    girdle: 3.5,
+    table: 59.0,
+    crown_angle: 36.0,
+    star: 47.5,
+    girdle: 5.0,
+    pavilion_angle: 46.0,
+    lower_half: 76.0,
     ..ROUND
 };
 
@@ -164,7 +188,7 @@ const EMERALD: Block = Block {
     girdle: 3.0,
     crown: &[Step(44.0, 13.0), Step(34.0, 25.0), Step(24.0, 37.0)],
     stars: 0.0,
-    pavilion: Pavilion::Steps(&[Step(52.0, 30.0), Step(44.0, 62.0), Step(37.0, 100.0)]),
+    pavilion: Pavilion::Steps(&[Step(55.0, 30.0), Step(42.0, 62.0), Step(37.5, 100.0)]),
 };
 
 const ASSCHER: Block = Block {
@@ -175,23 +199,29 @@ const ASSCHER: Block = Block {
     ..EMERALD
 };
 
-const BAGUETTE: Block = Block { length: 2.4, corner: 0.0, crown: &[Step(35.0, 32.0)], ..EMERALD };
+const BAGUETTE: Block = Block {
+    length: 2.4,
+    corner: 0.0,
+    crown: &[Step(35.0, 32.0)],
+    pavilion: Pavilion::Steps(&[Step(46.5, 30.0), Step(41.5, 62.0), Step(36.0, 100.0)]),
+    ..EMERALD
+};
 
 const PRINCESS: Block = Block {
     length: 1.0,
     corner: 0.0,
     girdle: 3.0,
-    crown: &[Step(40.0, 13.0), Step(30.0, 28.0)],
+    crown: &[Step(39.0, 13.0), Step(29.0, 30.0)],
     stars: 6.0,
-    pavilion: Pavilion::Chevrons(Chevrons { count: 3, depth: 58.0, mains: 16.0, belly: 70.0 }),
+    pavilion: Pavilion::Chevrons(Chevrons { count: 3, depth: 60.0, mains: 14.5, belly: 92.0 }),
 };
 
 const RADIANT: Block = Block {
-    length: 1.22,
+    length: 1.18,
     corner: 16.0,
-    crown: &[Step(40.0, 15.0), Step(30.0, 34.0)],
+    crown: &[Step(36.5, 15.0), Step(27.0, 40.0)],
     stars: 3.0,
-    pavilion: Pavilion::Chevrons(Chevrons { count: 1, depth: 52.0, mains: 25.0, belly: 70.0 }),
+    pavilion: Pavilion::Chevrons(Chevrons { count: 2, depth: 55.5, mains: 45.0, belly: 92.0 }),
     ..PRINCESS
 };
 

@@ -5,6 +5,9 @@ use crate::scene::{Axes, HalfSpaces, Shape};
 use anyhow::{Result, ensure};
 use glam::{DMat3, DVec3, DVec4};
 
+/// A facet whose normal has a smaller x than this is its own mirror image.
+pub const ON_MIRROR: f64 = 1e-7;
+
 #[derive(Clone, Debug, Default)]
 pub struct Design {
     pub name: String,
@@ -61,6 +64,35 @@ impl Design {
         let mesh = Polytope::new(&half_spaces).mesh()?;
         let axes = self.along.map_or_else(|| Axes::about(&mesh, DVec3::Y), |along| Axes::new(&mesh, DVec3::Y, along));
         Ok(Shape { name: self.name.clone(), mesh, axes, half_spaces: Some(half_spaces), corner_normals: None })
+    }
+
+    /// Moved, if need be, so that every facet faces away from the origin, as GemCad's must.
+    pub fn around_its_origin(mut self) -> Result<Self> {
+        if self.planes_mut().any(|plane| plane.w <= 0.0) {
+            let centre = self.shape()?.mesh.centre();
+            self.planes_mut().for_each(|plane| plane.w -= plane.truncate().dot(centre));
+        }
+        Ok(self)
+    }
+
+    /// The whole convex stone that a lap can cut, and the facets of any cleft, on the side of +X.
+    pub fn lapped_and_sawn(mut self) -> (Self, Self) {
+        let mut sawn = Self { gear: self.gear, ..Self::default() };
+        if std::mem::take(&mut self.mirrored_in_x) {
+            for tier in &mut self.tiers {
+                sawn.add(&tier.name, tier.planes.extract_if(.., |plane| plane.x < -ON_MIRROR));
+            }
+            self.add_mirror_images();
+        }
+        (self, sawn)
+    }
+
+    /// Completes a design from its half at x ≥ 0.
+    pub(super) fn add_mirror_images(&mut self) {
+        for Tier { planes, .. } in &mut self.tiers {
+            let images = planes.iter().filter(|plane| plane.x > ON_MIRROR).map(|plane| plane.with_x(-plane.x));
+            planes.extend(images.collect::<Vec<_>>());
+        }
     }
 
     /// The design that would cut a mesh, stood table up and 2 wide. A lap cuts only convex stones.

@@ -1,7 +1,7 @@
 //! The cut and symmetry grades: worse makes of one design.
 
 use super::{
-    Design, Proportions, Scaling,
+    Design, ON_MIRROR, Proportions, Scaling,
     plane::{facing, height_above},
     polytope::{Polytope, area},
 };
@@ -84,7 +84,7 @@ impl Design {
             let Some(own) = own.filter(|_| (1e-6..1.0 - 1e-9).contains(&plane.y.abs())) else { continue };
             let normal = plane.truncate();
             // A facet across the mirror has to stay one plane.
-            let axis = if solid.mirrored_in_x && normal.x.abs() < 1e-7 {
+            let axis = if solid.mirrored_in_x && normal.x.abs() < ON_MIRROR {
                 DVec3::X * turn.cos().signum()
             } else {
                 normal.any_orthonormal_vector().rotate_axis(normal, turn)

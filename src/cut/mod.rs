@@ -15,9 +15,11 @@ mod polytope;
 mod proportions;
 mod scaling;
 mod simple;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 
 pub use catalogue::{BuiltIn, CATALOGUE};
-pub use design::{Design, Tier};
+pub use design::{Design, ON_MIRROR, Tier};
 pub use gear::{Gear, Row};
 pub use proportions::Proportions;
 pub use scaling::Scaling;

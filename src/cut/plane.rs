@@ -43,8 +43,3 @@ pub fn on_edge([a, b]: [DVec4; 2], toward: DVec2, reach: f64) -> DVec3 {
 pub fn height_above(plane: DVec4, point: DVec3) -> f64 {
     plane.truncate().dot(point) - plane.w
 }
-
-/// The mirror image in x = 0, unless the plane is its own.
-pub fn mirrored(plane: DVec4) -> Option<DVec4> {
-    (plane.x.abs() > 1e-7).then(|| plane.with_x(-plane.x))
-}

@@ -56,6 +56,8 @@ impl<'a> Polytope<'a> {
             triangles.extend((2..face.len() as u32).map(|corner| [first, first + corner - 1, first + corner]));
             positions.extend(face);
         }
+        // Shared corners are no fault, so they should not count as repairs.
+        let (positions, triangles) = gemcube_bake::weld(&positions, &triangles, 100.0 * ON_PLANE * self.scale);
         GemMesh::new(&positions, &triangles).ok().context("it encloses nothing: its facets cut the whole stone away")
     }
 
@@ -70,7 +72,7 @@ impl<'a> Polytope<'a> {
             (false, true) => "below, with no pavilion or culet".into(),
             (false, false) => {
                 let degrees = far.x.atan2(-far.z).to_degrees().rem_euclid(360.0);
-                format!("at the side, {degrees:.0}° clockwise from the top of its diagram")
+                format!("at the side, {degrees:.0}° clockwise from the design's +Y, seen from above")
             }
         };
         bail!("it encloses nothing: it is open {side}")

@@ -4,7 +4,7 @@
 
 use super::{IORS, MOST_DISTANCE, number};
 use crate::{
-    cut::{Design, Gear, Row, Tier},
+    cut::{Design, Gear, ON_MIRROR, Row, Tier},
     import::file::printable,
 };
 use anyhow::{Context, Result, bail, ensure};
@@ -59,6 +59,10 @@ impl Reader {
             }
             "g" if !in_tier => self.set_gear(rest)?,
             word => match self.rows.last_mut() {
+                // Indices with fractions are rare, and a tier's distance would pass for one.
+                Some(_) if !self.name_follows && is_like_a_tier(key, rest) => {
+                    bail!("it looks like a tier that has lost its `a`; if it holds indices, join it to the line above")
+                }
                 Some((_, row)) if self.name_follows || is_numeric(word) || matches!(word, "n" | "g") => {
                     go_on(row, line, &mut self.name_follows)?;
                 }
@@ -89,7 +93,7 @@ impl Reader {
                 row.indices.push(0.0);
             }
             let mut tier = tier(gear, row);
-            tier.planes.retain(|plane| !design.mirrored_in_x || plane.x > -1e-7);
+            tier.planes.retain(|plane| !design.mirrored_in_x || plane.x > -ON_MIRROR);
             design.tiers.push(tier);
         }
         design.tiers.extend(self.cleft.into_iter().map(|row| tier(gear, row)));
@@ -140,6 +144,12 @@ fn go_on(row: &mut Row, mut text: &str, name_follows: &mut bool) -> Result<()> {
 fn first_word(text: &str) -> (&str, &str) {
     let text = text.trim();
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+/// A decimal angle, and then a distance of about 1 or less.
+fn is_like_a_tier(first: &str, rest: &str) -> bool {
+    let second = first_word(rest).0;
+    first.contains('.') && second.contains('.') && second.parse().is_ok_and(|distance: f64| distance.abs() < 1.5)
 }
 
 fn is_numeric(word: &str) -> bool {

@@ -3,6 +3,8 @@
 mod asc;
 mod gcs;
 mod gem;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 
 pub use asc::CLEFT_FOOTNOTE;
 

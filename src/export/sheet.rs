@@ -32,6 +32,17 @@ impl Sheet {
         self.svg(&format!(r#"<text x="{x}" y="{y}" font-size="{height}" fill="{ink}">{escaped}</text>"#));
     }
 
+    /// A legend's entry: a patch of colour, and its meaning.
+    pub fn key(&mut self, [x, y]: [u32; 2], colour: &str, text: &str) {
+        self.svg(&format!(r#"<rect x="{x}" y="{}" width="14" height="14" fill="{colour}"/>"#, y - 13));
+        self.text([x + 21, y], 16, "black", text);
+    }
+
+    /// A whole SVG of our own, with its top left corner at `at`.
+    pub fn placed(&mut self, [x, y]: [u32; 2], svg: &str) {
+        self.svg(&format!(r#"<g transform="translate({x} {y})">{svg}</g>"#));
+    }
+
     /// Pixel for pixel, with its top left corner at `at`.
     pub fn picture(&mut self, [x, y]: [u32; 2], image: &RgbaImage) -> Result<()> {
         let (width, height) = image.dimensions();

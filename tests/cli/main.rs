@@ -1,6 +1,7 @@
 //! The `gemcube` command, run as a user would.
 #![cfg(feature = "cli")]
 
+mod analyze;
 mod bake;
 mod bench;
 #[path = "../common/mod.rs"]
