@@ -257,7 +257,7 @@ impl BuiltIn {
         };
         let axes = Design { along: Some(DVec3::X), ..design.clone() }.shape()?.axes;
         design.along = Some(if axes.width > 1.001 * axes.length { DVec3::Z } else { DVec3::X });
-        (design.name, design.titles) = (self.name.into(), vec![format!("{}: {}", self.name, self.about)]);
+        (design.name, design.titles) = (self.name.into(), vec![self.about.into()]);
         let grade = if self.takes_a_cut_grade() { cut.cut_grade } else { Grade::Excellent };
         Ok(design.with_angles(cut)?.with_cut_grade(grade)?.with_symmetry(cut.symmetry))
     }

@@ -28,6 +28,8 @@ pub fn encoded(design: &Design, ior: f32) -> Result<Vec<u8>> {
 fn tier(row: &Row) -> String {
     let is_culet = row.angle == 0.0 && row.angle.is_sign_negative();
     let (angle, distance) = if is_culet { (0.0, -row.distance) } else { (row.angle, row.distance) };
+    // Scaling works from angles measured in f32, and would write 40° as 39.999999.
+    let angle = Some((angle * 100.0).round() / 100.0).filter(|plain| (plain - angle).abs() < 1e-5).unwrap_or(angle);
     let mut words: Vec<String> = row.indices.iter().map(|index| ((index * 1e6).round() / 1e6).to_string()).collect();
     let (name, instruction) = (one_line(&row.name).replace(' ', "_"), one_line(&row.instruction));
     if !name.is_empty() {

@@ -35,6 +35,8 @@ fn an_exported_stone_measures_as_its_source_does() {
         assert_near(&got["light_return"]["direct"], &want["light_return"]["direct"], 0.3);
         assert_near(&got["size_mm"]["length"], &want["size_mm"]["length"], 0.01);
     }
+    desk.succeed("export round --crown-angle 30 -o round.asc");
+    assert!(String::from_utf8(desk.read("round.asc")).unwrap().contains("\r\na 30.000000 "));
 }
 
 #[test]
