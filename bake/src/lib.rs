@@ -34,6 +34,7 @@ pub use {glam, half, wgpu};
 #[doc(hidden)]
 pub use {
     bvh::Bvh,
+    mesh::weld,
     readback::{read_buffer, read_texture},
 };
 

@@ -9,6 +9,8 @@ mod winding;
 use crate::Error;
 use glam::{DVec3, Vec3, Vec4};
 
+pub use weld::weld;
+
 /// The most triangles that one stone may have.
 pub const MAX_TRIANGLES: usize = 1_000_000;
 /// Vertices closer than this share of the stone's extent are one vertex.
@@ -57,7 +59,7 @@ impl GemMesh {
             return Err(Error::Flat);
         }
         let scaled: Vec<DVec3> = positions.iter().map(|&p| (p - middle) / extent).collect();
-        let (mut points, mut sound) = weld::weld(&scaled, triangles, WELD_TOLERANCE);
+        let (mut points, mut sound) = weld(&scaled, triangles, WELD_TOLERANCE);
         let mut repairs = Repairs {
             welded_vertices: positions.len() - points.len(),
             dropped_triangles: triangles.len() - sound.len(),

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Merges vertices within `tolerance` of each other, then drops unused vertices and the triangles
 /// that collapse or repeat. Indices must be in range.
-pub(super) fn weld(positions: &[DVec3], triangles: &[[u32; 3]], tolerance: f64) -> (Vec<DVec3>, Vec<[u32; 3]>) {
+pub fn weld(positions: &[DVec3], triangles: &[[u32; 3]], tolerance: f64) -> (Vec<DVec3>, Vec<[u32; 3]>) {
     let mut grid =
         Grid { tolerance, points: Vec::new(), earlier_in_cell: Vec::new(), last_in_cell: FxHashMap::default() };
     let mut welded = vec![None; positions.len()];
