@@ -38,4 +38,5 @@ sheet showpiece 4
 
 "$gemcube" render meshes/ring.glb -o docs/images/ring.jpg --size 720x720 --quality high --glints 0.6 --margin 0.08
 "$gemcube" render round -o docs/images/diamond.jpg --size 720x720 --margin 0.06
-"$gemcube" render pear -o docs/images/turntable.gif --size 300x300 --turntable 100 --fps 20 --margin 0.04 --background '#17181c'
+"$gemcube" render ring -o docs/images/turntable.gif --size 320x320 --turntable 80 --fps 20 --margin 0.05 \
+  --metal rose-gold --part-gem 0=sapphire --bloom 0 --background '#17181c'

@@ -56,8 +56,8 @@ fn is_mirrored_in_x() -> bool {
     return stone.cleft.x > 0.0;
 }
 
-// Among many small facets the walk is long and meets many splits, and it pays to take its first step
-// in a small cubemap of planes, which then stands in `baked_texels`.
+// Among many small facets the walk is long and meets many splits, and it pays to take its first two
+// steps in a small cubemap of planes, which then stands in `baked_texels`.
 fn rough_step(origin: vec3f, direction: vec3f, reach: f32) -> f32 {
     if !ROUGH_STEP {
         return reach;
@@ -74,7 +74,8 @@ fn uses(tracer: u32) -> bool {
 
 fn next_hit(origin: vec3f, direction: vec3f) -> Hit {
     if uses(TRACER_BAKED) {
-        return baked_hit_from(origin, direction, rough_step(origin, direction, first_guess(origin, direction)));
+        let guess = rough_step(origin, direction, rough_step(origin, direction, first_guess(origin, direction)));
+        return baked_hit_from(origin, direction, guess);
     } else if uses(TRACER_EXACT) {
         return exact_hit(origin, direction);
     } else if uses(TRACER_SDF) {
