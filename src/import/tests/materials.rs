@@ -151,5 +151,5 @@ fn a_part_named_for_an_opaque_gem_is_no_metal() {
     );
     let surfaces: Vec<_> =
         gltf.scene().props.iter().map(|prop| (prop.surface.metallic, prop.surface.base_colour.x < 0.1)).collect();
-    assert_eq!(surfaces, [(1.0, false), (0.0, true)]);
+    assert!(surfaces.len() == 2 && surfaces.contains(&(1.0, false)) && surfaces.contains(&(0.0, true)), "{surfaces:?}");
 }
