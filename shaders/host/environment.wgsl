@@ -40,5 +40,10 @@ fn shade_stone(index: u32, point: vec3f, incoming: vec3f, normal: vec3f) -> vec3
 fn background(direction: vec3f) -> vec3f {
     environment_from_unit = view.environment_from_world;
     toward_head = view.world_from_camera[2];
+    if view.draws_background == 2u {
+        // The backdrop fills the frame of any lens, which would otherwise see the lamps around it.
+        let aside = direction + toward_head;
+        return environment(aside / sqrt(1.0 + 25.0 * dot(aside, aside)) - toward_head) * view.environment_scale;
+    }
     return environment(direction) * view.environment_scale;
 }

@@ -14,6 +14,7 @@ struct View {
     environment_scale: vec3f,
     sample: u32,
     metal_environment_scale: vec3f,
+    // 0 for none, 1 for a file, and 2 for a room's backdrop.
     draws_background: u32,
     size: vec2u,
     stone_count: u32,

@@ -214,7 +214,10 @@ impl Shot {
             index_shifts: super::spectrum::index_shifts(view.sample) / CHANNEL_SPREAD,
             shadow: self.settings.picture.shadow,
             axis_weights: crate::showpiece::colour_weights(world_from_camera.z_axis).as_vec3(),
-            draws_background: u32::from(self.settings.picture.background == Background::Environment),
+            draws_background: match self.settings.picture.background {
+                Background::Environment => 1 + u32::from(self.lighting.room.is_some()),
+                _ => 0,
+            },
             stone_count: self.geometry.stone_order.len() as u32,
             ..view
         }

@@ -104,3 +104,15 @@ fn glints_add_light_even_with_no_bloom() {
         starred.pixels().zip(plain.pixels()).filter(|(a, b)| i32::from(a[1]) - i32::from(b[1]) > 30).count();
     assert!((5..1500).contains(&brightened), "{brightened}");
 }
+
+#[test]
+fn a_wide_lens_sees_a_rooms_backdrop_and_not_its_lamps() {
+    let (renderer, round, mut settings) = (renderer(), scene("round"), small(32));
+    settings.camera.fov = 70.0;
+    let coverage = draw(&renderer, &round, &settings);
+    settings.picture.background = Background::Environment;
+    let pixels = draw(&renderer, &round, &settings);
+    let behind: Vec<f32> =
+        pixels.iter().zip(coverage).filter(|(_, covered)| covered.w == 0.0).map(|(pixel, _)| pixel.y).collect();
+    assert!(behind.len() > 300 && behind.iter().all(|light| (0.02..0.06).contains(light)), "{behind:?}");
+}
