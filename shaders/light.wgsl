@@ -3,7 +3,8 @@
 //
 // It declares no bindings. Its host supplies
 //   fn next_hit(origin: vec3f, direction: vec3f) -> Hit
-//   fn environment(direction: vec3f) -> vec3f
+//   fn environment(direction: vec3f) -> vec3f       for a direction of any length
+//   fn to_environment(direction: vec3f) -> vec3f    a linear map to the space that `environment` takes
 // the constants EXIT_FIRE, CHANNEL_PATHS and COLOURLESS, and what `effects.wgsl` asks for.
 
 // A path ends when every channel has less than this left.
@@ -57,55 +58,61 @@ fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, s
     let ior = optics.ior.g;
     let cos_air = clamp(-dot(incoming, normal), 1e-4, 1.0);
     let cos_stone = cos_inside(cos_air, ior);
-    let reflected = fresnel(cos_air, cos_stone, ior);
-    var radiance = share * reflected * environment(incoming + 2.0 * cos_air * normal);
-    var energy = share * (1.0 - reflected);
+    let reflected = fresnel(cos_air / ior, cos_stone, ior);
+    var radiance = share * reflected * light_from(incoming + 2.0 * cos_air * normal);
+    // What is left of each channel is their product. In a colourless stone only `energy` changes.
+    var energy = 1.0 - reflected;
+    var colour = share;
     var position = entry;
     var direction = (incoming + cos_air * normal) / ior - cos_stone * normal;
 
     let cos_leaves = max(cos_critical(ior), optics.cos_lowered);
+    let sin_squared_critical = 1.0 / (optics.ior * optics.ior);
     var glowing_path = GLOWING_PATH;
     for (var bounce = 0; bounce < optics.bounces; bounce++) {
         let hit = next_hit(position, direction);
         if FLUORESCENCE {
             let counted = min(hit.distance * optics.half_widths_per_radius, glowing_path);
-            radiance += energy * optics.glow * counted;
+            radiance += energy * colour * optics.glow * counted;
             glowing_path -= counted;
         }
         if !COLOURLESS {
-            energy *= exp(-absorption_along(direction, optics) * hit.distance);
+            colour *= exp(-absorption_along(direction, optics) * hit.distance);
         }
         if INCLUSIONS {
             let included = inclusion_light(position, direction, hit.distance, optics);
-            radiance += energy * included.rgb;
+            radiance += energy * colour * included.rgb;
             energy *= included.a;
         }
         position += hit.distance * direction;
         let cosine = dot(direction, hit.normal);
-        let tangent = direction - cosine * hit.normal;
         if cosine > cos_leaves {
-            let cos_squared = 1.0 - optics.ior * optics.ior * (1.0 - cosine * cosine);
-            let cos_out = sqrt(max(cos_squared, vec3f(0.0)));
-            let kept = fresnel(cos_out.g, cosine, ior);
-            radiance += energy * (1.0 - kept) * exit_light(tangent, hit.normal, optics.ior, cos_out);
-            energy *= kept;
+            let rise = sqrt(max(sin_squared_critical - (1.0 - cosine * cosine), vec3f(0.0)));
+            let kept = energy * fresnel(rise.g, cosine, ior);
+            radiance += (energy - kept) * colour * exit_light(to_environment(direction), to_environment(hit.normal), cosine, rise);
+            energy = kept;
         }
-        direction = tangent - cosine * hit.normal;
-        if max(energy.r, max(energy.g, energy.b)) < SPENT {
+        direction -= 2.0 * cosine * hit.normal;
+        if energy * max(colour.r, max(colour.g, colour.b)) < SPENT {
             break;
         }
     }
     // What is still inside would leave in the end, so dropping it would darken the stone.
-    return radiance + energy * environment(direction);
+    return radiance + energy * colour * light_from(direction);
 }
 
-// With exit fire each channel refracts by its own index. One that reflects totally adds nothing.
-fn exit_light(tangent: vec3f, normal: vec3f, ior: vec3f, cos_out: vec3f) -> vec3f {
-    let green = environment(ior.g * tangent + cos_out.g * normal);
+fn light_from(direction: vec3f) -> vec3f {
+    return environment(to_environment(direction));
+}
+
+// A ray that leaves keeps its part along the facet, and its part along the normal becomes `rise`.
+// With exit fire each channel has its own. One that reflects totally adds nothing.
+fn exit_light(direction: vec3f, normal: vec3f, cosine: f32, rise: vec3f) -> vec3f {
+    let green = environment(direction + (rise.g - cosine) * normal);
     if !EXIT_FIRE {
         return green;
     }
-    let red = environment(ior.r * tangent + cos_out.r * normal);
-    let blue = environment(ior.b * tangent + cos_out.b * normal);
-    return select(vec3f(0.0), vec3f(red.r, green.g, blue.b), cos_out > vec3f(0.0));
+    let red = environment(direction + (rise.r - cosine) * normal);
+    let blue = environment(direction + (rise.b - cosine) * normal);
+    return select(vec3f(0.0), vec3f(red.r, green.g, blue.b), rise > vec3f(0.0));
 }

@@ -100,7 +100,7 @@ fn showpiece(eye: vec3f, incoming: vec3f, world_from_camera: mat3x3f, weights: v
     let highlights = pow(max(normal * halfway, vec3f(1e-3)), LIGHT_EXPONENTS);
     let flash = highlights.x * highlights.x * highlights.x;
     let cos_air = saturate(-dot(incoming, normal));
-    let reflected = fresnel(cos_air, cos_inside(cos_air, IOLITE_IOR), IOLITE_IOR);
+    let reflected = fresnel(cos_air / IOLITE_IOR, cos_inside(cos_air, IOLITE_IOR), IOLITE_IOR);
     let tint = AXIS_COLOURS * weights;
 
     var radiance = (1.0 - reflected) * inner_light(point, normal, incoming, lights, weights);

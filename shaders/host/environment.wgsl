@@ -3,14 +3,12 @@
 @group(0) @binding(5) var environment_texels: texture_cube<f32>;
 @group(0) @binding(6) var linear_sampler: sampler;
 
-var<private> environment_from_unit: mat3x3f;
-var<private> toward_head: vec3f;
-
 // Always the sharpest level: choosing one from derivatives draws lines along every facet edge.
 // The scale is left to the caller, to apply once a pixel.
 fn environment(direction: vec3f) -> vec3f {
-    let light = textureSampleLevel(environment_texels, linear_sampler, environment_from_unit * direction, 0.0).rgb;
+    let light = textureSampleLevel(environment_texels, linear_sampler, direction, 0.0).rgb;
     if HEAD_SHADOW {
+        let toward_head = view.environment_from_world * view.world_from_camera[2];
         return light * smoothstep(HEAD_RADIANS.x, HEAD_RADIANS.y, acos(clamp(dot(normalize(direction), toward_head), -1.0, 1.0)));
     }
     return light;
@@ -18,9 +16,7 @@ fn environment(direction: vec3f) -> vec3f {
 
 // The light from stone number `index`, met at a point by a unit direction, all in the world.
 fn shade_stone(index: u32, point: vec3f, incoming: vec3f, normal: vec3f) -> vec3f {
-    stone = stones[index];
-    environment_from_unit = view.environment_from_world * stone.world_from_unit;
-    toward_head = view.world_from_camera[2] * stone.world_from_unit;
+    take_stone(index);
     if SPECTRAL {
         let ior = stone.optics.ior;
         stone.optics.ior = max(ior.g + 0.5 * (ior.b - ior.r) * view.index_shifts, vec3f(1.0));
@@ -38,12 +34,11 @@ fn shade_stone(index: u32, point: vec3f, incoming: vec3f, normal: vec3f) -> vec3
 }
 
 fn background(direction: vec3f) -> vec3f {
-    environment_from_unit = view.environment_from_world;
-    toward_head = view.world_from_camera[2];
+    var seen = direction;
     if view.draws_background == 2u {
         // The backdrop fills the frame of any lens, which would otherwise see the lamps around it.
-        let aside = direction + toward_head;
-        return environment(aside / sqrt(1.0 + 25.0 * dot(aside, aside)) - toward_head) * view.environment_scale;
+        let aside = direction + view.world_from_camera[2];
+        seen = aside / sqrt(1.0 + 25.0 * dot(aside, aside)) - view.world_from_camera[2];
     }
-    return environment(direction) * view.environment_scale;
+    return environment(view.environment_from_world * seen) * view.environment_scale;
 }

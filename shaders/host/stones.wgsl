@@ -21,7 +21,6 @@ struct Stone {
     up: vec3f,
 }
 
-@group(0) @binding(0) var<storage> stones: array<Stone>;
 @group(0) @binding(3) var baked_texels: texture_cube_array<f32>;
 @group(0) @binding(4) var nearest_sampler: sampler;
 
@@ -56,17 +55,6 @@ fn is_mirrored_in_x() -> bool {
     return stone.cleft.x > 0.0;
 }
 
-// Among many small facets the walk is long and meets many splits, and it pays to take its first two
-// steps in a small cubemap of planes, which then stands in `baked_texels`.
-fn rough_step(origin: vec3f, direction: vec3f, reach: f32) -> f32 {
-    if !ROUGH_STEP {
-        return reach;
-    }
-    let plane = baked_texel(origin + reach * direction);
-    let meeting = (plane.w - dot(plane.xyz, origin)) / dot(plane.xyz, direction);
-    return select(reach, meeting, meeting > 0.0 && meeting < DIAMETER);
-}
-
 // TRACERS is a constant mask, so a scene with one tracer compiles to just that one.
 fn uses(tracer: u32) -> bool {
     return TRACERS == tracer || ((TRACERS & tracer) != 0u && stone.tracer == tracer);
@@ -74,8 +62,7 @@ fn uses(tracer: u32) -> bool {
 
 fn next_hit(origin: vec3f, direction: vec3f) -> Hit {
     if uses(TRACER_BAKED) {
-        let guess = rough_step(origin, direction, rough_step(origin, direction, first_guess(origin, direction)));
-        return baked_hit_from(origin, direction, guess);
+        return baked_hit_from(origin, direction, walk_start(origin, direction));
     } else if uses(TRACER_EXACT) {
         return exact_hit(origin, direction);
     } else if uses(TRACER_SDF) {

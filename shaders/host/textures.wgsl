@@ -23,3 +23,7 @@ fn facet_cell(direction: vec3f) -> u32 {
     let number = stone.first_cell + (face * stone.size + cell.y) * stone.size + cell.x;
     return textureLoad(cells, vec2u(number % TABLE_WIDTH, number / TABLE_WIDTH), 0).x;
 }
+
+fn walk_start(origin: vec3f, direction: vec3f) -> f32 {
+    return first_guess(origin, direction);
+}

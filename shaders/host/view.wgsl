@@ -8,6 +8,7 @@ struct View {
     ray_direction: mat3x3f,
     environment_from_world: mat3x3f,
     metal_environment_from_world: mat3x3f,
+    environment_from_first_stone: mat3x3f,
     // Takes a point to its depth along the line of sight.
     depth_plane: vec4f,
     // They undo the scale that fits an environment into half floats, and apply gain and tint.

@@ -3,10 +3,8 @@
 use super::{Gpu, Renderer, ShapeBake, gpu::view_as};
 use crate::scene::Scene;
 use anyhow::{Result, ensure};
-use bytemuck::Pod;
 use gemcube_bake::{Bake, DEFAULT_RESOLUTION, FacetMap, cube};
-use glam::UVec2;
-use half::f16;
+use glam::{UVec2, Vec4};
 use rayon::prelude::*;
 use wgpu::{TextureFormat, TextureViewDimension::CubeArray};
 
@@ -28,18 +26,18 @@ fn require_room(gpu: &Gpu, count: usize) -> Result<()> {
 }
 
 /// With no maps it is one blank cube, since the binding needs a texture.
-fn of_maps<T: Pod + Send>(
+fn of_maps(
     gpu: &Gpu,
     maps: &[&FacetMap],
     size: u32,
-    format: TextureFormat,
-    texel: impl Fn(&FacetMap, usize) -> T + Sync,
+    texel: impl Fn(&FacetMap, usize) -> Vec4 + Sync,
 ) -> wgpu::TextureView {
+    let format = TextureFormat::Rgba32Float;
     if maps.is_empty() {
         return view_as(&gpu.target(UVec2::ONE, 6, format), CubeArray);
     }
     let count = cube::texel_count(size);
-    let texels: Vec<T> =
+    let texels: Vec<Vec4> =
         (0..count * maps.len()).into_par_iter().map(|number| texel(maps[number / count], number % count)).collect();
     view_as(
         &gpu.texture(UVec2::splat(size), 6 * maps.len() as u32, format, &[bytemuck::cast_slice(&texels)]),
@@ -54,14 +52,13 @@ pub fn entries(gpu: &Gpu, maps: &[&FacetMap]) -> Result<wgpu::TextureView> {
     let entry = |map: &FacetMap, texel| {
         map.entries()[map.cells()[cube::texel(cube::direction(texel, size), map.size())] as usize]
     };
-    Ok(of_maps(gpu, maps, size, TextureFormat::Rgba32Float, entry))
+    Ok(of_maps(gpu, maps, size, entry))
 }
 
-/// The plane under each texel's middle, in half floats: a quick first step with no splits.
+/// The plane under each texel's middle: a quick first step with no splits.
 pub fn rough_planes(gpu: &Gpu, maps: &[&FacetMap]) -> wgpu::TextureView {
-    let size = maps.iter().map(|map| map.size()).max().unwrap_or(1).min(ROUGH_SIZE);
-    let plane = |map: &FacetMap, texel| map.facet_toward(cube::direction(texel, size)).to_array().map(f16::from_f32);
-    of_maps(gpu, maps, size, Bake::TEXEL_FORMAT, plane)
+    let size = maps.iter().map(|map| map.size() / 2).max().unwrap_or(1).clamp(1, ROUGH_SIZE);
+    of_maps(gpu, maps, size, |map, texel| map.facet_toward(cube::direction(texel, size)))
 }
 
 /// The baked normals and distances.

@@ -3,11 +3,11 @@
 use super::{
     Shot,
     gpu::binding::UNIFORM,
-    layout::{self, Mat3x3},
+    layout::{self, unpadded},
     pipelines::{Drawn, STONE_BUFFERS},
     shader,
 };
-use glam::{DMat3, DMat4, DVec4, Mat3};
+use glam::{DMat3, DMat4, DVec4};
 use wgpu::{CompareFunction, TextureFormat};
 
 /// The attachments of the render pass that stones are drawn into.
@@ -144,9 +144,4 @@ fn world_from_camera(rows: DMat4) -> DMat3 {
     let back = -rows.w_axis.truncate().try_normalize().unwrap_or_else(|| rows.z_axis.truncate().normalize_or_zero());
     let [right, up] = [rows.x_axis, rows.y_axis].map(|row| row.truncate().reject_from(back).normalize_or_zero());
     DMat3::from_cols(right, up, back)
-}
-
-fn unpadded(matrix: Mat3x3) -> DMat3 {
-    let [x, y, z] = matrix.map(|column| column.truncate());
-    Mat3::from_cols(x, y, z).as_dmat3()
 }

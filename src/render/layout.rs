@@ -25,6 +25,11 @@ pub fn mat3x3(matrix: DMat3) -> Mat3x3 {
     [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|column| column.as_vec3().extend(0.0))
 }
 
+pub fn unpadded(matrix: Mat3x3) -> DMat3 {
+    let [x, y, z] = matrix.map(|column| column.truncate().as_dvec3());
+    DMat3::from_cols(x, y, z)
+}
+
 shader_structs! {
     pub struct Optics {
         ior: Vec3,
@@ -63,6 +68,7 @@ shader_structs! {
         ray_direction: Mat3x3,
         environment_from_world: Mat3x3,
         metal_environment_from_world: Mat3x3,
+        environment_from_first_stone: Mat3x3,
         depth_plane: Vec4,
         environment_scale: Vec3,
         sample: u32,

@@ -12,8 +12,9 @@ macro_rules! wgsl {
     ($($file:literal),*) => { concat!($(include_str!(concat!("../../shaders/", $file, ".wgsl")), "\n"),*) };
 }
 
-/// The light loop. It declares no bindings, so that other engines can host it.
-pub const LIGHT_LOOP: &str = wgsl!("optics", "effects", "light");
+const LIGHT_LOOP: &str = wgsl!("optics", "effects", "light");
+/// The light loop for other engines. It declares no bindings, and asks for light in the stone's own space.
+pub const PORTABLE_LIGHT_LOOP: &str = wgsl!("optics", "effects", "light", "unturned");
 pub const TONE: &str = wgsl!("tone");
 /// The tracers that need only a bake, and so can leave with the light loop. Each defines `NAME_hit`.
 pub const WALKS: [(Tracer, &str); 3] = [
@@ -42,8 +43,8 @@ pub struct Variant {
     pub exit_fire: bool,
     pub channel_paths: bool,
     pub colourless: bool,
+    pub lone_stone: bool,
     pub clefts: bool,
-    pub rough_step: bool,
     pub curved: bool,
     pub props: bool,
     pub spectral: bool,
@@ -80,7 +81,6 @@ impl Variant {
             ("CHANNEL_PATHS", self.channel_paths),
             ("COLOURLESS", self.colourless),
             ("CLEFTS", self.clefts),
-            ("ROUGH_STEP", self.rough_step),
             ("CURVED", self.curved),
             ("PROPS", self.props),
             ("SPECTRAL", self.spectral),
@@ -110,7 +110,8 @@ impl Variant {
             "const HEAD_RADIANS = radians(vec2f({:?}, {:?}));\n",
             HEAD_SHADOW_DEGREES[0], HEAD_SHADOW_DEGREES[1]
         );
-        [&self.header(), &head, LIGHT_LOOP, tables, HOST].concat()
+        let stones = if self.lone_stone { wgsl!("host/lone_stone") } else { wgsl!("host/any_stone") };
+        [&self.header(), &head, LIGHT_LOOP, tables, stones, HOST].concat()
     }
 
     pub(super) fn shade_pass(&self, tables_in_textures: bool) -> String {

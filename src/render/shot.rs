@@ -4,16 +4,16 @@ use super::{
     Film, Lighting, Renderer, Stage,
     geometry::Geometry,
     gpu::attachment,
-    layout::{self, mat3x3},
+    layout::{self, mat3x3, unpadded},
     pipelines::{Drawn, Shading},
     projection::projection,
     records::{bound_software_sdf, stone_records, variant},
-    shader::Variant,
+    shader::{Variant, tracer_bit},
     timing::Marks,
 };
 use crate::{
     scene::{Camera, Surface},
-    settings::{Background, CHANNEL_SPREAD, Settings, ShadingPath},
+    settings::{Background, CHANNEL_SPREAD, Settings, ShadingPath, Tracer},
 };
 use anyhow::Result;
 use glam::{DMat3, DMat4, Vec3};
@@ -61,7 +61,6 @@ impl Shot {
         let variant = Variant {
             head_shadow: lighting.needs_head_shadow,
             occlusion: tables.occluders.is_some(),
-            rough_step: tables.has_rough_planes,
             ..variant(&stones, settings, !scene.props.is_empty())
         };
         if gpu.is_software() {
@@ -85,6 +84,7 @@ impl Shot {
         };
 
         let stone_buffer = gpu.buffer("stones", wgpu::BufferUsages::STORAGE, &stones)?;
+        let first_stone = gpu.uniform(&stones.first().copied().unwrap_or_default());
         let resources = [
             stone_buffer.as_entire_binding(),
             tables.rows.binding(),
@@ -95,7 +95,10 @@ impl Shot {
             Sampler(&gpu.linear_sampler(wgpu::AddressMode::ClampToEdge)),
             TextureView(&metal_lighting.texels),
             TextureView(&shadow_texels),
+            first_stone.as_entire_binding(),
         ];
+        // Only for our own pass, since other hosts place the stones themselves. `exact` is faster without it.
+        let lone_stone = stones.len() == 1 && variant.tracers != tracer_bit(Tracer::Exact);
         let shot = Self {
             settings: settings.clone(),
             notes,
@@ -103,7 +106,9 @@ impl Shot {
             geometry: geometry.clone(),
             draw_states: geometry.draws.iter().map(draw_state).collect(),
             prop_materials: gpu.buffer("materials", wgpu::BufferUsages::VERTEX, &materials)?,
-            shading: renderer.pipelines.shading(variant, settings.tracing.path != ShadingPath::Fragment),
+            shading: renderer
+                .pipelines
+                .shading(Variant { lone_stone, ..variant }, settings.tracing.path != ShadingPath::Fragment),
             group: gpu.bind_group(&renderer.pipelines.shot_layout, &resources),
             lighting: lighting.clone(),
             stones,
@@ -203,8 +208,12 @@ impl Shot {
 
     /// Adds the light to a view that holds its projection and sample number. Other hosts share this part.
     pub(super) fn lit(&self, world_from_camera: DMat3, view: layout::View) -> layout::View {
+        let environment_from_world = self.lighting.environment_from_world(world_from_camera);
+        let world_from_first_stone =
+            self.stones.first().map_or(DMat3::IDENTITY, |stone| unpadded(stone.world_from_unit));
         layout::View {
-            environment_from_world: mat3x3(self.lighting.environment_from_world(world_from_camera)),
+            environment_from_world: mat3x3(environment_from_world),
+            environment_from_first_stone: mat3x3(environment_from_world * world_from_first_stone),
             metal_environment_from_world: mat3x3(self.metal_lighting.environment_from_world(world_from_camera)),
             environment_scale: self.lighting.scale,
             metal_environment_scale: self.metal_lighting.scale,

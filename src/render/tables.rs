@@ -17,15 +17,12 @@ use rayon::prelude::*;
 const MOST_HALF_SPACES: usize = 1024;
 /// `sdf.wgsl` tests this many half-spaces in each turn of its loop.
 const HALF_SPACES_A_TURN: usize = 16;
-/// A map this wide has some 650 facets or more, where a rough first step pays.
-const FINE_MAP: u32 = 256;
 
 pub struct Tables {
     pub rows: Table,
     pub cells: Table,
+    /// Normals and distances or, for `baked` on a GPU, planes for its first step.
     pub texels: wgpu::TextureView,
-    /// Whether `texels` holds planes for `baked`, and not normals and distances.
-    pub has_rough_planes: bool,
     /// For each shape, the part of a stone's record that tells where its data is.
     pub shapes: Vec<layout::Stone>,
     /// The first row of the props' BVH, if the tables hold one.
@@ -125,17 +122,12 @@ impl Tables {
             }
             Table::Texture(cubes::entries(gpu, &cubed)?)
         };
-        let has_rough_planes = cubed.iter().any(|map| map.size() >= FINE_MAP);
-        let texels = if reads_texels {
-            cubes::normals(renderer, scene, &bakes)?
-        } else {
-            cubes::rough_planes(gpu, if has_rough_planes { &cubed } else { &[] })
-        };
+        let texels =
+            if reads_texels { cubes::normals(renderer, scene, &bakes)? } else { cubes::rough_planes(gpu, &cubed) };
         Ok(Self {
             rows: Table::new(gpu, "facets of the distinct stone shapes", wgpu::TextureFormat::Rgba32Float, rows)?,
             cells,
             texels,
-            has_rough_planes,
             shapes,
             occluders,
             notes,

@@ -11,7 +11,7 @@ pub use translate::Language;
 use crate::{
     render::{
         Shot,
-        shader::{LIGHT_LOOP, Variant, WALKS},
+        shader::{PORTABLE_LIGHT_LOOP, Variant, WALKS},
     },
     settings::Tracer,
 };
@@ -46,7 +46,7 @@ pub fn light_loop(shot: &Shot, tracer: Tracer, language: Language, inclusions: O
         "fn next_hit(origin: vec3f, direction: vec3f) -> Hit {{\n    return {tracer}_hit(origin, direction);\n}}\n"
     );
     let inclusion_row = inclusions.map(saved_inclusions).unwrap_or_default();
-    let wgsl = Wgsl([&header, LIGHT_LOOP, walk, &next_hit, &inclusion_row, &saved_optics(&optics)].join("\n"));
+    let wgsl = Wgsl([&header, PORTABLE_LIGHT_LOOP, walk, &next_hit, &inclusion_row, &saved_optics(&optics)].join("\n"));
 
     let mut supplied = [&[ENVIRONMENT][..], if tracer == Tracer::Baked { &FACETS[..] } else { &[TEXEL] }].concat();
     supplied.extend(inclusions.is_none().then_some(INCLUSION));

@@ -22,7 +22,8 @@ fn validated(source: &str) -> naga::Module {
 #[test]
 fn every_pass_is_valid_with_every_tracer() {
     for (&tracer, tables_in_textures) in Tracer::VARIANTS.iter().zip([true, false].into_iter().cycle()) {
-        let variant = Variant { tracers: tracer_bit(tracer), ..Variant::default() };
+        let variant =
+            Variant { tracers: tracer_bit(tracer), lone_stone: tracer == Tracer::Baked, ..Variant::default() };
         assert_eq!(validated(&variant.shade_pass(tables_in_textures)).entry_points.len(), 3);
     }
     assert!(!validated(&shader::surfaces_pass()).entry_points.is_empty());
@@ -66,7 +67,8 @@ fn the_light_loop_and_the_walks_translate_to_glsl_es_300() {
         let next_hit = format!(
             "fn next_hit(origin: vec3f, direction: vec3f) -> Hit {{ return {tracer}_hit(origin, direction); }}"
         );
-        let module = validated(&[&Variant::default().header(), shader::LIGHT_LOOP, walk, &next_hit, HOST].concat());
+        let module =
+            validated(&[&Variant::default().header(), shader::PORTABLE_LIGHT_LOOP, walk, &next_hit, HOST].concat());
         let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default())
             .validate(&module)
             .unwrap();

@@ -1,0 +1,13 @@
+// For a scene of one stone. Uniforms take no registers, so more pixels are in flight at once.
+
+@group(0) @binding(9) var<uniform> lone_stone: Stone;
+
+fn take_stone(index: u32) {
+    stone = lone_stone;
+    // A constant layer saves a conversion at each fetch.
+    stone.first_cell = 0u;
+}
+
+fn to_environment(direction: vec3f) -> vec3f {
+    return view.environment_from_first_stone * direction;
+}
