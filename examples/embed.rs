@@ -36,9 +36,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     // Once: bake the stones, for this program's attachments and sky.
     let settings = Settings::default().with("exposure", 1.0)?;
-    let target = Target::new(COLOUR).with_depth(DEPTH, CompareFunction::Less).with_samples(SAMPLES);
+    let target = Target::new(COLOUR).with_depth(DEPTH, CompareFunction::Less).with_sample_count(SAMPLES);
     let renderer = Renderer::new(&device, &queue).with_environment(&sky(&device, &queue));
-    let stones = renderer.stones(&Scene::open("round", &settings)?, &settings, target)?;
+    let stones = renderer.prepare_stones(&Scene::open("round", &settings)?, &settings, target)?;
 
     let attachment = |format, samples, usage| {
         device.create_texture(&texture([SIDE, SIDE, 1], format, samples, TextureUsages::RENDER_ATTACHMENT | usage))

@@ -22,7 +22,7 @@ sheet() {
 }
 
 for gem in $("$gemcube" gems | tail -n +2 | cut -d' ' -f1); do tile "$gem" round --gem "$gem" --view top --exposure 0.3; done
-sheet gems 6
+sheet gems 5
 
 for grade in D H M R Z; do tile "colour $grade" round --colour-grade "$grade" --view top --env lightbox; done
 for grade in FL VS2 SI2 I1 I3; do tile "clarity $grade" round --clarity "$grade" --view top --env lightbox; done
@@ -39,4 +39,4 @@ sheet showpiece 4
 "$gemcube" render meshes/ring.glb -o docs/images/ring.jpg --size 720x720 --quality high --glints 0.6 --margin 0.08
 "$gemcube" render round -o docs/images/diamond.jpg --size 720x720 --margin 0.06
 "$gemcube" render ring -o docs/images/turntable.gif --size 320x320 --turntable 80 --fps 20 --margin 0.05 \
-  --metal rose-gold --part-gem 0=sapphire --bloom 0 --background '#17181c'
+  --metal rose-gold --part-gem centre=sapphire --bloom 0 --background '#17181c'

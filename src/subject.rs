@@ -127,7 +127,12 @@ fn recut(design: &Design, cut: &Cut) -> Result<Design> {
 fn scene_of(design: &Design) -> Result<Scene> {
     let material =
         design.ior.map_or_else(GemMaterial::diamond, |ior| GemMaterial { ior, ..Gem::nearest(ior).material() });
-    Ok(Scene::of_stone(design.shape()?, material))
+    let mut scene = Scene::of_stone(design.shape()?, material);
+    let idle: Vec<&str> = design.idle_tiers(&scene.shapes[0]).map(|tier| tier.name.as_str()).collect();
+    if !idle.is_empty() {
+        scene.notes.push(format!("these tiers leave no facet on the finished stone: {idle:?}"));
+    }
+    Ok(scene)
 }
 
 fn with_angles(mut scene: Scene, cut: &Cut) -> Result<Scene> {

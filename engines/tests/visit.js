@@ -27,10 +27,10 @@ page.on('console', (message) => {
 await page.route((url) => url.origin !== origin, (route) => (faults.push(`it asked for ${route.request().url()}`), route.abort()));
 
 const reach = (/** @type {string} */ state) => page.waitForSelector(`[data-state="${state}"], [data-state="failed"]`, { state: 'attached' });
-const inThree = async (/** @type {boolean} */ ownSky) => {
+const inThree = async (/** @type {string} */ variant) => {
   await page.goto(`${origin}/tests/scene.html`);
   while (faults.length === 0 && !(await page.evaluate('"draw" in window'))) await page.waitForTimeout(50);
-  await page.evaluate(`draw(${ownSky})`).catch((fault) => faults.push(fault.message));
+  await page.evaluate(`draw("${variant}")`).catch((fault) => faults.push(fault.message));
 };
 
 /** @type {Record<string, () => Promise<unknown>>} */
@@ -64,8 +64,9 @@ const STEPS = {
     await page.evaluate('loser.restoreContext()');
     await reach('still');
   },
-  three: () => inThree(false),
-  sky: () => inThree(true),
+  three: () => inThree('plain'),
+  sky: () => inThree('sky'),
+  fog: () => inThree('fog'),
 };
 
 let title = '';

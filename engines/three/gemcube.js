@@ -13,7 +13,7 @@ import { inRows, loadKit } from './kit.js';
  * @property {import('three').Group} object Everything, in the model's own units. Move it, turn it and scale it evenly.
  * @property {import('three').Group} stones
  * @property {import('three').Group} metal All that is not stone. Its meshes also take your own materials.
- * @property {(stone: number) => import('three').ShaderMaterial} material The material of a stone, by its node in model.glb.
+ * @property {(stone: number) => import('three').ShaderMaterial} material By its node in model.glb. Equal stones share one.
  * @property {() => void} dispose Frees what it holds on the GPU.
  */
 
@@ -35,8 +35,9 @@ export async function loadGems(THREE, { folder = new URL('.', import.meta.url), 
   const own = (resource) => (owned.push(resource), resource);
   const shared = sharedUniforms(THREE, kit, environment, own);
   const materialOf = (/** @type {string} */ shader, /** @type {Record<string, any>} */ values) => {
-    const uniforms = { ...shared, ...asUniforms(values) };
-    return own(new THREE.ShaderMaterial({ vertexShader: kit.shaders['mesh.vert'], fragmentShader: kit.shaders[shader], uniforms }));
+    const uniforms = { ...THREE.UniformsUtils.clone(THREE.UniformsLib.fog), ...shared, ...asUniforms(values) };
+    const [vertexShader, fragmentShader] = [kit.shaders['mesh.vert'], kit.shaders[shader]];
+    return own(new THREE.ShaderMaterial({ vertexShader, fragmentShader, uniforms, fog: true }));
   };
 
   const normals = kit.normals.map((cubemap) => own(cubeTexture(THREE, cubemap, THREE.NearestFilter)));

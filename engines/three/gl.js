@@ -32,8 +32,8 @@ export class Program {
   constructor(gl, vertex, fragment) {
     this.gl = gl;
     this.program = gl.createProgram();
-    // The includes are three.js's tone mapping. The page has the darkroom for that.
-    const sources = [SHARED + VERTEX + vertex, SHARED + FRAGMENT + fragment.replace(/#include <\w+>/g, '')];
+    // The includes are three.js's fog, depth and tone mapping. The page has the darkroom for that.
+    const sources = [VERTEX + vertex, FRAGMENT + fragment].map((source) => SHARED + source.replace(/#include <\w+>/g, ''));
     const shaders = [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].map((stage, i) => {
       const shader = /** @type {WebGLShader} */ (gl.createShader(stage));
       gl.shaderSource(shader, sources[i]);

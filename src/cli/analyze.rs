@@ -103,7 +103,7 @@ struct Findings {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let settings = args.flags.settings_or(|settings| {
+    let settings = args.flags.settings_or(Some(&args.input), |settings| {
         (settings.picture.size, settings.picture.samples) = (Size(UVec2::splat(MAP_SIDE)), SAMPLES);
         settings.camera.view = vec![View::Top];
     })?;

@@ -28,7 +28,7 @@ use std::{
 /// Write the cubemap (.ktx2, .dds, .exr or .png) of each distinct stone shape
 ///
 /// Several shapes go to OUT.0.ktx2, OUT.1.ktx2 and so on. For anything but one plain stone in
-/// KTX2, OUT.json ties each stone to its bake. Only KTX2 holds the facets that `baked` walks.
+/// KTX2, a manifest (OUT.json, or OUT.dds.json and so on) ties each stone to its bake. Only KTX2 holds the facets that `baked` walks.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -60,6 +60,9 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let format = Format::of(&args.batch.output, args.compress, args.layout).map_err(usage)?;
     args.preview.iter().try_for_each(|preview| output::require_extension(preview, &["png"])).map_err(usage)?;
+    if args.preview.as_deref().map(batch::key) == Some(batch::key(&args.batch.output)) {
+        return Err(usage(anyhow!("--preview names the bake's own file: give it another name")));
+    }
     let patterns: Vec<PathBuf> = [args.batch.output.clone()].into_iter().chain(args.preview.clone()).collect();
     let mut jobs = args.batch.jobs(&patterns)?;
     refuse_numbered_collisions(&jobs).map_err(usage)?;
@@ -76,7 +79,12 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn manifest_path(output: &Path) -> PathBuf {
-    output.with_extension("json")
+    // Each format has its own, or a second format would take the first one's away.
+    if output::extension(output) == "ktx2" {
+        output.with_extension("json")
+    } else {
+        output.with_added_extension("json")
+    }
 }
 
 fn numbered(path: &Path, shape: usize, shapes: usize) -> PathBuf {
@@ -169,8 +177,8 @@ struct Report {
     /// Per cent.
     paths_right: f32,
     passes_its_test: bool,
-    /// Per cent, face up.
-    leakage: f32,
+    /// Per cent of the face-up rays, each followed to its first way out. Light Return's leakage follows all the light.
+    rays_lost_downward: f32,
     suggested_critical_angle: Option<f32>,
 }
 
@@ -186,7 +194,7 @@ impl Report {
             radius: shape.mesh.radius(),
             paths_right: 100.0 * bake.share_right,
             passes_its_test: bake.passes_its_test(),
-            leakage: 100.0 * leak.share,
+            rays_lost_downward: 100.0 * leak.share,
             suggested_critical_angle: leak.suggested_critical_angle,
         }
     }
@@ -199,8 +207,8 @@ impl Report {
         }
         if let Some(degrees) = self.suggested_critical_angle {
             text += &format!(
-                "\n  This cut leaks {:.0}% of its light. --critical-angle {degrees} would keep most of that in.",
-                self.leakage
+                "\n  This cut leaks: {:.0}% of face-up rays leave downward. --critical-angle {degrees} would keep most of them in.",
+                self.rays_lost_downward
             );
         }
         text

@@ -9,6 +9,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+/// Formats that jewellery comes in, and that must be converted first.
+const UNREAD_MODELS: &[&str] = &["3dm", "3mf", "blend", "fbx", "iges", "igs", "ply", "step", "stp", "usdz", "zip"];
+
 #[derive(clap::Args)]
 pub struct Batch {
     /// Files, folders of them, or built-in cuts
@@ -121,12 +124,19 @@ impl Job {
 
 /// The models directly in a folder, by name. Hidden files, such as macOS leaves, are passed over.
 fn models_in(folder: &Path) -> Vec<PathBuf> {
-    let is_model = |path: &PathBuf| {
-        let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        Subject::extensions().contains(&output::extension(path).as_str()) && !is_hidden && !path.is_dir()
-    };
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let mut models: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(is_model).collect();
+    let is_hidden = |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let is_model = |path: &PathBuf| Subject::extensions().contains(&output::extension(path).as_str()) && !path.is_dir();
+    let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let (mut models, others): (Vec<PathBuf>, Vec<PathBuf>) =
+        entries.filter(|path| !is_hidden(path)).partition(is_model);
+    let is_missed = |path: &&PathBuf| path.is_dir() || UNREAD_MODELS.contains(&output::extension(path).as_str());
+    if let Some(first) = others.iter().filter(is_missed).min() {
+        let count = others.iter().filter(is_missed).count();
+        say::status(format!(
+            "note: folders and models of other formats are passed over: {count}, such as {}",
+            first.display()
+        ));
+    }
     models.sort();
     models
 }

@@ -66,7 +66,7 @@ pub fn run(args: Args) -> Result<()> {
     for input in say::progress(inputs.len() as u64).wrap_iter(inputs.iter()) {
         let scene = scene(input, &settings)?;
         let settings =
-            args.flags.settings_or(|settings| settings.picture.size = bench::default_size(renderer, &scene))?;
+            args.flags.settings_or(None, |settings| settings.picture.size = bench::default_size(renderer, &scene))?;
         let result = bench::measure(renderer, &input.display().to_string(), scene, &settings, &args.tracers)?;
         tell(table(&result));
         results.push(result);

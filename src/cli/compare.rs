@@ -39,9 +39,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let settings = args
-        .flags
-        .settings_or(|settings| (settings.picture.size, settings.picture.samples) = (Size(UVec2::splat(384)), 4))?;
+    let settings = args.flags.settings_or(Some(&args.input), |settings| {
+        (settings.picture.size, settings.picture.samples) = (Size(UVec2::splat(384)), 4)
+    })?;
     let size = settings.picture.size;
     require_one_film(size).map_err(usage)?;
     if let Some(path) = &args.output {

@@ -2,6 +2,7 @@
 
 use super::{
     batch::{Batch, Job},
+    flags::SettingsFlags,
     say,
     staging::{self, LazyRenderer},
     usage,
@@ -13,9 +14,9 @@ use crate::{
         three, unity,
     },
     render::{Shot, Stage, handover},
-    settings::Settings,
+    settings::{Mode, Settings, Tracer},
 };
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value, json};
 use std::{path::Path, sync::Arc};
 
@@ -27,9 +28,9 @@ pub enum Engine {
     Unity,
 }
 
-pub fn export_kits(batch: &Batch, settings: &Settings, engine: Engine) -> Result<()> {
+pub fn export_kits(batch: &Batch, flags: &SettingsFlags, engine: Engine) -> Result<()> {
     if engine == Engine::Unity {
-        shaders::walk_for(settings.tracing.tracer).map_err(usage)?;
+        exportable_walk(flags)?;
     }
     let renderer = LazyRenderer::default();
     batch.run(&batch.jobs(&[batch.output.join(kit::RECEIPT)])?, |job| {
@@ -42,12 +43,11 @@ pub fn export_kits(batch: &Batch, settings: &Settings, engine: Engine) -> Result
             job.input.display()
         );
         let name = job.input.file_stem().unwrap_or_default().to_string_lossy();
+        let settings = &flags.settings_for(&job.input)?;
         let mut stage = stage(job, settings, &renderer)?;
         let kit = match engine {
             Engine::Three => three::kit(&mut stage, settings, &name),
-            Engine::Unity => {
-                unity::kit(&stage, settings, &format!("{}/{name}", folder.file_name().unwrap_or_default().display()))
-            }
+            Engine::Unity => unity::kit(&stage, settings, &format!("{}/{name}", place_in_project(folder))),
         };
         let kit = kit.with_context(|| refusal(job))?;
         say::notes(&kit.notes);
@@ -58,10 +58,11 @@ pub fn export_kits(batch: &Batch, settings: &Settings, engine: Engine) -> Result
     })
 }
 
-pub fn export_shaders(batch: &Batch, settings: &Settings, language: Language) -> Result<()> {
-    let (tracer, _) = shaders::walk_for(settings.tracing.tracer).map_err(usage)?;
+pub fn export_shaders(batch: &Batch, flags: &SettingsFlags, language: Language) -> Result<()> {
+    let tracer = exportable_walk(flags)?;
     let renderer = LazyRenderer::default();
     batch.run(&batch.jobs(std::slice::from_ref(&batch.output))?, |job| -> Result<Value> {
+        let settings = &flags.settings_for(&job.input)?;
         let (stage, path) = (stage(job, settings, &renderer)?, &job.outputs[0]);
         let stone = stage.scene.stones.first().context("it has no stone").with_context(|| refusal(job))?;
         let inclusions = handover::inclusion_rows(&stage.scene.shapes[stone.shape], settings.grades.clarity);
@@ -72,6 +73,21 @@ pub fn export_shaders(batch: &Batch, settings: &Settings, language: Language) ->
     })
 }
 
+fn exportable_walk(flags: &SettingsFlags) -> Result<Tracer> {
+    let tracing = flags.settings()?.tracing;
+    if tracing.mode != Mode::Beauty {
+        return Err(usage(anyhow!("an exported shader draws the picture, and no map: leave out --mode")));
+    }
+    Ok(shaders::walk_for(tracing.tracer).map_err(usage)?.0)
+}
+
+/// It seeds Unity's asset ids, which must differ within a project and stay the same on any machine.
+fn place_in_project(folder: &Path) -> String {
+    let folder = std::path::absolute(folder).unwrap_or_default();
+    let names: Vec<_> = folder.iter().map(|name| name.to_string_lossy()).collect();
+    names[names.iter().rposition(|name| name == "Assets").unwrap_or(names.len().saturating_sub(1))..].join("/")
+}
+
 fn stage(job: &Job, settings: &Settings, renderer: &LazyRenderer) -> Result<Stage> {
     ensure!(!settings.tracing.showpiece, "the showpiece has a shader of its own, which cannot be exported");
     let scene = Arc::new(staging::scene(&job.input, settings)?);
@@ -80,4 +96,14 @@ fn stage(job: &Job, settings: &Settings, renderer: &LazyRenderer) -> Result<Stag
 
 fn refusal(job: &Job) -> String {
     format!("cannot export {}", job.input.display())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_kit_is_known_by_its_place_under_assets() {
+        let places =
+            ["/a/Assets/Rings/Gem", "/b/Assets/Studs/Gem", "/c/Gem"].map(|path| super::place_in_project(path.as_ref()));
+        assert_eq!(places, ["Assets/Rings/Gem", "Assets/Studs/Gem", "Gem"]);
+    }
 }

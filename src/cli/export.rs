@@ -28,16 +28,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let settings = args.flags.settings()?;
+    args.flags.settings()?;
     if let Some(engine) = args.engine {
-        return engine::export_kits(&args.batch, &settings, engine);
+        return engine::export_kits(&args.batch, &args.flags, engine);
     }
     if let Some(language) = Language::of_extension(&output::extension(&args.batch.output)) {
-        return engine::export_shaders(&args.batch, &settings, language);
+        return engine::export_shaders(&args.batch, &args.flags, language);
     }
     output::require_extension(&args.batch.output, &["glb", "asc", "wgsl", "glsl", "hlsl"]).map_err(usage)?;
     let jobs = args.batch.jobs(std::slice::from_ref(&args.batch.output))?;
-    args.batch.run(&jobs, |job| export(job, &settings))
+    args.batch.run(&jobs, |job| export(job, &args.flags.settings_for(&job.input)?))
 }
 
 fn export(job: &Job, settings: &Settings) -> Result<Value> {

@@ -1,10 +1,11 @@
 //! Settings as flags, laid over a preset.
 
-use super::usage;
-use crate::settings::{Mode, Quality, Settings, View};
+use super::{say, usage};
+use crate::settings::{Mode, Preset, Quality, Settings, View};
 use anyhow::Result;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use serde_json::Value;
+use std::path::Path;
 
 const PRESET: &str = "preset";
 const QUALITY: &str = "quality";
@@ -13,8 +14,13 @@ const QUALITY: &str = "quality";
 pub struct SettingsFlags(ArgMatches);
 
 impl SettingsFlags {
+    /// What all inputs have in common.
     pub fn settings(&self) -> Result<Settings> {
-        self.settings_or(|_| {})
+        self.settings_or(None, |_| {})
+    }
+
+    pub fn settings_for(&self, input: &Path) -> Result<Settings> {
+        self.settings_or(Some(input), |_| {})
     }
 
     /// Whether the setting with this field name was typed.
@@ -24,13 +30,14 @@ impl SettingsFlags {
 
     #[cfg(feature = "viewer")]
     pub fn has_saved_preset(&self) -> bool {
-        self.0.get_one::<String>(PRESET).is_some_and(|name| std::path::Path::new(name).is_file())
+        self.0.get_one::<String>(PRESET).is_some_and(|name| Path::new(name).is_file())
     }
 
     /// `adjust` gives a command its own defaults, before the flags apply.
-    pub fn settings_or(&self, adjust: impl FnOnce(&mut Settings)) -> Result<Settings> {
-        let mut settings =
-            self.0.get_one::<String>(PRESET).map_or_else(|| Ok(Settings::default()), |name| Settings::preset(name))?;
+    pub fn settings_or(&self, input: Option<&Path>, adjust: impl FnOnce(&mut Settings)) -> Result<Settings> {
+        let preset = self.0.get_one::<String>(PRESET).map(|name| Preset::named(name)).transpose()?;
+        let (mut settings, note) = preset.map(|preset| preset.for_input(input)).unwrap_or_default();
+        say::notes(&note);
         adjust(&mut settings);
         self.0.get_one::<Quality>(QUALITY).inspect(|quality| quality.apply(&mut settings));
         if self.has("view") {

@@ -47,6 +47,9 @@ pub fn run(mut args: Args) -> Result<()> {
         let pattern = batch::filled(&args.batch.output, "{view}", &view.to_string());
         let named = match args.looping.turntable {
             Some(count) => args.looping.patterns(count, &pattern, &settings.picture),
+            None if ["gif", "apng"].contains(&output::extension(&pattern).as_str()) => {
+                Err(anyhow::anyhow!("{} would be an animation: add --turntable FRAMES", pattern.display()))
+            }
             None => Format::of(&pattern, &settings.picture).map(|_| vec![pattern]),
         };
         patterns.extend(named.map_err(usage)?);
@@ -56,7 +59,7 @@ pub fn run(mut args: Args) -> Result<()> {
         // A bad environment is one fault, and not one for each input.
         renderer.get()?.stone_lighting(&settings.light)?;
     }
-    args.batch.run(&jobs, |job| render(job, &args, &settings, &renderer))
+    args.batch.run(&jobs, |job| render(job, &args, &args.flags.settings_for(&job.input)?, &renderer))
 }
 
 fn render(job: &Job, args: &Args, settings: &Settings, renderer: &LazyRenderer) -> Result<Value> {

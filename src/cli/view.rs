@@ -21,7 +21,7 @@ pub struct Args {
 
 pub fn run(Args { input, bakes, flags }: Args) -> Result<()> {
     let is_saved_look = flags.has_saved_preset();
-    let settings = flags.settings_or(|settings| {
+    let settings = flags.settings_or(Some(&input), |settings| {
         if !is_saved_look {
             settings.picture.samples = viewer::MOST_SAMPLES;
         }

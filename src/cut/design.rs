@@ -1,12 +1,14 @@
 //! A faceting design, built in or read from a file.
 
-use super::{Gear, polytope::Polytope};
+use super::{Gear, Row, polytope::Polytope};
 use crate::scene::{Axes, HalfSpaces, Shape};
 use anyhow::{Result, ensure};
 use glam::{DMat3, DVec3, DVec4};
 
 /// A facet whose normal has a smaller x than this is its own mirror image.
 pub const ON_MIRROR: f64 = 1e-7;
+/// How far rounding moves a mesh's facet, in radians and in half widths.
+const MESH_NOISE: f64 = 3e-4;
 
 #[derive(Clone, Debug, Default)]
 pub struct Design {
@@ -103,12 +105,37 @@ impl Design {
         let mut design = Self { name: shape.name.clone(), along: Some(DVec3::Z), ..Self::default() };
         for plane in shape.mesh.facets_within(1e-4).0.iter().map(|plane| plane.as_dvec4()) {
             let normal = (upright * plane.truncate()).normalize();
+            let normal = if normal.y.abs() < MESH_NOISE { normal.with_y(0.0).normalize() } else { normal };
             design.add(side_name(normal.y), [normal.extend(plane.w * scale)]);
         }
         ensure!(shape.corner_normals.is_none(), "it is curved, and a design has only flat facets");
+        let design = design.without_noise();
         let kept = design.shape()?.mesh.volume() / shape.mesh.volume() * (width / 2.0).powi(3);
         ensure!(kept > 0.995, "it is not convex: its facets, cut through, would leave {:.1}% of it", 100.0 * kept);
         Ok(design)
+    }
+
+    /// Facets that differ by a file's rounding become one tier again, on whole indices.
+    fn without_noise(self) -> Self {
+        let snapped = |value: f64, step: f64, slack: f64| {
+            Some((value / step).round() * step).filter(|plain| (plain - value).abs() < slack).unwrap_or(value)
+        };
+        let mut tidy = Self { tiers: Vec::new(), ..self.clone() };
+        for Row { name, angle, distance, indices, .. } in self.rows(MESH_NOISE) {
+            let teeth = MESH_NOISE * self.gear.teeth / std::f64::consts::TAU;
+            let plane = |index| self.gear.plane(snapped(angle, 0.01, 0.01), distance, snapped(index, 1.0, teeth));
+            tidy.add(&name, indices.into_iter().map(plane));
+        }
+        tidy
+    }
+
+    /// The tiers that touch the stone nowhere.
+    pub fn idle_tiers<'a>(&'a self, shape: &'a Shape) -> impl Iterator<Item = &'a Tier> {
+        let touches = |plane: &DVec4| {
+            let distance = (plane.w - plane.truncate().dot(shape.mesh.centre())) / shape.mesh.radius();
+            shape.mesh.positions().iter().any(|point| point.as_dvec3().dot(plane.truncate()) > distance - 1e-4)
+        };
+        self.tiers.iter().filter(move |tier| !tier.planes.iter().any(touches))
     }
 }
 

@@ -1,7 +1,7 @@
 //! A stone's proportions, measured from its mesh as a grading report gives them.
 
 use crate::scene::{Axes, Shape};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use std::ops::Range;
 
 /// A facet whose normal rises less than this is part of the girdle: 5°.
@@ -33,6 +33,7 @@ pub struct Proportions {
 
 #[derive(Clone)]
 struct Facet {
+    plane: Vec4,
     rise: f32,
     area: f32,
     heights: Range<f32>,
@@ -51,7 +52,11 @@ impl Proportions {
         let facets = facets(shape);
         let rising = |rises: Range<f32>| facets.iter().filter(move |facet| rises.contains(&facet.rise));
         let whole = facets.iter().map(|facet| facet.heights.clone()).fold(NOTHING, joined);
-        let walls = rising(-GIRDLE_RISE..GIRDLE_RISE).map(|facet| facet.heights.clone()).reduce(joined);
+        // The walls of a heart's cleft are upright too, but have stone in front of them.
+        let points = shape.mesh.positions().iter().step_by(shape.mesh.positions().len().div_ceil(500));
+        let is_outermost = |facet: &&Facet| points.clone().all(|point| point.extend(-1.0).dot(facet.plane) < 0.02);
+        let walls =
+            rising(-GIRDLE_RISE..GIRDLE_RISE).filter(is_outermost).map(|facet| facet.heights.clone()).reduce(joined);
         let girdle = walls.unwrap_or_else(|| {
             let rim = Axes::rim_heights(shape.mesh.positions(), up.as_vec3());
             let knife_edge = rim.iter().sum::<f32>() / rim.len() as f32;
@@ -79,8 +84,9 @@ impl Proportions {
 fn facets(shape: &Shape) -> Vec<Facet> {
     let (up, across) = (shape.axes.up.as_vec3(), shape.axes.up.cross(shape.axes.along).as_vec3());
     let (planes, facet_of_triangle) = shape.mesh.facets_within(FLAT);
-    let facet = |normal: Vec3| Facet { rise: normal.dot(up), area: 0.0, heights: NOTHING, across: NOTHING };
-    let mut facets: Vec<Facet> = planes.iter().map(|plane| facet(plane.truncate())).collect();
+    let facet =
+        |&plane: &Vec4| Facet { plane, rise: plane.truncate().dot(up), area: 0.0, heights: NOTHING, across: NOTHING };
+    let mut facets: Vec<Facet> = planes.iter().map(facet).collect();
     for (([a, b, c], _), number) in shape.mesh.faces().zip(facet_of_triangle) {
         let span = |axis: Vec3| [a, b, c].map(|corner| corner.dot(axis)).into_iter().map(|at| at..at);
         let facet = &mut facets[number as usize];

@@ -22,12 +22,16 @@ pub(super) fn read(text: &str) -> Result<Design> {
         if is(node, "tier") && !says("guide", "true") && !says("visible", "false") {
             design.tiers.push(tier(node)?);
         } else if is(node, "index") {
-            design.gear = Gear { teeth: value(node, "gear", 1.0..=1e4)?, offset: 0.0 };
+            // It counts from the side opposite to GemCad's.
+            let teeth = value(node, "gear", 1.0..=1e4)?;
+            design.gear = Gear { teeth, offset: teeth / 2.0 };
         } else if is(node, "render") && attribute(node, "refractive_index").is_some() {
             design.ior = Some(value(node, "refractive_index", IORS)? as f32);
         } else if is(node, "info") {
-            let lines = ["title", "author", "date"].map(|name| text_of(node, name));
-            design.titles = lines.into_iter().filter(|line| !line.is_empty()).collect();
+            let lines =
+                |names: &[&str]| names.iter().map(|name| text_of(node, name)).filter(|line| !line.is_empty()).collect();
+            design.titles = lines(&["title", "header2", "author", "date"]);
+            design.footnotes = lines(&["footer1", "footer2", "footer3", "footer4"]);
         }
     }
     Ok(design)

@@ -185,3 +185,22 @@ fn a_damaged_file_gives_a_stone_or_an_error_and_never_a_panic() {
         assert!((40..400).contains(&refused), "{extension}: {refused} refused");
     }
 }
+
+#[test]
+fn a_tier_that_cuts_nothing_is_found() {
+    let design = text(&format!("{PINWHEEL}a 20 5 12 n Far\n"));
+    let shape = design.shape().unwrap();
+    assert_eq!(design.idle_tiers(&shape).map(|tier| &*tier.name).collect::<Vec<_>>(), ["Far"]);
+}
+
+#[test]
+fn a_turned_mesh_gives_back_its_tiers_on_whole_indices() {
+    let round = crate::cut::BuiltIn::named("round").unwrap().design(&Default::default()).unwrap();
+    let (mesh, turn) = (round.shape().unwrap().mesh, glam::DQuat::from_scaled_axis([0.3, 1.1, -0.7].into()));
+    let positions: Vec<_> = mesh.positions().iter().map(|point| turn * point.as_dvec3()).collect();
+    let turned = crate::scene::Shape::from_mesh("", gemcube_bake::GemMesh::new(&positions, mesh.triangles()).unwrap());
+    let mut rows = Design::of_mesh(&turned).unwrap().rows(1e-9);
+    assert_eq!(rows.len(), round.rows(1e-6).len());
+    rows.retain(|row| row.angle.abs() < 89.0);
+    assert!(rows.iter().flat_map(|row| &row.indices).all(|index| (index - index.round()).abs() < 1e-6), "{rows:?}");
+}

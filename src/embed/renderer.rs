@@ -63,7 +63,7 @@ impl Renderer {
 
     /// Bakes a scene's stones and compiles their shader, so call it once and not in every frame.
     /// The scene's metal is left for you to draw.
-    pub fn stones(&self, scene: &Scene, settings: &Settings, target: Target) -> Result<Stones, Error> {
+    pub fn prepare_stones(&self, scene: &Scene, settings: &Settings, target: Target) -> Result<Stones, Error> {
         public(|| {
             ensure!(!settings.0.tracing.showpiece, "the showpiece is a whole picture, and cannot be drawn in a pass");
             let forward = Forward::new(self.shot(scene, &settings.0)?, target);

@@ -35,7 +35,8 @@ impl Scene {
             scene.shapes.push(Arc::new(Shape::from_mesh(gem, mesh)));
             for &world_from_shape in placements {
                 let (part, shape_from_mesh) = (scene.parts.len(), DAffine3::IDENTITY);
-                scene.parts.push(Part { name: gem.into(), reason: "it was added as a stone".into() });
+                let stone_area = Some((scene.shapes[shape].mesh.radius() * world_from_shape.x_axis.length()).powi(2));
+                scene.parts.push(Part { name: gem.into(), reason: "it was added as a stone".into(), stone_area });
                 scene.stones.push(Stone { part, shape, world_from_shape, shape_from_mesh, material });
             }
             Ok(())

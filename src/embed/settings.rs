@@ -7,9 +7,9 @@ use anyhow::Context;
 pub struct Settings(pub(super) settings::Settings);
 
 impl Settings {
-    /// The look that `--preset` calls by this name.
+    /// The look that `--preset` calls by this name: a preset file, or else a built-in one.
     pub fn preset(name: &str) -> Result<Self, Error> {
-        public(|| settings::Settings::preset(name).map(Self))
+        public(|| settings::Preset::named(name).map(|preset| Self(preset.for_input(None).0)))
     }
 
     /// Changes the setting of one flag, named without its dashes. The value is what a preset file

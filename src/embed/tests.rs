@@ -54,7 +54,7 @@ fn drawn<T: bytemuck::Pod>(
 ) -> Vec<T> {
     let gpu = testing::renderer().gpu;
     let target = Target::new(format).with_depth(TextureFormat::Depth32Float, compare);
-    let stones = renderer.stones(&pair(DAffine3::IDENTITY), settings, target).unwrap();
+    let stones = renderer.prepare_stones(&pair(DAffine3::IDENTITY), settings, target).unwrap();
     let textures = [format, TextureFormat::Depth32Float].map(|format| gpu.target(UVec2::splat(SIDE), 1, format));
     let [colour, depth] = textures.each_ref().map(|texture| texture.create_view(&Default::default()));
     gpu.submit(|encoder| {

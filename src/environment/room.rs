@@ -88,7 +88,10 @@ impl Room {
             let Purpose::Stones { head_shadow } = purpose else {
                 let ring = Vec3::from(self.ring.radiance)
                     * smoothstep(self.ring.polar[1] + 8.0, self.ring.polar[0] - 6.0, polar);
-                return soft + ring + fill * (1.0 + 0.5 * direction.y) * smoothstep(185.0, 120.0, polar);
+                let even = soft + ring + fill * (1.0 + 0.5 * direction.y) * smoothstep(185.0, 120.0, polar);
+                // A flat face sees only these few degrees, and needs a gradient in them to look like metal.
+                let ramp = (0.62 + 2.4 * direction.y + 1.4 * direction.x).clamp(0.25, 1.0);
+                return even * 1f32.lerp(ramp, smoothstep(24.0, 10.0, polar));
             };
             let head =
                 if head_shadow { smoothstep(HEAD_SHADOW_DEGREES[0], HEAD_SHADOW_DEGREES[1], polar) } else { 1.0 };

@@ -1,7 +1,7 @@
 //! A facet diagram: the edges of a stone that can be seen from the top, the side and the bottom.
 
 use super::sheet::Sheet;
-use crate::scene::Shape;
+use crate::{cut::Gear, scene::Shape};
 use gemcube_bake::Bvh;
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 use std::collections::BTreeMap;
@@ -37,12 +37,20 @@ impl<'a> Diagram<'a> {
         Self { shape, edges, bvh: Bvh::new(&mesh.faces().collect::<Vec<_>>()) }
     }
 
-    /// The three views in a row of squares. Each label goes on the facet that has its normal.
-    pub fn draw(&self, sheet: &mut Sheet, [left, top]: [u32; 2], side: u32, labels: &[(&str, Vec3)]) {
+    /// The three views in a row of squares. Each label goes on the facet that has its normal, and a gear's
+    /// indices go around the outline.
+    pub fn draw(
+        &self,
+        sheet: &mut Sheet,
+        [left, top]: [u32; 2],
+        side: u32,
+        labels: &[(&str, Vec3)],
+        gear: Option<Gear>,
+    ) {
         let (up, axes) = (self.shape.axes.up.as_vec3(), self.shape.axes);
-        let (right, front) = (axes.along.as_vec3(), axes.along.cross(axes.up).as_vec3());
+        let (right, front) = (axes.up.cross(axes.front).as_vec3(), axes.front.as_vec3());
         let views = [("top", [right, -front, up]), ("side", [right, up, front]), ("bottom", [right, front, -up])];
-        let scale = 0.82 * side as f32 * (self.shape.mesh.radius() / axes.length.max(axes.depth)) as f32;
+        let scale = 0.76 * side as f32 * (self.shape.mesh.radius() / axes.length.max(axes.depth)) as f32;
         for ((name, [x, y, z]), left) in views.into_iter().zip((left..).step_by(side as usize)) {
             let seen = |point: Vec3| (Mat3::from_cols(x, -y, z).transpose() * point).xy() * scale;
             let corners = || self.shape.mesh.positions().iter().map(|&point| seen(point));
@@ -55,6 +63,11 @@ impl<'a> Diagram<'a> {
             let path: String = self.visible_from(z).map(line).collect();
             sheet.svg(&format!(r#"<path d="{path}" fill="none" stroke="black" stroke-linecap="round"/>"#));
             sheet.text([left + side / 2 - 4 * name.len() as u32, top + side], 16, "#555", name);
+            for (index, outward) in gear.filter(|_| name != "side").into_iter().flat_map(quarters) {
+                let reach = self.shape.mesh.positions().iter().map(|point| point.dot(outward)).fold(0.0, f32::max);
+                let place = on_page((reach + 14.0 / scale) * outward);
+                sheet.text([place.x as u32 - 4 * index.len() as u32, place.y as u32 + 5], 13, "#555", &index);
+            }
             for &(label, normal) in labels.iter().filter(|(_, normal)| name != "side" && normal.dot(z) > 0.05) {
                 let Some(place) = self.middle_of_facet(normal).map(on_page) else { continue };
                 sheet.text([place.x as u32 - 4 * label.len() as u32, place.y as u32 + 5], 14, "#c01818", label);
@@ -76,4 +89,12 @@ impl<'a> Diagram<'a> {
         let weighted = triangles.map(|([a, b, c], _)| ((a + b + c) / 3.0).extend(1.0) * (b - a).cross(c - a).length());
         Some(weighted.sum::<glam::Vec4>()).filter(|sum| sum.w > 0.0).map(|sum| sum.truncate() / sum.w)
     }
+}
+
+/// The whole indices nearest to each quarter turn, and the way that their facets face.
+fn quarters(gear: Gear) -> [(String, Vec3); 4] {
+    [1.0, 2.0, 3.0, 4.0].map(|quarter| {
+        let index = (gear.teeth.abs() * quarter / 4.0).round();
+        (index.to_string(), gear.plane(90.0, 1.0, index).truncate().as_vec3())
+    })
 }

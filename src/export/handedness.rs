@@ -37,6 +37,7 @@ impl NegatedAxis {
             let corners: Vec<DVec3> = corners.map(|corner| mirror.transform_point3(corner)).collect();
             let mut mirrored = Shape::from_mesh(&shape.name, GemMesh::new(&corners, mesh.triangles())?);
             mirrored.axes.up = mirror.transform_vector3(shape.axes.up);
+            mirrored.axes.front = mirror.transform_vector3(shape.axes.front);
             mirrored.axes.along = mirror.transform_vector3(shape.axes.along);
             Ok(Arc::new(mirrored))
         };

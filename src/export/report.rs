@@ -61,6 +61,8 @@ impl Report<'_> {
             [MARGIN, 505],
             (PAGE[0] - 2 * MARGIN) / 3,
             &labels.collect::<Vec<_>>(),
+            // A mesh's design stands in a space of its own.
+            self.design.as_ref().ok().filter(|_| self.shape.half_spaces.is_some()).map(|design| design.gear),
         );
         curves::draw(&mut sheet, [MARGIN, 900], [PAGE[0] - 2 * MARGIN, 370], self.curves)?;
         match &self.design {
@@ -75,6 +77,10 @@ fn list_tiers(sheet: &mut Sheet, top: u32, design: &Design) {
     let (lapped, cleft) = design.clone().lapped_and_sawn();
     let mut rows = lapped.rows(SAME_TIER);
     rows.extend(cleft.rows(SAME_TIER).into_iter().map(|row| Row { instruction: "cleft".into(), ..row }));
+    if rows.len() > 2 * TIER_LINES {
+        // An oval's girdle alone would fill the page.
+        rows.sort_by_key(|row| row.angle.abs() > 89.9);
+    }
     let (columns, width, letters) = if rows.len() > TIER_LINES { (2, 570, 52) } else { (1, 0, 130) };
     let indices_heading = format!("indices, of {}", design.gear.teeth.abs());
     for (column, rows) in rows.chunks(TIER_LINES).take(columns).enumerate() {

@@ -2,33 +2,17 @@
 
 use super::body::Body;
 use super::patch;
+use crate::scene::upright::{self, Facet};
 use gemcube_bake::GemMesh;
 use glam::Vec3;
-
-/// How far off a facet its triangles may lie in a sloppy mesh, in radii.
-const SLOPPY: f32 = 2e-3;
 
 /// A table, and four facets each above and below the girdle.
 const LEAST_CUT_FACETS: usize = 9;
 /// Half that of a baguette four times as long as it is wide.
 const LEAST_PLUMPNESS: f32 = 0.07;
 
-struct Facet {
-    normal: Vec3,
-    distance: f32,
-    area: f32,
-}
-
-/// Flat faces as a person would count them, largest first.
 fn facets(body: &Body) -> Vec<Facet> {
-    let (planes, facet_of) = body.mesh.facets_within(SLOPPY.max(2.0 * body.noise));
-    let mut facets: Vec<Facet> =
-        planes.iter().map(|p| Facet { normal: p.truncate(), distance: p.w, area: 0.0 }).collect();
-    for ((corners, _), facet) in body.mesh.faces().zip(facet_of) {
-        facets[facet as usize].area += area(corners);
-    }
-    facets.sort_by(|a, b| b.area.total_cmp(&a.area));
-    facets
+    upright::facets_despite(&body.mesh, body.noise)
 }
 
 fn area([a, b, c]: [Vec3; 3]) -> f32 {
@@ -57,6 +41,28 @@ pub(super) fn table(body: &Body) -> Option<Vec3> {
     let tables = facets.iter().take(12).filter_map(|table| Some((table, culet_offset(&body.mesh, &facets, table)?)));
     let (table, _) = tables.min_by(|a, b| a.1.total_cmp(&b.1))?;
     (body.patched < 0.3 && is_nearly_convex(&body.mesh, &facets)).then_some(table.normal)
+}
+
+/// Whether it is faceted like a cut that lacks a table or a pointed pavilion, such as a rose or a checkerboard.
+/// A coarse bead or a rivet can pass too, so this alone makes no stone.
+pub(super) fn is_faceted(body: &Body) -> bool {
+    let (facets, up) = (facets(body), upright::up(&body.mesh).as_vec3());
+    let rising = |rises: std::ops::Range<f32>| facets.iter().filter(move |facet| rises.contains(&facet.normal.dot(up)));
+    let seen = |rises| rising(rises).map(|facet| facet.area * facet.normal.dot(up)).sum::<f32>();
+    let heights = || body.mesh.positions().iter().map(|point| point.dot(up));
+    let depth = heights().fold(f32::MIN, f32::max) - heights().fold(f32::MAX, f32::min);
+    // A cone and a chamfered plate have one slope.
+    let slopes = || rising(0.1..0.998).chain(rising(-0.998..-0.1)).map(|facet| facet.normal.dot(up).abs());
+    let (face_up, whole) = (seen(0.0..2.0), total_area(&facets));
+    facets.len() > LEAST_CUT_FACETS
+        && total_area(facets.iter().take(100)) > 0.75 * whole
+        && plumpness(&body.mesh) > LEAST_PLUMPNESS
+        && depth < 0.9 * face_up.sqrt()
+        && seen(0.1..0.998) > 0.3 * face_up
+        && total_area(rising(-0.1..0.1)) < 0.2 * whole
+        && slopes().fold(0.0, f32::max) - slopes().fold(1.0, f32::min) > 0.08
+        && body.patched < 0.3
+        && is_nearly_convex(&body.mesh, &facets)
 }
 
 /// Real stones are seldom quite convex, and a heart has a cleft.

@@ -1,14 +1,13 @@
 //! Reads every name in a file once, and says what they tell of a primitive in one of its places.
 
-use super::names::{Says, Words};
+use super::names::{NamedGem, Says, Words};
 use super::source::{Placement, Primitive, Source, SourceMesh};
-use crate::scene::Gem;
 use rayon::prelude::*;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Hint {
     pub says: Option<Says>,
-    pub gem: Option<&'static Gem>,
+    pub gem: Option<NamedGem>,
 }
 
 pub(super) struct Hints {

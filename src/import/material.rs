@@ -1,6 +1,6 @@
 //! A file's material, and what it becomes on a stone or on a prop.
 
-use super::names::{Says, Words};
+use super::names::{NamedGem, Says, Words};
 use crate::scene::{Absorption, GEMS, Gem, GemMaterial, METALS, Metal, Surface};
 use glam::Vec3;
 
@@ -43,10 +43,10 @@ impl Default for Material {
 impl Material {
     /// The optics of a stone: what the file states, then the gem that it names, then its colour.
     /// A material that the metal wears too says nothing about the stone.
-    pub fn on_stone(&self, part_gem: Option<&'static Gem>, also_on_metal: bool) -> GemMaterial {
+    pub fn on_stone(&self, part_gem: Option<NamedGem>, also_on_metal: bool) -> GemMaterial {
         let words = Words::of(&self.name);
         if self.refracts_by.is_none() && (also_on_metal || words.says() == Some(Says::Metal)) {
-            return part_gem.map_or_else(GemMaterial::diamond, Gem::material);
+            return part_gem.map_or_else(GemMaterial::diamond, NamedGem::material);
         }
         let named = words.gem().or(part_gem);
         let meant = |ior: &f32| match self.refracts_by {
@@ -58,10 +58,11 @@ impl Material {
         };
         let ior = self.ior.filter(meant);
         let tint = self.tint();
-        let gem = named.or_else(|| ior.is_none().then(|| tint.and_then(gem_of_colour).unwrap_or(&GEMS[0])));
-        let nearest = || GEMS.iter().min_by_key(|gem| ((gem.ior - ior.unwrap_or_default()).abs() * 1e4) as u32);
-        let like = gem.or_else(nearest).unwrap_or(&GEMS[0]);
-        let own_colour = Absorption::PerHalfWidth(gem.map_or(Vec3::ZERO, |gem| gem.absorption.into()));
+        let guessed = || ior.is_none().then(|| NamedGem::natural(tint.and_then(gem_of_colour).unwrap_or(&GEMS[0])));
+        let named = named.or_else(guessed);
+        let gem = named.map(|named| named.gem);
+        let like = gem.unwrap_or_else(|| Gem::nearest(ior.unwrap_or_default()));
+        let own_colour = named.map_or(Absorption::PerHalfWidth(Vec3::ZERO), |named| named.material().absorption);
         GemMaterial {
             gem,
             ior: ior.unwrap_or(like.ior),
@@ -89,7 +90,8 @@ impl Material {
         let colour = self.surface.base_colour;
         let grey = saturation(colour) < 0.15;
         let warm = colour.x >= colour.y && colour.y >= colour.z && colour.y > 0.3 * colour.x;
-        let looks_metal = in_jewellery && colour.x > 0.3 && (grey || warm);
+        // Black is the colour of a CAD layer that nobody has given a material.
+        let looks_metal = in_jewellery && (colour.x > 0.3 && (grey || warm) || colour == Vec3::ZERO);
         let named_metal = own.says().or_else(|| part.says()) == Some(Says::Metal);
         let kept = self.finish_stated || self.surface.texture.is_some() || opaque_gem.is_some();
         if kept || !(named_metal || looks_metal) {

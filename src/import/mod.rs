@@ -29,6 +29,7 @@ mod stl;
 #[cfg(test)]
 mod tests;
 mod texture;
+mod touching;
 mod verdict;
 mod words;
 
@@ -63,6 +64,12 @@ impl Model {
         let findings = verdict::judge(&source, &solids, &hints)?;
         if findings.judged.iter().any(|one| one.verdict == verdict::Verdict::Debris) {
             source.note("stray triangles in a stone's mesh are skipped");
+        }
+        let verdicts = || findings.judged.iter().map(|one| one.verdict);
+        if !verdicts().any(verdict::Verdict::is_stone)
+            && verdicts().any(|verdict| verdict == verdict::Verdict::Unmarked)
+        {
+            source.note("no part looks like a stone: `gemcube inspect` says why, and --stone PART makes a part one");
         }
         let parts = Parts::new(&source, solids, &hints, findings)?;
         Ok(Self { source, parts })

@@ -1,26 +1,62 @@
 //! What the names in a file say about a part.
 
-use crate::scene::{GEMS, Gem, Metal};
+use crate::scene::{Absorption, GEMS, Gem, GemMaterial, Metal};
 
 #[rustfmt::skip]
 const STONE_WORDS: &[&str] = &[
-    "gem", "gemstone", "stone", "brilliant", "cabochon", "crystal", "glass", "rhinestone", "melee", "dia", "peridot",
-    "tourmaline", "gemme", "gemma", "gema", "pierre", "piedra", "pietra", "pedra", "stein", "edelstein", "камень",
-    "宝石", "보석",
+    "gem", "gemstone", "stone", "brilliant", "cabochon", "crystal", "glass", "rhinestone", "melee", "dia", "gemme",
+    "gemma", "gema", "pierre", "piedra", "pietra", "pedra", "stein", "edelstein", "камень", "宝石", "보석",
 ];
-const METAL_WORDS: &[&str] =
-    &["metal", "gold", "silver", "platinum", "steel", "titanium", "brass", "oro", "silber", "металл", "золото", "金属"];
+const METAL_WORDS: &[&str] = &["metal", "металл", "金属"];
+#[rustfmt::skip]
+const GOLD_WORDS: &[&str] = &["gold", "oro", "ouro", "au", "k", "kt", "karat", "золото", "黄金"];
+/// Each metal, and the words that name it alone.
+#[rustfmt::skip]
+const METAL_NAMES: &[(&str, &[&str])] = &[
+    ("white-gold", &["whitegold", "weissgold", "weißgold", "wg", "kw", "rhodium", "白金"]),
+    ("rose-gold", &["rosegold", "roségold", "rotgold", "pinkgold", "redgold", "rg", "kr", "玫瑰金"]),
+    ("yellow-gold", &["yellowgold", "gelbgold", "yg", "ky", "brass"]),
+    ("platinum", &["platinum", "platin", "platine", "platino", "pt", "palladium", "steel", "titanium", "платина", "铂"]),
+    ("silver", &["silver", "sterling", "silber", "argent", "argento", "plata", "prata", "ag", "серебро", "银"]),
+];
+const WHITE_WORDS: &[&str] = &["white", "weiss", "weiß", "blanc", "blanco", "bianco", "белое"];
+const ROSE_WORDS: &[&str] = &["rose", "rosé", "rosa", "pink", "red", "розовое", "красное"];
 /// These win over a stone's name: a "diamond prong" is a prong.
 const SETTING_WORDS: &[&str] =
     &["prong", "claw", "shank", "setting", "bezel", "chaton", "collet", "basket", "mount", "holder", "cutter", "pearl"];
 /// These only cancel a stone's name: a "diamond ring" may be either.
 const JEWEL_WORDS: &[&str] = &["ring", "band", "earring", "pendant", "necklace", "bracelet"];
+/// Each gem, and its other names.
 #[rustfmt::skip]
-const GEM_ALIASES: &[(&str, &str)] = &[
-    ("diamant", "diamond"), ("diamante", "diamond"), ("бриллиант", "diamond"), ("алмаз", "diamond"),
-    ("钻石", "diamond"), ("ダイヤ", "diamond"), ("zirconia", "cubic-zirconia"), ("cz", "cubic-zirconia"),
-    ("rubies", "ruby"), ("rubis", "ruby"), ("rubin", "ruby"), ("saphir", "sapphire"), ("zafiro", "sapphire"),
-    ("smaragd", "emerald"), ("esmeralda", "emerald"), ("almandine", "garnet"),
+const GEM_ALIASES: &[(&str, &[&str])] = &[
+    ("diamond", &["diamant", "diamante", "brillant", "бриллиант", "алмаз", "钻石", "ダイヤ", "다이아"]),
+    ("cubic-zirconia", &["zirconia", "zirkonia", "cz", "фианит"]),
+    ("ruby", &["rubies", "rubis", "rubin", "rubino", "rubi", "rubí", "рубин", "红宝石", "ルビー", "루비"]),
+    ("sapphire", &["saphir", "zafiro", "zaffiro", "safira", "сапфир", "蓝宝石", "サファイア", "사파이어"]),
+    ("emerald", &["smaragd", "esmeralda", "émeraude", "emeraude", "smeraldo", "изумруд", "祖母绿", "エメラルド"]),
+    ("amethyst", &["améthyste", "amatista", "ametista", "аметист", "紫水晶"]),
+    ("garnet", &["almandine", "rhodolite", "granat", "grenat", "granate", "гранат"]),
+    ("demantoid", &["tsavorite"]),
+    ("aquamarine", &["aquamarin", "аквамарин"]),
+    ("topaz", &["topas", "topaze", "topacio", "топаз"]),
+    ("tourmaline", &["turmalin", "турмалин"]),
+    ("peridot", &["olivine", "chrysolite", "хризолит"]),
+];
+/// What a word before a gem's name makes of its colour: linear, and face up. The gems are those that have it by nature.
+#[rustfmt::skip]
+static COLOURS: &[(&[&str], [f32; 3], &[&str])] = &[
+    (&["white", "colourless", "colorless"], [1.0, 1.0, 1.0], &[]),
+    (&["black"], [0.002, 0.002, 0.002], &[]),
+    (&["london"], [0.02, 0.2, 0.33], &[]),
+    (&["sky", "swiss"], [0.25, 0.66, 0.92], &["aquamarine"]),
+    (&["blue"], [0.1, 0.42, 0.88], &["sapphire", "aquamarine", "zircon", "tanzanite", "iolite"]),
+    (&["pink"], [0.95, 0.3, 0.55], &["morganite", "spinel"]),
+    (&["yellow", "canary", "lemon"], [0.95, 0.76, 0.1], &["citrine"]),
+    (&["orange", "padparadscha"], [0.95, 0.35, 0.1], &["topaz", "citrine"]),
+    (&["red"], [0.6, 0.01, 0.02], &["ruby", "garnet"]),
+    (&["green"], [0.12, 0.55, 0.14], &["emerald", "demantoid", "peridot", "tourmaline"]),
+    (&["purple", "violet"], [0.33, 0.08, 0.55], &["amethyst", "tanzanite", "iolite"]),
+    (&["champagne", "cognac", "brown", "smoky"], [0.55, 0.33, 0.16], &[]),
 ];
 
 /// Gems that light does not pass through cleanly, and their linear colours. They are drawn as polished props.
@@ -36,6 +72,28 @@ const OPAQUE_GEMS: &[(&str, [f32; 3])] = &[
 pub(super) enum Says {
     Stone,
     Metal,
+}
+
+/// A gem, and the colour that its name gives it if that is not its own, as in "pink sapphire".
+#[derive(Clone, Copy, Debug)]
+pub(super) struct NamedGem {
+    pub gem: &'static Gem,
+    colour: Option<usize>,
+}
+
+impl NamedGem {
+    pub fn natural(gem: &'static Gem) -> Self {
+        Self { gem, colour: None }
+    }
+
+    pub fn key(self) -> (&'static str, Option<usize>) {
+        (self.gem.name, self.colour)
+    }
+
+    pub fn material(self) -> GemMaterial {
+        let (own, coloured) = (self.gem.material(), self.colour.map(|colour| COLOURS[colour].1.into()));
+        GemMaterial { absorption: coloured.map_or(own.absorption, Absorption::showing), ..own }
+    }
 }
 
 /// A name as lower-case words, split at punctuation, digits and inner capitals.
@@ -68,7 +126,7 @@ impl Words {
 
     pub fn says(&self) -> Option<Says> {
         let stone = self.has_any(STONE_WORDS) || self.gem().is_some();
-        match (stone, self.has_any(METAL_WORDS) || self.metal().is_some()) {
+        match (stone, self.is_metal()) {
             _ if self.has_any(SETTING_WORDS) => Some(Says::Metal),
             (true, false) if !self.has_any(JEWEL_WORDS) => Some(Says::Stone),
             (false, true) => Some(Says::Metal),
@@ -76,30 +134,41 @@ impl Words {
         }
     }
 
-    pub fn gem(&self) -> Option<&'static Gem> {
+    fn is_metal(&self) -> bool {
+        self.has_any(METAL_WORDS) || self.metal().is_some()
+    }
+
+    pub fn gem(&self) -> Option<NamedGem> {
+        let aliased = GEM_ALIASES.iter().filter(|(_, words)| self.has_any(words)).map(|alias| alias.0);
+        let mut named = aliased.chain(GEMS.iter().map(|gem| gem.name).filter(|name| self.has(name)));
         // "Emerald" is also a cut, so any other gem in the name wins.
-        let names = GEMS.iter().map(|gem| (gem.name, gem.name)).chain(GEM_ALIASES.iter().copied());
-        let mut named = names.filter(|(word, _)| self.has(word)).map(|(_, gem)| gem);
         let other = named.clone().find(|&gem| gem != "emerald");
-        other.or_else(|| named.next().filter(|_| !self.has("cut"))).and_then(Gem::named)
+        let gem = other.or_else(|| named.next().filter(|_| !self.has("cut")))?;
+        // "Rose" is a cut too, and a colour beside a metal is the metal's.
+        let says = |words: &[&str]| self.has_any(words) || words == ["pink"] && gem == "quartz" && self.has("rose");
+        let colour = COLOURS.iter().position(|colour| says(colour.0)).filter(|_| !self.is_metal());
+        Some(NamedGem { gem: Gem::named(gem)?, colour: colour.filter(|&colour| !COLOURS[colour].2.contains(&gem)) })
     }
 
     pub fn metal(&self) -> Option<&'static Metal> {
-        let coloured = |colour: &str, joined: &str| {
-            self.has(joined) || self.has(colour) && (self.has("gold") || self.has("metal"))
-        };
-        Metal::named(match () {
-            () if coloured("white", "whitegold") => "white-gold",
-            () if coloured("rose", "rosegold") || coloured("pink", "pinkgold") => "rose-gold",
-            () if coloured("yellow", "yellowgold") || self.has("gold") => "yellow-gold",
-            () if self.has("platinum") => "platinum",
-            () if self.has("silver") => "silver",
-            () => return None,
+        // Some of these words are short, so a stone's name outranks them: "10 pt diamond", "K colour".
+        let is_stone = || self.has_any(STONE_WORDS) || GEMS.iter().any(|gem| self.has(gem.name));
+        let has = |words: &[&str]| words.iter().any(|word| self.has(word) && (word.len() > 2 || !is_stone()));
+        let (is_gold, is_metal) = (has(GOLD_WORDS), self.has_any(METAL_WORDS));
+        Metal::named(match METAL_NAMES.iter().find(|(_, words)| has(words)) {
+            _ if (is_gold || is_metal) && self.has_any(WHITE_WORDS) => "white-gold",
+            _ if (is_gold || is_metal) && self.has_any(ROSE_WORDS) => "rose-gold",
+            Some((metal, _)) => metal,
+            // A letter alone may be no karat.
+            None if is_gold && !self.has("k") || (is_gold || is_metal) && self.has_any(&["yellow", "gold"]) => {
+                "yellow-gold"
+            }
+            None => return None,
         })
     }
 
     pub fn opaque_gem_colour(&self) -> Option<glam::Vec3> {
         let named = OPAQUE_GEMS.iter().find(|(word, _)| self.has(word));
-        named.filter(|_| !self.has_any(JEWEL_WORDS) && !self.has_any(METAL_WORDS)).map(|&(_, colour)| colour.into())
+        named.filter(|_| !self.has_any(JEWEL_WORDS) && !self.is_metal()).map(|&(_, colour)| colour.into())
     }
 }

@@ -4,6 +4,7 @@
 
 use super::body::Body;
 use super::hints::Hints;
+use super::names::NamedGem;
 use super::patch::Patch;
 use super::share::{self, Fit};
 use super::solid::Solid;
@@ -69,14 +70,15 @@ impl Parts {
         drop(bodies);
 
         let (mut parts, mut gems) = (Self::default(), FxHashMap::default());
-        let mut add = |solids: Vec<Solid>, placed: &mut dyn Iterator<Item = (Verdict, Option<&Fit>)>| {
+        let mut add = |solids: Vec<Solid>, placed: &mut dyn Iterator<Item = (Verdict, Option<(&Fit, f64)>)>| {
             let primitive = solids[0].primitive(source);
-            for (placement, (verdict, fit)) in placed.enumerate() {
+            for (placement, (verdict, stone)) in placed.enumerate() {
+                let (fit, stone_area) = stone.unzip();
                 let (material, named) = (primitive.material, hints.of(primitive, placement).gem);
-                let gem = *(gems.entry((material, named.map(|gem| gem.name))))
+                let gem = *(gems.entry((material, named.map(NamedGem::key))))
                     .or_insert_with(|| source.materials[material].on_stone(named, is_on_metal[material]));
                 parts.list.push(FoundPart {
-                    part: Part { name: name(source, &solids[0], placement), reason: verdict.reason() },
+                    part: Part { name: name(source, &solids[0], placement), reason: verdict.reason(), stone_area },
                     piece: parts.pieces.len(),
                     placement,
                     is_stone: verdict.is_stone(),
@@ -93,7 +95,7 @@ impl Parts {
         for (solid, placed) in solids.into_iter().zip(judged.chunk_by(|a, b| a.solid == b.solid)) {
             if placed.iter().any(|one| one.verdict.is_stone() || one.verdict == Verdict::Unmarked) {
                 let fit = |one: &Judged| fits.get(&one.body.filter(|_| one.verdict.is_stone())?);
-                add(vec![solid], &mut placed.iter().map(|one| (one.verdict, fit(one))));
+                add(vec![solid], &mut placed.iter().map(|one| (one.verdict, fit(one).zip(Some(one.area)))));
                 continue;
             }
             if placed[0].verdict == Verdict::Debris {

@@ -4,8 +4,9 @@
 
 use super::sets::Sets;
 use super::source::Primitive;
+use super::touching;
 use glam::DVec3;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone)]
 pub(super) struct Patch {
@@ -23,6 +24,13 @@ pub(super) struct Side {
     pub triangle: u32,
     /// The vertex across from the edge.
     pub apex: u32,
+}
+
+impl Side {
+    /// The lower first.
+    pub fn ends(&self) -> [u32; 2] {
+        [(self.edge >> 32) as u32, self.edge as u32]
+    }
 }
 
 /// A position as a hash key. Adding zero makes −0 and 0 one.
@@ -54,7 +62,18 @@ pub(super) fn sides(triangles: impl Iterator<Item = [u32; 3]>) -> Vec<Side> {
 pub(super) fn split(index: usize, primitive: &Primitive) -> Vec<Patch> {
     let twins = first_twins(&primitive.positions);
     let mut sides = sides(primitive.triangles.iter().map(|triangle| triangle.map(|vertex| twins[vertex as usize])));
+    let welded = |triangle: u32| primitive.triangles[triangle as usize].map(|vertex| twins[vertex as usize]);
+    let touching = touching::solids(primitive, welded, &sides);
     sides.dedup_by_key(|side| (side.edge, side.apex));
+    if !touching.is_empty() {
+        let unordered = |triangle: u32| {
+            let mut corners = welded(triangle);
+            corners.sort_unstable();
+            corners
+        };
+        let taken: FxHashSet<[u32; 3]> = touching.iter().flatten().map(|&triangle| unordered(triangle)).collect();
+        sides.retain(|side| !taken.contains(&unordered(side.triangle)));
+    }
     let on_edges = || sides.chunk_by(|a, b| a.edge == b.edge);
 
     let mut sets = Sets::new(primitive.triangles.len());
@@ -74,9 +93,11 @@ pub(super) fn split(index: usize, primitive: &Primitive) -> Vec<Patch> {
         let mut users: Vec<u32> = on_edge.iter().map(|side| set_of[side.triangle as usize]).collect();
         users.sort_unstable();
         for uses in users.chunk_by(|a, b| a == b).filter(|uses| uses.len() % 2 == 1) {
-            patches[uses[0] as usize].rim.push([(on_edge[0].edge >> 32) as u32, on_edge[0].edge as u32]);
+            patches[uses[0] as usize].rim.push(on_edge[0].ends());
         }
     }
     patches.retain(|patch| !patch.triangles.is_empty());
+    patches.extend(touching.into_iter().map(|triangles| Patch { primitive: index, triangles, rim: Vec::new() }));
+    patches.sort_by_key(|patch| patch.triangles[0]);
     patches
 }

@@ -8,15 +8,19 @@ use super::solid::{Outline, Solid};
 use super::source::{Placement, Source};
 use anyhow::Result;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 /// A solid with more triangles is not examined for a cut, unless something else marks it as a stone.
-const MOST_CUT_TRIANGLES: usize = 20_000;
+const MOST_CUT_TRIANGLES: usize = 250_000;
+/// A faceted solid with less than this share of the metal's area may be a bead. A stone of 3 mm in a thin band has it.
+const LEAST_FACETED_SHARE: f64 = 0.03;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Verdict {
     Refracts(&'static str),
     Lone,
     Cut,
+    Faceted,
     Named,
     SeeThrough,
     LikeCutStones,
@@ -32,8 +36,8 @@ pub(super) enum Verdict {
 
 impl Verdict {
     pub fn is_stone(self) -> bool {
-        use Verdict::{Cut, LikeCutStones, Lone, Named, Refracts, SeeThrough};
-        matches!(self, Refracts(_) | Lone | Cut | Named | SeeThrough | LikeCutStones)
+        use Verdict::{Cut, Faceted, LikeCutStones, Lone, Named, Refracts, SeeThrough};
+        matches!(self, Refracts(_) | Lone | Cut | Faceted | Named | SeeThrough | LikeCutStones)
     }
 
     pub fn reason(self) -> String {
@@ -41,6 +45,7 @@ impl Verdict {
             Self::Refracts(extension) => return format!("its material has {extension}"),
             Self::Lone => "it is the only solid, and not shaped like a ring or a setting",
             Self::Cut => "it is cut, with a table, a crown and a pointed pavilion",
+            Self::Faceted => "it is faceted like a stone, and too large for a bead",
             Self::Named => "it is a compact solid, named as a stone",
             Self::SeeThrough => "it is a compact solid, with a see-through material",
             Self::LikeCutStones => "it is a compact solid, with the material of the cut stones",
@@ -60,6 +65,8 @@ pub(super) struct Judged {
     pub placement: usize,
     pub verdict: Verdict,
     pub body: Option<usize>,
+    /// In the world.
+    pub area: f64,
 }
 
 pub(super) struct Findings {
@@ -76,9 +83,9 @@ struct Compactness {
 }
 
 impl Compactness {
-    fn add(&mut self, outline: Outline, is_compact: bool) {
-        self.all += outline.area;
-        self.compact += if is_compact { outline.area } else { 0.0 };
+    fn add(&mut self, area: f64, is_compact: bool) {
+        self.all += area;
+        self.compact += if is_compact { area } else { 0.0 };
     }
 
     /// A hint that also covers a shank is about the whole jewel, and not about its stones.
@@ -112,7 +119,8 @@ pub(super) fn judge(source: &Source, solids: &[Solid], hints: &Hints) -> Result<
             let may_be_stone = says == Some(Says::Stone) || solid.triangle_count() <= MOST_CUT_TRIANGLES;
             let examined = verdict.is_stone() || verdict == Verdict::Unmarked && may_be_stone;
             let body = examined.then(|| wanted.add(solids, index, *world_from_mesh)).transpose()?;
-            judged.push(Judged { solid: index, placement, verdict, body });
+            let area = outline.area * world_from_mesh.matrix3.determinant().abs().cbrt().powi(2);
+            judged.push(Judged { solid: index, placement, verdict, body, area });
         }
     }
 
@@ -135,7 +143,10 @@ pub(super) fn judge(source: &Source, solids: &[Solid], hints: &Hints) -> Result<
             (verdict, _) => verdict,
         };
     }
-    apply_hints(source, solids, &outlines, hints, &mut judged);
+    apply_hints(source, solids, hints, &mut judged);
+    if !has_stated_stones {
+        mark_faceted(source, solids, &bodies, &mut judged);
+    }
     mark_debris(source, solids, &outlines, &mut judged);
     Ok(Findings { judged, bodies })
 }
@@ -156,17 +167,15 @@ fn outlines(source: &Source, solids: &[Solid]) -> Vec<Outline> {
 }
 
 /// Settles the compact solids that are not cut like a gem, such as cabochons, roses and beads.
-fn apply_hints(source: &Source, solids: &[Solid], outlines: &[Outline], hints: &Hints, judged: &mut [Judged]) {
+fn apply_hints(source: &Source, solids: &[Solid], hints: &Hints, judged: &mut [Judged]) {
     let mut of_primitive = vec![Compactness::default(); source.primitives.len()];
     let mut of_material = vec![Compactness::default(); source.materials.len()];
     let mut is_on_cut_stone = vec![false; source.materials.len()];
     for one in judged.iter() {
         let (solid, is_compact) = (&solids[one.solid], one.verdict.is_stone() || one.verdict == Verdict::Unmarked);
         let material = solid.primitive(source).material;
-        let scale = solid.placements(source)[one.placement].world_from_mesh.matrix3.determinant().abs().cbrt();
-        let outline = Outline { area: outlines[one.solid].area * scale * scale, ..outlines[one.solid] };
-        of_primitive[solid.patches[0].primitive].add(outline, is_compact);
-        of_material[material].add(outline, is_compact);
+        of_primitive[solid.patches[0].primitive].add(one.area, is_compact);
+        of_material[material].add(one.area, is_compact);
         is_on_cut_stone[material] |= one.verdict == Verdict::Cut;
     }
     // Without a shank or a setting in some other material, the one material may be on posts and prongs too.
@@ -182,6 +191,24 @@ fn apply_hints(source: &Source, solids: &[Solid], outlines: &[Outline], hints: &
             _ if has_metal && material.defined && is_on_cut_stone[index] && on_stones_only => Verdict::LikeCutStones,
             _ => Verdict::Unmarked,
         };
+    }
+}
+
+/// Finds the fancy cuts that nothing names. Where other stones have a material of their own, these do not wear the metal's.
+fn mark_faceted(source: &Source, solids: &[Solid], bodies: &[Option<Body>], judged: &mut [Judged]) {
+    let material = |one: &Judged| solids[one.solid].primitive(source).material;
+    let metal = || judged.iter().filter(|one| matches!(one.verdict, Verdict::NotCompact | Verdict::NamedMetal));
+    let metal_area: f64 = metal().map(|one| one.area).sum();
+    let on_metal: FxHashSet<usize> = metal().map(material).collect();
+    let stones_differ = judged.iter().any(|one| one.verdict.is_stone() && !on_metal.contains(&material(one)));
+    let is_faceted = |one: &Judged| {
+        one.verdict == Verdict::Unmarked
+            && !(stones_differ && on_metal.contains(&material(one)))
+            && one.area > LEAST_FACETED_SHARE * metal_area
+            && one.body.and_then(|body| bodies[body].as_ref()).is_some_and(form::is_faceted)
+    };
+    if metal_area > 0.0 {
+        judged.par_iter_mut().filter(|one| is_faceted(one)).for_each(|one| one.verdict = Verdict::Faceted);
     }
 }
 

@@ -35,7 +35,7 @@ impl Target {
 
     /// With this many samples a pixel in each attachment.
     #[must_use]
-    pub fn with_samples(self, samples: u32) -> Self {
+    pub fn with_sample_count(self, samples: u32) -> Self {
         Self { samples, ..self }
     }
 

@@ -130,13 +130,14 @@ impl Bench {
     const METRES_PER_MM: f64 = 1e-3;
 
     fn part(&mut self, name: &str, reason: &str) -> usize {
-        self.0.parts.push(Part { name: name.into(), reason: reason.into() });
+        self.0.parts.push(Part { name: name.into(), reason: reason.into(), stone_area: None });
         self.0.parts.len() - 1
     }
 
     fn set(&mut self, name: &str, places: impl IntoIterator<Item = DAffine3>) {
         let (part, material) = (self.part(name, "it is built in as one"), GemMaterial::diamond());
         self.0.stones.extend(places.into_iter().map(|placed| {
+            self.0.parts[part].stone_area = Some(placed.x_axis.length_squared());
             let world_from_shape = scaled(Self::METRES_PER_MM) * placed;
             Stone { part, shape: 0, world_from_shape, shape_from_mesh: DAffine3::IDENTITY, material }
         }));

@@ -31,7 +31,7 @@ const fn pleochroic(name: &'static str, ior: f32, dispersion: f32, specific_grav
 /// Colours are our own, chosen by eye. The third crystal axis points out of the table, as cutters
 /// lay it, so a pleochroic gem shows its first two colours face up.
 #[rustfmt::skip]
-pub static GEMS: [Gem; 18] = [
+pub static GEMS: [Gem; 20] = [
     gem("diamond",        2.417, 0.044, 3.52, [0.0, 0.0, 0.0]).glowing([0.12, 0.4, 1.0]),
     gem("moissanite",     2.65,  0.104, 3.2,  [0.004, 0.002, 0.016]).glowing([0.3, 0.12, 0.02]),
     gem("cubic-zirconia", 2.16,  0.060, 5.8,  [0.0, 0.0, 0.0]).glowing([0.22, 0.24, 0.04]),
@@ -42,6 +42,8 @@ pub static GEMS: [Gem; 18] = [
     pleochroic("sapphire",  1.768, 0.018, 4.0,  [[2.0, 1.4, 0.24], [2.0, 1.4, 0.24], [1.8, 0.75, 0.4]]),
     gem("spinel",         1.716, 0.020, 3.60, [0.08, 1.1, 0.6]).glowing([1.2, 0.03, 0.05]),
     pleochroic("tanzanite", 1.695, 0.030, 3.35, [[1.8, 1.1, 0.1], [0.4, 1.4, 0.35], [0.5, 0.35, 0.9]]),
+    gem("peridot",        1.67,  0.020, 3.34, [0.34, 0.16, 1.25]),
+    gem("tourmaline",     1.63,  0.017, 3.06, [1.25, 0.45, 0.85]),
     gem("topaz",          1.62,  0.014, 3.55, [0.05, 0.42, 0.8]),
     gem("emerald",        1.58,  0.014, 2.71, [1.9, 0.34, 0.8]),
     gem("aquamarine",     1.58,  0.014, 2.71, [0.34, 0.1, 0.04]),

@@ -4,17 +4,21 @@ mod camera;
 mod gem;
 mod ground;
 mod inclusions;
+mod mirror;
 mod part;
 mod pose;
 mod shape;
 mod surface;
 mod turntable;
-mod upright;
+pub(crate) mod upright;
 
 pub use camera::Camera;
 pub use gem::{Absorption, GEMS, Gem, GemMaterial};
 pub use ground::GroundShadow;
 pub use inclusions::inclusions;
+#[cfg(feature = "viewer")]
+pub use part::CENTRE;
+pub use part::part_numbers;
 pub use pose::Pose;
 pub use shape::{Axes, HalfSpaces, Shape};
 pub use surface::{METALS, Mesh, Metal, Surface};
@@ -46,6 +50,8 @@ pub struct Part {
     pub name: String,
     /// Why it is, or is not, a stone.
     pub reason: String,
+    /// If it was found to be stones: the area of one, in any unit that the whole scene shares.
+    pub stone_area: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -73,7 +79,7 @@ impl Scene {
         let shape = shape.into();
         let identity = DAffine3::IDENTITY;
         Self {
-            parts: vec![Part { name: shape.name.clone(), reason: "a cut stone".into() }],
+            parts: vec![Part { name: shape.name.clone(), reason: "a cut stone".into(), stone_area: Some(1.0) }],
             shapes: vec![shape],
             stones: vec![Stone { part: 0, shape: 0, world_from_shape: identity, shape_from_mesh: identity, material }],
             ..Self::default()

@@ -1,7 +1,7 @@
 //! Finds how a subject should stand from its shape alone, since files share no axis or unit.
 //!
 //! A ring is metal around a hole: it stands with its head up and the hole toward the front.
-//! Anything else lies with its stones' tables up.
+//! Anything else lies with its stones' tables up, and a pendant with its bail at the back.
 
 use super::Scene;
 use crate::settings::View;
@@ -11,6 +11,8 @@ const SURFACE_SAMPLES: f64 = 20_000.0;
 const GRID: usize = 48;
 /// A finger hole's radius is at least this share of the subject's width.
 const LEAST_HOLE: f64 = 0.14;
+/// A stone narrower than this share of the hole's radius is an accent, and need not be on the head.
+const LEAST_CENTRE_STONE: f64 = 0.35;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pose {
@@ -47,48 +49,91 @@ impl Pose {
     }
 }
 
-/// Each stone's centre, table normal, long direction and face-up area.
-fn tables(scene: &Scene) -> impl Iterator<Item = (DVec3, DVec3, DVec3, f64)> {
+/// A stone in the world.
+struct Table {
+    place: DVec3,
+    up: DVec3,
+    /// Toward the bottom of its face-up picture.
+    front: DVec3,
+    area: f64,
+}
+
+fn tables(scene: &Scene) -> impl Iterator<Item = Table> {
     scene.stones.iter().map(|stone| {
-        let (axes, placed) = (scene.shapes[stone.shape].axes, stone.world_from_shape);
-        let (up, along) = (placed.transform_vector3(axes.up), placed.transform_vector3(axes.along));
-        let area = axes.length * axes.width * up.length_squared();
-        (scene.world_from_unit(stone).translation, up.normalize(), along.normalize(), area)
+        let (shape, placed) = (&scene.shapes[stone.shape], stone.world_from_shape);
+        let up = placed.transform_vector3(shape.axes.up);
+        Table {
+            place: scene.world_from_unit(stone).translation,
+            up: up.normalize(),
+            front: placed.transform_vector3(shape.axes.front),
+            area: shape.axes.length * shape.axes.width * up.length_squared(),
+        }
     })
 }
 
 fn stones(scene: &Scene) -> Option<Pose> {
-    let (_, largest_up, along, _) = tables(scene).max_by(|a, b| a.3.total_cmp(&b.3))?;
+    let largest = tables(scene).max_by(|a, b| a.area.total_cmp(&b.area))?;
     let (sum, area) =
-        tables(scene).fold((DVec3::ZERO, 0.0), |(sum, total), (_, up, _, area)| (sum + up * area, total + area));
-    let up = if sum.length() > 0.5 * area { sum.normalize() } else { largest_up };
-    Some(Pose { up, front: along.cross(up).normalize_or(up.any_orthonormal_vector()), kind: Kind::Stones })
+        tables(scene).fold((DVec3::ZERO, 0.0), |(sum, all), one| (sum + one.up * one.area, all + one.area));
+    let up = if sum.length() > 0.5 * area { sum.normalize() } else { largest.up };
+    let front = hanging(scene, up, largest.area).unwrap_or(largest.front.reject_from(up));
+    Some(Pose { up, front: front.normalize_or(up.any_orthonormal_vector()), kind: Kind::Stones })
+}
+
+/// The way that a pendant or a drop hangs: from its bail, post or chain toward its stones.
+fn hanging(scene: &Scene, up: DVec3, largest_area: f64) -> Option<DVec3> {
+    let metal = surface_samples(|| scene.prop_triangles());
+    let middle = metal.iter().sum::<DVec3>() / metal.len() as f64;
+    let offset = weighted_mean(tables(scene).map(|one| (one.place - middle, one.area.powi(2)))).reject_from(up);
+    let (down, stone) = (offset.try_normalize()?, largest_area.sqrt());
+    let reach = |way: DVec3| metal.iter().map(|&point| (point - middle - offset).dot(way)).fold(0.0, f64::max);
+    // A bail weighs little beside a closed setting, but it stands out.
+    let stands_out = offset.length() > 0.03 * stone && reach(-down) - reach(down) > 0.3 * stone;
+    let is_lopsided = offset.length() > (0.15 * stone).max(0.02 * (reach(-down) + reach(down)));
+    (stands_out || is_lopsided).then(|| snapped(down).reject_from(up))
 }
 
 fn ring(scene: &Scene) -> Option<Pose> {
-    let samples = surface_samples(|| scene.prop_triangles());
-    let middle = samples.iter().sum::<DVec3>() / samples.len() as f64;
-    let holes =
-        principal_axes(&samples, middle)?.into_iter().filter_map(|axis| Some((axis, hole(&samples, middle, axis)?)));
+    scene.props.first()?;
+    let metal = surface_samples(|| scene.prop_triangles());
+    let middle = metal.iter().sum::<DVec3>() / metal.len() as f64;
+    // A bezel or a halo has a hole too, but its stone fills it.
+    let all = surface_samples(|| scene.prop_triangles().chain(scene.stone_triangles()));
+    let holes = principal_axes(&metal, middle)?.into_iter().filter_map(|axis| Some((axis, hole(&all, middle, axis)?)));
     let (front, (centre, radius)) = holes.max_by(|a, b| a.1.1.total_cmp(&b.1.1))?;
     let outward = |point: DVec3| (point - centre).reject_from(front);
-    // A bezel or a halo has a hole too, but a stone sits in it.
-    if tables(scene).any(|(place, ..)| outward(place).length() < 0.7 * radius) {
+    // Squared areas let the centre stone outvote the small ones around it.
+    let vote = |way: &dyn Fn(&Table) -> DVec3| weighted_mean(tables(scene).map(|one| (way(&one), one.area.powi(2))));
+    // The stones of a necklace or a hoop pendant all face along its hole.
+    if vote(&|one| one.up).dot(front).abs() > 0.8 {
         return None;
     }
-    // Squared areas let the centre stone outvote the small ones around it.
-    let (sum, total) = tables(scene).fold((DVec3::ZERO, 0.0), |(sum, total), (place, _, _, area)| {
-        (sum + outward(place).normalize() * area * area, total + area * area)
+    // A stone that far off is on another ring.
+    let by_stones = vote(&|one| {
+        if outward(one.place).length() < 2.5 * radius { outward(one.place).normalize_or_zero() } else { one.up }
     });
-    let head = if sum.length() > 0.1 * total {
-        sum
-    } else {
-        outward(middle) * (outward(middle).length() / radius - 0.03).max(0.0)
+    let by_stones = Some(by_stones.reject_from(front)).filter(|head| head.length() > 0.1);
+    let has_centre_stone = tables(scene).any(|one| one.area.sqrt() > LEAST_CENTRE_STONE * radius);
+    let head = match (by_stones, bulge(&all, outward, radius)) {
+        (Some(stones), Some(bulge)) if !has_centre_stone && stones.angle_between(bulge) > 0.2 => Some(bulge),
+        (stones, bulge) => stones.or(bulge),
     };
-    let up = head.try_normalize().or(DVec3::Y.reject_from(front).try_normalize()).unwrap_or(DVec3::X);
+    let up = head.and_then(DVec3::try_normalize).or(DVec3::Y.reject_from(front).try_normalize()).unwrap_or(DVec3::X);
     // A nearly symmetric ring that was modelled on an axis should stand exactly on it.
     let (up, front) = (snapped(up), snapped(front));
     Some(Pose { up, front: front.reject_from(up).normalize(), kind: Kind::Ring })
+}
+
+/// Where a ring is heavier than elsewhere, as under a signet or a pearl.
+fn bulge(samples: &[DVec3], outward: impl Fn(DVec3) -> DVec3, radius: f64) -> Option<DVec3> {
+    let mean = samples.iter().map(|&point| outward(point)).sum::<DVec3>() / samples.len() as f64;
+    (mean.length() > 0.06 * radius).then_some(mean)
+}
+
+fn weighted_mean(values: impl Iterator<Item = (DVec3, f64)>) -> DVec3 {
+    let (sum, total) =
+        values.fold((DVec3::ZERO, 0.0), |(sum, total), (value, weight)| (sum + value * weight, total + weight));
+    if total > 0.0 { sum / total } else { DVec3::ZERO }
 }
 
 fn snapped(direction: DVec3) -> DVec3 {

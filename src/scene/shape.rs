@@ -1,7 +1,13 @@
 //! One distinct stone shape, shared by all the stones that have it.
 
+use super::mirror::Mirrors;
 use gemcube_bake::GemMesh;
 use glam::{DVec3, DVec4, Vec3};
+
+/// The most that a length may be of the width, for either to lie across the picture.
+const NEARLY_SQUARE: f64 = 1.15;
+/// In radii.
+const LEAST_TAPER: f32 = 0.05;
 
 #[derive(Clone, Debug)]
 pub struct Shape {
@@ -29,6 +35,8 @@ pub struct Axes {
     pub up: DVec3,
     /// Along the length, in the girdle plane.
     pub along: DVec3,
+    /// Toward the bottom of its face-up picture: across the length, or to the point of a heart or a trillion.
+    pub front: DVec3,
     pub length: f64,
     pub width: f64,
     pub depth: f64,
@@ -46,22 +54,31 @@ impl Axes {
     /// Measures a stone whose table faces `up` and whose length lies `along`.
     pub fn new(mesh: &GemMesh, up: DVec3, along: DVec3) -> Self {
         let [length, width, depth] = [along, up.cross(along), up].map(|direction| extent(mesh, direction));
-        Self { up, along, length, width, depth }
+        let across = along.cross(up);
+        let ends =
+            [across, -across, along, -along].into_iter().take(if length < NEARLY_SQUARE * width { 4 } else { 2 });
+        let pointed = ends.map(|end| (end, taper(mesh, end, up))).filter(|&(_, taper)| taper > LEAST_TAPER);
+        let front = pointed.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(across, |(end, _)| end);
+        Self { up, along, front, length, width, depth }
     }
 
-    /// Measures a stone whose table faces `up`. The width is the least that a calliper finds.
+    /// Measures a stone whose table faces `up`: square to its own symmetry, or else where a calliper finds it narrowest.
     pub fn about(mesh: &GemMesh, up: DVec3) -> Self {
-        let first = DVec3::X.reject_from(up).try_normalize().unwrap_or(DVec3::Z);
-        let toward = |degrees: f64| DVec3::rotate_axis(first, up, degrees.to_radians());
         // Rounding makes the first of a symmetric stone's equal widths win.
-        let narrowest = |angles: &mut dyn Iterator<Item = f64>| {
-            angles
-                .min_by_key(|&angle| (extent(mesh, toward(angle)) / mesh.radius() * 1e5).round() as i64)
-                .unwrap_or(0.0)
-        };
-        let coarse = narrowest(&mut (0..96).map(|step| f64::from(step) * 1.875));
-        let fine = narrowest(&mut (0..40).map(|step| coarse + f64::from((step + 1) / 2 * (step % 2 * 2 - 1)) * 0.05));
-        Self::new(mesh, up, toward(fine).cross(up))
+        let width = |across: &DVec3| (extent(mesh, *across) / mesh.radius() * 1e5).round() as i64;
+        let first = DVec3::X.reject_from(up).try_normalize().unwrap_or(DVec3::Z);
+        let turned = |from: DVec3, degrees: f64| from.rotate_axis(up, degrees.to_radians());
+        let coarse = (0..96).map(|step| turned(first, f64::from(step) * 1.875)).min_by_key(width).unwrap_or(first);
+        let near = (0..40).map(|step| turned(coarse, f64::from((step + 1) / 2 * (step % 2 * 2 - 1)) * 0.05));
+        let mut across = near.min_by_key(width).unwrap_or(coarse);
+
+        let mirrors = Mirrors::new(mesh, up.as_vec3());
+        let is_mirror = |normal: DVec3| mirrors.has(normal.as_vec3());
+        if !is_mirror(across) && !is_mirror(across.cross(up)) {
+            let normals = mirrors.normals().into_iter().map(|normal| normal.as_dvec3().reject_from(up).normalize());
+            across = normals.flat_map(|normal| [normal, normal.cross(up)]).min_by_key(width).unwrap_or(across);
+        }
+        Self::new(mesh, up, across.cross(up))
     }
 
     /// How high the outline lies at places all around it, seen along `up`.
@@ -78,4 +95,12 @@ fn extent(mesh: &GemMesh, direction: DVec3) -> f64 {
     let reaches = mesh.positions().iter().map(|point| point.dot(direction.as_vec3()));
     let (low, high) = reaches.fold((f32::MAX, f32::MIN), |(low, high), reach| (low.min(reach), high.max(reach)));
     f64::from(high - low) * mesh.radius()
+}
+
+/// How much narrower the stone is at this end than at the other.
+fn taper(mesh: &GemMesh, end: DVec3, up: DVec3) -> f32 {
+    let [end, side] = [end, end.cross(up)].map(|direction| direction.as_vec3());
+    let reach = |toward: Vec3| mesh.positions().iter().map(|point| point.dot(toward)).fold(f32::MIN, f32::max);
+    let shoulders = |end: Vec3| (reach(end + side) + reach(end - side)) / 2.0 - reach(end);
+    shoulders(-end) - shoulders(end)
 }

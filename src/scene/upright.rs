@@ -16,16 +16,16 @@ const MOST_POINTS: usize = 2000;
 /// A cone fills a third of its prism, and a dome a half or more.
 const LEAST_DOME_FILL: f32 = 0.42;
 
-pub(super) fn up(mesh: &GemMesh) -> DVec3 {
+pub(crate) fn up(mesh: &GemMesh) -> DVec3 {
     let facets = facets(mesh);
     let points: Vec<Vec3> =
         mesh.positions().iter().copied().step_by(mesh.positions().len().div_ceil(MOST_POINTS)).collect();
     let samples: Vec<DVec3> = points.iter().map(|point| point.as_dvec3()).collect();
     // They serve a stone with no table.
     let principal = principal_axes(&samples, samples.iter().sum::<DVec3>() / samples.len() as f64);
-    let axes = facets.iter().take(LARGEST_FACETS).map(|facet| facet.0);
+    let axes = facets.iter().take(LARGEST_FACETS).map(|facet| facet.normal);
     let axes = axes.chain(principal.into_iter().flatten().map(|axis| axis.as_vec3()));
-    let seen_along = |axis: Vec3| facets.iter().map(|(normal, area)| area * normal.dot(axis).max(0.0)).sum::<f32>();
+    let seen_along = |axis: Vec3| facets.iter().map(|facet| facet.area * facet.normal.dot(axis).max(0.0)).sum::<f32>();
     let rims = axes.map(|axis| (axis, span(Axes::rim_heights(&points, axis))));
     // A later axis has to be clearly better, since the largest facet is the likeliest table. Seen
     // end on, an oval's outline is level too, but much smaller.
@@ -38,8 +38,9 @@ pub(super) fn up(mesh: &GemMesh) -> DVec3 {
     let ends = span(mesh.positions().iter().map(|point| point.dot(axis)));
     let (above, below) = (ends.y - rim.y, rim.x - ends.x);
     let face_up = seen_along(axis);
-    let flat =
-        |toward: Vec3| facets.iter().filter(|facet| facet.0.dot(toward) > 0.999).map(|facet| facet.1).sum::<f32>();
+    let flat = |toward: Vec3| {
+        facets.iter().filter(|facet| facet.normal.dot(toward) > 0.999).map(|facet| facet.area).sum::<f32>()
+    };
     let (top, bottom) = (flat(axis) / face_up, flat(-axis) / face_up);
     let is_top = if top.max(bottom) > 0.04 { top > bottom - 0.01 } else { above < below };
     // A rose or a cabochon stands on its flat side.
@@ -48,15 +49,26 @@ pub(super) fn up(mesh: &GemMesh) -> DVec3 {
     (if is_top != is_base { axis } else { -axis }).as_dvec3().normalize()
 }
 
-/// Each facet's normal and area, largest first.
-fn facets(mesh: &GemMesh) -> Vec<(Vec3, f32)> {
-    let (planes, facet_of_triangle) = mesh.facets_within(SLOPPY);
-    let mut facets: Vec<(Vec3, f32)> = planes.iter().map(|plane| (plane.truncate(), 0.0)).collect();
+pub(crate) struct Facet {
+    pub normal: Vec3,
+    pub distance: f32,
+    pub area: f32,
+}
+
+/// Flat faces as a person would count them, largest first. `noise` is how far rounding may have moved a vertex.
+pub(crate) fn facets_despite(mesh: &GemMesh, noise: f32) -> Vec<Facet> {
+    let (planes, facet_of_triangle) = mesh.facets_within(SLOPPY.max(2.0 * noise));
+    let mut facets: Vec<Facet> =
+        planes.iter().map(|plane| Facet { normal: plane.truncate(), distance: plane.w, area: 0.0 }).collect();
     for (([a, b, c], _), facet) in mesh.faces().zip(facet_of_triangle) {
-        facets[facet as usize].1 += (b - a).cross(c - a).length() / 2.0;
+        facets[facet as usize].area += (b - a).cross(c - a).length() / 2.0;
     }
-    facets.sort_by(|a, b| b.1.total_cmp(&a.1));
+    facets.sort_by(|a, b| b.area.total_cmp(&a.area));
     facets
+}
+
+pub(super) fn facets(mesh: &GemMesh) -> Vec<Facet> {
+    facets_despite(mesh, 0.0)
 }
 
 /// The least and the greatest.

@@ -18,6 +18,7 @@ pub use grades::*;
 pub use materials::{CHANNEL_SPREAD, StoneOptics};
 pub use mode::Mode;
 pub use preset::BUILT_IN_PRESETS;
+pub(crate) use preset::Preset;
 pub use values::{Background, Ior, PartChoice, Size, Srgb, Triple};
 
 use glam::UVec2;
@@ -107,7 +108,7 @@ group! {
 }
 
 group! {
-    "Parts (by name or number, as `inspect` lists them)" pub struct Parts {
+    "Parts (centre, sides, or a name or number that `inspect` lists)" pub struct Parts {
         /// Replaces every metal: yellow-gold, white-gold, rose-gold, platinum or silver
         [value_name = "NAME"] metal: (Option<String>) = None,
         /// Makes a part a stone

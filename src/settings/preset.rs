@@ -1,6 +1,7 @@
 //! Looks: built-in ones by name, and saved ones as JSON files.
 
 use super::{Background, Fire, Framing, Light, Settings, Srgb, Tracer, Tracing};
+use crate::scene::part_numbers;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -44,8 +45,10 @@ fn catalogue() -> Settings {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with a version and settings")]
-struct File {
+pub(crate) struct Preset {
     version: u32,
+    /// The name of the file that was open when it was saved.
+    model: Option<String>,
     settings: Settings,
 }
 
@@ -56,26 +59,51 @@ struct Header {
     version: u32,
 }
 
-impl Settings {
+impl Preset {
     /// A preset file or, if there is none of that name, a built-in preset.
-    pub fn preset(name: &str) -> Result<Self> {
+    pub fn named(name: &str) -> Result<Self> {
         if Path::new(name).is_file() {
-            return Self::read_preset(name.as_ref());
+            return Self::read(name.as_ref());
         }
         let names = || BUILT_IN_PRESETS.iter().map(|preset| preset.0).collect::<Vec<_>>().join(", ");
         let preset = BUILT_IN_PRESETS.iter().find(|preset| preset.0.eq_ignore_ascii_case(name));
         let unknown = || anyhow!("the preset {name} is neither a file nor built in; the presets are {}", names());
-        preset.map(|preset| preset.1()).ok_or_else(unknown)
+        preset.map(|preset| Self { version: VERSION, model: None, settings: preset.1() }).ok_or_else(unknown)
     }
 
-    pub(crate) fn read_preset(path: &Path) -> Result<Self> {
+    pub fn read(path: &Path) -> Result<Self> {
         read(path).with_context(|| format!("cannot use the preset {}", path.display()))
     }
 
+    /// The settings for an input. The camera's place and part numbers suit only the model that they were
+    /// saved with, so any other goes without them. The note tells of a choice that is lost by that.
+    pub fn for_input(self, input: Option<&Path>) -> (Settings, Option<String>) {
+        let Self { model, mut settings, .. } = self;
+        let is_another = |model: &String| input.is_some_and(|input| !model_name(input).eq_ignore_ascii_case(model));
+        let Some(model) = model.filter(is_another) else { return (settings, None) };
+        settings.camera.forget_place();
+        let (before, parts) = (settings.parts.clone(), &mut settings.parts);
+        for selectors in [&mut parts.stone, &mut parts.not_stone] {
+            selectors.retain(|part| part_numbers(part).is_none());
+        }
+        for choices in [&mut parts.part_gem, &mut parts.part_metal] {
+            choices.retain(|choice| part_numbers(&choice.part).is_none());
+        }
+        let note =
+            (*parts != before).then(|| format!("the preset's part numbers are those of {model}, and are left out"));
+        (settings, note)
+    }
+}
+
+fn model_name(input: &Path) -> String {
+    input.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+impl Settings {
     /// The text of a preset file that is to lie at `path`. An environment file in or under its folder is
     /// named from there, so that the two can move together; any other gets its full path.
     #[cfg(feature = "viewer")]
-    pub(crate) fn preset_text(&self, path: &Path) -> Result<String> {
+    pub(crate) fn preset_text(&self, path: &Path, input: &Path) -> Result<String> {
         let (mut settings, folder) = (self.clone(), folder_of(path)?);
         for name in settings.light.environments_mut().filter(|name| Path::new(name).is_file()) {
             let whole = std::path::absolute(&name)?;
@@ -84,27 +112,27 @@ impl Settings {
                 Err(_) => whole.to_string_lossy().into(),
             };
         }
-        Ok(serde_json::to_string_pretty(&File { version: VERSION, settings })? + "\n")
+        Ok(serde_json::to_string_pretty(&Preset { version: VERSION, model: Some(model_name(input)), settings })? + "\n")
     }
 }
 
-fn read(path: &Path) -> Result<Settings> {
+fn read(path: &Path) -> Result<Preset> {
     ensure!(path.metadata()?.is_file(), "it is not a file");
     let bytes = std::fs::read(path)?;
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     let Header { version } = serde_json::from_str(&text)?;
     ensure!(version <= VERSION, "it is of version {version}, and this gemcube reads up to {VERSION}: update gemcube");
     ensure!(version > 0, "there is no version 0");
-    let File { mut settings, .. } = serde_json::from_str(&text)?;
+    let mut preset: Preset = serde_json::from_str(&text)?;
     let folder = folder_of(path)?;
-    for name in settings.light.environments_mut() {
+    for name in preset.settings.light.environments_mut() {
         // A room's name has no extension. A file that has gone must be missed where it should be.
         if folder.join(&name).is_file() || Path::new(name).extension().is_some() {
             *name = folder.join(&name).to_string_lossy().into();
         }
     }
-    settings.check()?;
-    Ok(settings)
+    preset.settings.check()?;
+    Ok(preset)
 }
 
 fn folder_of(path: &Path) -> Result<std::path::PathBuf> {

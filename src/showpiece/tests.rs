@@ -44,7 +44,10 @@ fn the_spring_arrives_without_overshoot_at_any_frame_rate() {
 
 #[test]
 fn the_picture_is_violet_gold_and_ice_blue_along_the_three_axes() {
-    let mut settings = Settings { picture: testing::small(32).picture, ..Settings::preset("pleochroic").unwrap() };
+    let mut settings = Settings {
+        picture: testing::small(32).picture,
+        ..crate::settings::Preset::named("pleochroic").unwrap().for_input(None).0
+    };
     let [violet, gold, ice] = crystal_axes().map(|axis| {
         settings.camera.eye = Some(Triple(axis * 9.0));
         testing::mean(&testing::draw(&testing::renderer(), &scene().unwrap(), &settings))

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     export::{output, picture::Format},
     scene::Camera,
-    settings::{Parts, Settings, Size},
+    settings::{Parts, Preset, Settings, Size},
 };
 use anyhow::{Context, Result, anyhow, ensure};
 use std::path::{Path, PathBuf};
@@ -44,7 +44,8 @@ impl App {
         self.message = None;
         let extension = output::extension(path);
         if PRESETS.contains(&extension.as_str()) {
-            let preset = Settings::read_preset(path)?;
+            let (preset, note) = Preset::read(path)?.for_input(Some(&self.input));
+            self.message = note.map(Message::Done);
             self.ask_for_size(preset.picture.size, context);
             self.use_preset(preset);
         } else if ENVIRONMENTS.contains(&extension.as_str()) {
@@ -75,7 +76,7 @@ impl App {
 
     fn save_preset(&mut self, path: &Path) -> Result<()> {
         output::require_extension(path, PRESETS)?;
-        output::write(path, self.settings.preset_text(path)?.as_bytes())?;
+        output::write(path, self.settings.preset_text(path, &self.input)?.as_bytes())?;
         self.message = Some(Message::Done(format!("Saved {}", path.display())));
         Ok(())
     }

@@ -1,8 +1,11 @@
 //! The part that the user has clicked, and its outline.
 
-use super::{canvas::Canvas, order::Delivery, panel::ACCENT};
+use super::{canvas::Canvas, order::Delivery};
 use anyhow::Result;
 use egui::{Color32, ColorImage, Rect, TextureHandle, TextureOptions, pos2};
+
+/// No metal has this colour.
+const OUTLINE: Color32 = Color32::from_rgb(0, 200, 255);
 
 #[derive(Default)]
 pub struct Selection {
@@ -25,7 +28,7 @@ impl Selection {
                 let inside: Vec<bool> = instances.iter().map(|instance| part_of(instance) == Some(part)).collect();
                 let reach = (2.0 * size.x as f32 / rect.width()).ceil() as usize;
                 let colours =
-                    outline(&inside, size.x as usize, reach).map(|on| if on { ACCENT } else { Color32::TRANSPARENT });
+                    outline(&inside, size.x as usize, reach).map(|on| if on { OUTLINE } else { Color32::TRANSPARENT });
                 let image = ColorImage::new([size.x as usize, size.y as usize], colours.collect());
                 painter.ctx().load_texture("outline", image, TextureOptions::LINEAR)
             }

@@ -57,3 +57,12 @@ fn a_bake_overwrites_no_stranger_and_is_redone_when_a_file_is_gone() {
     desk.succeed("bake three.obj -o out/a.ktx2 --resolution 16 --skip-up-to-date");
     assert_eq!(desk.names_in("out"), ["a.0.ktx2", "a.1.ktx2", "a.json"]);
 }
+
+#[test]
+fn each_format_keeps_its_own_manifest() {
+    let desk = Desk::new();
+    for format in ["dds", "exr", "ktx2"] {
+        desk.succeed(&format!("bake round -o out/a.{format} --resolution 16"));
+    }
+    assert_eq!(desk.names_in("out"), ["a.dds", "a.dds.json", "a.exr", "a.exr.json", "a.ktx2"]);
+}

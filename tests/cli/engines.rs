@@ -60,7 +60,7 @@ fn every_format_and_layout_holds_the_same_texels_and_has_a_manifest() {
                     assert!(got.abs_diff_eq(bake.texels()[256 * face + texel as usize].map(f32::from).into(), 1e-4));
                 }
             }
-            let manifest: Value = serde_json::from_slice(&desk.read("cube.json")).unwrap();
+            let manifest: Value = serde_json::from_slice(&desk.read(&format!("{name}.json"))).unwrap();
             assert!(manifest["layout"] == layout && manifest["shapes"][0]["radius"] == bake.radius());
         }
     }

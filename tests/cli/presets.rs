@@ -46,3 +46,16 @@ fn a_bad_preset_is_named_with_its_cause() {
     }
     Desk::new().run("render round --preset absent.json -o out.png").assert_refused(1, &["absent.json", "classic"]);
 }
+
+#[test]
+fn a_presets_camera_and_part_numbers_stay_with_its_model() {
+    let desk = Desk::new();
+    let settings = r#"{"parts": {"part-gem": ["centre=ruby", "0=emerald"]}, "camera": {"eye": "9,1,2"}}"#;
+    desk.write("own.json", format!(r#"{{"version": 1, "model": "round", "settings": {settings}}}"#));
+    desk.write("other.json", format!(r#"{{"version": 1, "model": "halo.glb", "settings": {settings}}}"#));
+    let with = |flags: &str| picture(&desk, &format!("{flags} {SMALL}"));
+    assert!(with("--preset own.json") == with("--gem emerald --eye 9,1,2"));
+    assert!(with("--preset other.json") == with("--gem ruby"));
+    assert!(with("--preset other.json --eye 1,9,2") == with("--gem ruby --eye 1,9,2"));
+    assert!(desk.succeed(&format!("render round -o out.png --preset other.json {SMALL}")).stderr.contains("halo.glb"));
+}

@@ -41,6 +41,9 @@ fn a_bad_flag_is_wrong_usage_and_says_what_would_do() {
     ] {
         Desk::new().run(&format!("render round -o out.png {flags}")).assert_refused(2, &words);
     }
+    Desk::new().run("render round -o out.gif").assert_refused(2, &["out.gif", "--turntable"]);
+    Desk::new().run("bake round -o a.png --preview a.png").assert_refused(2, &["--preview"]);
+    Desk::new().run("export round -o a.glsl --mode light-return").assert_refused(2, &["--mode"]);
     Desk::new().run("render round -o out.tiff").assert_refused(2, &["out.tiff", ".png"]);
     Desk::new().run("render round -o out.jpg --background transparent").assert_refused(2, &["JPEG", ".png"]);
 }

@@ -115,12 +115,17 @@ fn a_ring_draws_on_a_phone_and_in_a_three_js_scene() {
     assert!(desk.bytes_beyond_the_model() <= 1_500_000);
     desk.succeed(&format!("render {look} -o want.png"));
     desk.succeed(&format!("render {look} --occlusion=false -o plain.png"));
-    desk.visit("site 390x844 open pinch three sky");
+    desk.visit("site 390x844 open pinch three sky fog");
     let [open, in_three, want, plain] =
         ["open.png", "three.png", "want.png", "plain.png"].map(|name| desk.picture(name));
     assert!(error(&open, &want, &want) < 0.015);
     assert!(error(&in_three, &plain, &plain) < 0.03);
     assert!((covered(&desk.picture("pinch.png")) / covered(&open) - 0.25).abs() < 0.03);
+
+    let fogged = desk.picture("fog.png");
+    let is_fog_on_wall =
+        |(x, y, seen): (u32, u32, &image::Rgba<u8>)| (fogged.get_pixel(x, y)[1] > 200) == (seen[3] > 127);
+    assert!(in_three.enumerate_pixels().all(is_fog_on_wall));
 
     // The same sky as `scene.html` has.
     let sky = image::Rgb32FImage::from_fn(256, 128, |x, y| {

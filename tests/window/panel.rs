@@ -1,7 +1,7 @@
 use crate::{
     common::Desk,
     viewer::{SIZE, Viewer, changed},
-    views::{GOLD, count},
+    views::count,
 };
 
 /// Two tetrahedra side by side, as seen from +Z.
@@ -66,7 +66,7 @@ fn a_clicked_part_is_outlined_and_takes_its_own_gem_or_stops_being_a_stone() {
     let mut viewer = Viewer::start(desk, pair);
     let plain = viewer.expect(pair);
     viewer.click(186, 310);
-    let outlined = viewer.expect_that("an outline", |picture| count(picture, GOLD) > 100);
+    let outlined = viewer.expect_that("an outline", |picture| count(picture, [0, 200, 255]) > 100);
     assert!(outlined.enumerate_pixels().all(|(x, y, pixel)| x > SIZE[0] / 2 || pixel == plain.get_pixel(x, y)));
 
     // Under the part's name: whether it is a stone, its gem and its metal.

@@ -5,6 +5,9 @@ uniform GemView gem_light;
 uniform vec2 gem_follows_camera;
 uniform float gem_exposure;
 
+#include <fog_pars_fragment>
+#include <logdepthbuf_pars_fragment>
+
 void gem_set_light() {
     mat3 camera_from_world = mat3(viewMatrix);
     gem_view = gem_light;
@@ -23,5 +26,7 @@ void gem_finish(vec4 light) {
     gl_FragColor = vec4(min(gem_exposure * sound.rgb, 6e4), sound.a);
     #include <tonemapping_fragment>
     #include <colorspace_fragment>
+    #include <fog_fragment>
+    #include <logdepthbuf_fragment>
 }
 

@@ -7,6 +7,10 @@ out vec3 gem_world_point;
 out vec2 gem_uv;
 flat out mat3 gem_world_from_mesh;
 
+#include <common>
+#include <fog_pars_vertex>
+#include <logdepthbuf_pars_vertex>
+
 void main() {
     mat4 world_from_mesh = modelMatrix;
     #ifdef USE_INSTANCING
@@ -18,5 +22,8 @@ void main() {
     gem_world_point = point.xyz;
     gem_uv = uv;
     gem_world_from_mesh = mat3(world_from_mesh);
-    gl_Position = projectionMatrix * (viewMatrix * point);
+    vec4 mvPosition = viewMatrix * point;
+    gl_Position = projectionMatrix * mvPosition;
+    #include <logdepthbuf_vertex>
+    #include <fog_vertex>
 }

@@ -16,6 +16,8 @@ use serde_json::Value;
 const F_TO_C_PER_DISPERSION: f32 = 0.58;
 /// WebGi stores the offset of red and blue from green.
 const WEBGI_OFFSET_PER_DISPERSION: f32 = 0.3;
+/// Metallic and roughness.
+const BLENDER_DEFAULT_FINISH: (f32, f32) = (0.0, 0.5);
 
 /// Fills in the file's materials, and last the one for primitives that name none.
 pub(super) fn read(buffers: &Buffers, source: &mut Source) {
@@ -56,7 +58,8 @@ fn convert(json: &Value) -> Material {
             },
             texture: None,
         },
-        finish_stated: roughness.is_some_and(|roughness| roughness < 1.0),
+        finish_stated: roughness
+            .is_some_and(|roughness| roughness < 1.0 && (metallic, roughness) != BLENDER_DEFAULT_FINISH),
         refracts_by: transmits.then_some("KHR_materials_transmission"),
         see_through: json["alphaMode"] == "BLEND" && share(&base[3]).is_some_and(|alpha| alpha < 0.95),
         ior,

@@ -128,3 +128,35 @@ fn control_codes_in_names_never_reach_the_terminal() {
     let scene = Gltf::new().part("a\u{1b}[2J\nb", &gem(), Value::Null).scene();
     assert_eq!(scene.parts[0].name, "a\u{fffd}[2J\u{fffd}b");
 }
+
+#[test]
+fn stones_that_share_a_face_stay_two() {
+    let square = lathe(4, &[(0.0, 0.3), (0.6, 0.3), (1.0, 0.03), (1.0, -0.03), (0.0, -0.8)]);
+    let snapped = square.positions.iter().map(|point| (*point * 1024.0).round() / 1024.0).collect();
+    let square = Solid { positions: snapped, ..square };
+    let scene = scene("a.stl", binary_stl("", &Solid::merged([0.0, 1.0, 2.0].map(|step| square.at(step, 0.0, step)))));
+    assert_eq!((scene.stones.len(), scene.props.len(), scene.shapes.len()), (3, 0, 1));
+}
+
+#[test]
+fn a_rose_cut_in_a_nameless_ring_is_a_stone() {
+    let rose = lathe(8, &[(0.0, 1.3), (1.8, 0.9), (3.0, 0.0), (0.0, 0.0)]).at(0.0, 2.0, 0.0);
+    assert_eq!(scene("a.stl", binary_stl("", &Solid::merged([band(), rose]))).stones.len(), 1);
+}
+
+#[test]
+fn a_jewel_in_which_no_stone_is_found_says_so() {
+    let scene = with_band().part("a", &cabochon(), Value::Null).scene();
+    assert!(scene.notes.iter().any(|note| note.contains("--stone")), "{:?}", scene.notes);
+}
+
+#[test]
+fn centre_and_sides_pick_stones_by_size() {
+    let mut gltf = with_band();
+    let large = gem().moved(DAffine3::from_scale(DVec3::splat(1.5)));
+    gltf.part("a", &gem().at(3.0, 0.0, 0.0), clear()).part("b", &large, clear());
+    let scene = gltf.part("c", &gem().at(-3.0, 0.0, 0.0), clear()).scene();
+    let names = |word| scene.select_parts(word).unwrap().into_iter().map(|part| &*scene.parts[part].name).collect();
+    assert_eq!(["Centre", "center", "sides"].map::<_, String>(names), ["b", "b", "ac"]);
+    assert!(with_band().part("a", &gem(), clear()).scene().select_parts("sides").unwrap().is_empty());
+}

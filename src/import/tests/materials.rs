@@ -153,3 +153,30 @@ fn a_part_named_for_an_opaque_gem_is_no_metal() {
         gltf.scene().props.iter().map(|prop| (prop.surface.metallic, prop.surface.base_colour.x < 0.1)).collect();
     assert!(surfaces.len() == 2 && surfaces.contains(&(1.0, false)) && surfaces.contains(&(0.0, true)), "{surfaces:?}");
 }
+
+#[test]
+fn a_colour_in_a_gems_name_is_its_colour() {
+    let absorbed = |name: &str| match optics(json!({"name": name})).absorption {
+        Absorption::PerHalfWidth(sigma) => sigma,
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(optics(json!({"name": "Pink Sapphire"})).ior, Gem::named("sapphire").unwrap().ior);
+    assert_eq!(absorbed("Pink Sapphire").min_position(), 0);
+    assert_eq!(absorbed("White_Topaz"), Vec3::ZERO);
+    assert_eq!(absorbed("BlueSapphire"), absorbed("蓝宝石"));
+    assert_eq!(absorbed("Rose cut diamond"), Vec3::ZERO);
+}
+
+#[test]
+fn a_metal_is_known_by_its_trade_names() {
+    for (name, metal) in [
+        ("14KW", "white-gold"),
+        ("Weißgold", "white-gold"),
+        ("18k rose", "rose-gold"),
+        ("Pt950", "platinum"),
+        ("Sterling", "silver"),
+    ] {
+        let surface = band_surface(json!({"name": name}));
+        assert_eq!(surface.base_colour, Metal::named(metal).unwrap().surface().base_colour, "{name}");
+    }
+}

@@ -6,6 +6,7 @@ mod finding;
 mod formats;
 mod materials;
 mod mutation;
+mod posing;
 mod sharing;
 mod solids;
 mod writers;

@@ -148,16 +148,21 @@ impl App {
     }
 
     fn looks(&mut self, ui: &mut Ui) {
+        // A look is the light and the finish. The jewel stays as the user has made it.
+        let Settings { cut, stones, grades, parts, .. } = self.settings.clone();
         let look = |make: fn() -> Settings| {
-            let mut look = make();
+            let (cut, stones, grades, parts) = (cut.clone(), stones.clone(), grades.clone(), parts.clone());
+            let mut look = Settings { cut, stones, grades, parts, ..make() };
             look.picture.samples = MOST_SAMPLES;
             look
         };
         let is_in_use = |look: Settings| with_live(&look, &self.settings) == self.settings;
-        let now = BUILT_IN_PRESETS.iter().find(|preset| is_in_use(preset.1())).map_or("your own", |preset| preset.0);
+        let now =
+            BUILT_IN_PRESETS.iter().find(|preset| is_in_use(look(preset.1))).map_or("your own", |preset| preset.0);
         let names = BUILT_IN_PRESETS.iter().map(|preset| (preset.0.into(), String::new()));
-        let chosen =
-            labelled(ui, "Look", "Starts again from a built-in preset", |ui| choose(ui, now, CONTROL_WIDTH, names));
+        let chosen = labelled(ui, "Look", "The light, tracing and finish of a built-in preset", |ui| {
+            choose(ui, now, CONTROL_WIDTH, names)
+        });
         if let Some(preset) = BUILT_IN_PRESETS.iter().find(|preset| Some(preset.0) == chosen.as_deref()) {
             self.use_preset(look(preset.1));
             self.orbit.spins = self.settings.tracing.showpiece;

@@ -2,7 +2,7 @@
 
 use super::row::{CONTROL_WIDTH, choose, labelled};
 use crate::{
-    scene::{GEMS, METALS, Scene},
+    scene::{CENTRE, GEMS, METALS, Scene},
     settings::{PartChoice, Parts},
 };
 use egui::Ui;
@@ -69,7 +69,8 @@ fn assign(parts: &mut Parts, scene: &Scene, part: usize, role: Role) {
         };
         *choices = std::mem::take(choices).into_iter().flat_map(split).collect();
     }
-    let part = part.to_string();
+    // Unlike a number, this means the same stone of any ring.
+    let part = if scene.parts_matching(CENTRE) == [part] { CENTRE.into() } else { part.to_string() };
     match role {
         Role::AsFound => {}
         Role::Stone => parts.stone.push(part),
@@ -86,10 +87,21 @@ mod tests {
 
     #[test]
     fn the_last_word_on_a_part_wins_and_spares_the_parts_that_shared_its_name() {
-        let scene = Scene { parts: vec![Part { name: "Claw".into(), reason: String::new() }; 3], ..Scene::default() };
+        let scene = Scene {
+            parts: vec![Part { name: "Claw".into(), reason: String::new(), stone_area: None }; 3],
+            ..Scene::default()
+        };
         let mut parts = Parts { not_stone: vec!["claw".into()], ..Parts::default() };
         assign(&mut parts, &scene, 1, Role::Metal("silver".into()));
         assign(&mut parts, &scene, 1, Role::Gem("ruby".into()));
         assert_eq!(parts.roles(), [("1".into(), true), ("0".into(), false), ("2".into(), false)]);
+    }
+
+    #[test]
+    fn the_largest_stone_is_called_the_centre() {
+        let stone = |area| Part { name: "Gem".into(), reason: String::new(), stone_area: Some(area) };
+        let (scene, mut parts) = (Scene { parts: vec![stone(1.0), stone(9.0)], ..Scene::default() }, Parts::default());
+        [0, 1].into_iter().for_each(|part| assign(&mut parts, &scene, part, Role::Gem("ruby".into())));
+        assert_eq!(parts.roles(), [("0".into(), true), ("centre".into(), true)]);
     }
 }

@@ -63,7 +63,7 @@ pub fn choose(
     let mut chosen = None;
     let name = std::path::Path::new(now).file_name().unwrap_or_default().to_string_lossy();
     ui.allocate_ui(vec2(width, ui.spacing().interact_size.y), |ui| {
-        ComboBox::from_id_salt("choice").width(width).height(420.0).truncate().selected_text(shown(&name)).show_ui(
+        ComboBox::from_id_salt("choice").width(width).height(560.0).truncate().selected_text(shown(&name)).show_ui(
             ui,
             |ui| {
                 for (name, about) in choices {
