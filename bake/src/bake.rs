@@ -58,6 +58,6 @@ impl Bake {
                 differing += weight;
             }
         }
-        differing < 0.002 * area
+        differing < 1e-4 * area
     }
 }
