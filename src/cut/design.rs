@@ -115,7 +115,7 @@ impl Design {
         Ok(design)
     }
 
-    /// Facets that differ by a file's rounding become one tier again, on whole indices.
+    /// Facets that differ by a file's rounding become one tier again, on whole or quarter indices.
     fn without_noise(self) -> Self {
         let snapped = |value: f64, step: f64, slack: f64| {
             Some((value / step).round() * step).filter(|plain| (plain - value).abs() < slack).unwrap_or(value)
@@ -123,7 +123,7 @@ impl Design {
         let mut tidy = Self { tiers: Vec::new(), ..self.clone() };
         for Row { name, angle, distance, indices, .. } in self.rows(MESH_NOISE) {
             let teeth = MESH_NOISE * self.gear.teeth / std::f64::consts::TAU;
-            let plane = |index| self.gear.plane(snapped(angle, 0.01, 0.01), distance, snapped(index, 1.0, teeth));
+            let plane = |index| self.gear.plane(snapped(angle, 0.01, 0.01), distance, snapped(index, 0.25, teeth));
             tidy.add(&name, indices.into_iter().map(plane));
         }
         tidy

@@ -36,6 +36,8 @@ struct Facet {
     plane: Vec4,
     rise: f32,
     area: f32,
+    /// The sum of its area times its height.
+    moment: f32,
     heights: Range<f32>,
     across: Range<f32>,
 }
@@ -84,13 +86,21 @@ impl Proportions {
 fn facets(shape: &Shape) -> Vec<Facet> {
     let (up, across) = (shape.axes.up.as_vec3(), shape.axes.up.cross(shape.axes.along).as_vec3());
     let (planes, facet_of_triangle) = shape.mesh.facets_within(FLAT);
-    let facet =
-        |&plane: &Vec4| Facet { plane, rise: plane.truncate().dot(up), area: 0.0, heights: NOTHING, across: NOTHING };
+    let facet = |&plane: &Vec4| Facet {
+        plane,
+        rise: plane.truncate().dot(up),
+        area: 0.0,
+        moment: 0.0,
+        heights: NOTHING,
+        across: NOTHING,
+    };
     let mut facets: Vec<Facet> = planes.iter().map(facet).collect();
     for (([a, b, c], _), number) in shape.mesh.faces().zip(facet_of_triangle) {
         let span = |axis: Vec3| [a, b, c].map(|corner| corner.dot(axis)).into_iter().map(|at| at..at);
         let facet = &mut facets[number as usize];
-        facet.area += (b - a).cross(c - a).length() / 2.0;
+        let area = (b - a).cross(c - a).length() / 2.0;
+        facet.area += area;
+        facet.moment += area * (a + b + c).dot(up) / 3.0;
         facet.heights = span(up).fold(facet.heights.clone(), joined);
         facet.across = span(across).fold(facet.across.clone(), joined);
     }
@@ -104,7 +114,16 @@ fn mains_angle<'a>(side: impl Iterator<Item = &'a Facet> + Clone, heights: Range
     let height = Some(heights.end - heights.start).filter(|&height| height > 1e-3)?;
     let reach = |facet: &Facet| (facet.heights.end.min(heights.end) - facet.heights.start.max(heights.start)) / height;
     let longest = side.clone().map(reach).reduce(f32::max)?;
-    let mains = side.filter(|facet| longest < 0.85 || reach(facet) > 0.97 * longest);
+    // A main that a fault stops short is still a kite, where a long half is widest at the girdle.
+    let is_kite = |facet: &Facet| {
+        let above_middle = facet.moment / facet.area - facet.heights.start.midpoint(facet.heights.end);
+        let off_girdle =
+            if facet.rise > 0.0 { facet.heights.start - heights.start } else { heights.end - facet.heights.end };
+        off_girdle < 0.04 * height
+            && above_middle * facet.rise.signum() > -0.05 * (facet.heights.end - facet.heights.start)
+    };
+    let mains =
+        side.filter(|facet| longest < 0.85 || reach(facet) > if is_kite(facet) { 0.85 } else { 0.97 } * longest);
     let (rise, run) = mains.fold((0.0, 0.0), |(rise, run), facet| {
         (rise + facet.area * (1.0 - facet.rise * facet.rise).sqrt(), run + facet.area * facet.rise.abs())
     });

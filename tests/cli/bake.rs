@@ -66,3 +66,12 @@ fn each_format_keeps_its_own_manifest() {
     }
     assert_eq!(desk.names_in("out"), ["a.dds", "a.dds.json", "a.exr", "a.exr.json", "a.ktx2"]);
 }
+
+#[test]
+fn a_bake_is_refused_for_a_stone_that_differs_by_one_small_facet() {
+    let desk = Desk::new();
+    desk.succeed("export round -o round.asc");
+    desk.write("nicked.asc", [desk.read("round.asc"), b"a -20 0.82 1 n nick\n".into()].concat());
+    desk.succeed("bake round.asc -o round.ktx2 --resolution 16");
+    desk.run("render nicked.asc -o out.png --bake round.ktx2").assert_refused(1, &["another mesh"]);
+}

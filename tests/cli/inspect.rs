@@ -35,7 +35,7 @@ fn the_json_measures_shapes_and_follows_overrides() {
 
 #[test]
 fn an_unknown_part_fails_and_lists_the_known_ones() {
-    let output = inspect(&["--stone", "centre"]);
+    let output = inspect(&["--stone", "halo"]);
     assert!(!output.status.success() && output.stdout.is_empty());
     assert!(String::from_utf8(output.stderr).unwrap().contains("\"Side\", \"Floor\""));
 }

@@ -123,9 +123,11 @@ fn a_ring_draws_on_a_phone_and_in_a_three_js_scene() {
     assert!((covered(&desk.picture("pinch.png")) / covered(&open) - 0.25).abs() < 0.03);
 
     let fogged = desk.picture("fog.png");
-    let is_fog_on_wall =
-        |(x, y, seen): (u32, u32, &image::Rgba<u8>)| (fogged.get_pixel(x, y)[1] > 200) == (seen[3] > 127);
-    assert!(in_three.enumerate_pixels().all(is_fog_on_wall));
+    let mut pairs = fogged.pixels().zip(in_three.pixels());
+    assert!(
+        pairs.all(|(fog, clear)| fog[1].abs_diff(clear[3]) < 64),
+        "green fog covers just the jewel, on a blue wall"
+    );
 
     // The same sky as `scene.html` has.
     let sky = image::Rgb32FImage::from_fn(256, 128, |x, y| {

@@ -79,3 +79,13 @@ fn symmetry_tilts_only_crown_and_pavilion_and_within_its_limit() {
     }
     assert_eq!(planes(Grade::Poor), planes(Grade::Poor));
 }
+
+#[test]
+fn a_fault_of_symmetry_hardly_moves_the_measured_angles() {
+    for name in ["round", "oval", "marquise", "pear", "cushion"] {
+        let measured =
+            |symmetry| Proportions::of(&shape(name, &Cut { symmetry, ..Cut::default() })).pavilion_angle.unwrap();
+        let (clean, faulty) = (measured(Grade::Excellent), measured(Grade::Good));
+        assert!((clean - faulty).abs() < 3.0, "{name}: {clean} and {faulty}");
+    }
+}
