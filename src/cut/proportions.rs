@@ -114,16 +114,14 @@ fn mains_angle<'a>(side: impl Iterator<Item = &'a Facet> + Clone, heights: Range
     let height = Some(heights.end - heights.start).filter(|&height| height > 1e-3)?;
     let reach = |facet: &Facet| (facet.heights.end.min(heights.end) - facet.heights.start.max(heights.start)) / height;
     let longest = side.clone().map(reach).reduce(f32::max)?;
-    // A main that a fault stops short is still a kite, where a long half is widest at the girdle.
+    // A main that a fault stops short is still a kite: its weight lies away from the girdle, unlike a
+    // half's, but by less than a triangular star's sixth.
     let is_kite = |facet: &Facet| {
         let above_middle = facet.moment / facet.area - facet.heights.start.midpoint(facet.heights.end);
-        let off_girdle =
-            if facet.rise > 0.0 { facet.heights.start - heights.start } else { heights.end - facet.heights.end };
-        off_girdle < 0.04 * height
-            && above_middle * facet.rise.signum() > -0.05 * (facet.heights.end - facet.heights.start)
+        (0.0..0.16).contains(&(above_middle * facet.rise.signum() / (facet.heights.end - facet.heights.start)))
     };
     let mains =
-        side.filter(|facet| longest < 0.85 || reach(facet) > if is_kite(facet) { 0.85 } else { 0.97 } * longest);
+        side.filter(|facet| longest < 0.85 || reach(facet) > if is_kite(facet) { 0.75 } else { 0.97 } * longest);
     let (rise, run) = mains.fold((0.0, 0.0), |(rise, run), facet| {
         (rise + facet.area * (1.0 - facet.rise * facet.rise).sqrt(), run + facet.area * facet.rise.abs())
     });

@@ -85,7 +85,16 @@ fn a_fault_of_symmetry_hardly_moves_the_measured_angles() {
     for name in ["round", "oval", "marquise", "pear", "cushion"] {
         let measured =
             |symmetry| Proportions::of(&shape(name, &Cut { symmetry, ..Cut::default() })).pavilion_angle.unwrap();
-        let (clean, faulty) = (measured(Grade::Excellent), measured(Grade::Good));
-        assert!((clean - faulty).abs() < 3.0, "{name}: {clean} and {faulty}");
+        for grade in [Grade::VeryGood, Grade::Good] {
+            let (clean, faulty) = (measured(Grade::Excellent), measured(grade));
+            assert!((clean - faulty).abs() < 1.5, "{name}, {grade}: {clean} and {faulty}");
+        }
     }
+}
+
+#[test]
+fn a_long_triangle_on_the_table_is_no_main() {
+    // Beside a face of an icosahedron lie three faces at 41.8°, and beyond them six at 70.5°.
+    let angle = Proportions::of(&shape("icosahedron", &Cut::default())).crown_angle.unwrap();
+    assert!((angle - (1.0f64 / 3.0).acos().to_degrees()).abs() < 0.01, "{angle}");
 }
