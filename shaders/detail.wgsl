@@ -39,9 +39,9 @@ fn detailed(base: vec3f, normal: vec3f, eye: vec3f, point: vec3f, uv: vec2f, pix
 
     let bump = 2.0 * textureSample(normal_texels, colour_sampler, uv).xyz - 1.0;
     let finish = textureSample(finish_texels, colour_sampler, uv);
-    let open = mix(1.0, textureSample(occlusion_texels, colour_sampler, uv).r, detail.occlusion);
-    let grain = cos(detail.grain_radians) * tangent + sin(detail.grain_radians) * bitangent;
-    let streak = detail.anisotropy * (hashed_cell(vec3f(pixel, f32(view.sample))).x - 0.5) * grain;
+    let ambient_occlusion = mix(1.0, textureSample(occlusion_texels, colour_sampler, uv).r, detail.occlusion);
+    let anisotropy_direction = cos(detail.grain_radians) * tangent + sin(detail.grain_radians) * bitangent;
+    let streak = detail.anisotropy * (pcg3d(vec3f(pixel, f32(view.sample))).x - 0.5) * anisotropy_direction;
     let bumped = max(bump.z, 0.05) * normal + detail.normal_scale * (bump.x * tangent + bump.y * bitangent) + streak;
     let metallic = detail.metallic * finish.b;
 
@@ -50,10 +50,10 @@ fn detailed(base: vec3f, normal: vec3f, eye: vec3f, point: vec3f, uv: vec2f, pix
     let film = mix(vec3f(1.0), 0.6 - 0.4 * cos(12.566371 * detail.film_ior * detail.film_nm * cos_in_film / CHANNEL_NM), detail.iridescence);
     // On a dielectric, a film mirrors as a tinted coat does.
     let coated = max(detail.coat, 2.0 * detail.iridescence * (1.0 - metallic));
-    if chance_at(pixel, 1u) < coated * (0.04 + 0.96 * pow(1.0 - facing, 5.0)) {
-        return Detailed(select(film, vec3f(1.0), detail.coat > 0.0) * open, normal, 1.0, detail.coat_roughness);
+    if pixel_random(pixel, 1u) < coated * (0.04 + 0.96 * pow(1.0 - facing, 5.0)) {
+        return Detailed(select(film, vec3f(1.0), detail.coat > 0.0) * ambient_occlusion, normal, 1.0, detail.coat_roughness);
     }
-    return Detailed(base * open * mix(vec3f(1.0), film, metallic), bumped, metallic, detail.roughness * finish.g);
+    return Detailed(base * ambient_occlusion * mix(vec3f(1.0), film, metallic), bumped, metallic, detail.roughness * finish.g);
 }
 
 fn unit_or_zero(way: vec3f) -> vec3f {

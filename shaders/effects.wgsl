@@ -4,7 +4,7 @@
 // INCLUSIONS, FLUORESCENCE and POLISH.
 
 // Fluorescence counts this many half widths of a path.
-const GLOWING_PATH = 3.0;
+const EMISSIVE_PATH = 3.0;
 // Some of what a crack reflects never finds its way out.
 const FEATHER_BRIGHTNESS = 0.8;
 
@@ -23,7 +23,7 @@ fn absorption_along(direction: vec3f, optics: Optics) -> vec3f {
 // An inclusion is two rows: its centre and radius, then its normal and reflectance. Crystals and
 // pinpoints are balls, have no normal and come first. Feathers are discs.
 fn inclusion_light(origin: vec3f, direction: vec3f, segment: f32, optics: Optics) -> vec4f {
-    var reach = segment;
+    var t_max = segment;
     var light = vec4f(0.0, 0.0, 0.0, 1.0);
     for (var row = optics.first_inclusion; row < optics.inclusions_end; row += 2u) {
         let ball = inclusion_row(row);
@@ -36,7 +36,7 @@ fn inclusion_light(origin: vec3f, direction: vec3f, segment: f32, optics: Optics
         let face = inclusion_row(row + 1u);
         let is_ball = all(face.xyz == vec3f(0.0));
         let distance = select(-dot(offset, face.xyz) / (dot(direction, face.xyz) + 1e-20), nearest - sqrt(half_chord_squared), is_ball);
-        if distance <= 0.0 || distance >= reach {
+        if distance <= 0.0 || distance >= t_max {
             continue;
         }
         let point = (offset + distance * direction) / ball.w;
@@ -44,13 +44,13 @@ fn inclusion_light(origin: vec3f, direction: vec3f, segment: f32, optics: Optics
             // Rounded normals give a crystal faces of its own.
             let normal = normalize(round(1.5 * point) + 1e-3);
             light = vec4f(face.w * light_from(reflect(direction, normal)), 0.0);
-            reach = distance;
+            t_max = distance;
         } else {
             // A crack is ribbed, and fades toward a ragged rim.
             let ribs = sin(23.0 * point.x + 5.0 * sin(7.0 * point.z)) * sin(11.0 * point.y + 9.0 * point.z);
-            let share = face.w * saturate(3.0 * (0.85 - length(point) + 0.15 * ribs)) * (0.75 + 0.25 * ribs);
-            let seen = light_from(reflect(direction, normalize(face.xyz + 0.2 * ribs * point)));
-            light = mix(light, vec4f(FEATHER_BRIGHTNESS * seen, 0.0), share);
+            let weight = face.w * saturate(3.0 * (0.85 - length(point) + 0.15 * ribs)) * (0.75 + 0.25 * ribs);
+            let reflected = light_from(reflect(direction, normalize(face.xyz + 0.2 * ribs * point)));
+            light = mix(light, vec4f(FEATHER_BRIGHTNESS * reflected, 0.0), weight);
         }
     }
     return light;
@@ -61,9 +61,9 @@ fn polished(radiance: vec3f, optics: Optics) -> vec3f {
     if !POLISH {
         return radiance;
     }
-    return mix(greyed(radiance, optics.haze), optics.haze_light, 0.6 * optics.haze);
+    return mix(desaturated(radiance, optics.haze), optics.haze_light, 0.6 * optics.haze);
 }
 
-fn greyed(colour: vec3f, share: f32) -> vec3f {
-    return mix(colour, vec3f(dot(colour, vec3f(0.2126, 0.7152, 0.0722))), share);
+fn desaturated(colour: vec3f, weight: f32) -> vec3f {
+    return mix(colour, vec3f(dot(colour, vec3f(0.2126, 0.7152, 0.0722))), weight);
 }

@@ -5,12 +5,12 @@
 //   fn next_hit(origin: vec3f, direction: vec3f) -> Hit
 //   fn environment(direction: vec3f) -> vec3f       for a direction of any length
 //   fn to_environment(direction: vec3f) -> vec3f    a linear map to the space that `environment` takes
-//   fn light_at(exit: Exit, room: vec3f) -> vec3f   what an exit sees, given what it would see of the room
-//   fn has_left() -> bool                           whether the host wants no more exits
-// the constants EXIT_FIRE, CHANNEL_PATHS and COLOURLESS, and what `effects.wgsl` asks for.
+//   fn exit_radiance(exit: Exit, room: vec3f) -> vec3f   what an exit sees, given what it would see of the room
+//   fn is_path_done() -> bool                           whether the host wants no more exits
+// the constants EXIT_FIRE, CHANNEL_PATHS, BOTH_RAYS and COLOURLESS, and what `effects.wgsl` asks for.
 
 // A path ends when every channel has less than this left.
-const SPENT = 0.003;
+const MIN_THROUGHPUT = 0.003;
 
 struct Hit {
     // Outward. Zero when the ray found no facet.
@@ -26,8 +26,8 @@ struct Exit {
     // Outward. Zero for the light that is still inside when the bounces run out.
     normal: vec3f,
     // Its share of the path, before absorption, and what absorption leaves.
-    energy: f32,
-    colour: vec3f,
+    throughput: f32,
+    transmittance: vec3f,
 }
 
 struct Optics {
@@ -43,7 +43,7 @@ struct Optics {
     // One column for each crystal axis.
     crystal_absorption: mat3x3f,
     // What a half width of path gives, in the environment's units.
-    glow: vec3f,
+    emission: vec3f,
     half_widths_per_radius: f32,
     // The environment's mean.
     haze_light: vec3f,
@@ -56,57 +56,73 @@ struct Optics {
 
 // The light that reaches the eye along `incoming`, which meets the stone at `entry`.
 fn stone_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics) -> vec3f {
+    if !(BIREFRINGENCE && BOTH_RAYS) {
+        return ray_radiance(entry, incoming, normal, optics);
+    }
+    // A host that takes one sample cannot alternate between the ordinary and the extraordinary ray, so both are traced.
+    let rays = select(1, 2, optics.birefringence != 0.0);
+    var radiance = vec3f(0.0);
+    for (var ray = 0; ray < rays; ray++) {
+        var single = optics;
+        single.birefringence *= f32(ray);
+        radiance += ray_radiance(entry, incoming, normal, single);
+    }
+    return radiance / f32(rays);
+}
+
+// The ordinary ray or, with any `optics.birefringence`, the extraordinary one.
+fn ray_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics) -> vec3f {
     if !CHANNEL_PATHS {
         return polished(path_radiance(entry, incoming, normal, optics, vec3f(1.0)), optics);
     }
     var radiance = vec3f(0.0);
     for (var channel = 0; channel < 3; channel++) {
-        let share = vec3f(vec3i(channel) == vec3i(0, 1, 2));
+        let channels = vec3f(vec3i(channel) == vec3i(0, 1, 2));
         var single = optics;
-        single.ior = vec3f(dot(optics.ior, share));
-        radiance += path_radiance(entry, incoming, normal, single, share);
+        single.ior = vec3f(dot(optics.ior, channels));
+        radiance += path_radiance(entry, incoming, normal, single, channels);
     }
     return polished(radiance, optics);
 }
 
-// One inner path, which green steers, carrying `share` of each channel.
-fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, share: vec3f) -> vec3f {
+// One inner path, which green steers, carrying `channels` of each channel.
+fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, channels: vec3f) -> vec3f {
     var ior = optics.ior.g;
     let cos_air = clamp(-dot(incoming, normal), 1e-4, 1.0);
     let cos_stone = cos_inside(cos_air, ior);
     let reflected = fresnel(cos_air / ior, cos_stone, ior);
     let mirrored = incoming + 2.0 * cos_air * normal;
-    var radiance = share * reflected * light_at(Exit(entry, mirrored, normal, reflected, share), light_from(mirrored));
-    // What is left of each channel is their product. In a colourless stone only `energy` changes.
-    var energy = 1.0 - reflected;
-    var colour = share;
+    var radiance = channels * reflected * exit_radiance(Exit(entry, mirrored, normal, reflected, channels), light_from(mirrored));
+    // What is left of each channel is their product. In a colourless stone only `throughput` changes.
+    var throughput = 1.0 - reflected;
+    var transmittance = channels;
     var position = entry;
     var direction = (incoming + cos_air * normal) / ior - cos_stone * normal;
 
-    var cos_leaves = max(cos_critical(ior), optics.cos_lowered);
+    var cos_escape = max(cos_critical(ior), optics.cos_lowered);
     var sin_squared_critical = 1.0 / (optics.ior * optics.ior);
     var wave: vec3f;
     if BIREFRINGENCE {
-        wave = wave_inward(incoming, normal, optics);
+        wave = refract_wave(incoming, normal, optics);
     }
-    var glowing_path = GLOWING_PATH;
-    for (var bounce = 0; bounce < optics.bounces && !has_left(); bounce++) {
+    var emissive_path = EMISSIVE_PATH;
+    for (var bounce = 0; bounce < optics.bounces && !is_path_done(); bounce++) {
         if BIREFRINGENCE {
-            direction = normalize(flow_of(wave, optics));
+            direction = normalize(ray_direction_of(wave, optics));
         }
         let hit = next_hit(position, direction);
         if FLUORESCENCE {
-            let counted = min(hit.distance * optics.half_widths_per_radius, glowing_path);
-            radiance += energy * colour * optics.glow * counted;
-            glowing_path -= counted;
+            let counted = min(hit.distance * optics.half_widths_per_radius, emissive_path);
+            radiance += throughput * transmittance * optics.emission * counted;
+            emissive_path -= counted;
         }
         if !COLOURLESS {
-            colour *= exp(-absorption_along(direction, optics) * hit.distance);
+            transmittance *= exp(-absorption_along(direction, optics) * hit.distance);
         }
         if INCLUSIONS {
             let included = inclusion_light(position, direction, hit.distance, optics);
-            radiance += energy * colour * included.rgb;
-            energy *= included.a;
+            radiance += throughput * transmittance * included.rgb;
+            throughput *= included.a;
         }
         position += hit.distance * direction;
         if BIREFRINGENCE {
@@ -114,26 +130,26 @@ fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, s
             ior = max(length(wave), 1.0);
             direction = normalize(wave);
             let indices = max(optics.ior + ior - optics.ior.g, vec3f(1.0));
-            cos_leaves = max(cos_critical(ior), optics.cos_lowered);
+            cos_escape = max(cos_critical(ior), optics.cos_lowered);
             sin_squared_critical = 1.0 / (indices * indices);
-            wave = wave_inward(wave, hit.normal, optics);
+            wave = refract_wave(wave, hit.normal, optics);
         }
         let cosine = dot(direction, hit.normal);
-        if cosine > cos_leaves {
+        if cosine > cos_escape {
             let outward = sqrt(max(sin_squared_critical - (1.0 - cosine * cosine), vec3f(0.0)));
-            let kept = energy * fresnel(outward.g, cosine, ior);
-            let exit = Exit(position, direction + (outward.g - cosine) * hit.normal, hit.normal, energy - kept, colour);
+            let reflected_throughput = throughput * fresnel(outward.g, cosine, ior);
+            let exit = Exit(position, direction + (outward.g - cosine) * hit.normal, hit.normal, throughput - reflected_throughput, transmittance);
             let room = exit_light(to_environment(direction), to_environment(hit.normal), cosine, outward);
-            radiance += (energy - kept) * colour * light_at(exit, room);
-            energy = kept;
+            radiance += (throughput - reflected_throughput) * transmittance * exit_radiance(exit, room);
+            throughput = reflected_throughput;
         }
         direction -= 2.0 * cosine * hit.normal;
-        if energy * max(colour.r, max(colour.g, colour.b)) < SPENT {
+        if throughput * max(transmittance.r, max(transmittance.g, transmittance.b)) < MIN_THROUGHPUT {
             break;
         }
     }
     // What is still inside would leave in the end, so dropping it would darken the stone.
-    return radiance + energy * colour * light_at(Exit(position, direction, vec3f(0.0), energy, colour), light_from(direction));
+    return radiance + throughput * transmittance * exit_radiance(Exit(position, direction, vec3f(0.0), throughput, transmittance), light_from(direction));
 }
 
 fn light_from(direction: vec3f) -> vec3f {

@@ -49,7 +49,7 @@ fn light_return(entry: vec3f, incoming: vec3f, normal: vec3f, up: vec3f, optics:
 }
 
 // White where the eye looks straight through: the ray leaks at the first facet that it meets.
-fn see_through(entry: vec3f, incoming: vec3f, normal: vec3f, up: vec3f, optics: Optics) -> vec3f {
+fn window(entry: vec3f, incoming: vec3f, normal: vec3f, up: vec3f, optics: Optics) -> vec3f {
     let first = escape(entry, incoming, normal, up, optics.ior.g, 1);
     return vec3f(f32(first.leaves && dot(first.direction, incoming) >= 0.0));
 }

@@ -10,7 +10,7 @@ const OPAL_PATCHES = 4.5;
 const MILK_VEILS = 5;
 
 // Three numbers from 0 to 1 (Jarzynski and Olano's pcg3d).
-fn hashed_cell(cell: vec3f) -> vec3f {
+fn pcg3d(cell: vec3f) -> vec3f {
     var bits = bitcast<vec3u>(vec3i(cell)) * 1664525u + 1013904223u;
     for (var round = 0; round < 2; round++) {
         bits.x += bits.y * bits.z;
@@ -22,24 +22,24 @@ fn hashed_cell(cell: vec3f) -> vec3f {
 }
 
 // The nearest of some scattered points (Worley).
-fn nearest_seed(point: vec3f) -> vec3f {
+fn worley_point(point: vec3f) -> vec3f {
     var nearest = vec4f(0.0, 0.0, 0.0, 99.0);
     for (var step = 0; step < 27; step++) {
         let cell = floor(point) + vec3f(vec3i(step, step / 3, step / 9) % 3 - 1);
-        let seed = cell + hashed_cell(cell);
+        let seed = cell + pcg3d(cell);
         nearest = select(nearest, vec4f(seed, distance(seed, point)), distance(seed, point) < nearest.w);
     }
     return nearest.xyz;
 }
 
 // From 0 to 1, and smooth.
-fn cloud(point: vec3f) -> vec3f {
+fn value_noise(point: vec3f) -> vec3f {
     let along = smoothstep(vec3f(0.0), vec3f(1.0), fract(point));
     var sum = vec3f(0.0);
     for (var step = 0; step < 8; step++) {
         let corner = vec3f(vec3i(step, step / 2, step / 4) % 2);
-        let shares = mix(1.0 - along, along, corner);
-        sum += shares.x * shares.y * shares.z * hashed_cell(floor(point) + corner);
+        let weights = mix(1.0 - along, along, corner);
+        sum += weights.x * weights.y * weights.z * pcg3d(floor(point) + corner);
     }
     return sum;
 }
@@ -56,28 +56,28 @@ fn tilted(normal: vec3f, by: vec3f) -> vec3f {
 // `point` is from the subject's middle, and `axis` runs through a ring.
 fn finished(pattern: u32, point: vec3f, axis: vec3f, normal: vec3f) -> vec3f {
     if pattern == PATTERN_HAMMERED {
-        return tilted(normal, 0.3 * (nearest_seed(HAMMER_DENTS * point) - HAMMER_DENTS * point));
+        return tilted(normal, 0.3 * (worley_point(HAMMER_DENTS * point) - HAMMER_DENTS * point));
     } else if pattern == PATTERN_SANDBLASTED {
-        return tilted(normal, 0.5 * (hashed_cell(floor(SAND_GRAINS * point)) - 0.5));
+        return tilted(normal, 0.5 * (pcg3d(floor(SAND_GRAINS * point)) - 0.5));
     }
     // The lines run around the axis. On a ring's flat side they are circles.
     let outward = point - dot(point, axis) * axis;
     let is_side = abs(dot(normal, axis)) > 0.8;
     let line = floor(BRUSH_LINES * select(dot(point, axis), length(outward), is_side));
     let across = select(axis, normalize(outward + 1e-9), is_side);
-    return tilted(normal, 0.42 * (hashed_cell(vec3f(line, 0.0, 0.0)).x - 0.5) * across);
+    return tilted(normal, 0.42 * (pcg3d(vec3f(line, 0.0, 0.0)).x - 0.5) * across);
 }
 
 // A patch is a grating, which flashes a colour of its own where it faces the lamp. Alpha is how strongly.
 fn opal_flash(point: vec3f, toward_light: vec3f) -> vec4f {
-    let rough = OPAL_PATCHES * point + 1.1 * cloud(2.3 * OPAL_PATCHES * point);
-    let seed = nearest_seed(rough);
-    let dice = hashed_cell(floor(64.0 * seed));
-    let grating = normalize(2.0 * dice - 1.0);
+    let rough = OPAL_PATCHES * point + 1.1 * value_noise(2.3 * OPAL_PATCHES * point);
+    let seed = worley_point(rough);
+    let random = pcg3d(floor(64.0 * seed));
+    let grating = normalize(2.0 * random - 1.0);
     let along = dot(rough - seed, grating);
     let angle = dot(grating, toward_light) + 0.35 * along;
-    let hue = rainbow(0.5 * angle + 0.25 + 0.5 * dice.x);
-    let strength = smoothstep(0.1, 0.9, sin(2.5 * angle + 6.0 * dice.y)) * smoothstep(0.85, 0.3, distance(rough, seed));
+    let hue = rainbow(0.5 * angle + 0.25 + 0.5 * random.x);
+    let strength = smoothstep(0.1, 0.9, sin(2.5 * angle + 6.0 * random.y)) * smoothstep(0.85, 0.3, distance(rough, seed));
     return vec4f(hue * hue * hue, strength * (0.85 + 0.15 * sin(30.0 * along)));
 }
 
@@ -89,12 +89,12 @@ fn gem_colour(pattern: u32, colour: vec3f, own: vec3f, normal: vec3f, eye: vec3f
     let inward = refract(-eye, normal, 1.0 / 1.55);
     if pattern == PATTERN_NACRE {
         // Layers of nacre interfere: pink where they face the eye, and green toward the rim. A dark pearl shows it most.
-        let overtone = rainbow(0.92 + 0.62 * (1.0 - facing) + 0.25 * cloud(1.5 * own).x) - 0.5;
+        let overtone = rainbow(0.92 + 0.62 * (1.0 - facing) + 0.25 * value_noise(1.5 * own).x) - 0.5;
         let brightness = dot(colour, vec3f(1.0 / 3.0));
         return colour * (1.0 + mix(0.8, 0.02, sqrt(brightness)) * overtone);
     } else if pattern == PATTERN_OPAL {
         // Patches lie at several depths, so they slide over each other as the stone turns.
-        var seen = colour * (0.8 + 0.4 * cloud(3.0 * own).y);
+        var seen = colour * (0.8 + 0.4 * value_noise(3.0 * own).y);
         for (var layer = 2; layer >= 0; layer--) {
             let flash = opal_flash((own + 0.12 * f32(layer) * inward) * (1.0 + 0.35 * f32(2 - layer)), eye + lamp + normal);
             seen = mix(seen, flash.rgb + 0.2 * colour, flash.a * (0.8 - 0.12 * f32(layer)));
@@ -120,7 +120,7 @@ fn gem_colour(pattern: u32, colour: vec3f, own: vec3f, normal: vec3f, eye: vec3f
     var milk = 0.0;
     for (var veil = 0; veil < MILK_VEILS; veil++) {
         let point = own + depth * (f32(veil) + 0.5) / f32(MILK_VEILS) * inward;
-        let density = smoothstep(0.15, 0.85, 0.6 * cloud(2.5 * point).x + 0.4 * cloud(vec3f(5.0, 13.0, 9.0) * point).x);
+        let density = smoothstep(0.15, 0.85, 0.6 * value_noise(2.5 * point).x + 0.4 * value_noise(vec3f(5.0, 13.0, 9.0) * point).x);
         passed *= pow(colour, vec3f((0.3 + 2.6 * depth) * (1.5 - density) / f32(MILK_VEILS)));
         glowing += passed * (0.3 + 0.5 * density + 0.55 * gathered) / f32(MILK_VEILS);
         milk += density / f32(MILK_VEILS);

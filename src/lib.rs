@@ -17,23 +17,13 @@
 //! # Ok::<(), gemcube::Error>(())
 //! ```
 //!
-//! With `default-features = false` it brings no window, panel or command line.
+//! A whole job, from files to files, is an operation that a `Session` runs: `Render`, `Analyze`, `Inspect`, `Baking`,
+//! `Export` or `Compare`. The command is made of these.
+//!
+//! With `default-features = false` it brings no operations, window or command line.
 #![warn(missing_docs)]
 
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-
-pub use gemcube_core::{Error, Part, PartMesh, Picture, Renderer, Scene, Settings, Shot, Stones, Subject};
-pub use gemcube_model::{Absorption, Camera, ErrorKind, Gem, Metal};
-pub use gemcube_render::{Target, Work};
-pub use {gemcube_bake as bake, glam, wgpu};
-
-/// The fields of [`Settings`]: one small type for each stage of the work, and the values that they hold.
-pub mod options {
-    pub use gemcube_model::options::{
-        Backdrop, Background, Clarity, ColourGrade, Cut, Developing, Finish, Fire, Fluorescence, Framing, Grade, Ior,
-        Light, Materials, Mode, Named, PartChoice, Quality, Reading, Sampling, ShadingPath, Size, Srgb, Stance,
-        Surroundings, ToneMap, Tracer, Tracing, Units, View,
-    };
-}
+#[cfg(not(feature = "operations"))]
+pub use gemcube_core::public::*;
+#[cfg(feature = "operations")]
+pub use gemcube_operations::*;

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    gemcube::cli::main()
+    gemcube_cli::run(std::env::args_os().collect()).into()
 }

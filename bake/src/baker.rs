@@ -88,16 +88,20 @@ impl Baker {
         let corners: Vec<Vec3> =
             mesh.faces().flat_map(|(corners, plane)| corners.map(|p| [p, plane.truncate()])).flatten().collect();
         let vertices = vertex_buffer(&self.device, &corners);
-        let depth = self.texture(target.width(), 1, DEPTH_FORMAT).create_view(&Default::default());
-        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let depth = self
+            .texture(target.width(), 1, DEPTH_FORMAT)
+            .create_view(&wgpu::TextureViewDescriptor { label: Some("bake depth"), ..Default::default() });
+        let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("bake") });
         for face in 0..6 {
             let view = target.create_view(&wgpu::TextureViewDescriptor {
+                label: Some("bake face"),
                 dimension: Some(wgpu::TextureViewDimension::D2),
                 base_array_layer: first_layer + face,
                 array_layer_count: Some(1),
                 ..Default::default()
             });
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                label: Some("bake face"),
                 color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                     view: &view,
                     depth_slice: None,

@@ -21,7 +21,7 @@ const SLACK: f32 = 1e-4;
 /// Boxes grow by this much, since triangles are met on their facet's plane.
 const BOX_MARGIN: f32 = 2e-5;
 /// A tree of more triangles is built in parts, on all cores.
-const MOST_IN_A_PART: usize = 1 << 16;
+const MAX_IN_A_PART: usize = 1 << 16;
 
 /// A bounding volume hierarchy over triangles of about unit extent.
 #[derive(Clone, Debug)]
@@ -36,26 +36,26 @@ pub struct Bvh {
 
 /// obvhs' ready-made builder reads a clock, which a browser lacks.
 fn built(boxes: &[Aabb], effort: BvhBuildParams) -> Bvh2 {
-    const MOST_IN_A_LEAF: u32 = 4;
+    const MAX_IN_A_LEAF: u32 = 4;
     const NODE_COST: f32 = 1.5;
     let BvhBuildParams { ploc_search_distance: reach, sort_precision, search_depth_threshold: depth, .. } = effort;
     let numbers = (0..boxes.len() as u32).collect();
     let mut tree = PlocBuilder::with_capacity(boxes.len()).build(reach, boxes, numbers, sort_precision, depth);
     let (mut optimiser, share) = (ReinsertionOptimizer::default(), effort.reinsertion_batch_ratio);
     optimiser.run(&mut tree, share, None);
-    collapse(&mut tree, MOST_IN_A_LEAF, NODE_COST);
+    collapse(&mut tree, MAX_IN_A_LEAF, NODE_COST);
     optimiser.run(&mut tree, share * effort.post_collapse_reinsertion_batch_ratio_multiplier, None);
     tree
 }
 
 impl Bvh {
     /// No leaf has more nodes above it, so a walk needs a stack of no more than this.
-    pub const MOST_DEPTH: u32 = 32;
+    pub const MAX_DEPTH: u32 = 32;
 
     /// Takes each triangle's corners and plane. There must be at least one.
     pub fn new(faces: &[([Vec3; 3], Vec4)]) -> Self {
-        match faces.len().div_ceil(MOST_IN_A_PART).next_power_of_two().ilog2() {
-            0 => Self::in_one_part(faces, Self::MOST_DEPTH),
+        match faces.len().div_ceil(MAX_IN_A_PART).next_power_of_two().ilog2() {
+            0 => Self::in_one_part(faces, Self::MAX_DEPTH),
             halvings => Self::in_parts(faces, halvings),
         }
     }
@@ -69,7 +69,7 @@ impl Bvh {
         }
         let part = |places: &&mut [(Vec3, u32)]| {
             let own: Vec<_> = places.iter().map(|place| faces[place.1 as usize]).collect();
-            let mut part = Self::in_one_part(&own, Self::MOST_DEPTH - halvings);
+            let mut part = Self::in_one_part(&own, Self::MAX_DEPTH - halvings);
             part.order.iter_mut().for_each(|number| *number = places[*number as usize].1);
             part
         };
@@ -243,8 +243,8 @@ mod tests {
             };
             let bvh = Bvh::new(&(0..count).map(face).collect::<Vec<_>>());
             let (depth, triangles) = depth_and_triangles(&bvh.rows, 0, [Vec3::MIN, Vec3::MAX]);
-            assert!(depth <= Bvh::MOST_DEPTH && triangles == count as usize, "{count}: {depth} deep, {triangles}");
-            assert!(count != 1000 || depth == Bvh::MOST_DEPTH, "this one needed the limit");
+            assert!(depth <= Bvh::MAX_DEPTH && triangles == count as usize, "{count}: {depth} deep, {triangles}");
+            assert!(count != 1000 || depth == Bvh::MAX_DEPTH, "this one needed the limit");
             let mut stored = bvh.rows[bvh.first_triangle_row..].iter().step_by(3).zip(&bvh.order);
             assert!(stored.all(|(plane, &number)| *plane == face(number as i32).1));
             let (_, plane) = bvh.exit(Vec3::new(0.5, 0.1, 0.1), Vec3::X).unwrap();

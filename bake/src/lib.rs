@@ -26,10 +26,8 @@ mod file;
 mod mesh;
 mod self_test;
 #[cfg(feature = "gpu")]
-#[doc(hidden)]
-pub mod transfer;
-#[doc(hidden)]
-pub mod zstandard;
+mod transfer;
+mod zstandard;
 
 pub use bake::Bake;
 pub use error::Error;
@@ -39,12 +37,12 @@ pub use mesh::{GemMesh, Repairs};
 pub use {baker::Baker, wgpu};
 pub use {glam, half};
 
-// Shared with the `gemcube` crate, and no part of the API.
-#[cfg(feature = "gpu")]
-#[doc(hidden)]
-pub use transfer::{read_buffer, read_texture};
-#[doc(hidden)]
-pub use {bvh::Bvh, mesh::weld};
+/// What gemcube's other crates build on. It is no part of the stable API, and may change in any release.
+pub mod internal {
+    #[cfg(feature = "gpu")]
+    pub use crate::transfer::{filled_buffer, read_buffer, read_buffer_async, read_texture, read_texture_async, wait};
+    pub use crate::{bvh::Bvh, mesh::weld, zstandard::decompress};
+}
 
 /// The version of the bake format that this crate writes.
 pub const FORMAT_VERSION: u32 = 1;

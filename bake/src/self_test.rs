@@ -1,6 +1,6 @@
 //! Holds a facet map to true ray casts, on light paths like those that a shader follows.
 
-use crate::{Bvh, FacetMap, GemMesh, mesh};
+use crate::{FacetMap, GemMesh, bvh::Bvh, mesh};
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
@@ -16,6 +16,9 @@ const CLEFT_FOLD: f32 = 0.35;
 type Segment = (Vec3, Vec3, Vec4);
 
 impl FacetMap {
+    /// A map whose [`Self::share_of_paths_right`] is lower draws its stone visibly wrong.
+    pub const MIN_SHARE_RIGHT: f32 = 0.985;
+
     /// The share, from 0 to 1, of seven-bounce paths through a diamond of this shape on which the
     /// walk meets the same facets as true ray casts. The paths are seeded, so the figure repeats.
     pub fn share_of_paths_right(&self, mesh: &GemMesh) -> f32 {

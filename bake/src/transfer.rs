@@ -23,7 +23,7 @@ pub fn filled_buffer(device: &wgpu::Device, label: &str, usage: wgpu::BufferUsag
 pub fn wait(device: &wgpu::Device) -> Result<(), Error> {
     // wgpu has no error for a device that is lost during the wait: it panics, with no lock held.
     let polled = catch_unwind(AssertUnwindSafe(|| device.poll(wgpu::PollType::wait_indefinitely())));
-    polled.map_err(|_| gpu_fault("the device was lost"))?.map(drop).map_err(gpu_fault)
+    polled.map_err(|_| gpu_error("the device was lost"))?.map(drop).map_err(gpu_error)
 }
 
 /// The texels of all layers of a texture's first level, without row padding.
@@ -35,6 +35,7 @@ pub fn read_texture<T: Pod>(
     pollster::block_on(read_texture_async(device, queue, texture))
 }
 
+/// [`read_texture`], for a browser, which cannot wait.
 pub async fn read_texture_async<T: Pod>(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
@@ -66,6 +67,7 @@ pub fn read_buffer<T: Pod>(device: &wgpu::Device, queue: &wgpu::Queue, source: &
     pollster::block_on(read_buffer_async(device, queue, source))
 }
 
+/// [`read_buffer`], for a browser, which cannot wait.
 pub async fn read_buffer_async<T: Pod>(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
@@ -90,16 +92,16 @@ async fn staged<R>(
         usage,
         mapped_at_creation: false,
     });
-    let mut encoder = device.create_command_encoder(&Default::default());
+    let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("readback") });
     copy(&mut encoder, &staging);
     queue.submit([encoder.finish()]);
     let (sender, receiver) = futures_channel::oneshot::channel();
     staging.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
     wait(device)?;
-    receiver.await.map_err(gpu_fault)?.map_err(gpu_fault)?;
-    Ok(take(&staging.get_mapped_range(..).map_err(gpu_fault)?))
+    receiver.await.map_err(gpu_error)?.map_err(gpu_error)?;
+    Ok(take(&staging.get_mapped_range(..).map_err(gpu_error)?))
 }
 
-fn gpu_fault(cause: impl std::fmt::Display) -> Error {
+fn gpu_error(cause: impl std::fmt::Display) -> Error {
     Error::Gpu(cause.to_string())
 }

@@ -7,6 +7,7 @@ pub fn compress(bytes: &[u8]) -> Vec<u8> {
     zstd::bulk::compress(bytes, 9).expect("compressing in memory cannot fail")
 }
 
+/// Refuses to give more than `most` bytes.
 #[cfg(not(target_arch = "wasm32"))]
 pub fn decompress(packed: &[u8], most: usize) -> Result<Vec<u8>> {
     zstd::bulk::decompress(packed, most)
@@ -17,6 +18,7 @@ pub fn compress(bytes: &[u8]) -> Vec<u8> {
     ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)
 }
 
+/// Refuses to give more than `most` bytes.
 #[cfg(target_arch = "wasm32")]
 pub fn decompress(packed: &[u8], most: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(most);

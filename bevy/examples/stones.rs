@@ -88,7 +88,7 @@ fn add_camera(
     let (target, radius) = (Vec3::from(bounds.center), bounds.half_extents.length());
     let eye = target + Vec3::new(0.7, 2.4, 2.2) * radius;
     let placed = Transform::from_translation(eye).looking_at(target, Vec3::Y);
-    let (map, scale) = room(stones.iter().all(|stone| stone.gem.ior < gemcube_model::cut::LEAST_BRILLIANT_IOR));
+    let (map, scale) = room(stones.iter().all(|stone| stone.gem.ior < gemcube_model::cut::MIN_BRILLIANT_IOR));
     let (map, exposure) = (images.add(map), Exposure::default());
     let light = EnvironmentMapLight {
         diffuse_map: map.clone(),

@@ -11,16 +11,13 @@ use bevy::{
 use gemcube_bake::{FacetMap, GemMesh, glam};
 use gemcube_model::Shape;
 
-/// A bake that gets fewer of its test paths right would show it.
-const LEAST_SHARE_RIGHT: f32 = 0.9;
-
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Bakes>().add_systems(Update, (forget_changed_meshes, undress, dress).chain());
+    app.init_resource::<Bakes>().add_systems(Update, (forget_changed_meshes, restore_materials, assign_materials).chain());
 }
 
 /// It has the material that its `Gemstone` and mesh ask for, or can have none.
 #[derive(Component)]
-pub struct Dressed;
+pub struct HasGemMaterial;
 
 /// What it was drawn with before, and is again when it is no longer a stone.
 #[derive(Component)]
@@ -36,7 +33,7 @@ enum Bake {
     Refused,
 }
 
-type WasAStone = (With<Dressed>, Without<Gemstone>);
+type WasAStone = (With<HasGemMaterial>, Without<Gemstone>);
 type Stone<'a> = (Entity, &'a Gemstone, &'a Mesh3d, Option<&'a MeshMaterial3d<StandardMaterial>>, Option<&'a Original>);
 type HasChanged = Or<(Changed<Gemstone>, Changed<Mesh3d>)>;
 
@@ -44,8 +41,8 @@ fn forget_changed_meshes(
     mut commands: Commands,
     mut events: MessageReader<AssetEvent<Mesh>>,
     mut bakes: ResMut<Bakes>,
-    changed: Query<Entity, (With<Dressed>, HasChanged)>,
-    stones: Query<(Entity, &Mesh3d), With<Dressed>>,
+    changed: Query<Entity, (With<HasGemMaterial>, HasChanged)>,
+    stones: Query<(Entity, &Mesh3d), With<HasGemMaterial>>,
 ) {
     let gone = events.read().filter_map(|event| match event {
         AssetEvent::Modified { id } | AssetEvent::Unused { id } => bakes.0.remove(id).map(|_| *id),
@@ -54,12 +51,12 @@ fn forget_changed_meshes(
     let gone: Vec<_> = gone.collect();
     let of_gone =
         gone.iter().flat_map(|&id| stones.iter().filter(move |stone| stone.1.id() == id).map(|stone| stone.0));
-    changed.iter().chain(of_gone).for_each(|entity| _ = commands.entity(entity).try_remove::<Dressed>());
+    changed.iter().chain(of_gone).for_each(|entity| _ = commands.entity(entity).try_remove::<HasGemMaterial>());
 }
 
-fn undress(mut commands: Commands, former: Query<(Entity, &Original), WasAStone>) {
+fn restore_materials(mut commands: Commands, former: Query<(Entity, &Original), WasAStone>) {
     for (entity, original) in &former {
-        restore(commands.entity(entity).try_remove::<Dressed>(), Some(original));
+        restore(commands.entity(entity).try_remove::<HasGemMaterial>(), Some(original));
     }
 }
 
@@ -70,9 +67,9 @@ fn restore(entity: &mut EntityCommands, original: Option<&Original>) {
     }
 }
 
-pub fn dress(
+pub fn assign_materials(
     mut commands: Commands,
-    stones: Query<Stone, Without<Dressed>>,
+    stones: Query<Stone, Without<HasGemMaterial>>,
     meshes: Res<Assets<Mesh>>,
     mut bakes: ResMut<Bakes>,
     mut buffers: ResMut<Assets<ShaderBuffer>>,
@@ -95,7 +92,7 @@ pub fn dress(
             };
         }
         let mut entity = commands.entity(entity);
-        entity.try_insert(Dressed);
+        entity.try_insert(HasGemMaterial);
         let Bake::Done(baked, made) = bake else {
             restore(&mut entity, original);
             continue;
@@ -128,7 +125,7 @@ fn baked(corners: Vec<glam::DVec3>) -> Result<(Shape, FacetMap), String> {
         (0..corners.len() as u32 / 3).map(|number| [0, 1, 2].map(|i| 3 * number + i)).collect();
     let mesh = GemMesh::new(&corners, &triangles).map_err(|cause| cause.to_string())?;
     let facets = FacetMap::new(&mesh);
-    if facets.share_of_paths_right(&mesh) < LEAST_SHARE_RIGHT {
+    if facets.share_of_paths_right(&mesh) < FacetMap::MIN_SHARE_RIGHT {
         return Err(
             "its centre does not see all of it. If it holds many stones, `gemcube export -o apart.glb` parts them"
                 .into(),
@@ -138,7 +135,7 @@ fn baked(corners: Vec<glam::DVec3>) -> Result<(Shape, FacetMap), String> {
 }
 
 #[test]
-fn a_mesh_with_no_indices_is_dressed_and_gets_its_material_back() {
+fn a_mesh_with_no_indices_gets_a_gem_material_and_then_its_own_back() {
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, AssetPlugin::default(), plugin));
     app.init_asset::<Mesh>().init_asset::<ShaderBuffer>().init_asset::<GemMaterial>();
@@ -150,7 +147,7 @@ fn a_mesh_with_no_indices_is_dressed_and_gets_its_material_back() {
         let stone = app.world().entity(stone);
         [stone.contains::<MeshMaterial3d<GemMaterial>>(), stone.contains::<MeshMaterial3d<StandardMaterial>>()]
     };
-    while !app.world().entity(stone).contains::<Dressed>() {
+    while !app.world().entity(stone).contains::<HasGemMaterial>() {
         app.update();
     }
     assert_eq!(materials(&app), [true, false]);

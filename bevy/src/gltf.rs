@@ -5,7 +5,7 @@ use bevy::{gltf::GltfMaterialName, prelude::*};
 use gemcube_model::{Absorption, Gem, Species};
 
 /// Window glass and a watch's crystal have less.
-const LEAST_UNNAMED_IOR: f32 = 1.53;
+const MIN_UNNAMED_IOR: f32 = 1.53;
 
 type Found<'a> = (Entity, &'a MeshMaterial3d<StandardMaterial>, Option<&'a GltfMaterialName>);
 type IsNew = (
@@ -32,7 +32,7 @@ fn gem_of(material: &StandardMaterial, name: &str) -> Option<Gem> {
     let words: Vec<_> = name.split(|letter: char| !letter.is_alphabetic()).filter(says_more).collect();
     let clear = |name: &str| Gem::named(name).filter(|gem| !gem.is_opaque());
     let whole = clear(&words.join("-"));
-    if material.specular_transmission < 0.5 || material.ior < LEAST_UNNAMED_IOR {
+    if material.specular_transmission < 0.5 || material.ior < MIN_UNNAMED_IOR {
         return whole;
     }
     let named = whole.or_else(|| words.into_iter().find_map(clear));

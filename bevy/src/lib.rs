@@ -37,7 +37,7 @@ impl Plugin for GemPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins((material::plugin, baking::plugin));
         if self.finds_gltf_stones {
-            app.add_systems(Update, gltf::find_stones.before(baking::dress));
+            app.add_systems(Update, gltf::find_stones.before(baking::assign_materials));
         }
     }
 }

@@ -14,8 +14,8 @@ use bevy::{
 };
 use bytemuck::{bytes_of, cast_slice};
 use gemcube_bake::{FacetMap, glam};
-use gemcube_model::{Absorption, Scene, Shape, options::Tracer, stone_optics};
-use gemcube_shaders::{Switch, Variant, layout, sources::portable_light_loop};
+use gemcube_model::{Absorption, Scene, Shape, options::{Fire, Tracer}, stone_optics};
+use gemcube_shaders::{Conditions, Switch, Variant, layout::Optics, sources::portable_light_loop};
 use std::sync::Arc;
 
 const SHADER: Handle<Shader> = uuid_handle!("6b1c0a52-3f0e-4c57-9d53-5f6a1c7e8d24");
@@ -26,16 +26,19 @@ pub enum Effects {
     Colourless,
     Coloured,
     Pleochroic,
+    /// With both rays, and any colour.
+    Doubling,
 }
 
 pub fn plugin(app: &mut App) {
     let light_loop = |effects: Effects| {
         let variant = (Variant::default().with(Switch::ExitFire, true).with(Switch::Clefts, true))
             .with(Switch::Colourless, effects == Effects::Colourless)
-            .with(Switch::Pleochroism, effects == Effects::Pleochroic);
+            .with(Switch::Pleochroism, matches!(effects, Effects::Pleochroic | Effects::Doubling))
+ .with(Switch::Birefringence, effects == Effects::Doubling);
         format!("#ifdef {effects:?}\n{}\n#endif\n", portable_light_loop(variant, Tracer::Baked).unwrap_or_default())
     };
-    let loops = [Effects::Colourless, Effects::Coloured, Effects::Pleochroic].map(light_loop).concat();
+    let loops = [Effects::Colourless, Effects::Coloured, Effects::Pleochroic, Effects::Doubling].map(light_loop).concat();
     let shader = Shader::from_wgsl(format!("{}{loops}", include_str!("stone.wgsl")), "bevy_gemcube/stone.wgsl");
     app.add_plugins(MaterialPlugin::<GemMaterial>::default());
     app.world_mut().resource_mut::<Assets<Shader>>().insert(&SHADER, shader).expect("a fixed handle is never stale");
@@ -107,19 +110,13 @@ impl Baked {
     pub fn record(&self, stone: &Gemstone) -> (Vec<u8>, Effects) {
         let (own, mesh) =
             (stone_optics(&Scene::of_stone(self.shape.clone(), stone.gem), &default())[0], &self.shape.mesh);
-        let optics = layout::Optics {
-            ior: own.ior,
-            absorption: own.absorption,
-            bounces: stone.bounces.into(),
-            crystal_axes: layout::mat3x3(own.crystal_axes.as_dmat3()),
-            crystal_absorption: layout::mat3x3(own.pleochroism.unwrap_or(glam::Mat3::ZERO).as_dmat3()),
-            half_widths_per_radius: self.shape.half_widths_per_radius(),
-            ..default()
-        };
-        let effects = match own.pleochroism {
-            Some(_) => Effects::Pleochroic,
-            None if own.absorption == glam::Vec3::ZERO => Effects::Colourless,
-            None => Effects::Coloured,
+        let optics = Optics::new(&own, &self.shape, &Conditions { bounces: stone.bounces.into(), ..default() });
+        let needs = Variant::default().with_gems(Fire::Exit, |uses| uses(&optics));
+        let effects = match [Switch::Birefringence, Switch::Pleochroism, Switch::Colourless].map(|on| needs.has(on)) {
+            [true, ..] => Effects::Doubling,
+            [_, true, _] => Effects::Pleochroic,
+            [.., true] => Effects::Colourless,
+            _ => Effects::Coloured,
         };
         let deepens = f32::from(matches!(stone.gem.absorption, Absorption::PerWorldLength(_)));
         let rest = [mesh.centre().extend(mesh.radius()).as_vec4(), self.cleft_and_size, glam::Vec4::splat(deepens)];

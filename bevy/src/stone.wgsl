@@ -65,10 +65,10 @@ fn inclusion_row(number: u32) -> vec4f {
 
 @fragment
 fn fragment(in: VertexOutput) -> @location(0) vec4f {
-    let placed = mesh_functions::get_world_from_local(in.instance_index);
-    let scale = length(placed[0].xyz);
-    world_from_unit = mat3x3f(placed[0].xyz, placed[1].xyz, placed[2].xyz) * (1.0 / scale);
-    let entry = ((in.world_position.xyz - placed[3].xyz) * world_from_unit / scale - record.sphere.xyz) / record.sphere.w;
+    let transform_point = mesh_functions::get_world_from_local(in.instance_index);
+    let scale = length(transform_point[0].xyz);
+    world_from_unit = mat3x3f(transform_point[0].xyz, transform_point[1].xyz, transform_point[2].xyz) * (1.0 / scale);
+    let entry = ((in.world_position.xyz - transform_point[3].xyz) * world_from_unit / scale - record.sphere.xyz) / record.sphere.w;
     let to_eye = pbr_functions::calculate_view(in.world_position, bindings::view.clip_from_view[3].w == 1.0);
     let incoming = normalize(-to_eye * world_from_unit);
     // The bake knows the facet, whatever normals the mesh has. Multisampling may ask for a point just past the outline.

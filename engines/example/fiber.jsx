@@ -1,4 +1,4 @@
-// A stone in React Three Fiber. Export it first: gemcube export round --engine web -o public/diamond
+// A stone in React Three Fiber. Export it first: gemcube export round --engine web --with-model -o public/diamond
 
 import { Canvas, useLoader } from '@react-three/fiber';
 import { GemMaterial } from 'gemcube/react';

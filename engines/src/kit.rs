@@ -2,7 +2,11 @@
 
 use anyhow::{Context, Result, ensure};
 use gemcube_export::output;
-use std::{collections::BTreeMap, path::Path};
+use gemcube_read::file;
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 /// The list of the files that exports wrote in a folder.
 pub const RECEIPT: &str = "gemcube-files.json";
@@ -11,6 +15,8 @@ const VERSION: u32 = 1;
 #[derive(Default)]
 pub struct Kit {
     pub files: BTreeMap<String, Vec<u8>>,
+    /// Files that an earlier export may have written, and that must not stay.
+    pub withdrawn: Vec<&'static str>,
     /// What the user should know about it.
     pub notes: Vec<String>,
 }
@@ -31,11 +37,12 @@ impl Kit {
         self.files.values().map(Vec::len).sum()
     }
 
-    pub fn write(&self, folder: &Path) -> Result<()> {
+    /// Adds its files and its receipt to those that are written together. Returns the withdrawn files that are still as
+    /// an export left them, to be removed afterwards.
+    pub fn stage(&self, folder: &Path, together: &mut output::Together) -> Result<Vec<PathBuf>> {
         let receipt_path = folder.join(RECEIPT);
         let mut receipt =
             Receipt::read(&receipt_path).with_context(|| format!("cannot use {}", receipt_path.display()))?;
-        let mut together = output::Together::default();
         for (name, bytes) in &self.files {
             let path = folder.join(name);
             let earlier = receipt.files.insert(name.clone(), checksum(bytes));
@@ -49,8 +56,13 @@ impl Kit {
             }
             together.add(&path, bytes)?;
         }
+        let is_ours = |name: &&&str| {
+            let (written, there) = (receipt.files.remove(**name), file::read(&folder.join(name)));
+            there.is_ok_and(|bytes| written == Some(checksum(&bytes)))
+        };
+        let stale = self.withdrawn.iter().filter(is_ours).map(|name| folder.join(name)).collect();
         together.add(&receipt_path, &serde_json::to_vec_pretty(&receipt)?)?;
-        together.finish()
+        Ok(stale)
     }
 }
 
@@ -59,7 +71,7 @@ impl Receipt {
         if !path.exists() {
             return Ok(Self { version: VERSION, ..Self::default() });
         }
-        let receipt: Self = serde_json::from_slice(&std::fs::read(path)?)?;
+        let receipt: Self = serde_json::from_str(&file::text(&file::read(path)?))?;
         ensure!(receipt.version <= VERSION, "a newer gemcube wrote it: update gemcube");
         Ok(receipt)
     }

@@ -44,10 +44,10 @@ export async function watchedPage(browser, origin, options) {
   const page = await browser.newPage(options);
   page.setDefaultTimeout(200_000);
   /** @type {string[]} */
-  const faults = [];
-  page.on('pageerror', (fault) => faults.push(fault.message));
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error.message));
   // Chromium only warns of a wrong WebGL or WebGPU call.
-  page.on('console', (message) => (message.type() === 'error' || /INVALID_|THREE\.|WGSL|Too many/.test(message.text())) && faults.push(message.text()));
-  page.on('request', (request) => /^(data|blob):/.test(request.url()) || request.url().startsWith(origin) || faults.push(`it asked for ${request.url()}`));
-  return { page, faults };
+  page.on('console', (message) => (message.type() === 'error' || /INVALID_|THREE\.|WGSL|Too many/.test(message.text())) && errors.push(message.text()));
+  page.on('request', (request) => /^(data|blob):/.test(request.url()) || request.url().startsWith(origin) || errors.push(`it asked for ${request.url()}`));
+  return { page, errors };
 }

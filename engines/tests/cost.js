@@ -11,7 +11,7 @@ import { launchOptions, serve, watchedPage } from './browser.js';
 const folder = process.argv[2];
 const origin = await serve({ kit: folder });
 const browser = await chromium.launch(launchOptions());
-const { page, faults } = await watchedPage(browser, origin, { viewport: { width: 200, height: 200 } });
+const { page, errors } = await watchedPage(browser, origin, { viewport: { width: 200, height: 200 } });
 await page.addInitScript(`document.addEventListener('load', ({ target }) => {
   if (target.localName === 'gem-viewer') window.fetched = performance.getEntriesByType('resource').map((entry) => entry.name);
 }, true)`);
@@ -27,5 +27,5 @@ const tasks = events.filter(({ name, pid, tid }) => name === 'RunTask' && mainTh
 const fetched = /** @type {string[]} */ (await page.evaluate('fetched'));
 const sizes = ['index.html', ...fetched.map((address) => new URL(address).pathname.replace('/kit/', ''))].map((name) => statSync(join(folder, name)).size);
 await browser.close();
-if (faults.length > 0) throw new Error(faults.join('\n'));
+if (errors.length > 0) throw new Error(errors.join('\n'));
 console.log(JSON.stringify({ bytes: sizes.reduce((a, b) => a + b), longestTaskMs: tasks.reduce((most, task) => Math.max(most, task.tdur ?? 0), 0) / 1000 }));

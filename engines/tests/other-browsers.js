@@ -16,9 +16,9 @@ const PAGE = `<!doctype html><gem-viewer src="/kit/" gem="centre=ruby" controls 
   import '/kit/gem-viewer.js';
   const viewer = document.querySelector('gem-viewer');
   const report = (path, body) => fetch(path, { method: 'POST', body });
-  viewer.addEventListener('error', ({ detail }) => report('/fault', String(detail)));
+  viewer.addEventListener('error', ({ detail }) => report('/error', String(detail)));
   const isPainted = () => viewer.shadowRoot.querySelector('canvas').toDataURL().length > 5000;
-  viewer.linearSnapshot().then(({ rgba }) => (isPainted() ? report('/light', rgba) : report('/fault', 'the canvas is blank')));
+  viewer.linearSnapshot().then(({ rgba }) => (isPainted() ? report('/light', rgba) : report('/error', 'the canvas is blank')));
 </script>`;
 
 /** @type {(result: Float32Array | string) => void} */
@@ -26,7 +26,7 @@ let onReport = () => {};
 let awaited = /Chrome/;
 const origin = await serve({ kit: process.argv[2] }, (request, response) => {
   if (request.url?.startsWith('/kit/')) return false;
-  if (request.method === 'POST' && awaited.test(request.headers['user-agent'] ?? '')) buffer(request).then((bytes) => onReport(request.url === '/fault' ? String(bytes) : new Float32Array(new Uint8Array(bytes).buffer)));
+  if (request.method === 'POST' && awaited.test(request.headers['user-agent'] ?? '')) buffer(request).then((bytes) => onReport(request.url === '/error' ? String(bytes) : new Float32Array(new Uint8Array(bytes).buffer)));
   return Boolean(response.writeHead(200, { 'content-type': 'text/html' }).end(PAGE));
 });
 /** @returns {Promise<Float32Array | string>} */

@@ -44,7 +44,7 @@ const browser = await chromium.launch(launchOptions());
 /** @type {Record<string, number>} */
 const covered = {};
 for (const name of ['element', 'manual', 'fiber']) {
-  const { page, faults } = await watchedPage(browser, origin, { viewport: { width: 200, height: 200 } });
+  const { page, errors } = await watchedPage(browser, origin, { viewport: { width: 200, height: 200 } });
   await page.goto(`${origin}/app/${name}.html`, { waitUntil: 'networkidle' });
   if (name === 'element') await page.waitForSelector('[data-state=still]');
   for (let tries = 0; tries < 20 && !(covered[name] > 0.05); tries++) {
@@ -56,7 +56,7 @@ for (const name of ['element', 'manual', 'fiber']) {
     }, [...(await page.screenshot({ path: `${name}.png` }))]);
   }
   // React Three Fiber still uses three.js's Clock.
-  const own = faults.filter((fault) => !fault.includes('THREE.Clock'));
+  const own = errors.filter((error) => !error.includes('THREE.Clock'));
   if (own.length > 0) throw new Error(`${name}: ${own.join('\n')}`);
   await page.close();
 }

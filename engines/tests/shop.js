@@ -2,7 +2,7 @@
 //
 //   node shop.js SITE [WORDS]
 //
-// It runs the scenarios whose names hold the words, and prints the faults by scenario.
+// It runs the scenarios whose names hold the words, and prints the errors by scenario.
 
 import assert from 'node:assert/strict';
 import { chromium } from 'playwright-core';
@@ -248,14 +248,6 @@ const SCENARIOS = {
       assert.ok((await seen(page)).red > 0.02);
     },
   },
-  'a folder of version 1 shows its own page': {
-    async run(page) {
-      await page.route('**/old/scene.json', (route) => route.fulfill({ json: { version: 1 } }));
-      await page.route('**/old/index.html', (route) => route.fulfill({ body: '<h1>Old</h1>', contentType: 'text/html' }));
-      await openShop(page, '<gem-viewer src="/old/"></gem-viewer>');
-      assert.equal(await page.frameLocator('iframe').getByRole('heading').innerText(), 'Old');
-    },
-  },
 };
 
 const browser = await chromium.launch(launchOptions());
@@ -263,10 +255,10 @@ const browser = await chromium.launch(launchOptions());
 const failures = {};
 for (const [name, { device, mayComplain, run }] of Object.entries(SCENARIOS).filter(([name]) => name.includes(words))) {
   Object.assign(host, { asked: [], drops: 0, isMissing: false, isExportedAgain: false });
-  const { page, faults } = await watchedPage(browser, origin, { viewport: { width: 400, height: 240 }, reducedMotion: 'reduce', ...device });
+  const { page, errors } = await watchedPage(browser, origin, { viewport: { width: 400, height: 240 }, reducedMotion: 'reduce', ...device });
   page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 120_000));
-  const fault = await run(page).catch((fault) => fault);
-  const all = [...(fault ? [fault.stack] : []), ...(mayComplain && !fault ? [] : faults)];
+  const error = await run(page).catch((error) => error);
+  const all = [...(error ? [error.stack] : []), ...(mayComplain && !error ? [] : errors)];
   if (all.length > 0) failures[name] = all;
   await page.context().close();
 }

@@ -14,7 +14,7 @@ const asked = [];
 const origin = await serve({ studio: folder }, (request) => !asked.push(`${request.method} ${request.url}`));
 const software = ['--use-angle=swiftshader', '--use-vulkan=swiftshader', '--use-webgpu-adapter=swiftshader', '--enable-features=Vulkan'];
 const browser = await chromium.launch(launchOptions([...software, '--enable-unsafe-webgpu']));
-const { page, faults } = await watchedPage(browser, origin, { viewport: { width: 700, height: 460 } });
+const { page, errors } = await watchedPage(browser, origin, { viewport: { width: 700, height: 460 } });
 page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 300_000));
 /** @type {string[]} */
 const warnings = [];
@@ -77,7 +77,7 @@ await drop('fine.obj');
 await page.getByText('Reading fine.obj').waitFor();
 await titled('fine.obj');
 const [openingMs, longestTaskMs] = [Date.now() - start, await page.evaluate('longest')];
-assert.deepEqual([faults, asked.slice(loading)], [[], []]);
+assert.deepEqual([errors, asked.slice(loading)], [[], []]);
 assert.ok(page.workers()[0].url().startsWith('blob:'), "the worker is under the page's policy");
 await page.close();
 

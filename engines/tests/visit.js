@@ -15,7 +15,7 @@ const [width, height] = size.split('x').map(Number);
 const here = (/** @type {string} */ path) => fileURLToPath(new URL(path, import.meta.url));
 const origin = await serve({ kit: folder, three: here('../node_modules/three'), tests: here('.') });
 const browser = await chromium.launch(launchOptions());
-const { page, faults } = await watchedPage(browser, origin, { viewport: { width, height }, reducedMotion: 'reduce' });
+const { page, errors } = await watchedPage(browser, origin, { viewport: { width, height }, reducedMotion: 'reduce' });
 
 /** @type {Record<string, (value: string) => Promise<unknown>>} */
 const STEPS = {
@@ -38,7 +38,7 @@ for (const [number, step] of steps.entries()) {
   const [name, value] = step.split(/:(.*)/);
   if (name === 'three' || name === 'webgpu') {
     await page.goto(`${origin}/tests/scene.html`);
-    const picture = await page.evaluate(`draw("${name}", "${value}")`).catch((fault) => (faults.push(fault.message), ','));
+    const picture = await page.evaluate(`draw("${name}", "${value}")`).catch((error) => (errors.push(error.message), ','));
     writeFileSync(`${number}.png`, String(picture).split(',')[1], 'base64');
     continue;
   }
@@ -47,10 +47,10 @@ for (const [number, step] of steps.entries()) {
     const { viewer } = /** @type {any} */ (window);
     const [blob, { rgba }] = await Promise.all([viewer.snapshot(), viewer.linearSnapshot()]);
     return [new Uint8Array(await blob.arrayBuffer()), new Uint8Array(rgba.buffer)];
-  }).catch((fault) => (faults.push(fault.message), [new Uint8Array(), new Uint8Array()]));
+  }).catch((error) => (errors.push(error.message), [new Uint8Array(), new Uint8Array()]));
   writeFileSync(`${number}.png`, png);
   writeFileSync(`${number}.f32`, linear);
   title ||= await page.title();
 }
 await browser.close();
-console.log(JSON.stringify({ faults, title }));
+console.log(JSON.stringify({ errors, title }));

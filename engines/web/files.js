@@ -1,6 +1,8 @@
 // Fetches an exported folder and unpacks it into plain data, for the element and for three.js alike.
 
-const VERSION = 2;
+import { migrate } from './migrate.js';
+
+const [OLDEST_VERSION, VERSION] = [2, 3];
 /** How long to wait before each further try. */
 const PAUSES_MS = [500, 2000];
 /** Unpacking gives way to the page after about this many numbers. */
@@ -31,7 +33,7 @@ const ARRAYS = { f32: Float32Array, u32: Uint32Array, u16: Uint16Array, u8: Uint
  * @property {string} model
  * @property {string} shaders
  * @property {string} threeShaders
- * @property {string | null} around
+ * @property {string | null} surroundings
  * @property {{stones: Light[], metal: Light | null}} lights The stones' for a diamond, then for a coloured stone.
  * @property {boolean} isColoured
  *
@@ -51,12 +53,12 @@ const ARRAYS = { f32: Float32Array, u32: Uint32Array, u16: Uint16Array, u8: Uint
  * @property {Float32Array} rows
  * @property {Uint32Array} cells
  * @property {{record: Record<string, any>, rows: Float32Array} | null} piece
- * @property {{numbers: Float32Array, length: number, places: Record<string, number>}} stones
+ * @property {{numbers: Float32Array, length: number, places: Record<string, number>, inclusionStarts: number[]}} stones
  * @property {Record<string, any>} view
  * @property {{numbers: Float32Array, places: Record<string, number>}} packedView
  * @property {number[][]} indexShifts One for each sample.
- * @property {Record<string, any>} develop
- * @property {{faceUpPath: number, neighbourPath: number, leastBrilliantIor: number}} constants
+ * @property {Record<string, any>} post
+ * @property {{faceUpPath: number, neighbourPath: number, minBrilliantIor: number}} constants
  * @property {Draw[]} draws
  * @property {{placements: Float32Array, surfaces: Float32Array, parts: number[], nodes: number[], namedParts: Record<string, number[]>, areMetal: boolean[], areFinished: boolean[], largestStone: number | null}} instances
  * @property {{names: string[], words: Record<string, number[]>, cutFrom: number[][]}} parts
@@ -102,7 +104,8 @@ export async function loadSite(source) {
   folder.pathname = folder.pathname.replace(/\/?(index\.html|scene\.json)?$/, '/');
   const site = JSON.parse(await (await download(new URL('scene.json', folder), 'no-cache')).text());
   if (!(site.version <= VERSION)) throw new Error(`scene.json has format version ${site.version}, and this script reads up to ${VERSION}`);
-  return { ...site, folder };
+  if (site.version < OLDEST_VERSION) throw new Error(`a folder of version ${site.version} holds its own scripts: open its index.html, or export it again`);
+  return { ...migrate(site.version, 'scene.json', site), folder };
 }
 
 /** By address, which holds the contents' checksum. So the pieces of a page share their light and their shaders. */
@@ -120,7 +123,7 @@ async function shared(site, file, decode) {
 }
 
 /** @type {(site: Site, file: string) => Promise<any>} */
-export const loadBundle = (site, file) => shared(site, file, unbundle);
+export const loadBundle = (site, file) => shared(site, file, async (blob) => migrate(site.version, file, await unbundle(blob)));
 
 /** Each texture that the draws name, by its address. @type {(site: Site, files: (string | null | undefined)[]) => Promise<Map<string, ImageBitmap>>} */
 export async function loadImages(site, files) {

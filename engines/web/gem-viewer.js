@@ -3,8 +3,8 @@
 import { Unsupported, loadSite } from './files.js';
 import { listen } from './gestures.js';
 import { MARKUP } from './markup.js';
-import { choicesIn } from './outfit.js';
-import { Show } from './show.js';
+import { choicesIn } from './overrides.js';
+import { RenderLoop } from './render-loop.js';
 import { fillSwatches } from './swatches.js';
 
 const CHOICES = /** @type {const} */ (['gem', 'metal', 'finish', 'variant', 'view']);
@@ -22,8 +22,8 @@ export class GemViewer extends Base {
   #root = this.attachShadow({ mode: 'open' });
   /** @type {import('./files.js').Site | undefined} */
   #site;
-  /** @type {Show | undefined} */
-  #show;
+  /** @type {RenderLoop | undefined} */
+  #loop;
   /** @type {Promise<void> | undefined} */
   #opening;
   /** @type {ReturnType<typeof fillSwatches> | undefined} */
@@ -35,7 +35,7 @@ export class GemViewer extends Base {
   #message = '';
   #canRetry = false;
   #nearness = new IntersectionObserver((entries) => this.#setNear(Boolean(entries.at(-1)?.isIntersecting)), { rootMargin: LOAD_MARGIN });
-  #resizing = new ResizeObserver(() => this.#show?.restart());
+  #resizing = new ResizeObserver(() => this.#loop?.restart());
   #online = () => this.#canRetry && this.#choose();
 
   constructor() {
@@ -44,7 +44,7 @@ export class GemViewer extends Base {
     listen(this.#part('canvas'), {
       move: (change) => {
         this.#wasMoved = true;
-        this.#show?.move(change);
+        this.#loop?.move(change);
         this.#update();
       },
       reset: () => this.reset(),
@@ -91,7 +91,7 @@ export class GemViewer extends Base {
 
   /** Returns to the first view. */
   reset() {
-    this.#show?.reset();
+    this.#loop?.reset();
   }
 
   /** The finished picture, without the controls. @param {string} [type] @param {number} [quality] @returns {Promise<Blob>} */
@@ -105,14 +105,14 @@ export class GemViewer extends Base {
     return this.#whenStill((film) => ({ width: film.size[0], height: film.size[1], rgba: film.read() }));
   }
 
-  /** @template T @param {(film: import('./darkroom.js').Film) => T} take @returns {Promise<T>} */
+  /** @template T @param {(film: import('./film.js').Film) => T} take @returns {Promise<T>} */
   async #whenStill(take) {
     await (this.#opening ?? this.#open());
     return new Promise((resolve, reject) => {
       const refuse = () => this.state === 'failed' && reject(new Error(this.#message));
-      if (!this.#show || refuse()) return reject(new Error(this.#message || 'there is no live view to take a snapshot of'));
+      if (!this.#loop || refuse()) return reject(new Error(this.#message || 'there is no live view to take a snapshot of'));
       this.addEventListener('statechange', refuse);
-      this.#show.whenStill(take).then(resolve).finally(() => this.removeEventListener('statechange', refuse));
+      this.#loop.whenStill(take).then(resolve).finally(() => this.removeEventListener('statechange', refuse));
     });
   }
 
@@ -149,7 +149,7 @@ export class GemViewer extends Base {
       if (this.#isNear) this.#open();
     } else if (name === 'auto-rotate') {
       this.#update();
-      this.#show?.restart();
+      this.#loop?.restart();
     } else if (CHOICES.some((kind) => kind === name) && !this.#hasNewChoices) {
       // Several set together are one change.
       this.#hasNewChoices = true;
@@ -172,14 +172,13 @@ export class GemViewer extends Base {
   /** @param {boolean} isNear */
   #setNear(isNear) {
     this.#isNear = isNear;
-    this.#show?.setVisible(isNear);
+    this.#loop?.setVisible(isNear);
     if (isNear && !this.#opening) this.#open();
   }
 
   #close() {
-    this.#show?.setVisible(false);
-    this.#root.querySelector('iframe')?.remove();
-    [this.#show, this.#opening, this.#isLive, this.#message, this.#canRetry] = [undefined, undefined, false, '', false];
+    this.#loop?.setVisible(false);
+    [this.#loop, this.#opening, this.#isLive, this.#message, this.#canRetry] = [undefined, undefined, false, '', false];
   }
 
   #open() {
@@ -189,31 +188,26 @@ export class GemViewer extends Base {
     /** @type {Promise<void>} */
     const opening = loadSite(this.src).then(
       (site) => void (opening === this.#opening && this.#start(site)),
-      (fault) => void (opening === this.#opening && this.#fail(fault, true)),
+      (error) => void (opening === this.#opening && this.#fail(error, true)),
     );
     return (this.#opening = opening);
   }
 
   /** @param {import('./files.js').Site} site */
   #start(site) {
-    if (site.version === 1) {
-      // Such a folder holds a viewer of its own, with one fixed look.
-      this.#part('.view').append(Object.assign(document.createElement('iframe'), { src: new URL('index.html', site.folder), title: this.getAttribute('alt') ?? '' }));
-      return this.#setState('still');
-    }
-    /** @type {Show} */
-    const show = new Show(site, /** @type {HTMLCanvasElement} */ (this.#part('canvas')), {
-      state: (state) => show === this.#show && this.state !== 'failed' && this.#setState(state),
-      fault: (fault, isFatal) => show === this.#show && this.#fail(fault, isFatal),
+    /** @type {RenderLoop} */
+    const loop = new RenderLoop(site, /** @type {HTMLCanvasElement} */ (this.#part('canvas')), {
+      state: (state) => loop === this.#loop && this.state !== 'failed' && this.#setState(state),
+      error: (error, isFatal) => loop === this.#loop && this.#fail(error, isFatal),
       unchanged: () => {
-        if (show === this.#show) [this.#message, this.#canRetry] = ['That choice could not be loaded.', true];
+        if (loop === this.#loop) [this.#message, this.#canRetry] = ['That choice could not be loaded.', true];
         this.#update();
       },
     });
-    [this.#site, this.#show] = [site, show];
+    [this.#site, this.#loop] = [site, loop];
     this.#showChosen = fillSwatches(this.#part('.swatches'), site.offers, (kind, name, part) => this.choose(kind, name, part));
-    show.setVisible(this.#isNear);
-    show.choose(this.#choices());
+    loop.setVisible(this.#isNear);
+    loop.choose(this.#choices());
     this.#update();
   }
 
@@ -225,7 +219,7 @@ export class GemViewer extends Base {
   /** It is also how a download is tried again. */
   #choose() {
     if (this.#canRetry && !this.#isLive) return void this.#open();
-    this.#show?.choose(this.#choices());
+    this.#loop?.choose(this.#choices());
     if (!this.#isLive) return;
     [this.#message, this.#canRetry] = ['', false];
     this.#setState('refining');
@@ -239,21 +233,20 @@ export class GemViewer extends Base {
       Object.entries(this.#choices()).forEach(([kind, value]) => (value ? address.searchParams.set(IN_URL + kind, value) : address.searchParams.delete(IN_URL + kind)));
       history.replaceState(history.state, '', address);
     }
-    if (this.#root.querySelector('iframe')) return this.#fail(new Error('this folder is of version 1, and takes no choices: export it again'), false);
     this.#choose();
     this.dispatchEvent(new CustomEvent('change', { detail: this.#choices(), bubbles: true }));
   }
 
-  /** @param {unknown} fault @param {boolean} isFatal */
-  #fail(fault, isFatal) {
-    console.error(fault);
+  /** @param {unknown} error @param {boolean} isFatal */
+  #fail(error, isFatal) {
+    console.error(error);
     if (isFatal) {
-      this.#show?.setVisible(false);
-      [this.#isLive, this.#canRetry] = [false, !(fault instanceof Unsupported)];
-      this.#message = fault instanceof Unsupported ? `This browser cannot show the live view: ${fault.message}.` : 'The live view could not be loaded.';
+      this.#loop?.setVisible(false);
+      [this.#isLive, this.#canRetry] = [false, !(error instanceof Unsupported)];
+      this.#message = error instanceof Unsupported ? `This browser cannot show the live view: ${error.message}.` : 'The live view could not be loaded.';
       this.#setState('failed');
     }
-    this.dispatchEvent(new CustomEvent('error', { detail: fault }));
+    this.dispatchEvent(new CustomEvent('error', { detail: error }));
   }
 
   /** @param {string} state */
@@ -279,14 +272,14 @@ export class GemViewer extends Base {
     this.#part('.view').classList.toggle('live', this.#isLive);
     this.#part('.view').style.background = site?.surround ?? '';
     this.#part('.progress').hidden = this.state !== 'loading';
-    this.#part('.reset').hidden = !this.#isLive || !this.#wasMoved || Boolean(this.#show?.camera?.isHome);
+    this.#part('.reset').hidden = !this.#isLive || !this.#wasMoved || Boolean(this.#loop?.camera?.isHome);
     this.#part('.retry').hidden = !this.#canRetry;
     const message = this.#message || (this.#isLive && this.#site && !this.#wasMoved ? 'Drag to turn' : '');
     this.#part('p').classList.toggle('hint', Boolean(message) && !this.#message);
     if (this.#part('p').textContent !== message) this.#part('p').textContent = message;
     this.#part('.swatches').hidden = !this.hasAttribute('controls') || !site?.offers.length || this.state === 'failed';
     this.#showChosen?.((kind) => this.getAttribute(kind));
-    if (this.#show) this.#show.spins = this.autoRotate;
+    if (this.#loop) this.#loop.spins = this.autoRotate;
   }
 }
 

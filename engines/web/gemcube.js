@@ -1,14 +1,14 @@
 // Puts an exported stone or ring in your own three.js scene, for WebGLRenderer or WebGPURenderer.
 
 import { facesOf, inRows, loadBundle, loadImages, loadSite } from './files.js';
-import { Outfit } from './outfit.js';
+import { MaterialOverrides } from './overrides.js';
 import { recordsOf } from './three-records.js';
 import { webglMaterial } from './three-webgl.js';
 import { webgpuMaterial } from './three-webgpu.js';
 
 /** @typedef {typeof import('three')} Three */
-/** @typedef {import('./outfit.js').Parts} Parts */
-/** @typedef {{can: string[], glsl: string, wgsl: string}} Shading */
+/** @typedef {import('./overrides.js').Parts} Parts */
+/** @typedef {{can: string[], glsl: string, wgsl: string, textures: string[]}} Shading */
 /** @typedef {(THREE: Three, shading: Shading, numbers: Float32Array, textures: Record<string, import('three').Texture>) => import('three').ShaderMaterial} MakeMaterial */
 /** @typedef {import('three').ShaderMaterial & {optics: import('./three-records.js').Optics}} GemMaterial */
 
@@ -25,8 +25,6 @@ export async function loadGems(THREE, { folder = import.meta.url.replace(/[^/]*$
     throw new Error('`environment` must be a CubeTexture: convert it with WebGLCubeRenderTarget.fromEquirectangularTexture');
   }
   const site = await loadSite(folder);
-  // Such a folder holds a module of its own.
-  if (site.version === 1) return (await import(/* @vite-ignore */ /* webpackIgnore: true */ `${site.folder}gemcube.js`)).loadGems(THREE, { environment });
   if (!Object.hasOwn(site.stages, variant)) throw new RangeError(`there is no variant called "${variant}"`);
   const files = site.stages[variant];
   const lights = environment ? [] : [...files.lights.stones, files.lights.metal].filter((light) => light !== null);
@@ -52,7 +50,7 @@ export async function loadGems(THREE, { folder = import.meta.url.replace(/[^/]*$
 export class Gems {
   #THREE;
   #loaded;
-  #outfit;
+  #overrides;
   /** Textures and geometries, by what they were made of. @type {Map<unknown, any>} */
   #owned = new Map();
   /** By all that they were made of. @type {Map<string, GemMaterial>} */
@@ -65,7 +63,7 @@ export class Gems {
   constructor(THREE, loaded) {
     this.#THREE = THREE;
     this.#loaded = loaded;
-    this.#outfit = new Outfit(loaded.stage);
+    this.#overrides = new MaterialOverrides(loaded.stage);
     this.stones = new THREE.Group();
     /** All that is not stone. Its meshes also take your own materials. */
     this.metal = new THREE.Group();
@@ -76,7 +74,7 @@ export class Gems {
 
   /** Points a camera at it as the export does, whatever its units. @param {import('three').PerspectiveCamera} camera */
   frame(camera) {
-    const { eye, target, up, fov } = this.#loaded.stage.cameras[Number(this.#outfit.isColoured)][''];
+    const { eye, target, up, fov } = this.#loaded.stage.cameras[Number(this.#overrides.isColoured)][''];
     this.object.updateWorldMatrix(true, false);
     const [from, to] = [eye, target].map((point) => this.object.localToWorld(new this.#THREE.Vector3(...point)));
     const widening = Math.max(this.#loaded.site.camera.aspect / camera.aspect, 1);
@@ -90,22 +88,22 @@ export class Gems {
 
   /** @param {string} name @param {Parts} [parts] */
   setGem(name, parts) {
-    this.#change(() => this.#outfit.setGem(name, parts));
+    this.#change(() => this.#overrides.setGem(name, parts));
   }
 
   /** What the stones show face up. @param {import('three').ColorRepresentation} colour @param {Parts} [parts] */
   setColour(colour, parts) {
-    this.#change(() => this.#outfit.setColour(`#${new this.#THREE.Color(colour).getHexString()}`, parts));
+    this.#change(() => this.#overrides.setColour(`#${new this.#THREE.Color(colour).getHexString()}`, parts));
   }
 
   /** @param {number} ior @param {Parts} [parts] */
   setIor(ior, parts) {
-    this.#change(() => this.#outfit.setIor(ior, parts));
+    this.#change(() => this.#overrides.setIor(ior, parts));
   }
 
   /** @param {string} name Or `#rrggbb`. @param {Parts} [parts] */
   setMetal(name, parts) {
-    this.#change(() => this.#outfit.setMetal(name, parts));
+    this.#change(() => this.#overrides.setMetal(name, parts));
   }
 
   /** By its node in model.glb. Equal stones share one. @param {number} node */
@@ -127,9 +125,9 @@ export class Gems {
   #change(change) {
     if (this.#isDisposed) throw new Error('these gems are disposed');
     // What was set through `optics` lasts.
-    for (const [stone, node] of this.#loaded.stage.instances.nodes.slice(0, this.#outfit.stoneCount).entries()) {
+    for (const [stone, node] of this.#loaded.stage.instances.nodes.slice(0, this.#overrides.stoneCount).entries()) {
       const { ior, absorption, bounces } = /** @type {any} */ (this.#ofNode[node].optics);
-      Object.entries({ ior, absorption, bounces: [bounces] }).forEach(([field, numbers]) => this.#outfit.stone(stone, field, numbers.length).set(numbers));
+      Object.entries({ ior, absorption, bounces: [bounces] }).forEach(([field, numbers]) => this.#overrides.stone(stone, field, numbers.length).set(numbers));
     }
     change();
     this.#regroup();
@@ -137,18 +135,18 @@ export class Gems {
 
   /** Instances of one shape and one material are one draw. */
   #regroup() {
-    const [{ stage, meshes }, outfit] = [this.#loaded, this.#outfit];
-    const [before, shading] = [this.#materials, outfit.suitable(this.#loaded.shadings.stones)];
+    const [{ stage, meshes }, overrides] = [this.#loaded, this.#overrides];
+    const [before, shading] = [this.#materials, overrides.suitable(this.#loaded.shadings.stones)];
     this.#materials = new Map();
     /** @type {Map<string, {draw: import('./files.js').Draw, material: GemMaterial, instances: number[]}>} */
     const groups = new Map();
     for (const draw of stage.draws) {
       for (let instance = draw.first; instance < draw.first + draw.count; instance++) {
-        const prop = instance - outfit.stoneCount;
-        const texture = prop < 0 || outfit.bare.has(prop) ? null : draw.texture;
+        const prop = instance - overrides.stoneCount;
+        const texture = prop < 0 || overrides.untextured.has(prop) ? null : draw.texture;
         // A stone's place is no part of its material.
-        const own = prop < 0 ? { stone: outfit.stone(instance).slice().fill(0, 0, stage.stones.places.ior), sphere: meshes[draw.mesh].sphere } : { surface: outfit.surface(prop) };
-        const key = [own.stone ?? own.surface?.subarray(0, 8), own.sphere, texture, prop < 0 && [outfit.isColoured, shading.can]].join();
+        const own = prop < 0 ? { stone: overrides.stone(instance).slice().fill(0, 0, stage.stones.places.ior), sphere: meshes[draw.mesh].sphere } : { surface: overrides.surface(prop) };
+        const key = [own.stone ?? own.surface?.subarray(0, 8), own.sphere, texture, prop < 0 && [overrides.isColoured, shading.can]].join();
         const material = this.#materials.get(key) ?? before.get(key) ?? this.#make(own, prop < 0 ? shading : this.#loaded.shadings.prop, texture);
         this.#materials.set(key, (this.#ofNode[stage.instances.nodes[instance]] = material));
         const group = groups.get(`${draw.first} ${key}`) ?? { draw, material, instances: [] };
@@ -158,7 +156,7 @@ export class Gems {
     }
     before.forEach((material, key) => this.#materials.has(key) || material.dispose());
     for (const [holder, isOfStones] of /** @type {const} */ ([[this.stones, true], [this.metal, false]])) {
-      const own = [...groups].filter(([, { draw }]) => draw.first < outfit.stoneCount === isOfStones);
+      const own = [...groups].filter(([, { draw }]) => draw.first < overrides.stoneCount === isOfStones);
       // Meshes that have not changed stay, with whatever has been done to them.
       const signature = own.map(([key, { instances }]) => [key, instances]).join();
       if (holder.userData.signature === signature) continue;
@@ -193,7 +191,7 @@ export class Gems {
   /** @param {Parameters<typeof recordsOf>[2]} own @param {Shading} shading @param {string | null | undefined} texture */
   #make(own, shading, texture) {
     const [THREE, { stage, images, lights, cubemaps, environment }] = [this.#THREE, this.#loaded];
-    const first = Number(this.#outfit.isColoured);
+    const first = Number(this.#overrides.isColoured);
     const numbers = [first, lights.length > 2 ? 2 : first];
     const [stones, metal] = numbers.map((i) => environment ?? this.#own(cubemaps[i], () => cubeTexture(THREE, cubemaps[i])));
     const table = (/** @type {Float32Array} */ values, /** @type {number} */ channels, /** @type {any[]} */ ...formats) =>
@@ -213,7 +211,6 @@ export class Gems {
     };
     const records = recordsOf(stage, { stones, metal, exported: environment ? undefined : numbers.map((i) => lights[i]) }, own);
     const material = ('TSL' in THREE ? webgpuMaterial : webglMaterial)(THREE, shading, records.numbers, textures);
-    material.uniforms.gem_record = { value: { optics: records.optics } };
     return Object.assign(material, { optics: records.optics, side: own.surface ? THREE.DoubleSide : THREE.FrontSide });
   }
 

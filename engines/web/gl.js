@@ -8,10 +8,17 @@ import { facesOf, inRows, pause } from './files.js';
 
 /** The shaders have no structs, and this stands between a record's name and its field's. */
 const JOINT = '_m_';
+/** It stands before a texture's name. */
+const PREFIX = /^gem_/;
 
 export class Program {
-  /** Starts to compile. @param {GL} gl @param {string[]} sources The vertex and the fragment shader. */
-  constructor(gl, sources) {
+  /**
+   * Starts to compile.
+   * @param {GL} gl
+   * @param {string[]} sources The vertex and the fragment shader.
+   * @param {Record<string, string>} [renamed] Today's name for each uniform or field that an older folder calls otherwise.
+   */
+  constructor(gl, sources, renamed = {}) {
     this.gl = gl;
     this.program = gl.createProgram();
     this.shaders = [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].map((stage, i) => {
@@ -24,10 +31,11 @@ export class Program {
     gl.linkProgram(this.program);
     /** @type {{path: string[], type: number, location: WebGLUniformLocation | null, unit: number}[]} */
     this.uniforms = [];
-    this.compiled = this.#finish();
+    this.compiled = this.#finish(renamed);
   }
 
-  async #finish() {
+  /** @param {Record<string, string>} renamed */
+  async #finish(renamed) {
     const { gl, program } = this;
     const parallel = gl.getExtension('KHR_parallel_shader_compile');
     // Asking for the status would stop the page until the driver is done.
@@ -41,7 +49,8 @@ export class Program {
     this.uniforms = Array.from({ length: gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS) }, (_, number) => {
       const { name, type } = /** @type {WebGLActiveInfo} */ (gl.getActiveUniform(program, number));
       const isSampler = [gl.SAMPLER_2D, gl.SAMPLER_2D_ARRAY, gl.SAMPLER_CUBE, gl.UNSIGNED_INT_SAMPLER_2D].some((kind) => kind === type);
-      return { path: name.split(JOINT), type, location: gl.getUniformLocation(program, name), unit: isSampler ? units++ : -1 };
+      const path = name.replace(PREFIX, '').split(JOINT).map((step) => renamed[step] ?? step);
+      return { path, type, location: gl.getUniformLocation(program, name), unit: isSampler ? units++ : -1 };
     });
   }
 

@@ -53,10 +53,10 @@ export class Gpu {
     return this.#wasLost || this.gl.isContextLost();
   }
 
-  /** Each is compiled once for the page. @param {string[]} sources */
-  program(sources) {
+  /** Each is compiled once for the page. @param {string[]} sources @param {Record<string, string>} [renamed] */
+  program(sources, renamed) {
     const key = sources.join('');
-    const program = this.#programs.get(key) ?? new Program(this.gl, sources);
+    const program = this.#programs.get(key) ?? new Program(this.gl, sources, renamed);
     this.#programs.set(key, program);
     return program;
   }

@@ -4,7 +4,7 @@ const STYLE = `
 :host { display: flex; flex-direction: column; min-height: 0; font: 14px system-ui, sans-serif; }
 :host([hidden]), [hidden] { display: none !important; }
 .view { position: relative; flex: auto; aspect-ratio: 1; min-width: 0; min-height: 0; overflow: hidden; }
-img, canvas, iframe { position: absolute; inset: 0; width: 100%; height: 100%; border: 0; }
+img, canvas { position: absolute; inset: 0; width: 100%; height: 100%; }
 img { object-fit: contain; }
 canvas { visibility: hidden; cursor: grab; touch-action: pan-y; outline-offset: -3px; -webkit-tap-highlight-color: transparent; }
 canvas:active { cursor: grabbing; }

@@ -24,7 +24,7 @@ export function GemMaterial({ src, envMap, gem, color, ior, bounces, node = 0 })
     const cube = isFlat ? new THREE.WebGLCubeRenderTarget(256).fromEquirectangularTexture(renderer, envMap) : undefined;
     let isWanted = true;
     const loading = loadGems(THREE, { folder: src, environment: cube?.texture ?? /** @type {THREE.CubeTexture | undefined} */ (envMap) });
-    const dress = (/** @type {import('./gemcube.js').Gems} */ gems) => {
+    const applyProps = (/** @type {import('./gemcube.js').Gems} */ gems) => {
       if (!isWanted) return;
       if (gem) gems.setGem(gem);
       if (color) gems.setColour(new THREE.Color(color));
@@ -34,7 +34,7 @@ export function GemMaterial({ src, envMap, gem, color, ior, bounces, node = 0 })
       invalidate();
     };
     // Thrown while rendering, so that an error boundary gets it.
-    loading.then(dress).catch((fault) => setMaterial(() => { throw fault; }));
+    loading.then(applyProps).catch((error) => setMaterial(() => { throw error; }));
     return () => {
       isWanted = false;
       loading.then((gems) => gems.dispose(), () => {}).finally(() => cube?.dispose());

@@ -1,6 +1,6 @@
 // What an export offers, as groups of radio buttons. So touch, keys and screen readers all work as they do in any form.
 
-import { choicesIn } from './outfit.js';
+import { choicesIn } from './overrides.js';
 
 /** `Rose gold`, from `rose-gold`. A colour or an index after a name is not for shoppers. @param {string} name */
 const asTitle = (name) => (name.replace(/(.):.*/, '$1') || 'original').replace(/-/g, ' ').replace(/^./u, (letter) => letter.toUpperCase());

@@ -1,6 +1,6 @@
 // The numbers that a three.js material draws from, laid out as `host/engine.wgsl` reads them.
 
-import { shiftIor } from './outfit.js';
+import { shiftIor } from './overrides.js';
 
 const [SPHERE, LIGHT, SURFACE, VIEW] = [0, 4, 8, 16];
 
@@ -25,7 +25,7 @@ export function recordsOf(stage, { stones: cubemap, exported }, { sphere = [], s
   const { numbers: view, places } = stage.packedView;
   const numbers = new Float32Array(VIEW + view.length + stage.stones.length);
   numbers.set(sphere, SPHERE);
-  numbers.set([0, 1].map((i) => Number(exported?.[i].followsCamera ?? false)).concat(stage.develop.exposure), LIGHT);
+  numbers.set([0, 1].map((i) => Number(exported?.[i].followsCamera ?? false)).concat(stage.post.exposure), LIGHT);
   numbers.set(surface?.subarray(0, 8) ?? [], SURFACE);
   numbers.set(view, VIEW);
   numbers.set(stone ?? [], VIEW + view.length);
@@ -37,7 +37,7 @@ export function recordsOf(stage, { stones: cubemap, exported }, { sphere = [], s
     scale.set(scale.map((part) => part * exported[0].scale));
     ofStone('haze_light').set(exported[0].mean);
   } else {
-    ['glow', 'haze_light'].forEach((name) => ofStone(name).set(ofStone(name).map((part, i) => part * scale[i])));
+    ['emission', 'haze_light'].forEach((name) => ofStone(name).set(ofStone(name).map((part, i) => part * scale[i])));
     for (const whose of ['environment', 'metal_environment']) {
       // three.js mirrors a cubemap that was loaded, and not one that it rendered.
       ofView(`${whose}_from_world`, 9).set([cubemap.isRenderTargetTexture ? 1 : -1, 0, 0, 0, 1, 0, 0, 0, 1]);

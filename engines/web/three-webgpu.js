@@ -18,14 +18,13 @@ const PROP = {
 };
 
 /** @type {import('./gemcube.js').MakeMaterial} */
-export function webgpuMaterial(three, { wgsl }, numbers, textures) {
+export function webgpuMaterial(three, { wgsl, textures: read }, numbers, textures) {
   const THREE = /** @type {any} */ (three);
   const { TSL } = THREE;
   const records = Object.assign(new THREE.DataTexture(numbers, numbers.length / 4, 1, THREE.RGBAFormat, THREE.FloatType), { needsUpdate: true });
   const [isProp, all] = [Boolean(textures.gem_colour_texels), /** @type {Record<string, any>} */ ({ ...textures, gem_records: records })];
-  const code = wgsl.replaceAll('gem_linear_sampler', `gem_${isProp ? 'metal_' : ''}environment_texels_sampler`);
-  const library = `${code}\nfn gem_record_row(number: u32) -> vec4f { return textureLoad(gem_records, vec2u(number, 0u), 0); }`;
-  const used = Object.entries(TEXTURES).filter(([name]) => library.includes(`(${name},`));
+  const library = `${wgsl}\nfn gem_record_row(number: u32) -> vec4f { return textureLoad(gem_records, vec2u(number, 0u), 0); }`;
+  const used = Object.entries(TEXTURES).filter(([name]) => name === 'gem_records' || read.includes(name));
   const { parameters, result } = isProp ? PROP : STONE;
   const declared = used.map(([name, type]) => `, the_${name}: ${type}`).join('');
   const shade = TSL.wgslFn(`fn gem_shade(${parameters}${declared}) -> vec4<f32> { return ${result}; }`, [TSL.wgsl(library)]);
@@ -52,7 +51,7 @@ export function webgpuMaterial(three, { wgsl }, numbers, textures) {
     const tint = object.instanceColor ? TSL.varyingProperty('vec3', 'vInstanceColor') : TSL.vec3(1);
     return shade(point, normal, TSL.mat3(...axes), incoming, cameraFromWorld, tint, ...bound);
   });
-  const material = Object.assign(new THREE.NodeMaterial(), { fragmentNode: light(), uniforms: {} });
+  const material = Object.assign(new THREE.NodeMaterial(), { fragmentNode: light() });
   material.addEventListener('dispose', () => records.dispose());
   return material;
 }

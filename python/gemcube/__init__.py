@@ -11,10 +11,9 @@ import os
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ._native import Error, Model, __version__
+from ._native import Error, Model, __version__, superseded, write
 
 if TYPE_CHECKING:
     import numpy as np
@@ -55,7 +54,7 @@ class Bake:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the file that `gemcube bake` would."""
-        Path(path).write_bytes(self.ktx2)
+        write(path, self.ktx2)
 
 
 class Piece:
@@ -102,18 +101,15 @@ class Piece:
         return Bake(tuple(sphere["centre"]), sphere["radius"], faces, bytes(ktx2))
 
     def _merged(self, settings: Mapping[str, object]) -> dict[str, object]:
-        merged = dict(self._settings)
+        undone = superseded(list(self._settings), _as_json(settings))
+        merged = {key: value for key, value in self._settings.items() if key not in undone}
         for key, value in settings.items():
-            old = merged.get(key)
+            old = self._settings.get(key)
             merged[key] = {**old, **value} if isinstance(old, Mapping) and isinstance(value, Mapping) else value
         return {key: value for key, value in merged.items() if value is not None}
 
     def _json(self, settings: Mapping[str, object]) -> str:
-        spelled = {key.replace("_", "-"): _spelled(key, value) for key, value in self._merged(settings).items()}
-        try:
-            return json.dumps(spelled, default=_plain, allow_nan=False)
-        except (TypeError, ValueError) as fault:
-            raise Error(f"a setting is not a finite number, a text or a path: {fault}") from fault
+        return _as_json(self._merged(settings))
 
     def _take(self, answer: Answer) -> tuple[Any, list[bytearray]]:
         report, notes, arrays = answer
@@ -131,6 +127,14 @@ def open(source: str | os.PathLike[str], **settings: object) -> Piece:
 
 def _selector(part: str | int | None) -> str | None:
     return None if part is None else str(part)
+
+
+def _as_json(settings: Mapping[str, object]) -> str:
+    spelled = {key: _spelled(key, value) for key, value in settings.items() if value is not None}
+    try:
+        return json.dumps(spelled, default=_plain, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise Error(f"a setting is not a finite number, a text or a path: {error}") from error
 
 
 def _spelled(key: str, value: object) -> object:

@@ -2,7 +2,7 @@
 
 var<private> environment_from_unit: mat3x3f;
 
-fn take_stone(index: u32) {
+fn load_stone(index: u32) {
     stone = stone_at(index);
     environment_from_unit = view.environment_from_world * stone.world_from_unit;
 }

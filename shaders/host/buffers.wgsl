@@ -18,7 +18,7 @@ fn cell_entry(direction: vec3f) -> vec4f {
 // of a texel in a small cubemap, which stands in `baked_texels`.
 fn walk_start(origin: vec3f, direction: vec3f) -> f32 {
     let plane = baked_texel(origin + first_guess(origin, direction) * direction);
-    let approach = dot(plane.xyz, direction);
+    let cosine = dot(plane.xyz, direction);
     // A plane that the ray moves away from may be the one that it starts on.
-    return select(FARTHEST_START, min(abs((plane.w - dot(plane.xyz, origin)) / approach), FARTHEST_START), approach > 0.0);
+    return select(FARTHEST_START, min(abs((plane.w - dot(plane.xyz, origin)) / cosine), FARTHEST_START), cosine > 0.0);
 }

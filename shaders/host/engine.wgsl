@@ -11,13 +11,14 @@ const LIGHT_ROW = 1u;
 const SURFACE_ROW = 2u;
 const VIEW_ROW = 4u;
 
+var<private> view: View;
 var<private> engine_stone: Stone;
 
 fn stone_at(index: u32) -> Stone {
     return engine_stone;
 }
 
-fn take_view(camera_from_world: mat3x3f) {
+fn load_view(camera_from_world: mat3x3f) {
     view = unpack_view(VIEW_ROW);
     view.world_from_camera = transpose(camera_from_world);
     if record_row(LIGHT_ROW).x > 0.0 {
@@ -29,29 +30,29 @@ fn take_view(camera_from_world: mat3x3f) {
 }
 
 fn exposed_light(light: vec3f) -> vec3f {
-    return min(record_row(LIGHT_ROW).z * without_nan(vec4f(light, 1.0)).rgb, vec3f(BRIGHTEST_HALF));
+    return min(record_row(LIGHT_ROW).z * without_nan(vec4f(light, 1.0)).rgb, vec3f(MAX_HALF_FLOAT));
 }
 
 // `tint` is the colour that this instance shows face up, on top of its gem's.
 fn stone_light(point: vec3f, normal: vec3f, world_from_mesh: mat3x3f, incoming: vec3f, camera_from_world: mat3x3f, tint: vec3f) -> vec3f {
-    take_view(camera_from_world);
-    let turn = world_from_mesh * (1.0 / length(world_from_mesh[0]));
+    load_view(camera_from_world);
+    let rotation = world_from_mesh * (1.0 / length(world_from_mesh[0]));
     engine_stone = unpack_stone(VIEW_ROW + VIEW_ROWS);
-    engine_stone.world_from_unit = turn;
+    engine_stone.world_from_unit = rotation;
     engine_stone.centre = vec3f(0.0);
     engine_stone.radius = 1.0;
     engine_stone.optics.absorption -= log(clamp(tint, vec3f(0.002), vec3f(1.0))) * engine_stone.optics.half_widths_per_radius / FACE_UP_PATH;
     let sphere = record_row(SPHERE_ROW);
-    return exposed_light(shade_stone(0u, turn * (point - sphere.xyz) / sphere.w, incoming, normalize(turn * normal)));
+    return exposed_light(shade_stone(0u, rotation * (point - sphere.xyz) / sphere.w, incoming, normalize(rotation * normal)));
 }
 
 // `face` is the triangle's own normal, either way. Alpha is 0 where the prop is not there.
 fn prop_light_of(normal: vec3f, face: vec3f, incoming: vec3f, camera_from_world: mat3x3f, texel: vec4f, pixel: vec2f) -> vec4f {
-    take_view(camera_from_world);
+    load_view(camera_from_world);
     let colour = record_row(SURFACE_ROW);
-    let rest = record_row(SURFACE_ROW + 1u);
+    let metallic_alpha_cutoff = record_row(SURFACE_ROW + 1u);
     // Files have wrong windings, so the triangle itself says which way faces the eye.
     let outward = normalize(select(normal, -normal, dot(face, normal) * dot(face, incoming) > 0.0));
-    let light = prop_light(incoming, outward, Surface(colour.rgb * texel.rgb, rest.x, colour.a), 1.0).open;
-    return vec4f(exposed_light(light), f32(rest.y * texel.a >= select(rest.z, max(chance_at(pixel, 0u), 1e-4), rest.z < 0.0)));
+    let light = prop_light(incoming, outward, Surface(colour.rgb * texel.rgb, metallic_alpha_cutoff.x, colour.a), 1.0).unoccluded;
+    return vec4f(exposed_light(light), f32(metallic_alpha_cutoff.y * texel.a >= select(metallic_alpha_cutoff.z, max(pixel_random(pixel, 0u), 1e-4), metallic_alpha_cutoff.z < 0.0)));
 }

@@ -15,9 +15,9 @@ fn environment(direction: vec3f) -> vec3f {
 }
 
 // With this sample's wavelengths.
-fn take_stone_for_sample(index: u32) {
-    take_stone(index);
-    if BIREFRINGENCE {
+fn load_stone_for_sample(index: u32) {
+    load_stone(index);
+    if BIREFRINGENCE && !BOTH_RAYS {
         // By the parity of its bits, which keeps in step with no other sequence. WebGL cannot count bits.
         let folded = (view.sample ^ (view.sample >> 4u) ^ (view.sample >> 8u)) & 15u;
         stone.optics.birefringence *= f32((0x6996u >> folded) & 1u);
@@ -30,25 +30,25 @@ fn take_stone_for_sample(index: u32) {
 
 // The light from stone number `index`, met at a point by a unit direction, all in the world.
 fn shade_stone(index: u32, point: vec3f, incoming: vec3f, normal: vec3f) -> vec3f {
-    take_stone_for_sample(index);
+    load_stone_for_sample(index);
     let entry = (point - stone.centre) * stone.world_from_unit / stone.radius;
     let direction = incoming * stone.world_from_unit;
     let facet = normal * stone.world_from_unit;
     if MODE == MODE_LIGHT_RETURN {
         return light_return(entry, direction, facet, stone.up, stone.optics);
     } else if MODE == MODE_WINDOW {
-        return see_through(entry, direction, facet, stone.up, stone.optics);
+        return window(entry, direction, facet, stone.up, stone.optics);
     }
     let radiance = stone_radiance(entry, direction, facet, stone.optics);
     return radiance * view.environment_scale;
 }
 
 fn background(direction: vec3f) -> vec3f {
-    var seen = direction;
+    var lookup = direction;
     if view.draws_background == 2u {
         // The backdrop fills the frame of any lens, which would otherwise see the lamps around it.
         let aside = direction + view.world_from_camera[2];
-        seen = aside / sqrt(1.0 + 25.0 * dot(aside, aside)) - view.world_from_camera[2];
+        lookup = aside / sqrt(1.0 + 25.0 * dot(aside, aside)) - view.world_from_camera[2];
     }
-    return environment(view.environment_from_world * seen) * view.environment_scale;
+    return environment(view.environment_from_world * lookup) * view.environment_scale;
 }

@@ -3,5 +3,5 @@
 @group(0) @binding(1) var<storage> film: array<vec4f>;
 
 fn exposed(pixel: vec2u) -> vec4f {
-    return film[pixel.y * develop.size.x + pixel.x] * vec4f(vec3f(develop.exposure), 1.0) / develop.samples;
+    return film[pixel.y * post.size.x + pixel.x] * vec4f(vec3f(post.exposure), 1.0) / post.samples;
 }

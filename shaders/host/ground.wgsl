@@ -10,5 +10,5 @@ fn ground_shadow(origin: vec3f, direction: vec3f, pixel: vec2f) -> f32 {
         return 0.0;
     }
     let darkness = textureSampleLevel(shadow_texels, linear_sampler, start.xy - step.xy * start.z / step.z, 0.0).r;
-    return view.shadow * darkness * inside_border(pixel);
+    return view.shadow * darkness * border_fade(pixel);
 }

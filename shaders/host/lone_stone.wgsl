@@ -2,7 +2,7 @@
 
 @group(0) @binding(9) var<uniform> lone_stone: Stone;
 
-fn take_stone(index: u32) {
+fn load_stone(index: u32) {
     stone = lone_stone;
     // A constant layer saves a conversion at each fetch.
     stone.first_cell = 0u;

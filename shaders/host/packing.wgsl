@@ -18,8 +18,8 @@ fn unpack_normal(packed: u32) -> vec3f {
 }
 
 // WebGL 2 has no `pack4x8unorm`.
-fn pack_bytes(shares: vec4f) -> u32 {
-    let bytes = vec4u(saturate(shares) * 255.0 + 0.5) << vec4u(0u, 8u, 16u, 24u);
+fn pack_bytes(unorms: vec4f) -> u32 {
+    let bytes = vec4u(saturate(unorms) * 255.0 + 0.5) << vec4u(0u, 8u, 16u, 24u);
     return bytes.x | bytes.y | bytes.z | bytes.w;
 }
 

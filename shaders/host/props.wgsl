@@ -7,7 +7,7 @@ const TAPS = 4u;
 const PI = 3.14159265;
 const DIELECTRIC_REFLECTANCE = 0.04;
 // An occlusion ray starts this far above the surface, to clear the triangles under a blended normal.
-const RAY_LIFT = 0.002;
+const RAY_OFFSET = 0.002;
 // The share of its light that a second bounce keeps, for the bounces that are not traced.
 const SECOND_BOUNCE = 0.55;
 
@@ -21,8 +21,8 @@ struct Surface {
 fn blurred_environment(direction: vec3f, solid_angle: f32) -> vec3f {
     let size = f32(textureDimensions(metal_environment_texels).x);
     let level = 0.5 * log2(max(solid_angle * size * size * 6.0 / (4.0 * PI), 1.0));
-    let turned = view.metal_environment_from_world * direction;
-    return textureSampleLevel(metal_environment_texels, linear_sampler, turned, level).rgb * view.metal_environment_scale;
+    let local = view.metal_environment_from_world * direction;
+    return textureSampleLevel(metal_environment_texels, linear_sampler, local, level).rgb * view.metal_environment_scale;
 }
 
 fn r2_point(number: u32) -> vec2f {
@@ -30,13 +30,13 @@ fn r2_point(number: u32) -> vec2f {
 }
 
 // From the unit square, evenly onto the part of the unit sphere above a height.
-fn cap_point(unit: vec2f, lowest: f32) -> vec3f {
-    let height = mix(1.0, lowest, unit.y);
-    return vec3f(vec2f(cos(2.0 * PI * unit.x), sin(2.0 * PI * unit.x)) * sqrt(max(1.0 - height * height, 0.0)), height);
+fn sample_spherical_cap(u: vec2f, lowest: f32) -> vec3f {
+    let height = mix(1.0, lowest, u.y);
+    return vec3f(vec2f(cos(2.0 * PI * u.x), sin(2.0 * PI * u.x)) * sqrt(max(1.0 - height * height, 0.0)), height);
 }
 
 // Duff et al., "Building an Orthonormal Basis, Revisited".
-fn basis_about(normal: vec3f) -> mat3x3f {
+fn orthonormal_basis(normal: vec3f) -> mat3x3f {
     let side = select(-1.0, 1.0, normal.z >= 0.0);
     let a = -1.0 / (side + normal.z);
     let b = normal.x * normal.y * a;
@@ -45,9 +45,9 @@ fn basis_about(normal: vec3f) -> mat3x3f {
 }
 
 // A GGX normal that `eye` can see (Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical Caps").
-fn visible_normal(eye: vec3f, alpha: f32, unit: vec2f) -> vec3f {
+fn sample_ggx_vndf(eye: vec3f, alpha: f32, u: vec2f) -> vec3f {
     let stretched = normalize(vec3f(alpha * eye.xy, eye.z));
-    let halfway = cap_point(unit, -stretched.z) + stretched;
+    let halfway = sample_spherical_cap(u, -stretched.z) + stretched;
     return normalize(vec3f(alpha * halfway.xy, max(halfway.z, 1e-6)));
 }
 
@@ -84,49 +84,49 @@ fn blocker_light(origin: vec3f, direction: vec3f, colour: vec3f) -> vec4f {
 // A prop casts one ray a sample, along the lobe that matters most. The samples average it.
 struct PropLight {
     // Its light if that ray is clear.
-    open: vec3f,
-    // If not, its light is `kept`, and `weight` times what the ray brings.
-    kept: vec3f,
-    weight: vec3f,
+    unoccluded: vec3f,
+    // If not, its light is `occluded`, and `throughput` times what the ray brings.
+    occluded: vec3f,
+    throughput: vec3f,
     direction: vec3f,
 }
 
 fn shade_prop(point: vec3f, incoming: vec3f, normal: vec3f, surface: Surface) -> vec3f {
     let light = prop_light(incoming, normal, surface, 1.0);
-    let blocker = blocker_light(point + RAY_LIFT * normal, light.direction, surface.base_colour);
-    return select(light.open, light.kept + light.weight * blocker.rgb, blocker.a > 0.0);
+    let blocker = blocker_light(point + RAY_OFFSET * normal, light.direction, surface.base_colour);
+    return select(light.unoccluded, light.occluded + light.throughput * blocker.rgb, blocker.a > 0.0);
 }
 
 fn prop_light(incoming: vec3f, normal: vec3f, surface: Surface, specular: f32) -> PropLight {
-    let world_from_local = basis_about(normal);
+    let world_from_local = orthonormal_basis(normal);
     var eye = -incoming * world_from_local;
     eye.z = max(eye.z, 0.02);
     let alpha = max(surface.roughness * surface.roughness, 1e-3);
     let diffuse = diffuse_of(surface, specular, eye.z);
 
-    var glossy = vec3f(0.0);
-    var scattered = vec3f(0.0);
+    var specular_light = vec3f(0.0);
+    var diffuse_light = vec3f(0.0);
     var mean_reflectance = vec3f(0.0);
-    var mirrored: vec3f;
-    var wandering: vec3f;
+    var specular_direction: vec3f;
+    var diffuse_direction: vec3f;
     for (var tap = 0u; tap < TAPS; tap++) {
         // Each tap runs through the whole sequence, so the last one, which is traced, is well spread too.
-        let unit = r2_point(view.sample + (TAPS - 1u - tap) * 1009u);
-        let halfway = visible_normal(eye, alpha, unit);
+        let u = r2_point(view.sample + (TAPS - 1u - tap) * 1009u);
+        let halfway = sample_ggx_vndf(eye, alpha, u);
         let outgoing = reflect(-eye, halfway);
         // A ray that would go under the surface scatters again and leaves, so rough metal keeps its energy.
-        mirrored = world_from_local * vec3f(outgoing.xy, abs(outgoing.z));
+        specular_direction = world_from_local * vec3f(outgoing.xy, abs(outgoing.z));
         // The lobe covers about 4 pi alpha squared. Twice a tap's share of it hides the gaps between taps.
-        glossy += blurred_environment(mirrored, 8.0 * PI * alpha * alpha / f32(TAPS)) / f32(TAPS);
+        specular_light += blurred_environment(specular_direction, 8.0 * PI * alpha * alpha / f32(TAPS)) / f32(TAPS);
         mean_reflectance += reflectance_of(surface, specular, dot(eye, halfway)) / f32(TAPS);
         if surface.metallic < 1.0 {
-            wandering = normalize(normal + 0.999 * cap_point(unit, -1.0));
-            scattered += blurred_environment(wandering, PI / f32(TAPS)) / f32(TAPS);
+            diffuse_direction = normalize(normal + 0.999 * sample_spherical_cap(u, -1.0));
+            diffuse_light += blurred_environment(diffuse_direction, PI / f32(TAPS)) / f32(TAPS);
         }
     }
-    let open = mean_reflectance * glossy + diffuse * scattered;
+    let unoccluded = mean_reflectance * specular_light + diffuse * diffuse_light;
     if surface.metallic >= 0.5 {
-        return PropLight(open, vec3f(0.0), mean_reflectance + diffuse, mirrored);
+        return PropLight(unoccluded, vec3f(0.0), mean_reflectance + diffuse, specular_direction);
     }
-    return PropLight(open, mean_reflectance * glossy, diffuse, wandering);
+    return PropLight(unoccluded, mean_reflectance * specular_light, diffuse, diffuse_direction);
 }

@@ -35,8 +35,6 @@ struct View {
     reflection: f32,
 }
 
-@group(1) @binding(0) var<uniform> view: View;
-
 // The ground's plane, with a normal of unit length.
 fn ground_plane() -> vec4f {
     let height = transpose(view.ground_from_world)[2];
@@ -44,25 +42,25 @@ fn ground_plane() -> vec4f {
 }
 
 // The mirror image of a point or, with a w of 0, of a direction.
-fn in_ground(own: vec4f) -> vec3f {
+fn mirror_in_ground(own: vec4f) -> vec3f {
     return own.xyz - 2.0 * dot(ground_plane(), own) * ground_plane().xyz;
 }
 
 // From 0 to 1. It is even over a pixel's samples, and the pixels start apart by Jimenez's gradient noise.
-fn chance_at(pixel: vec2f, stream: u32) -> f32 {
+fn pixel_random(pixel: vec2f, stream: u32) -> f32 {
     let start = 52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715)));
     return fract(start + f32(view.sample * 2654435769u + stream * 3242174889u) / 4294967296.0);
 }
 
 // It falls to 0 before the picture's border, which so keeps the background's exact colour.
-fn inside_border(pixel: vec2f) -> f32 {
+fn border_fade(pixel: vec2f) -> f32 {
     let from_border = 0.5 - abs(view.picture_window.xy + pixel * view.picture_window.zw - 0.5);
     let fade = smoothstep(vec2f(0.01), vec2f(0.1), from_border);
     return fade.x * fade.y;
 }
 
 // A sun must stay finite in a half float.
-const BRIGHTEST_HALF = 6e4;
+const MAX_HALF_FLOAT = 6e4;
 
 // One NaN would spread through the bloom as a square. Its bits are compared, since compilers
 // may assume that floats are never NaN; negative values go the same way.

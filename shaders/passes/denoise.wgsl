@@ -28,7 +28,7 @@ fn index_of(pixel: vec2i) -> u32 {
 }
 
 // A pixel that has missed all its rare bright paths looks calm, so its neighbours have a say.
-fn measured(pixel: vec2i) -> vec4f {
+fn estimate_variance(pixel: vec2i) -> vec4f {
     var variance = 0.0;
     for (var tap = 0; tap < 9; tap++) {
         let offset = vec2i(tap % 3, tap / 3) - 1;
@@ -52,11 +52,11 @@ fn filtered(pixel: vec2i) -> vec4f {
     for (var tap = 0; tap < 9; tap++) {
         let offset = vec2i(tap % 3, tap / 3) - 1;
         let other = index_of(pixel + offset * denoise.spacing);
-        let turn = (normal_sums[other].xyz - normal_sums[own].xyz) / denoise.samples;
-        let tint = (albedo_sums[other] - albedo_sums[own]) / denoise.samples;
+        let normal_gap = (normal_sums[other].xyz - normal_sums[own].xyz) / denoise.samples;
+        let albedo_gap = (albedo_sums[other] - albedo_sums[own]) / denoise.samples;
         let change = before[other].rgb - before[own].rgb;
-        let surprise = dot(change, change) / (3.0 * tolerance * (before[own].w + before[other].w) + 1e-20);
-        let weight = exp(-0.5 * f32(dot(offset, offset)) - 100.0 * dot(turn, turn) - 200.0 * dot(tint, tint) - surprise);
+        let colour_gap = dot(change, change) / (3.0 * tolerance * (before[own].w + before[other].w) + 1e-20);
+        let weight = exp(-0.5 * f32(dot(offset, offset)) - 100.0 * dot(normal_gap, normal_gap) - 200.0 * dot(albedo_gap, albedo_gap) - colour_gap);
         sum += weight * before[other] * vec4f(1.0, 1.0, 1.0, weight);
         total += weight;
     }
@@ -64,14 +64,14 @@ fn filtered(pixel: vec2i) -> vec4f {
 }
 
 @compute @workgroup_size(8, 8)
-fn smooth_out(@builtin(global_invocation_id) id: vec3u) {
+fn denoise_step(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= denoise.size) {
         return;
     }
     let pixel = vec2i(id.xy);
     let index = index_of(pixel);
     if denoise.spacing == 0 {
-        after[index] = measured(pixel);
+        after[index] = estimate_variance(pixel);
     } else {
         let result = filtered(pixel);
         after[index] = select(result, vec4f(result.rgb * denoise.samples, sums[index].w), denoise.is_last == 1u);

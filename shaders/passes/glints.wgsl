@@ -14,7 +14,7 @@ struct Glint {
 
 @vertex
 fn glint_corner(@builtin(vertex_index) corner: u32, @builtin(instance_index) number: u32) -> Glint {
-    let size = vec2i(textureDimensions(glow));
+    let size = vec2i(textureDimensions(bloom_texels));
     let columns = (size.x + GLINT_PATCH - 1) / GLINT_PATCH;
     let first = vec2i(i32(number) % columns, i32(number) / columns) * GLINT_PATCH;
     let low = max(first - GLINT_PATCH, vec2i(0));
@@ -23,7 +23,7 @@ fn glint_corner(@builtin(vertex_index) corner: u32, @builtin(instance_index) num
     var at = vec2i(-1);
     for (var y = low.y; y < high.y; y++) {
         for (var x = low.x; x < high.x; x++) {
-            let colour = textureLoad(glow, vec2i(x, y), 0).rgb;
+            let colour = textureLoad(bloom_texels, vec2i(x, y), 0).rgb;
             if peak(colour) > peak(brightest) {
                 brightest = colour;
                 at = vec2i(x, y);
@@ -33,9 +33,9 @@ fn glint_corner(@builtin(vertex_index) corner: u32, @builtin(instance_index) num
     let is_ours = all(at >= first) && all(at < first + GLINT_PATCH);
     let strength = select(0.0, 1.0 - exp(-0.4 * max(peak(brightest) - GLINT_FLOOR, 0.0)), is_ours);
     let across = 2.0 * vec2f(f32(corner & 1u), f32(corner >> 1u)) - 1.0;
-    let reach = 0.1 * sqrt(f32(size.x * size.y) * strength);
-    let uv = (vec2f(at) + 0.5 + across * reach) / vec2f(size);
-    let colour = mix(brightest / max(peak(brightest), 1e-6), vec3f(1.0), 0.5) * strength * develop.glints;
+    let half_size = 0.1 * sqrt(f32(size.x * size.y) * strength);
+    let uv = (vec2f(at) + 0.5 + across * half_size) / vec2f(size);
+    let colour = mix(brightest / max(peak(brightest), 1e-6), vec3f(1.0), 0.5) * strength * post.glints;
     return Glint(vec4f(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0, 1.0), across, colour);
 }
 

@@ -5,50 +5,50 @@ const THROUGH_STONE = 0.7;
 
 // The share of the room's light that still reaches a matt prop past a thing. All its pixels look the same way in one
 // sample, so a true picture of that thing would stay on it as streaks.
-fn passed_on(met: Meeting) -> vec3f {
-    if PROPS && met.kind == PROP {
-        return SECOND_BOUNCE * finish_of(met).surface.base_colour;
+fn transmittance_past(hit: SurfaceHit) -> vec3f {
+    if PROPS && hit.kind == PROP {
+        return SECOND_BOUNCE * material_of(hit).surface.base_colour;
     }
-    return THROUGH_STONE * piece_row(piece.first_stone + 2u * met.number + 1u).rgb;
+    return THROUGH_STONE * piece_row(piece.first_stone + 2u * hit.number + 1u).rgb;
 }
 
 fn sample_at(pixel: vec2u) -> vec4f {
-    return sample_of(seen_at(pixel), pixel);
+    return sample_of(read_gbuffer(pixel), pixel);
 }
 
-fn sample_of(seen: Seen, pixel: vec2u) -> vec4f {
-    if seen.is_empty {
-        return behind(seen.origin, seen.direction, vec2f(pixel));
+fn sample_of(primary: PrimaryHit, pixel: vec2u) -> vec4f {
+    if primary.is_empty {
+        return miss_radiance(primary.origin, primary.direction, vec2f(pixel));
     }
-    return faded(seen, pixel, shaded(seen));
+    return over_background(primary, pixel, shaded(primary));
 }
 
-fn shaded(seen: Seen) -> vec4f {
-    var point = seen.origin + seen.depth * seen.direction;
-    var incoming = normalize(seen.direction);
-    var normal = seen.normal;
-    var number = seen.instance;
+fn shaded(primary: PrimaryHit) -> vec4f {
+    var point = primary.origin + primary.depth * primary.direction;
+    var incoming = normalize(primary.direction);
+    var normal = primary.normal;
+    var number = primary.instance;
     var light = PropLight(vec3f(0.0), vec3f(0.0), vec3f(1.0), incoming);
-    if seen.is_prop {
-        light = prop_light(incoming, normal, seen.surface, specular_of_instance(number));
-        var met: Meeting;
-        if OCCLUSION && piece.outlook_steps > 0u {
+    if primary.is_prop {
+        light = prop_light(incoming, normal, primary.surface, specular_of_instance(number));
+        var hit: SurfaceHit;
+        if OCCLUSION && piece.probe_steps > 0u {
             // The lift also clears the triangles under a blended normal.
-            point += (lift_at(seen.depth) + 0.25 * RAY_LIFT * piece.subject.w) * normal;
-            met = meet(point, light.direction);
+            point += (ray_offset_at(primary.depth) + 0.25 * RAY_OFFSET * piece.subject.w) * normal;
+            hit = intersect(point, light.direction);
         }
-        if met.kind == NOTHING {
-            return vec4f(light.open, 1.0);
-        } else if seen.surface.metallic < 0.5 {
-            return vec4f(mix(light.kept, light.open, passed_on(met)), 1.0);
-        } else if met.kind == PROP {
-            return vec4f(light.kept + light.weight * lit_by_room(met, light.direction, 0.0), 1.0);
+        if hit.kind == MISS {
+            return vec4f(light.unoccluded, 1.0);
+        } else if primary.surface.metallic < 0.5 {
+            return vec4f(mix(light.occluded, light.unoccluded, transmittance_past(hit)), 1.0);
+        } else if hit.kind == PROP {
+            return vec4f(light.occluded + light.throughput * radiance_from_room(hit, light.direction, 0.0), 1.0);
         }
-        point += met.distance * light.direction;
+        point += hit.distance * light.direction;
         incoming = light.direction;
-        normal = met.normal;
-        number = met.number;
+        normal = hit.normal;
+        number = hit.number;
     }
-    outlook = outlook_of(number);
-    return vec4f(light.kept + light.weight * shade_stone(number, point, incoming, normal), 1.0);
+    probe = probe_of(number);
+    return vec4f(light.occluded + light.throughput * shade_stone(number, point, incoming, normal), 1.0);
 }

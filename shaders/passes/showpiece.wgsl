@@ -9,7 +9,7 @@ struct Showpiece {
     weights: vec3f,
 }
 
-@group(0) @binding(0) var<uniform> seen: Showpiece;
+@group(0) @binding(0) var<uniform> showpiece_view: Showpiece;
 
 const MARCH_STEPS = 80;
 const MARCH_HIT = 0.0005;
@@ -38,15 +38,15 @@ fn field_normal(point: vec3f, step: f32) -> vec3f {
 
 // The distance to the surface, from outside (side 1) or inside (side −1).
 fn march(origin: vec3f, direction: vec3f, side: f32) -> f32 {
-    var reach = 0.0;
+    var t = 0.0;
     for (var step = 0; step < MARCH_STEPS; step++) {
-        let clear = side * showpiece_field(origin + reach * direction);
-        if clear < MARCH_HIT || reach > 4.0 {
+        let clear = side * showpiece_field(origin + t * direction);
+        if clear < MARCH_HIT || t > 4.0 {
             break;
         }
-        reach += clear;
+        t += clear;
     }
-    return reach;
+    return t;
 }
 
 // Near an edge, a normal taken over a wider step differs from the sharp one.
@@ -72,12 +72,12 @@ fn inner_light(entry: vec3f, normal: vec3f, incoming: vec3f, lights: mat3x3f, we
     var position = entry - 0.004 * normal;
     var direction = refract(incoming, normal, 1.0 / IOLITE_IOR);
     var light = vec3f(0.0);
-    var energy = 1.0;
+    var throughput = 1.0;
     var travelled = 0.0;
     for (var segment = 0; segment < INNER_SEGMENTS; segment++) {
-        let reach = march(position, direction, -1.0);
-        position += reach * direction;
-        travelled += reach;
+        let t = march(position, direction, -1.0);
+        position += t * direction;
+        travelled += t;
         let wall = field_normal(position, MARCH_HIT);
         // A longer path gives a more saturated colour, but no darker.
         let colour = body_colour(direction, weights);
@@ -87,10 +87,10 @@ fn inner_light(entry: vec3f, normal: vec3f, incoming: vec3f, lights: mat3x3f, we
         let leaving = refract(direction, -wall, IOLITE_IOR);
         direction = reflect(direction, wall);
         let is_trapped = all(leaving == vec3f(0.0));
-        let share = select(0.6, 0.12, is_trapped);
+        let transmitted = select(0.6, 0.12, is_trapped);
         let edge = 0.22 * edge_strength(position, wall, 2.0 * EDGE_WIDTH);
-        light += energy * deepened * (share * halo(select(leaving, direction, is_trapped), lights) + edge);
-        energy *= 1.0 - share;
+        light += throughput * deepened * (transmitted * halo(select(leaving, direction, is_trapped), lights) + edge);
+        throughput *= 1.0 - transmitted;
         position -= 0.004 * wall;
     }
     return light;
@@ -121,5 +121,5 @@ fn showpiece(eye: vec3f, incoming: vec3f, world_from_camera: mat3x3f, weights: v
 
 fn sample_at(pixel: vec2u) -> vec4f {
     let direction = normalize(view.ray_direction * vec3f(vec2f(pixel), 1.0));
-    return showpiece(seen.eye, direction, view.world_from_camera, seen.weights);
+    return showpiece(showpiece_view.eye, direction, view.world_from_camera, showpiece_view.weights);
 }

@@ -1,7 +1,7 @@
 // Shades each kind of pixel in a dispatch of its own. A software adapter runs both sides of every branch, so in one
 // shader an empty pixel would pay for a stone and a prop.
 //
-// The pass supplies `fn sample_of(seen: Seen, pixel: vec2u) -> vec4f`.
+// The pass supplies `fn sample_of(primary: PrimaryHit, pixel: vec2u) -> vec4f`.
 
 struct Sorted {
     // For stones and for props: the workgroups of a dispatch, then the pixels.
@@ -21,22 +21,22 @@ fn slot_of(is_prop: bool, number: u32) -> u32 {
 }
 
 // The flags are constants, so the other kinds are compiled out.
-fn expose_as(pixel: vec2u, is_empty: bool, is_prop: bool, is_metal: bool) {
-    var seen = seen_at(pixel);
-    seen.is_empty = is_empty;
-    seen.is_prop = is_prop;
-    seen.surface.metallic = select(seen.surface.metallic, 1.0, is_metal);
-    add_to_film(pixel, sample_of(seen, pixel));
+fn accumulate_as(pixel: vec2u, is_empty: bool, is_prop: bool, is_metal: bool) {
+    var primary = read_gbuffer(pixel);
+    primary.is_empty = is_empty;
+    primary.is_prop = is_prop;
+    primary.surface.metallic = select(primary.surface.metallic, 1.0, is_metal);
+    add_to_film(pixel, sample_of(primary, pixel));
 }
 
 // Eight threads in a row run as one, and are most alike in a block of 4 by 2.
 @compute @workgroup_size(4, 32)
 fn sort(@builtin(global_invocation_id) id: vec3u) {
-    let seen = seen_at(min(id.xy, view.size - 1u));
-    if all(id.xy < view.size) && !seen.is_empty {
-        let counts = 4u * u32(seen.is_prop);
+    let primary = read_gbuffer(min(id.xy, view.size - 1u));
+    if all(id.xy < view.size) && !primary.is_empty {
+        let counts = 4u * u32(primary.is_prop);
         let number = atomicAdd(&sorted.counts[counts + 3u], 1u);
-        sorted.pixels[slot_of(seen.is_prop, number)] = id.x | (id.y << 16u);
+        sorted.pixels[slot_of(primary.is_prop, number)] = id.x | (id.y << 16u);
     }
 }
 
@@ -50,31 +50,31 @@ fn size_dispatches(@builtin(local_invocation_index) kind: u32) {
 
 @compute @workgroup_size(32, 4)
 fn empty_pixels(@builtin(global_invocation_id) id: vec3u) {
-    if all(id.xy < view.size) && seen_at(id.xy).is_empty {
-        expose_as(id.xy, true, false, false);
+    if all(id.xy < view.size) && read_gbuffer(id.xy).is_empty {
+        accumulate_as(id.xy, true, false, false);
     }
 }
 
-fn expose_sorted(id: vec3u, is_prop: bool, is_metal: bool) {
+fn accumulate_sorted(id: vec3u, is_prop: bool, is_metal: bool) {
     let number = (id.x / SORTED_GROUP * STRIDE + id.y) * SORTED_GROUP + id.x % SORTED_GROUP;
     if number < atomicLoad(&sorted.counts[4u * u32(is_prop) + 3u]) {
         let pixel = sorted.pixels[slot_of(is_prop, number)];
-        expose_as(vec2u(pixel & 0xffffu, pixel >> 16u), false, is_prop, is_metal);
+        accumulate_as(vec2u(pixel & 0xffffu, pixel >> 16u), false, is_prop, is_metal);
     }
 }
 
 @compute @workgroup_size(SORTED_GROUP)
 fn sorted_stones(@builtin(global_invocation_id) id: vec3u) {
-    expose_sorted(id, false, false);
+    accumulate_sorted(id, false, false);
 }
 
 @compute @workgroup_size(SORTED_GROUP)
 fn sorted_props(@builtin(global_invocation_id) id: vec3u) {
-    expose_sorted(id, PROPS, false);
+    accumulate_sorted(id, PROPS, false);
 }
 
 // In their place, where all props are plain metal.
 @compute @workgroup_size(SORTED_GROUP)
 fn sorted_metal(@builtin(global_invocation_id) id: vec3u) {
-    expose_sorted(id, PROPS, true);
+    accumulate_sorted(id, PROPS, true);
 }

@@ -19,116 +19,116 @@ struct Slice {
 @group(2) @binding(5) var<storage, read_write> albedo_sums: array<vec4f>;
 
 // A ray to a lamp that would bring less than this share of the room's mean is cast only at times.
-const FAINT_LAMP = 0.05;
+const FAINT_LIGHT = 0.05;
 
 // Veach's power heuristic.
-fn share_of(density: f32, other: f32) -> f32 {
-    let ratio = other / density;
+fn power_heuristic(pdf: f32, other_pdf: f32) -> f32 {
+    let ratio = other_pdf / pdf;
     return 1.0 / (1.0 + ratio * ratio);
 }
 
-fn lamp_light(lobe: Lobe, origin: vec3f, weight: vec3f) -> vec3f {
-    let lamp = some_lamp(true);
-    let toward = lobe_toward(lobe, lamp.direction * lobe.world_from_local);
-    if lamp.density == 0.0 || toward.w == 0.0 {
+fn next_event_estimate(lobe: Lobe, origin: vec3f, throughput: vec3f) -> vec3f {
+    let light = sample_light(true);
+    let bsdf = eval_bsdf(lobe, light.direction * lobe.world_from_local);
+    if light.pdf == 0.0 || bsdf.w == 0.0 {
         return vec3f(0.0);
     }
-    let light = weight * toward.rgb * room_light(lamp.direction, true) * toward.w / lamp.density * share_of(lamp.density, toward.w);
-    let chance = min(dot(light, vec3f(1.0 / 3.0)) / (FAINT_LAMP * slice.mean_light), 1.0);
-    if toss(5u).x >= chance || meet(origin, lamp.direction).kind != NOTHING {
+    let radiance = throughput * bsdf.rgb * environment_radiance(light.direction, true) * bsdf.w / light.pdf * power_heuristic(light.pdf, bsdf.w);
+    let probability = min(dot(radiance, vec3f(1.0 / 3.0)) / (FAINT_LIGHT * slice.mean_light), 1.0);
+    if random_2d(5u).x >= probability || intersect(origin, light.direction).kind != MISS {
         return vec3f(0.0);
     }
-    return light / chance;
+    return radiance / probability;
 }
 
 // The light along one path, and in w whether it crossed a stone.
-fn follow(seen: Seen, channel: vec3f) -> vec4f {
-    let first = Meeting(select(STONE, PROP, seen.is_prop), seen.instance, 0.0, seen.normal, seen.normal, vec2f(), false, true);
-    var path = Path(first, seen.origin + seen.depth * seen.direction, normalize(seen.direction), vec3f(1.0));
-    var light = vec3f(0.0);
+fn trace_path(primary: PrimaryHit, channel: vec3f) -> vec4f {
+    let first = SurfaceHit(select(STONE, PROP, primary.is_prop), primary.instance, 0.0, primary.normal, primary.normal, vec2f(), false, true);
+    var path = Path(first, primary.origin + primary.depth * primary.direction, normalize(primary.direction), vec3f(1.0));
+    var radiance = vec3f(0.0);
     var has_crossed = false;
     var is_lit_by_photons = false;
-    seat.weight = vec3f(0.0);
-    for (var steps = 0; steps < MOST_STEPS; steps++) {
-        let is_prop = PROPS && path.met.kind == PROP;
-        var leaves_lamps = is_lit_by_photons;
-        var step: Step;
+    seat.throughput = vec3f(0.0);
+    for (var depth = 0; depth < MAX_DEPTH; depth++) {
+        let is_prop = PROPS && path.hit.kind == PROP;
+        var skips_lights = is_lit_by_photons;
+        var scatter: ScatterSample;
         if is_prop {
-            var finish = Finish(seen.surface, 1.0);
-            var lift = piece.lift;
-            if steps == 0 {
-                finish.specular = specular_of_instance(seen.instance);
-                lift = lift_at(seen.depth);
+            var material = Material(primary.surface, 1.0);
+            var offset = piece.ray_offset;
+            if depth == 0 {
+                material.specular = specular_of_instance(primary.instance);
+                offset = ray_offset_at(primary.depth);
             } else {
-                finish = finish_of(path.met);
+                material = material_of(path.hit);
             }
-            let lobe = some_lobe(finish, path.direction, path.met.normal);
-            leaves_lamps = is_lit_by_photons && casts_caustics(path, finish.surface);
-            is_lit_by_photons |= steps == 0 && slice.photons > 0u && lobe.is_diffuse && finish.surface.metallic < 0.5;
-            step = scatter(lobe, path.point + lift * path.met.face);
-            if !leaves_lamps {
-                light += lamp_light(lobe, step.origin, path.weight);
+            let lobe = choose_lobe(material, path.direction, path.hit.normal);
+            skips_lights = is_lit_by_photons && casts_caustics(path, material.surface);
+            is_lit_by_photons |= depth == 0 && slice.photons > 0u && lobe.is_diffuse && material.surface.metallic < 0.5;
+            scatter = sample_bsdf(lobe, path.point + offset * path.hit.face);
+            if !skips_lights {
+                radiance += next_event_estimate(lobe, scatter.origin, path.throughput);
             }
         } else {
-            step = cross_stone(path.met.number, path.point, path.direction, path.met.normal, channel, 0.0);
-            light += path.weight * step.own_light;
+            scatter = sample_stone(path.hit.number, path.point, path.direction, path.hit.normal, channel, 0.0);
+            radiance += path.throughput * scatter.emitted;
             has_crossed = true;
         }
-        path.weight *= step.weight;
-        if !survives(&path, steps, 1.0) {
+        path.throughput *= scatter.throughput;
+        if !russian_roulette(&path, depth, 1.0) {
             break;
         }
-        if !step.is_spent {
-            advance(&path, step);
+        if !scatter.is_spent {
+            advance(&path, scatter);
         }
-        if step.is_spent || path.met.kind == NOTHING {
-            var share = 1.0;
-            if leaves_lamps {
-                share = f32(density_toward(step.direction, is_prop) == 0.0);
+        if scatter.is_spent || path.hit.kind == MISS {
+            var mis_weight = 1.0;
+            if skips_lights {
+                mis_weight = f32(light_pdf(scatter.direction, is_prop) == 0.0);
             } else if is_prop {
-                share = share_of(step.density, density_toward(step.direction, true));
+                mis_weight = power_heuristic(scatter.pdf, light_pdf(scatter.direction, true));
             }
-            light += share * path.weight * select(step.room, room_light(step.direction, true), is_prop);
+            radiance += mis_weight * path.throughput * select(scatter.room, environment_radiance(scatter.direction, true), is_prop);
             break;
         }
     }
-    return vec4f(light, f32(has_crossed));
+    return vec4f(radiance, f32(has_crossed));
 }
 
 fn sample_at(pixel: vec2u) -> vec4f {
-    let seen = seen_at(pixel);
-    var light = vec4f(0.0, 0.0, 0.0, 1.0);
-    if seen.is_empty {
-        light = behind(seen.origin, seen.direction, vec2f(pixel));
+    let primary = read_gbuffer(pixel);
+    var radiance = vec4f(0.0, 0.0, 0.0, 1.0);
+    if primary.is_empty {
+        radiance = miss_radiance(primary.origin, primary.direction, vec2f(pixel));
     } else {
         let tile = bitcast<vec2u>(view.picture_window.xy);
-        dice_index = view.sample;
+        sampler_index = view.sample;
         // The channels roll the same dice, so they part only where dispersion parts them.
-        for (var turn = 0; turn < 3; turn++) {
-            dice_seed = hashed(pixel.x + hashed(pixel.y + hashed(tile.x + hashed(tile.y))));
-            let channel = vec3f(vec3i(turn) == vec3i(0, 1, 2));
-            let found = follow(seen, channel * f32(CHANNEL_PATHS));
+        for (var channel_index = 0; channel_index < 3; channel_index++) {
+            sampler_seed = pcg_hash(pixel.x + pcg_hash(pixel.y + pcg_hash(tile.x + pcg_hash(tile.y))));
+            let channel = vec3f(vec3i(channel_index) == vec3i(0, 1, 2));
+            let found = trace_path(primary, channel * f32(CHANNEL_PATHS));
             if !CHANNEL_PATHS || found.w == 0.0 {
-                light = vec4f(found.rgb, 1.0);
+                radiance = vec4f(found.rgb, 1.0);
                 break;
             }
-            light += vec4f(channel * found.rgb, 0.0);
+            radiance += vec4f(channel * found.rgb, 0.0);
         }
-        light = faded(seen, pixel, light);
+        radiance = over_background(primary, pixel, radiance);
     }
     if slice.photons > 0u {
-        light += vec4f(landed_on(pixel), 0.0);
+        radiance += vec4f(splats_at(pixel), 0.0);
     }
-    if GUIDES {
-        add_guides(pixel.y * view.size.x + pixel.x, seen, light.rgb);
+    if AOVS {
+        accumulate_aovs(pixel.y * view.size.x + pixel.x, primary, radiance.rgb);
     }
-    return light;
+    return radiance;
 }
 
-fn add_guides(index: u32, seen: Seen, light: vec3f) {
-    let squared = dot(light, light) / 3.0;
-    var normal = vec4f(select(seen.normal, vec3f(0.0), seen.is_empty), select(0.0, squared, bitcast<u32>(squared) < 0x7f800000u));
-    var albedo = select(select(vec4f(1.0), vec4f(seen.surface.base_colour, 0.0), seen.is_prop), vec4f(0.0), seen.is_empty);
+fn accumulate_aovs(index: u32, primary: PrimaryHit, radiance: vec3f) {
+    let squared = dot(radiance, radiance) / 3.0;
+    var normal = vec4f(select(primary.normal, vec3f(0.0), primary.is_empty), select(0.0, squared, bitcast<u32>(squared) < 0x7f800000u));
+    var albedo = select(select(vec4f(1.0), vec4f(primary.surface.base_colour, 0.0), primary.is_prop), vec4f(0.0), primary.is_empty);
     if view.sample > 0u {
         normal += normal_sums[index];
         albedo += albedo_sums[index];
@@ -143,7 +143,7 @@ fn trace_pixels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
     let across = (view.size.x + 7u) / 8u;
     let pixel = 8u * vec2u(number % across, number / across) + within.xy;
     if all(pixel < view.size) {
-        expose(pixel);
+        accumulate(pixel);
     }
 }
 
@@ -151,6 +151,6 @@ fn trace_pixels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_i
 fn trace_photons(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) within: u32) {
     let number = 64u * (slice.first_group + group.x * slice.group_step) + within;
     if number < slice.photons {
-        send_photon(number);
+        trace_photon(number);
     }
 }

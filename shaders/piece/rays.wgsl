@@ -16,22 +16,22 @@ struct Piece {
     first_material: u32,
     stone_count: u32,
     // How far above a prop a ray starts.
-    lift: f32,
+    ray_offset: f32,
     // As a constant it would be unrolled, which takes a driver long to compile. It is 0 until a page has the piece's trees.
-    outlook_steps: u32,
+    probe_steps: u32,
 }
 
 @group(3) @binding(0) var<uniform> piece: Piece;
 @group(3) @binding(1) var piece_rows: texture_2d<f32>;
 @group(3) @binding(2) var prop_colours: texture_2d_array<f32>;
 
-const NOTHING = 0u;
+const MISS = 0u;
 const STONE = 1u;
 const PROP = 2u;
 // In the stone's radii.
-const STONE_LIFT = 3e-4;
+const STONE_RAY_OFFSET = 3e-4;
 
-struct Meeting {
+struct SurfaceHit {
     kind: u32,
     // A stone's instance, or a prop's place in the scene.
     number: u32,
@@ -45,7 +45,7 @@ struct Meeting {
     is_solid: bool,
 }
 
-struct Finish {
+struct Material {
     surface: Surface,
     // glTF's factor on what a dielectric mirrors.
     specular: f32,
@@ -56,71 +56,71 @@ fn piece_row(number: u32) -> vec4f {
 }
 
 // From the unit square, folded as an octahedron. The result's components sum to 1 in size.
-fn from_square(square: vec2f) -> vec3f {
+fn oct_decode(square: vec2f) -> vec3f {
     let signed = 2.0 * square - 1.0;
     let height = 1.0 - abs(signed.x) - abs(signed.y);
     let fold = max(-height, 0.0);
     return vec3f(signed + select(vec2f(fold), vec2f(-fold), signed >= vec2f(0.0)), height);
 }
 
-fn on_square(direction: vec3f) -> vec2f {
+fn oct_encode(direction: vec3f) -> vec2f {
     let signed = direction.xy / (abs(direction.x) + abs(direction.y) + abs(direction.z));
     let wrapped = (1.0 - abs(signed.yx)) * select(vec2f(-1.0), vec2f(1.0), signed >= vec2f(0.0));
     return 0.5 + 0.5 * select(signed, wrapped, direction.z < 0.0);
 }
 
-fn turned(quaternion: vec4f, vector: vec3f) -> vec3f {
+fn rotated(quaternion: vec4f, vector: vec3f) -> vec3f {
     return vector + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, vector) + quaternion.w * vector);
 }
 
 // Two numbers of 12 bits, which a float holds exactly.
 fn corner_normal(packed: f32) -> vec3f {
-    return normalize(from_square(vec2f(vec2u(u32(packed) % 4096u, u32(packed) / 4096u)) / 4094.0));
+    return normalize(oct_decode(vec2f(vec2u(u32(packed) % 4096u, u32(packed) / 4096u)) / 4094.0));
 }
 
 // A blended normal, unless the ray would meet it from behind.
-fn facing(blended: vec3f, face: vec3f, direction: vec3f) -> vec3f {
-    let normal = blended * sign(dot(blended, face));
+fn shading_normal(interpolated: vec3f, face: vec3f, direction: vec3f) -> vec3f {
+    let normal = interpolated * sign(dot(interpolated, face));
     return select(face, normalize(normal), dot(normal, direction) < 0.0);
 }
 
-fn meet(origin: vec3f, direction: vec3f) -> Meeting {
+fn intersect(origin: vec3f, direction: vec3f) -> SurfaceHit {
     var prop = TriangleHit(BVH_MISS, 0u);
     let in_tree = piece.tree_from_world.xyz + piece.tree_from_world.w * origin;
     if PROPS {
         prop = nearest_triangle(piece.props_root, in_tree, direction, true);
     }
-    var met = meet_stones(origin, direction, select(prop.distance / piece.tree_from_world.w, BVH_MISS, prop.row == 0u));
-    if PROPS && met.kind == NOTHING && prop.row != 0u {
+    var hit = intersect_stones(origin, direction, select(prop.distance / piece.tree_from_world.w, BVH_MISS, prop.row == 0u));
+    if PROPS && hit.kind == MISS && prop.row != 0u {
         let outward = table_row(piece.props_root + prop.row).xyz;
-        let weights = barycentric(piece.props_root + prop.row, in_tree + prop.distance * direction);
+        let barycentrics = barycentric(piece.props_root + prop.row, in_tree + prop.distance * direction);
         let row = piece.props_root + piece.first_corners + (prop.row - piece.first_triangle) / 3u * piece.corner_rows;
         let corners = table_row(row);
-        met.kind = PROP;
-        met.number = u32(corners.w) / 2u;
-        met.is_solid = u32(corners.w) % 2u == 1u;
-        met.is_from_behind = dot(outward, direction) > 0.0;
-        met.face = select(outward, -outward, met.is_from_behind);
+        hit.kind = PROP;
+        hit.number = u32(corners.w) / 2u;
+        hit.is_solid = u32(corners.w) % 2u == 1u;
+        hit.is_from_behind = dot(outward, direction) > 0.0;
+        hit.face = select(outward, -outward, hit.is_from_behind);
         let normals = mat3x3f(corner_normal(corners.x), corner_normal(corners.y), corner_normal(corners.z));
-        met.normal = facing(normals * weights, met.face, direction);
+        hit.normal = shading_normal(normals * barycentrics, hit.face, direction);
         if piece.corner_rows > 1u {
-            met.uv = vec2f(dot(table_row(row + 1u).xyz, weights), dot(table_row(row + 2u).xyz, weights));
+            hit.uv = vec2f(dot(table_row(row + 1u).xyz, barycentrics), dot(table_row(row + 2u).xyz, barycentrics));
         }
     }
-    return met;
+    return hit;
 }
 
 // Only from outside, so a ray that starts where two stones overlap goes on through the second.
 //
 // A leaf is three rows: the centre and radius; the turn into unit space; and the shape's root, the stone's
 // number, -1 if it is mirrored, and the offset to its corner normals.
-fn meet_stones(origin: vec3f, direction: vec3f, reach: f32) -> Meeting {
-    var met: Meeting;
-    met.distance = reach;
+fn intersect_stones(origin: vec3f, direction: vec3f, t_max: f32) -> SurfaceHit {
+    var hit: SurfaceHit;
+    hit.distance = t_max;
     let inverse_direction = 1.0 / select(direction, vec3f(1e-12), abs(direction) < vec3f(1e-12));
     let offset = -origin * inverse_direction;
     var stack: array<u32, BVH_STACK>;
-    var pending = 0u;
+    var stack_size = 0u;
     var link = 0u;
     while piece.stone_count > 0u {
         let first = link / 8u;
@@ -128,35 +128,35 @@ fn meet_stones(origin: vec3f, direction: vec3f, reach: f32) -> Meeting {
         if count == 0u {
             let low = array(piece_row(first), piece_row(first + 2u));
             let high = array(piece_row(first + 1u), piece_row(first + 3u));
-            let left = box_entry(low[0].xyz, high[0].xyz, inverse_direction, offset, met.distance);
-            let right = box_entry(low[1].xyz, high[1].xyz, inverse_direction, offset, met.distance);
+            let left = box_entry(low[0].xyz, high[0].xyz, inverse_direction, offset, hit.distance);
+            let right = box_entry(low[1].xyz, high[1].xyz, inverse_direction, offset, hit.distance);
             if min(left, right) < BVH_MISS {
                 let links = vec2u(child_link(low[0], high[0]), child_link(low[1], high[1]));
                 let ordered = select(links.yx, links, left <= right);
                 link = ordered.x;
                 // The root of a tree with one leaf names it twice.
                 if max(left, right) < BVH_MISS && links.x != links.y {
-                    stack[pending] = ordered.y;
-                    pending++;
+                    stack[stack_size] = ordered.y;
+                    stack_size++;
                 }
                 continue;
             }
         }
         for (var row = first; row < first + 3u * count; row += 3u) {
-            meet_stone(row, origin, direction, &met);
+            intersect_stone(row, origin, direction, &hit);
         }
-        if pending == 0u {
+        if stack_size == 0u {
             break;
         }
-        pending--;
-        link = stack[pending];
+        stack_size--;
+        link = stack[stack_size];
     }
-    return met;
+    return hit;
 }
 
-fn meet_stone(row: u32, origin: vec3f, direction: vec3f, met: ptr<function, Meeting>) {
-    let ball = piece_row(row);
-    let offset = (origin - ball.xyz) / ball.w;
+fn intersect_stone(row: u32, origin: vec3f, direction: vec3f, hit: ptr<function, SurfaceHit>) {
+    let sphere = piece_row(row);
+    let offset = (origin - sphere.xyz) / sphere.w;
     let nearest = -dot(offset, direction);
     let aside = offset + nearest * direction;
     if dot(aside, aside) > 1.001 {
@@ -164,47 +164,47 @@ fn meet_stone(row: u32, origin: vec3f, direction: vec3f, met: ptr<function, Meet
     }
     // Starting near the stone keeps a distant ray precise.
     let skipped = max(nearest - 1.01, 0.0);
-    let turn = piece_row(row + 1u);
-    let about = piece_row(row + 2u);
-    let start = about.z * turned(turn, offset + skipped * direction);
-    let way = about.z * turned(turn, direction);
-    let hit = triangle_within(u32(about.x), start, way, FROM_FRONT, min((*met).distance, 1e6) / ball.w - skipped);
-    if hit.row == 0u {
+    let rotation = piece_row(row + 1u);
+    let instance = piece_row(row + 2u);
+    let start = instance.z * rotated(rotation, offset + skipped * direction);
+    let local_direction = instance.z * rotated(rotation, direction);
+    let triangle_hit = triangle_within(u32(instance.x), start, local_direction, FROM_FRONT, min((*hit).distance, 1e6) / sphere.w - skipped);
+    if triangle_hit.row == 0u {
         return;
     }
-    let triangle = u32(about.x) + hit.row;
+    let triangle = u32(instance.x) + triangle_hit.row;
     let face = table_row(triangle).xyz;
     var normal = face;
-    if about.w > 0.0 {
-        let corners = triangle + u32(about.w);
+    if instance.w > 0.0 {
+        let corners = triangle + u32(instance.w);
         let normals = mat3x3f(table_row(corners).xyz, table_row(corners + 1u).xyz, table_row(corners + 2u).xyz);
-        normal = facing(normals * barycentric(triangle, start + hit.distance * way), face, way);
+        normal = shading_normal(normals * barycentric(triangle, start + triangle_hit.distance * local_direction), face, local_direction);
     }
-    let back = vec4f(-turn.xyz, turn.w);
-    let distance = (skipped + hit.distance) * ball.w;
-    *met = Meeting(STONE, u32(about.y), distance, about.z * turned(back, normal), about.z * turned(back, face), vec2f(), false, true);
+    let inverse_rotation = vec4f(-rotation.xyz, rotation.w);
+    let distance = (skipped + triangle_hit.distance) * sphere.w;
+    *hit = SurfaceHit(STONE, u32(instance.y), distance, instance.z * rotated(inverse_rotation, normal), instance.z * rotated(inverse_rotation, face), vec2f(), false, true);
 }
 
 // Where a ray starts as it leaves the stone that was taken last.
 fn above_stone(position: vec3f, normal: vec3f) -> vec3f {
-    return stone.centre + stone.world_from_unit * (stone.radius * position + (stone.radius * STONE_LIFT + 1e-6) * normal);
+    return stone.centre + stone.world_from_unit * (stone.radius * position + (stone.radius * STONE_RAY_OFFSET + 1e-6) * normal);
 }
 
 // Whether a ray that left a stone of this radius started inside a prop: a prong that enters the stone, or a
 // seat that nobody cut. A setter would have cut that metal away, so it is taken to lie on the facet.
-fn is_buried(met: Meeting, radius: f32) -> bool {
-    return met.kind == PROP && met.is_from_behind && (met.is_solid || met.distance < 0.5 * radius);
+fn is_buried(hit: SurfaceHit, radius: f32) -> bool {
+    return hit.kind == PROP && hit.is_from_behind && (hit.is_solid || hit.distance < 0.5 * radius);
 }
 
 // A material is two rows: base colour and roughness; then metallic, specular, the texture's layer or -1, and
 // the prop that the rasteriser draws as the instance of this number.
-fn finish_of(met: Meeting) -> Finish {
-    var colour = piece_row(piece.first_material + 2u * met.number);
-    let rest = piece_row(piece.first_material + 2u * met.number + 1u);
-    if rest.z >= 0.0 {
-        colour *= vec4f(textureSampleLevel(prop_colours, linear_sampler, fract(met.uv), u32(rest.z), 0.0).rgb, 1.0);
+fn material_of(hit: SurfaceHit) -> Material {
+    var colour = piece_row(piece.first_material + 2u * hit.number);
+    let second_row = piece_row(piece.first_material + 2u * hit.number + 1u);
+    if second_row.z >= 0.0 {
+        colour *= vec4f(textureSampleLevel(prop_colours, linear_sampler, fract(hit.uv), u32(second_row.z), 0.0).rgb, 1.0);
     }
-    return Finish(Surface(colour.rgb, rest.x, colour.a), rest.y);
+    return Material(Surface(colour.rgb, second_row.x, colour.a), second_row.y);
 }
 
 fn specular_of_instance(instance: u32) -> f32 {
@@ -218,6 +218,6 @@ fn pixel_width(depth: f32) -> f32 {
 }
 
 // The rasteriser moves each corner by a small part of a pixel.
-fn lift_at(depth: f32) -> f32 {
-    return piece.lift + 0.02 * pixel_width(depth);
+fn ray_offset_at(depth: f32) -> f32 {
+    return piece.ray_offset + 0.02 * pixel_width(depth);
 }

@@ -38,7 +38,7 @@ shader_structs! {
         bounces: i32,
         crystal_axes: Mat3x3,
         crystal_absorption: Mat3x3,
-        glow: Vec3,
+        emission: Vec3,
         half_widths_per_radius: f32,
         haze_light: Vec3,
         haze: f32,
@@ -98,8 +98,8 @@ shader_structs! {
         first_stone: u32,
         first_material: u32,
         stone_count: u32,
-        lift: f32,
-        outlook_steps: u32,
+        ray_offset: f32,
+        probe_steps: u32,
         _padding: [u32; 3],
     }
 
@@ -117,7 +117,7 @@ shader_structs! {
     pub struct Counts {
         triangles: u32,
         batches: u32,
-        most_pixels: u32,
+        max_pixels: u32,
     }
 
     pub struct Slice {
@@ -166,11 +166,11 @@ shader_structs! {
         _padding: [u32; 2],
     }
 
-    pub struct Develop {
+    pub struct Post {
         background: Vec4,
-        glow_window: Vec4,
+        bloom_window: Vec4,
         size: UVec2,
-        glow_size: UVec2,
+        bloom_size: UVec2,
         exposure: f32,
         bloom: f32,
         samples: f32,

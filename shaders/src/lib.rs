@@ -4,9 +4,11 @@
 //! This crate is a layer of `gemcube`, and only what that re-exports is kept stable.
 
 pub mod layout;
+mod material;
 pub mod sources;
 #[cfg(test)]
 mod tests;
 mod variant;
 
+pub use material::{Conditions, inclusion_rows};
 pub use variant::{Switch, TableForm, Variant, tracer_bit};

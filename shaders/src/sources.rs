@@ -15,46 +15,54 @@ const LIGHT_LOOP: &str = wgsl!("optics", "effects", "birefringence", "light");
 const TRACERS: &str =
     wgsl!("tracers/cheap", "tracers/distance", "tracers/baked", "tracers/sdf", "tracers/bvh", "tracers/exact");
 const HOST: &str = wgsl!("light_return", "host/stones", "host/view", "host/environment");
-const OWN_BINDINGS: &str = wgsl!("host/cube_array", "host/stone_buffer");
-const AROUND_STONES: &str = wgsl!("host/props", "host/ground", "host/behind");
-const ONTO_FILM: &str = wgsl!("passes/fullscreen", "passes/expose");
-const DEVELOP: &str = wgsl!("passes/fullscreen", "passes/develop", "passes/glints");
+const OWN_BINDINGS: &str = wgsl!("host/cube_array", "host/stone_buffer", "host/view_binding");
+const AROUND_STONES: &str = wgsl!("host/props", "host/ground", "host/miss");
+const ONTO_FILM: &str = wgsl!("passes/fullscreen", "passes/accumulate");
+const POST: &str = wgsl!("passes/fullscreen", "passes/post", "passes/glints");
 
-/// Everything up to `shade_stone`, with no entry point. `texels` defines `baked_texel`, and `stone_at` unless the pass does.
-fn hosted_light_loop(variant: Variant, form: TableForm, texels: &str) -> String {
+/// Everything up to `shade_stone`, with no entry point. `bindings` define `baked_texel`, and also `stone_at` and `view` unless the pass does.
+fn hosted_light_loop(variant: Variant, form: TableForm, bindings: &str) -> String {
     let [full, none] = HEAD_SHADOW_DEGREES;
     let constants = format!(
         "const HEAD_RADIANS = radians(vec2f({full:?}, {none:?}));\nconst TABLE_WIDTH = {}u;\nconst BVH_STACK = {}u;\n",
         TableForm::WIDTH,
-        gemcube_bake::Bvh::MOST_DEPTH
+        gemcube_bake::internal::Bvh::MAX_DEPTH
     );
     let tables = match form {
         TableForm::Buffers => wgsl!("host/buffers"),
         TableForm::Textures => wgsl!("host/textures", "tracers/cells"),
     };
     let stones = if variant.has(Switch::LoneStone) { wgsl!("host/lone_stone") } else { wgsl!("host/any_stone") };
-    [&variant.header(), &constants, LIGHT_LOOP, tables, texels, stones, TRACERS, HOST].concat()
+    [&variant.header(), &constants, LIGHT_LOOP, tables, bindings, stones, TRACERS, HOST].concat()
 }
 
 fn tone() -> String {
     constants("TONE_MAP", |tone_map: ToneMap| tone_map as u32) + wgsl!("tone")
 }
 
-pub fn surfaces_pass(in_ground: bool, is_detailed: bool) -> String {
+pub fn raster_pass(in_ground: bool, is_detailed: bool) -> String {
     let patterns = constants("PATTERN", |pattern: gemcube_model::Pattern| pattern as u32);
     format!("{patterns}const IN_GROUND = {in_ground};\nconst DETAILED = {is_detailed};\n")
-        + wgsl!("host/view", "host/packing", "host/placing", "patterns", "detail", "passes/surfaces")
+        + wgsl!(
+            "host/view",
+            "host/view_binding",
+            "host/packing",
+            "host/transform",
+            "patterns",
+            "detail",
+            "passes/raster"
+        )
 }
 
-pub fn first_hits_pass() -> String {
-    wgsl!("host/view", "host/packing", "host/placing", "passes/first_hits").into()
+pub fn software_raster_pass() -> String {
+    wgsl!("host/view", "host/view_binding", "host/packing", "host/transform", "passes/software_raster").into()
 }
 
 fn shading(variant: Variant) -> &'static str {
-    if variant.has(Switch::Outlooks) {
-        wgsl!("piece/rays", "piece/outlook", "piece/baked", "passes/shade_piece")
+    if variant.has(Switch::Probes) {
+        wgsl!("piece/rays", "piece/probe", "piece/baked", "passes/shade_piece")
     } else {
-        wgsl!("unsurrounded", "passes/shade")
+        wgsl!("host/no_surroundings", "passes/shade")
     }
 }
 
@@ -63,18 +71,26 @@ pub fn shade_pass(variant: Variant, form: TableForm) -> String {
 }
 
 pub fn trace_pass(variant: Variant, form: TableForm) -> String {
-    let tracing = wgsl!("piece/rays", "traced/dice", "traced/lamps", "traced/steps", "traced/caustics", "passes/trace");
+    let tracing = wgsl!(
+        "piece/rays",
+        "traced/sampler",
+        "traced/light_sampling",
+        "traced/path",
+        "traced/bsdf",
+        "traced/caustics",
+        "passes/trace"
+    );
     film_pass(variant, form, tracing)
 }
 
 fn film_pass(variant: Variant, form: TableForm, own: &str) -> String {
     let light_loop = hosted_light_loop(variant, form, OWN_BINDINGS);
-    [&light_loop, AROUND_STONES, wgsl!("host/packing", "host/seen"), own, ONTO_FILM].concat()
+    [&light_loop, AROUND_STONES, wgsl!("host/packing", "host/gbuffer"), own, ONTO_FILM].concat()
 }
 
-pub fn outlooks_pass(has_props: bool, form: TableForm) -> String {
+pub fn probes_pass(has_props: bool, form: TableForm) -> String {
     hosted_light_loop(Variant::default().with(Switch::Props, has_props), form, OWN_BINDINGS)
-        + wgsl!("unsurrounded", "host/props", "host/packing", "piece/rays", "piece/outlook", "passes/bake_outlooks")
+        + wgsl!("host/no_surroundings", "host/props", "host/packing", "piece/rays", "piece/probe", "passes/bake_probes")
 }
 
 pub fn denoise_pass() -> String {
@@ -89,12 +105,12 @@ pub fn showpiece_pass() -> String {
         .unwrap_or_default();
     let axes = showpiece::crystal_axes().map(|axis| format!("{:?}, {:?}, {:?}", axis.x, axis.y, axis.z)).join(", ");
     format!("const SHOWPIECE_AXES = mat3x3f({axes});\nfn wedge_field(p: vec4f) -> f32 {{ return {field}; }}\n")
-        + wgsl!("optics", "host/view", "passes/showpiece")
+        + wgsl!("optics", "host/view", "host/view_binding", "passes/showpiece")
         + ONTO_FILM
 }
 
-pub fn develop_pass() -> String {
-    tone() + wgsl!("host/film_sums") + DEVELOP + wgsl!("passes/develop_in_compute")
+pub fn post_pass() -> String {
+    tone() + wgsl!("host/film_sums") + POST + wgsl!("passes/post_in_compute")
 }
 
 /// What the colour attachment of someone else's pass takes.
@@ -109,39 +125,39 @@ pub enum Encoding {
 pub fn forward_pass(variant: Variant, form: TableForm, encoding: Encoding) -> String {
     let (tone_maps, encodes) = (encoding != Encoding::Linear, encoding == Encoding::Srgb);
     format!("const TONE_MAPS = {tone_maps};\nconst ENCODES_SRGB = {encodes};\n")
-        + &hosted_light_loop(variant, form, OWN_BINDINGS)
+        + &hosted_light_loop(variant.with(Switch::BothRays, true), form, OWN_BINDINGS)
         + &tone()
-        + wgsl!("unsurrounded", "passes/forward")
+        + wgsl!("host/no_surroundings", "passes/forward")
 }
 
 pub fn screen_pass() -> String {
     wgsl!("passes/fullscreen", "passes/screen").into()
 }
 
-/// [`surfaces_pass`] for WebGL 2.
-pub fn web_surfaces_pass(in_ground: bool, is_detailed: bool) -> String {
-    surfaces_pass(in_ground, is_detailed).replace("@interpolate(flat) ", "")
-}
-
 /// [`shade_pass`] with WebGL 2's bindings. It lacks the code that unpacks a record.
 pub fn web_shade_pass(variant: Variant) -> String {
-    let light_loop = hosted_light_loop(variant, TableForm::Textures, wgsl!("host/flat_cubes"));
-    [&light_loop, AROUND_STONES, wgsl!("host/packing", "host/seen"), shading(variant), wgsl!("passes/onto_means")]
-        .concat()
+    let light_loop = hosted_light_loop(variant, TableForm::Textures, wgsl!("host/flat_cubes", "host/view_binding"));
+    [
+        &light_loop,
+        AROUND_STONES,
+        wgsl!("host/packing", "host/gbuffer"),
+        shading(variant),
+        wgsl!("passes/accumulate_blended"),
+    ]
+    .concat()
 }
 
 /// The shading of one stone or prop, with no entry point. It too lacks the code that unpacks records.
 pub fn engine_shading(variant: Variant) -> String {
-    let light_loop = hosted_light_loop(variant, TableForm::Textures, wgsl!("host/flat_cubes", "unsurrounded"));
+    let variant = variant.with(Switch::BothRays, true);
+    let light_loop = hosted_light_loop(variant, TableForm::Textures, wgsl!("host/flat_cubes", "host/no_surroundings"));
     let constants = format!("const FACE_UP_PATH = {:?};\n", gemcube_model::Absorption::FACE_UP_PATH);
-    light_loop.replace("@group(1) @binding(0) var<uniform> view", "var<private> view")
-        + &constants
-        + wgsl!("host/props", "host/engine")
+    light_loop + &constants + wgsl!("host/props", "host/engine")
 }
 
-/// [`develop_pass`] with WebGL 2's bindings.
-pub fn web_developing() -> String {
-    tone() + wgsl!("host/film_means") + DEVELOP
+/// [`post_pass`] with WebGL 2's bindings.
+pub fn web_post_pass() -> String {
+    tone() + wgsl!("host/film_means") + POST
 }
 
 /// The light loop with one walk and no bindings, which asks for light in the stone's own space. Only the
@@ -155,5 +171,6 @@ pub fn portable_light_loop(variant: Variant, tracer: Tracer) -> Option<String> {
     };
     let next_hit =
         format!("fn next_hit(origin: vec3f, direction: vec3f) -> Hit {{ return {tracer}_hit(origin, direction); }}\n");
-    Some([&variant.header(), LIGHT_LOOP, wgsl!("unturned", "unsurrounded"), walk, &next_hit].concat())
+    let header = variant.with(Switch::BothRays, true).header();
+    Some([&header, LIGHT_LOOP, wgsl!("host/local_environment", "host/no_surroundings"), walk, &next_hit].concat())
 }

@@ -14,14 +14,14 @@ use strum::VariantArray;
 /// With WebGPU's default capabilities only, but for the one shader that asks the adapter for more.
 fn validated(source: &str) -> naga::Module {
     let module =
-        naga::front::wgsl::parse_str(source).unwrap_or_else(|fault| panic!("{}", fault.emit_to_string(source)));
+        naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
     let mut allowed = Capabilities::default();
     allowed.set(
         Capabilities::SHADER_INT64 | Capabilities::SHADER_INT64_ATOMIC_ALL_OPS,
-        source == sources::first_hits_pass(),
+        source == sources::software_raster_pass(),
     );
     let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), allowed);
-    validator.validate(&module).unwrap_or_else(|fault| panic!("{}", fault.emit_to_string(source)));
+    validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
     module
 }
 
@@ -40,15 +40,14 @@ fn variants() -> impl Iterator<Item = (Variant, TableForm)> {
 /// Each source, and how many entry points it has.
 fn every_shader() -> Vec<(String, usize)> {
     let mut shaders = vec![
-        (sources::surfaces_pass(false, false), 5),
-        (sources::surfaces_pass(true, true), 5),
+        (sources::raster_pass(false, false), 5),
+        (sources::raster_pass(true, true), 5),
         (sources::showpiece_pass(), 3),
-        (sources::first_hits_pass(), 3),
-        (sources::develop_pass(), 10),
-        (sources::web_developing(), 6),
+        (sources::software_raster_pass(), 3),
+        (sources::post_pass(), 10),
+        (sources::web_post_pass(), 6),
         (sources::screen_pass(), 2),
         (sources::denoise_pass(), 1),
-        (sources::web_surfaces_pass(false, true), 5),
         (sources::web_shade_pass(Variant::default()) + SOME_RECORDS, 1),
         (
             sources::engine_shading(Variant::default())
@@ -59,7 +58,7 @@ fn every_shader() -> Vec<(String, usize)> {
     ];
     for ((variant, form), &encoding) in variants().zip(Encoding::VARIANTS.iter().cycle()) {
         shaders.extend([(sources::shade_pass(variant, form), 9), (sources::forward_pass(variant, form, encoding), 2)]);
-        shaders.extend([(sources::trace_pass(variant, form), 5), (sources::outlooks_pass(true, form), 1)]);
+        shaders.extend([(sources::trace_pass(variant, form), 5), (sources::probes_pass(true, form), 1)]);
     }
     let portable =
         Tracer::VARIANTS.iter().filter_map(|&tracer| sources::portable_light_loop(Variant::default(), tracer));
@@ -127,10 +126,10 @@ fn rust_structs_have_the_names_and_offsets_of_their_wgsl_twins() {
     let modules = [
         forward,
         trace,
-        sources::surfaces_pass(false, true),
+        sources::raster_pass(false, true),
         sources::denoise_pass(),
-        sources::first_hits_pass(),
-        sources::develop_pass(),
+        sources::software_raster_pass(),
+        sources::post_pass(),
         sources::showpiece_pass(),
     ]
     .map(|source| validated(&source));

@@ -13,6 +13,8 @@ pub enum Switch {
     Colourless,
     Pleochroism,
     Birefringence,
+    /// Each sample traces both rays of a doubling gem, for a host that takes only one.
+    BothRays,
     Inclusions,
     Fluorescence,
     Polish,
@@ -26,10 +28,10 @@ pub enum Switch {
     /// The rasteriser also finds what the ground mirrors.
     Mirror,
     /// Stones walk their outlooks.
-    Outlooks,
+    Probes,
     Panes,
     /// The path tracer keeps what the denoiser needs.
-    Guides,
+    Aovs,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

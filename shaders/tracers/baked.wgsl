@@ -33,28 +33,28 @@ fn baked_hit(origin: vec3f, direction: vec3f) -> Hit {
 }
 
 fn baked_hit_from(origin: vec3f, direction: vec3f, guess: f32) -> Hit {
-    var inside = -1e-4;
-    var outside = DIAMETER;
-    var reach = guess;
+    var t_inside = -1e-4;
+    var t_outside = DIAMETER;
+    var t = guess;
     if CLEFTS {
         // Looking first where the ray crosses the cleft keeps it from jumping the gap.
         let cleft = cleft_normal();
         let crossing = -dot(cleft, origin) / (dot(cleft, direction) + 1e-20);
-        reach = select(reach, crossing, crossing > 0.0 && crossing < outside);
+        t = select(t, crossing, crossing > 0.0 && crossing < t_outside);
     }
     var plane: vec4f;
     for (var fetch = 0; fetch < BAKED_FETCHES; fetch++) {
-        plane = facet_toward(origin + reach * direction);
-        let approach = dot(plane.xyz, direction);
+        plane = facet_toward(origin + t * direction);
+        let cosine = dot(plane.xyz, direction);
         let gap = plane.w - dot(plane.xyz, origin);
-        let height = reach * approach - gap;
-        if abs(height) < ON_SURFACE && approach > 0.0 {
+        let height = t * cosine - gap;
+        if abs(height) < ON_SURFACE && cosine > 0.0 {
             break;
         }
-        outside = select(outside, reach, height > 0.0);
-        inside = select(reach, inside, height > 0.0);
-        let meeting = gap / max(approach, 1e-20);
-        reach = select(0.5 * (inside + outside), meeting, meeting > inside && meeting < outside);
+        t_outside = select(t_outside, t, height > 0.0);
+        t_inside = select(t, t_inside, height > 0.0);
+        let t_plane = gap / max(cosine, 1e-20);
+        t = select(0.5 * (t_inside + t_outside), t_plane, t_plane > t_inside && t_plane < t_outside);
     }
-    return Hit(plane.xyz, reach);
+    return Hit(plane.xyz, t);
 }

@@ -35,13 +35,13 @@ fn nearest_triangle(root: u32, origin: vec3f, direction: vec3f, two_sided: bool)
     return triangle_within(root, origin, direction, select(FROM_BEHIND, FROM_EITHER_SIDE, two_sided), BVH_MISS);
 }
 
-// With none within `farthest`, the hit's row is 0.
-fn triangle_within(root: u32, origin: vec3f, direction: vec3f, side: f32, farthest: f32) -> TriangleHit {
+// With none within `t_max`, the hit's row is 0.
+fn triangle_within(root: u32, origin: vec3f, direction: vec3f, side: f32, t_max: f32) -> TriangleHit {
     let inverse_direction = 1.0 / select(direction, vec3f(1e-12), abs(direction) < vec3f(1e-12));
     let offset = -origin * inverse_direction;
-    var hit = TriangleHit(farthest, 0u);
+    var hit = TriangleHit(t_max, 0u);
     var stack: array<u32, BVH_STACK>;
-    var pending = 0u;
+    var stack_size = 0u;
     var link = 0u;
     loop {
         let first = root + link / 8u;
@@ -56,28 +56,28 @@ fn triangle_within(root: u32, origin: vec3f, direction: vec3f, side: f32, farthe
                 let ordered = select(links.yx, links, left <= right);
                 link = ordered.x;
                 if max(left, right) < BVH_MISS {
-                    stack[pending] = ordered.y;
-                    pending++;
+                    stack[stack_size] = ordered.y;
+                    stack_size++;
                 }
                 continue;
             }
         }
         for (var row = first; row < first + 3u * count; row += 3u) {
             let plane = table_row(row);
-            let approach = dot(plane.xyz, direction);
-            let reach = (plane.w - dot(plane.xyz, origin)) / approach;
-            if (approach * side > 0.0 || side == FROM_EITHER_SIDE) && reach > select(0.0, -BVH_SLACK, side == FROM_BEHIND) && reach < hit.distance {
-                let weights = barycentric(row, origin + reach * direction);
-                if min(weights.x, min(weights.y, weights.z)) > -BVH_SLACK {
-                    hit = TriangleHit(reach, row - root);
+            let cosine = dot(plane.xyz, direction);
+            let t = (plane.w - dot(plane.xyz, origin)) / cosine;
+            if (cosine * side > 0.0 || side == FROM_EITHER_SIDE) && t > select(0.0, -BVH_SLACK, side == FROM_BEHIND) && t < hit.distance {
+                let barycentrics = barycentric(row, origin + t * direction);
+                if min(barycentrics.x, min(barycentrics.y, barycentrics.z)) > -BVH_SLACK {
+                    hit = TriangleHit(t, row - root);
                 }
             }
         }
-        if pending == 0u {
+        if stack_size == 0u {
             break;
         }
-        pending--;
-        link = stack[pending];
+        stack_size--;
+        link = stack[stack_size];
     }
     return hit;
 }

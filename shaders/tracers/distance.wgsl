@@ -18,12 +18,12 @@ fn distance_hit(origin: vec3f, direction: vec3f) -> Hit {
         let toward = origin + hit.distance * direction;
         let texel = baked_texel(toward);
         let normal = -texel.xyz;
-        let approach = dot(normal, direction);
-        if all(normal == hit.normal) || approach <= 0.0 {
+        let cosine = dot(normal, direction);
+        if all(normal == hit.normal) || cosine <= 0.0 {
             break;
         }
         let on_facet = normalize(toward) * texel.w;
-        hit = Hit(normal, clamp(dot(normal, on_facet - origin) / approach, 0.0, farthest));
+        hit = Hit(normal, clamp(dot(normal, on_facet - origin) / cosine, 0.0, farthest));
     }
     // Half floats leave a normal a little off unit length, and reflections would compound that.
     hit.normal *= inverseSqrt(max(dot(hit.normal, hit.normal), 1e-6));

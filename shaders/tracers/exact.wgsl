@@ -8,11 +8,11 @@ fn exact_hit(origin: vec3f, direction: vec3f) -> Hit {
     let row = stone.first_row + hit.row;
     var normal = table_row(row).xyz;
     if CURVED && stone.normals_offset != 0u {
-        let weights = barycentric(row, origin + hit.distance * direction);
+        let barycentrics = barycentric(row, origin + hit.distance * direction);
         let corners = row + stone.normals_offset;
-        let blended = normalize(mat3x3f(table_row(corners).xyz, table_row(corners + 1u).xyz, table_row(corners + 2u).xyz) * weights);
+        let shading_normal = normalize(mat3x3f(table_row(corners).xyz, table_row(corners + 1u).xyz, table_row(corners + 2u).xyz) * barycentrics);
         // At a graze the blended normal would reflect the ray out through its own triangle.
-        normal = select(normal, blended, dot(reflect(direction, blended), normal) < 0.0);
+        normal = select(normal, shading_normal, dot(reflect(direction, shading_normal), normal) < 0.0);
     }
     return Hit(normal, hit.distance);
 }

@@ -53,17 +53,17 @@ fn stone_gradient(point: vec3f, first: u32) -> vec3f {
 }
 
 fn sdf_hit(origin: vec3f, direction: vec3f) -> Hit {
-    var reach = SDF_CLEARANCE;
+    var t = SDF_CLEARANCE;
     var earlier_depth = -1.0;
     var nearest: vec2f;
     for (var step = 0; step < SDF_STEPS; step++) {
-        nearest = stone_depth(origin + reach * direction);
+        nearest = stone_depth(origin + t * direction);
         // A ray that is moving away from the surface has not hit it, however close it is.
         if nearest.x < SDF_HIT && nearest.x <= earlier_depth {
             break;
         }
         earlier_depth = nearest.x;
-        reach += max(nearest.x, select(SDF_HIT, SDF_CLEARANCE, step < 4));
+        t += max(nearest.x, select(SDF_HIT, SDF_CLEARANCE, step < 4));
     }
-    return Hit(stone_gradient(origin + reach * direction, u32(nearest.y)), reach + min(nearest.x, 0.0));
+    return Hit(stone_gradient(origin + t * direction, u32(nearest.y)), t + min(nearest.x, 0.0));
 }

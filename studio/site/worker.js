@@ -5,7 +5,7 @@ const [BINDINGS, PROGRAM] = ['./gemcube_studio.js', './gemcube_studio_bg.wasm.gz
 
 /** @type {(name: string, value?: unknown) => void} */
 const tell = (name, value) => postMessage([name, value]);
-const fail = (/** @type {any} */ fault) => tell('failed', fault?.message ?? String(fault));
+const fail = (/** @type {any} */ error) => tell('failed', error?.message ?? String(error));
 
 const frame = { pixels: [1, 1], scale: 1, events: /** @type {{kind: string}[]} */ ([]) };
 /** @type {File[]} */

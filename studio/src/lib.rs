@@ -4,9 +4,8 @@
 mod input;
 
 use anyhow::Result;
-use gemcube_core::{Settings, Subject};
-use gemcube_read::file;
-use gemcube_viewer::{App, Launch, MOST_SAMPLES, Painter};
+use gemcube_operations::{Settings, Subject, files, live::MAX_SAMPLES};
+use gemcube_viewer::{App, Launch, Painter};
 use input::Frame;
 use std::{path::PathBuf, sync::Arc};
 use wasm_bindgen::prelude::*;
@@ -31,21 +30,22 @@ pub struct Studio {
 impl Studio {
     pub async fn open(canvas: web_sys::OffscreenCanvas) -> Result<Studio, String> {
         std::panic::set_hook(Box::new(|panic| crash(&panic.to_string())));
-        Self::on(canvas).await.map_err(|fault| format!("{fault:#}"))
+        Self::on(canvas).await.map_err(|error| format!("{error:#}"))
     }
 
     async fn on(canvas: web_sys::OffscreenCanvas) -> Result<Self> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
-        let painter = Painter::open(instance, move || wgpu::SurfaceTarget::OffscreenCanvas(canvas.clone())).await?;
+        let painter =
+            Painter::open(instance, move || wgpu::SurfaceTarget::OffscreenCanvas(canvas.clone()), None).await?;
         let mut settings = Settings::default();
-        settings.sampling.samples = MOST_SAMPLES;
+        settings.sampling.samples = MAX_SAMPLES;
         let launch = Launch {
-            input: FIRST_SUBJECT.into(),
             subject: Subject::open(FIRST_SUBJECT)?,
             settings,
             is_sized: false,
-            baking: Arc::new(|renderer, scene| renderer.bake(scene)),
-            log: |fault| log(&format!("{fault:#}")),
+            adapter: None,
+            bakes: Arc::new(|renderer, scene| renderer.bake(scene)),
+            log: |error| log(&format!("{error:#}")),
         };
         let context = egui::Context::default();
         gemcube_viewer::set_style(&context);
@@ -53,24 +53,24 @@ impl Studio {
     }
 
     pub fn give(name: &str, bytes: Vec<u8>) {
-        file::give(name.as_ref(), bytes);
+        files::give(name.as_ref(), bytes);
     }
 
     /// Opens files that were given together. Where one is a model, any of an unknown kind are its side files.
     pub fn take(&mut self, names: Vec<String>) {
         let (known, mut paths) = (gemcube_viewer::opened_extensions(), Vec::from_iter(names.iter().map(PathBuf::from)));
-        let is_known = |path: &PathBuf| known.contains(&file::extension(path).as_str());
+        let is_known = |path: &PathBuf| known.contains(&files::extension(path).as_str());
         if paths.iter().any(is_known) {
             paths.retain(is_known);
         }
         // A preset names the parts of its model.
-        paths.sort_by_key(|path| !Subject::extensions().contains(&file::extension(path).as_str()));
+        paths.sort_by_key(|path| !Subject::extensions().contains(&files::extension(path).as_str()));
         paths.iter().for_each(|path| self.app.open(path, &self.context));
     }
 
     /// Takes and returns JSON, as `page.js` has it.
     pub fn draw(&mut self, frame: &str) -> Result<String, String> {
-        self.draw_frame(frame).map_err(|fault| format!("{fault:#}"))
+        self.draw_frame(frame).map_err(|error| format!("{error:#}"))
     }
 
     fn draw_frame(&mut self, frame: &str) -> Result<String> {
@@ -83,15 +83,15 @@ impl Studio {
             }
         });
         self.painter.paint(&self.context, &mut output, &target.texture);
-        self.painter.gpu.queue.present(target);
+        self.painter.renderer.queue().present(target);
         outcome.map(|()| input::for_page(&output).to_string())
     }
 
     /// Resolves when the GPU has caught up.
     pub fn settled(&self) -> web_sys::js_sys::Promise {
-        let gpu = self.painter.gpu.clone();
+        let renderer = self.painter.renderer.clone();
         wasm_bindgen_futures::future_to_promise(async move {
-            gpu.finish_async().await.map(|()| JsValue::NULL).map_err(|fault| format!("{fault:#}").into())
+            renderer.finished().await.map(|()| JsValue::NULL).map_err(|error| format!("{error:#}").into())
         })
     }
 }

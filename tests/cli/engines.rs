@@ -97,7 +97,7 @@ fn each_exported_shader_compiles_with_the_few_functions_that_it_asks_for() {
     const OWN_NAMES: &str = "struct Hit { a: f32 } const SPENT = 1; const MODE = 2; fn fresnel() {} fn next_hit() {}";
     let validate = |wgsl: &str| {
         let module =
-            naga::front::wgsl::parse_str(wgsl).unwrap_or_else(|fault| panic!("{}", fault.emit_to_string(wgsl)));
+            naga::front::wgsl::parse_str(wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
         naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default()).validate(&module).unwrap();
     };
     const GLSL: &str = "

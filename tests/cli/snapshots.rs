@@ -13,7 +13,7 @@ const SNAPSHOTS: [(&str, &str); 6] = [
     ("showpiece", "--preset pleochroic"),
 ];
 /// The mean of FLIP. Adapters differ by less, and a tenth of a stop of exposure makes more.
-const MOST_DIFFERENCE: f32 = 0.02;
+const MAX_DIFFERENCE: f32 = 0.02;
 
 #[test]
 fn pictures_look_as_their_snapshots_do() {
@@ -29,7 +29,7 @@ fn pictures_look_as_their_snapshots_do() {
             map.iter().sum::<f32>() / map.len() as f32
         };
         let difference = difference_with("");
-        assert!(difference < MOST_DIFFERENCE, "{name}: {difference}");
-        assert!(name != "diamond" || difference_with("--exposure 0.1") > MOST_DIFFERENCE, "the measure is too lax");
+        assert!(difference < MAX_DIFFERENCE, "{name}: {difference}");
+        assert!(name != "diamond" || difference_with("--exposure 0.1") > MAX_DIFFERENCE, "the measure is too lax");
     }
 }

@@ -9,7 +9,7 @@ impl Desk {
     #[track_caller]
     fn visit(&self, line: &str) -> String {
         let report = self.node("visit.js", line);
-        assert_eq!(report["faults"], json!([]));
+        assert_eq!(report["errors"], json!([]));
         report["title"].as_str().unwrap().into()
     }
 

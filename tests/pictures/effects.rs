@@ -1,11 +1,12 @@
 //! Each effect that makes a stone a particular stone, held to a known answer.
 
-use crate::{TRACERS, rig::*};
+use crate::{TRACERS, fixtures::*};
 use gemcube::{Gem, Renderer, Settings, options::*};
+use gemcube_core::internal::{RendererInternals, SettingsInternals};
 use gemcube_model::{
-    SPECIES, Species,
+    InclusionSet, SPECIES, Species,
     environment::{Environment, ROOMS, tint},
-    inclusions, showpiece,
+    showpiece,
 };
 use glam::{DVec3, Vec3};
 use strum::VariantArray;
@@ -34,15 +35,21 @@ fn flawless_has_no_inclusions_and_i3_takes_the_most_light() {
     let room = white_room();
     let seen: Vec<f32> =
         Clarity::VARIANTS.iter().map(|&grade| mean(&round_with(&room, |s| s.materials.clarity = grade)).y).collect();
-    assert!(inclusions(&scene("round").shapes[0], Clarity::Fl).is_empty() && (seen[0] - 1.0).abs() < 1e-4);
+    assert!(
+        InclusionSet::Crystals.in_shape(&scene("round").shapes[0], Clarity::Fl).is_empty()
+            && (seen[0] - 1.0).abs() < 1e-4
+    );
     assert!(seen.windows(2).all(|pair| pair[1] <= pair[0]) && seen[10] < seen[9] && seen[10] < 0.95, "{seen:?}");
 }
 
 #[test]
 fn inclusions_lie_inside_the_stone_and_repeat() {
     let shape = &scene(data("lopsided.glb")).shapes[0];
-    let placed = inclusions(shape, Clarity::I3);
-    assert!(!placed.is_empty() && placed == inclusions(&scene(data("lopsided.glb")).shapes[0], Clarity::I3));
+    let placed = InclusionSet::Crystals.in_shape(shape, Clarity::I3);
+    assert!(
+        !placed.is_empty()
+            && placed == InclusionSet::Crystals.in_shape(&scene(data("lopsided.glb")).shapes[0], Clarity::I3)
+    );
     for inclusion in placed {
         assert!(
             shape.mesh.planes().iter().all(|plane| plane.truncate().dot(inclusion.centre) + inclusion.radius < plane.w)

@@ -1,6 +1,6 @@
 //! The light loop on the GPU, held to textbook optics.
 
-use crate::{TRACERS, rig::*};
+use crate::{TRACERS, fixtures::*};
 use gemcube::options::{Fire, Tracer};
 use gemcube_model::Scene;
 use glam::{DVec3, Vec3};

@@ -12,15 +12,16 @@ macro_rules! in_every_form {
     (@ $test:ident: $($name:ident $tables:ident $path:ident),*) => {$(
         #[test]
         fn $name() {
-            $crate::rig::FORM.set((gemcube_render::TableForm::$tables, gemcube::options::ShadingPath::$path));
+            $crate::fixtures::FORM.set((gemcube_render::TableForm::$tables, gemcube::options::ShadingPath::$path));
             super::$test();
         }
     )*};
 }
 
+mod caching;
 mod effects;
-mod faults;
-mod keeping;
+mod errors;
+mod fixtures;
 mod known_answers;
 mod materials;
 mod measures;
@@ -28,7 +29,6 @@ mod own_pass;
 mod parts;
 mod paths;
 mod pictures;
-mod rig;
 mod scenes;
 mod surroundings;
 mod tracers;

@@ -1,7 +1,8 @@
 //! Doubling, opaque gems, finishes, maps, the lens and the ground.
 
-use crate::rig::*;
+use crate::fixtures::*;
 use gemcube::{Gem, Scene, Settings, options::Surroundings};
+use gemcube_core::internal::SceneInternals;
 use gemcube_model::Detail;
 use glam::{DVec3, Vec3};
 

@@ -1,10 +1,11 @@
 //! Light Return, tilt curves, sweeps and weights.
 
-use crate::rig::*;
+use crate::fixtures::*;
 use gemcube::{
     Gem,
     options::{Cut, Ior, Mode, Tracer, View},
 };
+use gemcube_core::internal::PictureInternals;
 use gemcube_measure::{
     light_return::Shares,
     scope::Scope,

@@ -1,8 +1,9 @@
 //! Stones in the caller's own pass.
 
-use crate::rig::{self, error, renderer};
+use crate::fixtures::{self, error, renderer};
 use gemcube::{Renderer, Scene, Settings, Target};
 use gemcube_bake::GemMesh;
+use gemcube_core::internal::{RendererInternals, SettingsInternals};
 use glam::{
     DAffine3, DVec3, Mat4, UVec2, Vec3, Vec4,
     camera::{lh, rh},
@@ -17,7 +18,7 @@ const USUAL: (CompareFunction, f32) = (CompareFunction::Less, 1.0);
 
 fn settings(env: &str) -> Settings {
     let texts = [("env", env), ("eye", "3,8,5"), ("target", "0,0,0")];
-    let settings = rig::small(SIDE).without_surroundings().with("fov", FOV).unwrap();
+    let settings = fixtures::small(SIDE).without_surroundings().with("fov", FOV).unwrap();
     texts.into_iter().fold(settings, |settings, (flag, value)| settings.with(flag, value).unwrap())
 }
 
@@ -49,12 +50,13 @@ fn drawn<T: bytemuck::Pod>(
     (compare, cleared): (CompareFunction, f32),
     [clip_from_world, world_from_scene]: [Mat4; 2],
 ) -> Vec<T> {
-    let gpu = rig::renderer().context().gpu.clone();
+    let gpu = fixtures::renderer().context().gpu.clone();
     let target = Target::new(format).with_depth(TextureFormat::Depth32Float, compare);
     let stones = renderer.prepare_stones(&pair(DAffine3::IDENTITY), settings, target).unwrap();
-    let textures = [format, TextureFormat::Depth32Float].map(|format| gpu.target(UVec2::splat(SIDE), 1, format));
+    let textures =
+        [format, TextureFormat::Depth32Float].map(|format| gpu.target("own pass", UVec2::splat(SIDE), 1, format));
     let [colour, depth] = textures.each_ref().map(|texture| texture.create_view(&Default::default()));
-    gpu.submit(|encoder| {
+    gpu.submit("own pass", |encoder| {
         let ops = Default::default();
         let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(cleared), store: wgpu::StoreOp::Discard });
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -74,7 +76,7 @@ fn drawn<T: bytemuck::Pod>(
         stones.draw(&mut pass, clip_from_world, world_from_scene);
     });
     gpu.finish().unwrap();
-    gemcube_bake::read_texture(&gpu.device, &gpu.queue, &textures[0]).unwrap()
+    gemcube_bake::internal::read_texture(&gpu.device, &gpu.queue, &textures[0]).unwrap()
 }
 
 fn drawn_linear(look: (&Renderer, &Settings), depth: (CompareFunction, f32), matrices: [Mat4; 2]) -> Vec<Vec4> {
@@ -119,8 +121,8 @@ fn an_orthographic_camera_sees_what_a_very_distant_one_does() {
 }
 
 fn the_callers_depth_hides_stones_and_their_cubemap_lights_them() {
-    let gpu = rig::renderer().context().gpu.clone();
-    let sky = gpu.target(UVec2::ONE, 6, TextureFormat::Rgba8Unorm);
+    let gpu = fixtures::renderer().context().gpu.clone();
+    let sky = gpu.target("sky", UVec2::ONE, 6, TextureFormat::Rgba8Unorm);
     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4), rows_per_image: Some(1) };
     gpu.queue.write_texture(sky.as_image_copy(), &[255, 51, 0, 255].repeat(6), layout, sky.size());
     let dimension = Some(wgpu::TextureViewDimension::Cube);
@@ -129,7 +131,7 @@ fn the_callers_depth_hides_stones_and_their_cubemap_lights_them() {
     let clear = settings("studio").with("gem", "diamond").unwrap().with("dispersion", 0).unwrap();
     let matrices = [usual_camera(), Mat4::IDENTITY];
     let lit = drawn_linear((&renderer, &clear), USUAL, matrices);
-    rig::assert_near(rig::mean(&lit), Vec3::new(1.0, 0.2, 0.0), 0.01);
+    fixtures::assert_near(fixtures::mean(&lit), Vec3::new(1.0, 0.2, 0.0), 0.01);
     let behind_a_wall = drawn_linear((&renderer, &clear), (CompareFunction::Less, 0.1), matrices);
     assert!(behind_a_wall.iter().all(|&pixel| pixel == Vec4::ZERO));
 }

@@ -2,13 +2,14 @@
 
 use crate::{
     TRACERS,
-    rig::{self, data, error, small},
+    fixtures::{self, data, error, small},
 };
 use gemcube::{Absorption, ErrorKind, Gem, Metal, Scene, Settings, Subject, options::Quality};
+use gemcube_core::internal::SceneInternals;
 use glam::{DAffine3, DVec3, Vec3, Vec4};
 
 fn linear(scene: &Scene, settings: &Settings) -> Vec<Vec4> {
-    rig::pixels(rig::renderer().render_linear(scene, settings).unwrap())
+    fixtures::pixels(fixtures::renderer().render_linear(scene, settings).unwrap())
 }
 
 fn open(input: &str) -> Scene {

@@ -1,11 +1,12 @@
 //! Every way to draw a frame gives the picture of the GPU's own rasteriser and fragment shaders.
 
-use crate::rig::{data, draw, error, picture, renderer, scene, small};
+use crate::fixtures::{data, draw, error, picture, renderer, scene, small};
 use gemcube::{
     Settings,
     options::{ShadingPath, Size, Surroundings},
 };
-use gemcube_model::{METALS, Mesh, Prop, Scene};
+use gemcube_core::internal::RendererInternals;
+use gemcube_model::{METALS, Mesh, Prop, Scene, Surface};
 use glam::{DAffine3, DVec3, Vec3};
 use std::sync::Arc;
 
@@ -36,7 +37,7 @@ fn sheets(count: u32, steps: u32) -> Scene {
         part: 0,
         mesh: 0,
         world_from_mesh: DAffine3::from_translation(DVec3::Z * (1.0 + f64::from(number) * 1e-3)),
-        surface: METALS[usize::from(number + 1 == count)].surface(),
+        surface: Surface::from(METALS[usize::from(number + 1 == count)]),
         is_backdrop: false,
     };
     Scene { stones: Vec::new(), meshes: vec![Arc::new(mesh)], props: (0..count).map(sheet).collect(), ..scene("round") }

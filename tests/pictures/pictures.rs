@@ -1,7 +1,8 @@
 //! Developing, backgrounds and tiles.
 
-use crate::rig::*;
+use crate::fixtures::*;
 use gemcube::options::{Background, Size, Srgb, ToneMap};
+use gemcube_core::internal::RendererInternals;
 use gemcube_model::environment::Environment;
 use glam::{DVec3, UVec2, Vec3};
 

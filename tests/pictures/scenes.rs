@@ -1,7 +1,8 @@
 //! Many stones, and props: none may disturb another, and place and size must not matter.
 
-use crate::{TRACERS, rig::*};
+use crate::{TRACERS, fixtures::*};
 use gemcube::{Gem, Settings};
+use gemcube_core::internal::SettingsInternals;
 use gemcube_model::{METALS, Mesh, Prop, Scene, Stone, Surface, environment::PROBE};
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 use std::sync::Arc;
@@ -73,7 +74,7 @@ fn plate(surface: Surface, winding: [u32; 3]) -> Scene {
 }
 
 fn metal_mirrors_the_room_in_its_own_colour_from_either_side() {
-    let gold = METALS[0].surface();
+    let gold = Surface::from(METALS[0]);
     for (side, winding) in [(1.0, [0, 1, 2]), (1.0, [0, 2, 1]), (-1.0, [0, 1, 2])] {
         let mirrored = Vec3::new(-0.3, side, 0.0).normalize();
         let lamp = lit_by(|direction| Vec3::splat(f32::from(direction.dot(mirrored) > 0.95)));
@@ -113,7 +114,7 @@ fn a_prop_covers_by_its_alpha_and_then_shades_nothing() {
 }
 
 pub(super) fn stone_on_metal() -> Scene {
-    let metal = plate(METALS[0].surface(), [0, 1, 2]);
+    let metal = plate(Surface::from(METALS[0]), [0, 1, 2]);
     Scene {
         meshes: metal.meshes,
         props: metal.props,
@@ -122,7 +123,7 @@ pub(super) fn stone_on_metal() -> Scene {
 }
 
 fn metal_that_mirrors_metal_is_darker_and_deeper_in_colour() {
-    let mut corner = plate(METALS[0].surface(), [0, 1, 2]);
+    let mut corner = plate(Surface::from(METALS[0]), [0, 1, 2]);
     let wall = DAffine3::from_translation(DVec3::NEG_X) * DAffine3::from_rotation_z(std::f64::consts::FRAC_PI_2);
     corner.props.push(Prop { world_from_mesh: wall, ..corner.props[0].clone() });
     let [open, occluded] = [false, true].map(|occlusion| {
@@ -130,7 +131,7 @@ fn metal_that_mirrors_metal_is_darker_and_deeper_in_colour() {
         (settings.light.occlusion, settings.tracing.surroundings) = (occlusion, gemcube::options::Surroundings::None);
         mean(&draw(&white_room(), &corner, &settings))
     });
-    assert_near(open, METALS[0].surface().base_colour, 0.01);
+    assert_near(open, METALS[0].colour(), 0.01);
     assert!(occluded.x < 0.8 * open.x && occluded.z / occluded.x < 0.5 * open.z / open.x, "{occluded}");
 }
 

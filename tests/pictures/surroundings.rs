@@ -1,10 +1,11 @@
 //! Light between the parts of a piece, baked and traced.
 
-use crate::rig::*;
+use crate::fixtures::*;
 use gemcube::{
     Gem, Renderer, Settings,
     options::{Clarity, Fire, Grade, Size, Surroundings},
 };
+use gemcube_core::internal::{RendererInternals, ShotInternals};
 use gemcube_model::{METALS, Mesh, Prop, Scene, Surface};
 use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
 use std::{sync::Arc, time::Duration};
@@ -39,7 +40,7 @@ fn collar_errors(renderer: &Renderer, room: &str, surroundings: Surroundings, sa
     let reference = image::open(data(&format!("pieces/collar-{room}.exr"))).unwrap().into_rgba32f();
     let shot = renderer.prepare(&public(&collar), &with(surroundings, samples, &settings)).unwrap();
     let (shot, mut film) = (shot.drawing(), renderer.context().film(settings.sampling.size.0));
-    shot.expose(&public(&collar).camera(&settings), &mut film, samples, &mut drop).unwrap();
+    shot.accumulate(&public(&collar).camera(&settings), &mut film, samples, &mut drop).unwrap();
     let (seen, instances) = (film.read_instances().unwrap(), shot.instances());
     [0, 1, 2].map(|part| {
         let masked = |(pixel, seen): (&image::Rgba<f32>, &Option<usize>)| {
@@ -118,7 +119,8 @@ fn close_up() -> Settings {
 fn a_stone_in_an_uncut_seat_neither_darkens_nor_leaks() {
     for (is_inside_out, mirror) in [(false, 1.0), (true, 1.0), (false, -1.0)] {
         let set_in = |base_colour| {
-            let (mut set, metal) = (scene("round"), Surface { base_colour, roughness: 0.0, ..METALS[0].surface() });
+            let (mut set, metal) =
+                (scene("round"), Surface { base_colour, roughness: 0.0, ..Surface::from(METALS[0]) });
             add_box(&mut set, DVec3::NEG_Y, DVec3::new(1.5 * mirror, 1.0, 1.5), metal.clone(), is_inside_out);
             add_box(&mut set, DVec3::NEG_Y * 2.0, DVec3::new(1.2, 1.0, 1.2), metal, is_inside_out);
             set
@@ -140,7 +142,7 @@ fn a_stone_in_an_uncut_seat_neither_darkens_nor_leaks() {
 fn metal_inside_a_stone_does_not_show() {
     let holding = |half_size: f64| {
         let mut stone = scene("round");
-        add_box(&mut stone, DVec3::NEG_Y * 0.1, DVec3::splat(half_size), METALS[0].surface(), false);
+        add_box(&mut stone, DVec3::NEG_Y * 0.1, DVec3::splat(half_size), Surface::from(METALS[0]), false);
         stone
     };
     for surroundings in WHOLE {

@@ -1,19 +1,20 @@
 //! The tracers, held to a path tracer and to each other.
 
-use crate::rig::*;
+use crate::fixtures::*;
 use gemcube::{
     Gem, Renderer, Settings,
     options::{Cut, Grade, Ior, ShadingPath, Size, Tracer},
 };
 use gemcube_bake::{FacetMap, GemMesh};
-use gemcube_measure::{bench::scenes::SCENES, compare::Probe, leak::Leak};
+use gemcube_core::internal::{RendererInternals, ShotInternals};
+use gemcube_measure::{bench::scenes::SCENES, compare::Scorer, leak::Leak};
 use gemcube_model::{Scene, Shape, cut::CATALOGUE};
 use gemcube_render::{Context, Gpu, TableForm};
 use glam::{DVec2, DVec3, UVec2, Vec3, Vec4};
 use strum::VariantArray;
 
 fn pixels_right(renderer: &Renderer, scene: Scene, settings: &Settings, tracer: Tracer) -> f64 {
-    Probe::new(renderer, &public(&scene), settings).unwrap().pixels_right(tracer).unwrap()
+    Scorer::new(renderer, &public(&scene), settings).unwrap().pixels_right(tracer).unwrap()
 }
 
 /// An outline at the girdle, with a table above it and a culet below.
@@ -94,7 +95,7 @@ fn both_shading_paths_and_both_kinds_of_table_give_one_picture() {
     let (renderer, round, mut settings) = (renderer(), scene("round"), small(32));
     let other_tables = {
         FORM.set((TableForm::Buffers, ShadingPath::Auto));
-        crate::rig::renderer()
+        crate::fixtures::renderer()
     };
     for tracer in [Tracer::Baked, Tracer::Exact] {
         (settings.tracing.tracer, settings.tracing.path) = (tracer, ShadingPath::Compute);
@@ -158,9 +159,9 @@ fn baked_and_sdf_agree_with_exact_on_every_cut_at_every_grade() {
             let mut make = Cut::default();
             (make.cut_grade, make.symmetry) = (grade, grade);
             let scene = public(&Scene::of_stone(cut.design(&make).unwrap().shape().unwrap(), Gem::diamond()));
-            let mut probe = Probe::new(&renderer, &scene, &settings).unwrap();
+            let mut scorer = Scorer::new(&renderer, &scene, &settings).unwrap();
             for (tracer, least) in [(Tracer::Baked, 97.0), (Tracer::Sdf, 85.0)] {
-                let right = probe.pixels_right(tracer).unwrap();
+                let right = scorer.pixels_right(tracer).unwrap();
                 assert!(right > least, "{} at {grade}: {tracer} has {right:.1}% of pixels right", cut.name);
             }
         }

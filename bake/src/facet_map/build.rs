@@ -24,7 +24,7 @@ type Corner = (DVec3, Option<u32>);
 
 /// A convex part of a triangle.
 #[derive(Clone)]
-struct Piece {
+struct FacetPolygon {
     facet: u32,
     corners: SmallVec<[Corner; 6]>,
 }
@@ -81,7 +81,7 @@ pub(super) fn build(mesh: &GemMesh, size: u32) -> (Vec<u32>, Vec<Vec4>) {
 
 impl Builder<'_> {
     /// The triangles that face away from the centre, with their facet edges marked.
-    fn pieces(&mut self, mesh: &GemMesh) -> Vec<Piece> {
+    fn pieces(&mut self, mesh: &GemMesh) -> Vec<FacetPolygon> {
         let point = |index: u32| mesh.positions()[index as usize].as_dvec3();
         let facet_of = mesh.facet_of_triangle();
         let mut edge_numbers = FxHashMap::default();
@@ -103,12 +103,12 @@ impl Builder<'_> {
                 });
                 (point(from), number)
             });
-            pieces.push(Piece { facet, corners: corners.collect() });
+            pieces.push(FacetPolygon { facet, corners: corners.collect() });
         }
         pieces
     }
 
-    fn divide(&self, block: Block, pieces: Vec<Piece>, done: &mut Vec<(Block, Choice)>) {
+    fn divide(&self, block: Block, pieces: Vec<FacetPolygon>, done: &mut Vec<(Block, Choice)>) {
         if block.width == 1 || one_facet(&pieces) {
             return done.push((block, self.choose(pieces, 0)));
         }
@@ -133,7 +133,7 @@ impl Builder<'_> {
         }
     }
 
-    fn choose(&self, pieces: Vec<Piece>, depth: u32) -> Choice {
+    fn choose(&self, pieces: Vec<FacetPolygon>, depth: u32) -> Choice {
         let split = (depth < MAX_DEPTH && !one_facet(&pieces)).then(|| self.most_even_split(&pieces)).flatten();
         let Some(edge) = split else { return Choice::Facet(self.nearest(&pieces)) };
         let sides = cut(pieces, self.edge_normals[edge as usize]);
@@ -141,7 +141,7 @@ impl Builder<'_> {
     }
 
     /// The facet edge that leaves the fewest pieces on its fuller side, if any edge divides them.
-    fn most_even_split(&self, pieces: &[Piece]) -> Option<u32> {
+    fn most_even_split(&self, pieces: &[FacetPolygon]) -> Option<u32> {
         let mut edges: SmallVec<[u32; 16]> =
             pieces.iter().flat_map(|piece| &piece.corners).filter_map(|c| c.1).collect();
         edges.sort_unstable();
@@ -155,7 +155,7 @@ impl Builder<'_> {
     }
 
     /// Where facets lie over each other, the one that is met first.
-    fn nearest(&self, pieces: &[Piece]) -> u32 {
+    fn nearest(&self, pieces: &[FacetPolygon]) -> u32 {
         let direction = pieces.iter().flat_map(|piece| &piece.corners).map(|corner| corner.0).sum::<DVec3>().as_vec3();
         let nearness = |facet: &u32| {
             let plane = self.planes[*facet as usize];
@@ -165,12 +165,12 @@ impl Builder<'_> {
     }
 }
 
-fn one_facet(pieces: &[Piece]) -> bool {
+fn one_facet(pieces: &[FacetPolygon]) -> bool {
     pieces.iter().all(|piece| piece.facet == pieces[0].facet)
 }
 
 /// The pieces behind a plane through the centre, and those before it.
-fn cut(pieces: Vec<Piece>, normal: DVec3) -> [Vec<Piece>; 2] {
+fn cut(pieces: Vec<FacetPolygon>, normal: DVec3) -> [Vec<FacetPolygon>; 2] {
     let [mut behind, mut before] = [Vec::new(), Vec::new()];
     for piece in pieces {
         match piece.sides(normal) {
@@ -186,7 +186,7 @@ fn cut(pieces: Vec<Piece>, normal: DVec3) -> [Vec<Piece>; 2] {
     [behind, before]
 }
 
-impl Piece {
+impl FacetPolygon {
     /// Whether it reaches behind the plane, and whether before it.
     fn sides(&self, normal: DVec3) -> [bool; 2] {
         let heights = self.corners.iter().map(|corner| corner.0.dot(normal));

@@ -9,9 +9,9 @@ use glam::DVec3;
 /// others for rounded ones.
 const TOLERANCES: [f64; 6] = [5e-5, 2e-4, 6e-4, 1.5e-3, 3e-3, 6e-3];
 /// Bounds the search in a mesh that is nearly all open edges.
-const MOST_TESTS: usize = 50_000_000;
+const MAX_TESTS: usize = 50_000_000;
 /// A mesh of more triangles is no faceted stone, and gets only the first tolerance.
-const MOST_RETRIED: usize = 20_000;
+const MAX_RETRIED: usize = 20_000;
 /// Along no axis or diagonal, so that few vertices share a place in the sweep.
 const SWEEP: DVec3 = DVec3::new(0.48, 0.6, 0.64);
 
@@ -25,7 +25,7 @@ pub(super) fn stitch(points: &mut Vec<DVec3>, triangles: &mut Vec<[u32; 3]>) -> 
     let given = (points.clone(), triangles.clone());
     stitch_within(points, triangles, TOLERANCES[0]);
     let (mut open, mut widest) = (open_edges(triangles), 0.0);
-    for &tolerance in TOLERANCES[1..].iter().filter(|_| given.1.len() <= MOST_RETRIED) {
+    for &tolerance in TOLERANCES[1..].iter().filter(|_| given.1.len() <= MAX_RETRIED) {
         if open == 0 {
             break;
         }
@@ -58,7 +58,7 @@ fn stitch_within(points: &mut Vec<DVec3>, triangles: &mut Vec<[u32; 3]>, toleran
         let mut outline = Vec::new();
         for ((from, to), other) in edges(triangle).into_iter().zip(across) {
             outline.push(from);
-            if other.is_none() && tests < MOST_TESTS {
+            if other.is_none() && tests < MAX_TESTS {
                 let [start, end] = [from, to].map(|vertex| points[vertex as usize]);
                 let [low, high] = [
                     start.dot(SWEEP).min(end.dot(SWEEP)) - tolerance,

@@ -136,7 +136,6 @@ impl GemMesh {
     }
 
     /// How far rounding had moved a T-junction's vertex off its edge, in the mesh's own units.
-    #[doc(hidden)]
     pub fn widest_crack(&self) -> f64 {
         self.widest_crack
     }

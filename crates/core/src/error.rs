@@ -1,4 +1,4 @@
-use gemcube_model::{ErrorKind, Fault};
+use gemcube_model::{ErrorKind, KindedError};
 use std::fmt;
 
 /// Why something could not be read or drawn. Its text names the file or the setting, and the cause.
@@ -24,10 +24,10 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// Keeps anyhow out of the API, where a `From` would put it. An error that states no kind is of the `usual` one.
-pub(crate) fn public<T>(usual: ErrorKind, work: impl FnOnce() -> anyhow::Result<T>) -> Result<T, Error> {
+pub fn public<T>(usual: ErrorKind, work: impl FnOnce() -> anyhow::Result<T>) -> Result<T, Error> {
     work().map_err(|cause| {
         let stated = cause.chain().find_map(|link| {
-            link.downcast_ref::<Fault>().map(|fault| fault.kind).or(link.downcast_ref::<Error>().map(Error::kind))
+            link.downcast_ref::<KindedError>().map(|error| error.kind).or(link.downcast_ref::<Error>().map(Error::kind))
         });
         Error { kind: stated.unwrap_or(usual), cause }
     })

@@ -1,23 +1,50 @@
-//! The typed API that `gemcube` re-exports, and that every front end stands on.
+//! Scenes, settings and the renderer, as typed values.
 //!
-//! What is hidden from these pages leads to the layers below, for gemcube's own crates. It is not kept stable.
+//! This crate is a layer of `gemcube`, which re-exports [`public`]. Only that is kept stable.
 #![warn(missing_docs)]
 
 mod environments;
 mod error;
+pub mod internal;
+mod noted;
+mod overrides;
 mod part;
-#[doc(hidden)]
-pub mod preset;
+mod preset;
 mod renderer;
 mod scene;
+mod setting;
 mod settings;
 mod shot;
+mod showpiece;
 mod subject;
 
-pub use error::Error;
-pub use part::{Part, PartMesh};
-pub use renderer::Renderer;
-pub use scene::Scene;
-pub use settings::Settings;
-pub use shot::{Picture, Shot, Stones};
-pub use subject::Subject;
+pub use public::*;
+
+/// What `gemcube` offers with any features.
+pub mod public {
+    pub use crate::{
+        error::Error,
+        noted::Noted,
+        overrides::Overrides,
+        part::{Part, PartMesh},
+        preset::Preset,
+        renderer::Renderer,
+        scene::Scene,
+        settings::Settings,
+        shot::{Picture, Shot, Stones},
+        subject::Subject,
+    };
+    pub use gemcube_model::{Absorption, Camera, ErrorKind, Gem, Metal};
+    pub use gemcube_render::{Target, Work};
+    pub use {gemcube_bake as bake, glam, wgpu};
+
+    /// The fields of [`Settings`]: one small type for each stage of the work, and the values that they hold.
+    pub mod options {
+        pub use crate::setting::{Setting, Stage};
+        pub use gemcube_model::options::{
+            Backdrop, Background, Clarity, ColourGrade, Cut, Developing, Finish, Fire, Fluorescence, Framing, Grade,
+            Ior, Item, Kind, Light, MAX_BOUNCES, Materials, Mode, Named, PartChoice, Quality, Reading, Sampling,
+            Section, ShadingPath, Size, Slider, Srgb, Stance, Surroundings, ToneMap, Tracer, Tracing, Units, View,
+        };
+    }
+}

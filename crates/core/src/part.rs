@@ -40,7 +40,7 @@ impl<'a> Part<'a> {
         &self.scene.parts[self.number].name
     }
 
-    /// If not, it is metal or some other opaque thing.
+    /// Whether the part is a clear gemstone, and not metal or another opaque prop.
     pub fn is_stone(&self) -> bool {
         !self.stones.is_empty()
     }

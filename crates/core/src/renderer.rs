@@ -1,24 +1,21 @@
 use crate::{
     environments::Environments,
     error::{Error, public},
+    internal::{RendererInternals, SceneInternals, SettingsInternals},
     scene::Scene,
     settings::Settings,
     shot::{Picture, Shot, Stones},
+    showpiece,
 };
 use anyhow::ensure;
 use gemcube_bake::{Bake, GemMesh};
+use gemcube_model::environment::Purpose;
 use gemcube_model::{
-    ErrorKind::{BadFile, BadValue, Gpu as GpuFault, NoAdapter},
-    environment::Environment,
+    ErrorKind::{BadFile, BadValue, Gpu as GpuError, NoAdapter},
     options::{Background, Srgb, Tracer},
-    showpiece,
 };
 use gemcube_render::{Context, Cubemap, Forward, Gpu, Target, Work};
-use std::{
-    borrow::Cow,
-    fmt,
-    sync::{Arc, OnceLock},
-};
+use std::{borrow::Cow, fmt, sync::Arc};
 
 /// Draws scenes on one device.
 ///
@@ -26,15 +23,30 @@ use std::{
 /// first picture, another camera, exposure, gem or placement bakes nothing and compiles nothing. Clones share all that.
 #[derive(Clone)]
 pub struct Renderer {
-    context: Context,
-    environments: Arc<Environments>,
-    cubemap: Option<Cubemap>,
+    pub(crate) context: Context,
+    pub(crate) environments: Arc<Environments>,
+    pub(crate) cubemap: Option<Cubemap>,
 }
 
 impl Renderer {
     /// Opens the fastest adapter, with no window.
     pub fn headless() -> Result<Self, Error> {
         public(NoAdapter, || Ok(Self::from_context(Context::new(Gpu::open()?))))
+    }
+
+    /// Opens the adapter that has this in its name or in its backend's, such as `nvidia` or `llvmpipe`.
+    pub fn on_adapter(name: &str) -> Result<Self, Error> {
+        public(NoAdapter, || Ok(Self::from_context(Context::new(Gpu::open_named(Some(name))?))))
+    }
+
+    /// Opens the fastest adapter that can present to a window, or the one of a name.
+    pub async fn for_surface(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        name: Option<&str>,
+    ) -> Result<(Self, wgpu::Adapter), Error> {
+        let opened = Gpu::open_for(instance, surface, name).await;
+        public(NoAdapter, || opened.map(|(gpu, adapter)| (Self::from_context(Context::new(gpu)), adapter)))
     }
 
     /// On your device, which needs no more than WebGPU's default features and limits. It keeps its own handlers.
@@ -94,9 +106,9 @@ impl Renderer {
         pollster::block_on(self.bake_mesh_async(mesh, resolution))
     }
 
-    #[doc(hidden)]
+    /// [`Self::bake_mesh`], for a browser, which cannot wait.
     pub async fn bake_mesh_async(&self, mesh: &GemMesh, resolution: u32) -> Result<Bake, Error> {
-        let usual = if gemcube_bake::RESOLUTIONS.contains(&resolution) { GpuFault } else { BadValue };
+        let usual = if gemcube_bake::RESOLUTIONS.contains(&resolution) { GpuError } else { BadValue };
         let baking = async { Ok(self.context.bakes.baker().bake_async(mesh, resolution).await?) };
         let baked = self.context.gpu.guarded_async(baking).await;
         public(usual, || baked)
@@ -134,10 +146,6 @@ impl Renderer {
     /// what that needs is done again.
     pub fn prepare_stones(&self, scene: &Scene, settings: &Settings, target: Target) -> Result<Stones, Error> {
         let scene = drawn(scene, settings)?;
-        public(BadValue, || {
-            ensure!(!scene.model().is_showpiece, "the showpiece is a whole picture, and cannot be drawn in a pass");
-            Ok(())
-        })?;
         let options = (&settings.without_surroundings().look(), &settings.developing);
         self.lit(settings, |lights| Forward::new(&self.context, scene.model(), options, lights, target)).map(Stones)
     }
@@ -151,9 +159,9 @@ impl Renderer {
             Some(cubemap) => Ok(cubemap),
             None => self.environments.get(&self.context.gpu, name, purpose),
         };
-        let prepared = public(GpuFault, || self.context.gpu.guarded(|| prepare(&environments)));
+        let prepared = public(GpuError, || self.context.gpu.guarded(|| prepare(&environments)));
         // The device tells of a fault late, so something that was kept meanwhile is invalid.
-        if prepared.as_ref().is_err_and(|error| error.kind() == GpuFault) {
+        if prepared.as_ref().is_err_and(|error| error.kind() == GpuError) {
             self.context.forget();
             self.environments.forget_opened();
         }
@@ -162,7 +170,7 @@ impl Renderer {
 
     /// Opens the settings' environment now, so that a fault in it shows before any scene is read.
     pub fn check_light(&self, settings: &Settings) -> Result<(), Error> {
-        let (name, purpose) = settings.light.for_stones(false);
+        let (name, purpose) = Purpose::of_stones(&settings.light, false);
         self.lit(settings, |lights| lights(name, purpose).map(drop))
     }
 
@@ -176,43 +184,41 @@ impl Renderer {
         self.context.gpu.name()
     }
 
-    #[doc(hidden)]
-    pub fn from_context(context: Context) -> Self {
-        Self { context, environments: Arc::default(), cubemap: None }
+    /// Whether the adapter draws on the CPU.
+    pub fn is_software(&self) -> bool {
+        self.context.gpu.is_software()
     }
 
-    #[doc(hidden)]
-    pub fn context(&self) -> &Context {
-        &self.context
+    /// The device that it draws on.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.context.gpu.device
     }
 
-    #[doc(hidden)]
-    pub fn set_environment(&self, name: &str, environment: &Environment) -> Result<(), Error> {
-        let gpu = &self.context.gpu;
-        public(GpuFault, || gpu.guarded(|| Ok(Cubemap::new(gpu, environment))))
-            .map(|cubemap| self.environments.give(name, cubemap))
+    /// That device's queue.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.context.gpu.queue
+    }
+
+    /// Does work of your own on the device. What the device refuses, then or earlier, is an error here and no panic.
+    pub fn guarded<T>(&self, work: impl FnOnce() -> T) -> Result<T, Error> {
+        public(GpuError, || self.context.gpu.guarded(|| Ok(work())))
+    }
+
+    /// Resolves when the GPU has done all that was submitted.
+    pub async fn finished(&self) -> Result<(), Error> {
+        let finished = self.context.gpu.finish_async().await;
+        public(GpuError, || finished)
     }
 }
 
-/// The settings that draw a scene say whether it is the showpiece, whichever it was opened with.
+/// The scene that the settings draw when they are given this one.
 fn drawn<'a>(scene: &'a Scene, settings: &Settings) -> Result<Cow<'a, Scene>, Error> {
     settings.check()?;
+    let scene = showpiece::own_scene(settings)?.unwrap_or(scene);
     public(BadValue, || {
         ensure!(scene.model().points().next().is_some(), "the scene is empty, so there is nothing to draw");
-        static SHOWPIECE: OnceLock<Scene> = OnceLock::new();
-        Ok(match (settings.reading.showpiece, scene.model().is_showpiece, SHOWPIECE.get()) {
-            (true, false, Some(kept)) => Cow::Borrowed(kept),
-            (true, false, None) => {
-                Cow::Borrowed(showpiece::scene().map(|made| SHOWPIECE.get_or_init(|| Scene::from_model(made)))?)
-            }
-            (false, true, _) => {
-                Cow::Owned(Scene::from_model(gemcube_model::Scene { is_showpiece: false, ..(**scene.model()).clone() }))
-            }
-            _ => match scene.model().with_opaque_gems(&settings.materials) {
-                Some(changed) => Cow::Owned(Scene::from_model(changed)),
-                None => Cow::Borrowed(scene),
-            },
-        })
+        let with_pearls = scene.model().with_opaque_gems(&settings.materials);
+        Ok(with_pearls.map_or(Cow::Borrowed(scene), |changed| Cow::Owned(Scene::from_model(changed))))
     })
 }
 

@@ -2,11 +2,12 @@ use crate::{
     error::{Error, public},
     part::Part,
     settings::{Settings, check_gem},
+    showpiece::posing_materials,
 };
 use anyhow::{Result, anyhow, ensure};
 use gemcube_bake::{Bake, GemMesh};
 use gemcube_model::{
-    self as model, Camera, ErrorKind::BadValue, Gem, Metal, Shape, Stone, Turntable, fault, options::Item,
+    self as model, Camera, ErrorKind::BadValue, Gem, Metal, Shape, Stone, Turntable, error, options::Item,
     wording::setting,
 };
 use glam::{DAffine3, DMat3, DVec3};
@@ -16,7 +17,7 @@ use std::sync::Arc;
 ///
 /// A clone is cheap, and shares its meshes and their bakes.
 #[derive(Clone, Debug, Default)]
-pub struct Scene(Arc<model::Scene>);
+pub struct Scene(pub(crate) Arc<model::Scene>);
 
 impl Scene {
     /// Adds a stone of a named gem at each placement, each as a new part. They share one bake.
@@ -103,7 +104,7 @@ impl Scene {
                 setting("not-stone")
             );
             let props = Arc::make_mut(&mut self.0).props.iter_mut();
-            props.filter(|prop| prop.part == part).for_each(|prop| prop.surface = metal.surface());
+            props.filter(|prop| prop.part == part).for_each(|prop| prop.surface = metal.into());
             Ok(())
         })
     }
@@ -129,26 +130,31 @@ impl Scene {
     fn is_stone(&self, part: usize) -> Result<bool> {
         let count = self.0.parts.len();
         let is_stone = || self.0.stones.iter().any(|stone| stone.part == part);
-        (part < count).then(is_stone).ok_or_else(|| fault!(NotFound, "there is no part {part}: the scene has {count}"))
+        (part < count).then(is_stone).ok_or_else(|| error!(NotFound, "there is no part {part}: the scene has {count}"))
     }
 
     /// The camera that the settings ask for.
     pub fn camera(&self, settings: &Settings) -> Camera {
-        Camera::new(&self.0, &settings.framing, &settings.materials, settings.sampling.size.aspect())
-            .for_mode(settings.tracing.mode)
+        gemcube_model::framed_camera(
+            &self.0,
+            &settings.framing,
+            &posing_materials(settings),
+            settings.sampling.size.aspect(),
+        )
+        .for_mode(settings.tracing.mode)
     }
 
     /// Cameras that go once round the subject, with no seam. Unless the settings place the first, the subject stays whole.
     pub fn turntable(&self, settings: &Settings, frames: u32) -> Vec<Camera> {
         let turntable =
-            Turntable::new(&self.0, &settings.framing, &settings.materials, settings.sampling.size.aspect());
+            Turntable::new(&self.0, &settings.framing, &posing_materials(settings), settings.sampling.size.aspect());
         (0..frames).map(|frame| turntable.camera(frame, frames).for_mode(settings.tracing.mode)).collect()
     }
 
     /// Cameras that sway this many degrees to each side of the settings' view, with no seam.
     pub fn rocking(&self, settings: &Settings, frames: u32, degrees: f64) -> Vec<Camera> {
         let mut turntable =
-            Turntable::new(&self.0, &settings.framing, &settings.materials, settings.sampling.size.aspect());
+            Turntable::new(&self.0, &settings.framing, &posing_materials(settings), settings.sampling.size.aspect());
         turntable.first = self.camera(settings);
         (0..frames).map(|frame| turntable.rocking_camera(frame, frames, degrees)).collect()
     }
@@ -168,14 +174,14 @@ impl Scene {
         &self.0.notes
     }
 
-    #[doc(hidden)]
-    pub fn from_model(scene: impl Into<Arc<model::Scene>>) -> Self {
-        Self(scene.into())
+    /// The note that says a changed stone no longer fits its setting, if there is one.
+    pub fn misfit(&self) -> Option<&str> {
+        self.0.misfit.as_deref()
     }
 
-    #[doc(hidden)]
-    pub fn model(&self) -> &Arc<model::Scene> {
-        &self.0
+    /// Whether one is an unchanged clone of the other, so that a renderer keeps the same things for both.
+    pub fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 

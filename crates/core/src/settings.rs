@@ -1,11 +1,15 @@
-use crate::error::{Error, public};
+use crate::internal::SettingsInternals;
+use crate::{
+    error::{Error, public},
+    setting::{Setting, Stage},
+};
 use anyhow::{Context, Result, anyhow, ensure};
 use gemcube_model::{
     ErrorKind::BadValue,
     Gem,
     options::{
-        Backdrop, Cut, Developing, Field, Fire, Framing, Item, Light, Look, Materials, Options, Quality, Reading,
-        Recipe, Sampling, Surroundings, Tracing, within,
+        Backdrop, Cut, Developing, Field, Fire, Framing, Item, Light, Materials, Options, Quality, Reading, Sampling,
+        Surroundings, Tracing, spelled_out, within,
     },
     wording::setting,
 };
@@ -36,7 +40,9 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Changes one setting by its key, which is its flag without the dashes. The value is what a preset file
+    /// Changes one setting and no other. [`crate::Overrides`] also clears what would hide it.
+    ///
+    /// A setting goes by its key, which is its flag without the dashes. The value is what a preset file
     /// holds: a number, a `bool`, a string as on the command line, or a list for a flag that repeats.
     ///
     /// ```
@@ -52,31 +58,28 @@ impl Settings {
             if flag == "quality" {
                 return Ok(self.with_quality(Quality::from_json(&value).map_err(refused)?));
             }
-            let field = self.fields().into_iter().find(|field| field.key == flag || field.about.alias == Some(flag));
-            let key = field.with_context(|| format!("there is no setting called `{flag}`"))?.key;
-            self.set(&key, &value).map_err(refused)?;
+            let known = Setting::named(flag).with_context(|| format!("there is no setting called `{flag}`"))?;
+            self.set(&known.key, &value).map_err(refused)?;
             self.check()?;
             Ok(self)
         })
     }
 
     /// By its key, and unchecked. The user's own names for gems and metals count.
-    #[doc(hidden)]
-    pub fn set(&mut self, key: &str, value: &serde_json::Value) -> Result<(), String> {
-        let value = self.materials.spelled_out(key, value);
+    pub(crate) fn set(&mut self, key: &str, value: &serde_json::Value) -> Result<(), String> {
+        let value = spelled_out(&self.materials, key, value);
         self.fields().into_iter().filter(|field| field.key == key).try_for_each(|mut field| field.set(&value))
     }
 
-    /// Each setting's key and whether it holds a list, in the order in which they must be set.
-    #[doc(hidden)]
-    pub fn keys() -> Vec<(String, bool)> {
-        Self::default().fields().into_iter().map(|field| (field.key, field.value.is_list())).collect()
+    /// Each setting's value by its key, as a preset holds it.
+    pub fn values(&self) -> serde_json::Map<String, serde_json::Value> {
+        self.clone().fields().into_iter().map(|field| (field.key, field.value.to_json())).collect()
     }
 
-    /// The environments, the backdrop and the cuts that it names. Some may be built in, and no files.
-    #[doc(hidden)]
-    pub fn files(&self) -> Vec<std::path::PathBuf> {
-        self.clone().files_mut().map(|name| name.as_str().into()).collect()
+    /// Whether a shot that was prepared with the other settings serves these too. So they differ at most in the camera,
+    /// the size, the samples and the post-processing.
+    pub fn shares_a_shot_with(&self, other: &Self) -> bool {
+        (self.recipe(), self.look()) == (other.recipe(), other.look())
     }
 
     pub(crate) fn files_mut(&mut self) -> impl Iterator<Item = &mut String> {
@@ -85,7 +88,6 @@ impl Settings {
     }
 
     /// Keeps what is said of parts only where its selector passes.
-    #[doc(hidden)]
     pub fn retain_choices(&mut self, passes: impl Fn(&str) -> bool) {
         let Self { reading, materials, .. } = self;
         reading.stone.retain(|selector| passes(selector));
@@ -128,38 +130,28 @@ impl Settings {
         })
     }
 
-    /// Every setting, section by section. Flags, the panel and presets are made from these.
-    #[doc(hidden)]
-    pub fn fields(&mut self) -> Vec<Field<'_>> {
+    pub(crate) fn fields(&mut self) -> Vec<Field<'_>> {
+        self.staged_fields().into_iter().map(|(_, field)| field).collect()
+    }
+
+    /// Every setting, section by section.
+    pub(crate) fn staged_fields(&mut self) -> Vec<(Stage, Field<'_>)> {
         let Self { reading, cut, materials, light, tracing, backdrop, framing, sampling, developing } = self;
-        let stages: [&mut dyn Options; 9] =
-            [tracing, materials, reading, cut, light, framing, sampling, backdrop, developing];
-        let mut fields: Vec<Field> = stages.into_iter().flat_map(Options::fields).collect();
-        fields.sort_by_key(|field| field.about.section);
+        let stages: [(Stage, &mut dyn Options); 9] = [
+            (Stage::Tracing, tracing),
+            (Stage::Materials, materials),
+            (Stage::Reading, reading),
+            (Stage::Cut, cut),
+            (Stage::Light, light),
+            (Stage::Framing, framing),
+            (Stage::Sampling, sampling),
+            (Stage::Backdrop, backdrop),
+            (Stage::Developing, developing),
+        ];
+        let staged = stages.into_iter().flat_map(|(stage, options)| std::iter::repeat(stage).zip(options.fields()));
+        let mut fields: Vec<_> = staged.collect();
+        fields.sort_by_key(|(_, field)| field.about.section);
         fields
-    }
-
-    /// As another engine draws them.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn without_surroundings(&self) -> Self {
-        let mut settings = self.clone();
-        settings.tracing.surroundings = Surroundings::None;
-        settings
-    }
-
-    /// All that a scene is made from, beside its subject.
-    #[doc(hidden)]
-    pub fn recipe(&self) -> Recipe {
-        Recipe::new(&self.reading, &self.cut, &self.materials)
-    }
-
-    /// All that a shot is prepared from, beside its scene.
-    #[doc(hidden)]
-    pub fn look(&self) -> Look {
-        let Self { materials, light, tracing, backdrop, .. } = self.clone();
-        let ground = if backdrop.has_ground() { self.framing.ground() } else { Default::default() };
-        Look { materials, light, tracing, backdrop, ground }
     }
 }
 

@@ -21,13 +21,6 @@ pub struct Picture<Channel> {
     pub rgba: Vec<Channel>,
 }
 
-impl<Channel> Picture<Channel> {
-    #[doc(hidden)]
-    pub fn into_image<P: Pixel<Subpixel = Channel>>(self) -> ImageBuffer<P, Vec<Channel>> {
-        ImageBuffer::from_raw(self.width, self.height, self.rgba).expect("a picture has all its pixels")
-    }
-}
-
 /// A scene with its settings, ready to be drawn from any camera.
 pub struct Shot {
     pub(crate) drawing: gemcube_render::Shot,
@@ -46,12 +39,12 @@ impl Shot {
         pollster::block_on(self.linear_picture_async(camera, progress))
     }
 
-    #[doc(hidden)]
+    /// [`Self::picture`], for a browser, which cannot wait.
     pub async fn picture_async(&self, camera: &Camera, mut progress: impl FnMut(f32)) -> Result<Picture<u8>, Error> {
         self.draw(camera, self.drawing.picture(camera, &self.sampling, &self.developing, &mut progress)).await
     }
 
-    #[doc(hidden)]
+    /// [`Self::linear_picture`], for a browser, which cannot wait.
     pub async fn linear_picture_async(
         &self,
         camera: &Camera,
@@ -82,11 +75,6 @@ impl Shot {
     /// What you should know about how it is drawn, such as a shape that takes a slower tracer.
     pub fn notes(&self) -> &[String] {
         self.drawing.notes()
-    }
-
-    #[doc(hidden)]
-    pub fn drawing(&self) -> &gemcube_render::Shot {
-        &self.drawing
     }
 }
 

@@ -1,7 +1,9 @@
 use crate::{
     error::{Error, public},
+    internal::{SceneInternals, SettingsInternals},
     scene::Scene,
     settings::Settings,
+    showpiece,
 };
 use gemcube_model::{
     ErrorKind::{BadFile, BadValue},
@@ -9,20 +11,21 @@ use gemcube_model::{
 };
 use std::{
     fmt,
-    path::Path,
+    path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
 };
 
 /// A model, a faceting design or a built-in cut, read once. It gives a [`Scene`] for any settings, with no more reading.
 pub struct Subject {
-    read: gemcube_read::Subject,
+    pub(crate) read: gemcube_read::Subject,
+    input: PathBuf,
     last: Mutex<Option<(Recipe, Scene)>>,
 }
 
 impl Subject {
     /// Reads a file or, if there is none of that name, takes a built-in cut such as `round`.
     pub fn open(input: impl AsRef<Path>) -> Result<Self, Error> {
-        public(BadFile, || gemcube_read::Subject::open(input.as_ref()).map(Self::new))
+        public(BadFile, || gemcube_read::Subject::open(input.as_ref())).map(|read| Self::new(read, input.as_ref()))
     }
 
     /// Reads a file that is in memory, and touches no disk. The extension of `name` tells the format.
@@ -33,18 +36,24 @@ impl Subject {
         bytes: impl Into<Vec<u8>>,
         side_files: impl Fn(&str) -> Option<Vec<u8>> + Sync,
     ) -> Result<Self, Error> {
-        public(BadFile, || gemcube_read::Subject::from_bytes(name, bytes.into(), &side_files).map(Self::new))
+        public(BadFile, || gemcube_read::Subject::from_bytes(name, bytes.into(), &side_files))
+            .map(|read| Self::new(read, name.as_ref()))
     }
 
-    fn new(read: gemcube_read::Subject) -> Self {
-        Self { read, last: Mutex::default() }
+    fn new(read: gemcube_read::Subject, input: &Path) -> Self {
+        Self { read, input: input.into(), last: Mutex::default() }
+    }
+
+    /// The path or the name that it was opened by.
+    pub fn input(&self) -> &Path {
+        &self.input
     }
 
     /// The settings shape a cut, and say which parts are stones. While those stay equal, so does the scene, and a
     /// renderer keeps all that it has made of it.
     pub fn scene(&self, settings: &Settings) -> Result<Scene, Error> {
         settings.check()?;
-        let scene = self.made(settings)?;
+        let scene = showpiece::own_scene(settings)?.cloned().map_or_else(|| self.made(settings), Ok)?;
         if let Some(name) = &settings.framing.camera {
             public(BadValue, || scene.model().file_camera(name))?;
         }
@@ -85,11 +94,6 @@ impl Subject {
     /// The inputs that need no file.
     pub fn names() -> Vec<&'static str> {
         gemcube_read::Subject::names()
-    }
-
-    #[doc(hidden)]
-    pub fn as_read(&self) -> &gemcube_read::Subject {
-        &self.read
     }
 }
 

@@ -7,24 +7,101 @@ use std::{
     collections::BTreeSet,
     fs::File,
     io::Write,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
+    process::{Child, Command, ExitStatus},
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
-/// The temporary files that exist. The lock is held while any is made or renamed.
-static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+/// What an interrupted run must clear away. The lock is held while any of it is made, renamed or removed.
+static UNFINISHED: Mutex<Unfinished> = Mutex::new(Unfinished { paths: BTreeSet::new(), programs: Vec::new() });
 
-fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+struct Unfinished {
+    /// Temporary files and folders.
+    paths: BTreeSet<PathBuf>,
+    /// Other programs that write those.
+    programs: Vec<Child>,
+}
+
+fn unfinished() -> MutexGuard<'static, Unfinished> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// For an interrupted run, which unwinds nothing.
+/// Removes the temporary files of all unfinished work, and ends the process. It is for a signal's handler, since an
+/// interrupted run unwinds nothing.
 pub fn abandon_and_exit(status: i32) -> ! {
-    let unfinished = unfinished();
-    unfinished.iter().for_each(|path| _ = std::fs::remove_file(path));
+    let mut unfinished = unfinished();
+    // A program that lived on could make its file again.
+    unfinished.programs.iter_mut().for_each(|program| _ = program.kill().and_then(|()| program.wait()));
+    unfinished.paths.iter().for_each(|path| remove(path));
     std::process::exit(status)
+}
+
+fn remove(path: &Path) {
+    _ = std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path));
+}
+
+/// Another program, which an interrupted run ends too.
+pub struct Program {
+    id: u32,
+    pub stdin: Option<std::process::ChildStdin>,
+    pub stderr: Option<std::process::ChildStderr>,
+}
+
+impl Program {
+    pub fn start(command: &mut Command) -> std::io::Result<Self> {
+        let mut unfinished = unfinished();
+        let mut child = command.spawn()?;
+        let program = Self { id: child.id(), stdin: child.stdin.take(), stderr: child.stderr.take() };
+        unfinished.programs.push(child);
+        Ok(program)
+    }
+
+    /// Call it once the program has closed its pipes: it holds the lock.
+    pub fn wait(self) -> std::io::Result<ExitStatus> {
+        let mut unfinished = unfinished();
+        let own = unfinished.programs.extract_if(.., |child| child.id() == self.id).next();
+        own.ok_or(std::io::ErrorKind::NotFound)?.wait()
+    }
+}
+
+/// A file or a folder that goes when it is dropped, or when the run is interrupted.
+pub struct Temporary(PathBuf);
+
+impl Temporary {
+    pub fn folder() -> Result<Self> {
+        let mut unfinished = unfinished();
+        let path = tempfile::Builder::new().prefix("gemcube-").tempdir()?.keep();
+        unfinished.paths.insert(path.clone());
+        Ok(Self(path))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl Drop for Temporary {
+    fn drop(&mut self) {
+        let mut unfinished = unfinished();
+        if unfinished.paths.remove(&self.0) {
+            remove(&self.0);
+        }
+    }
+}
+
+/// Where a path leads, through links and `..`, whether or not it exists yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    let step = |so_far: PathBuf, part: Component| {
+        let next =
+            if part == Component::ParentDir { so_far.parent().unwrap_or(&so_far).into() } else { so_far.join(part) };
+        next.canonicalize().unwrap_or(next)
+    };
+    let whole = |path: &Path| std::path::absolute(path).unwrap_or_default().components().fold(PathBuf::new(), step);
+    // A link whose target is not there yet has no canonical form.
+    let followed = |link: &PathBuf| Some(whole(&link.with_file_name(link.read_link().ok()?)));
+    std::iter::successors(Some(whole(path)), followed).take(MAX_LINKS).last().unwrap_or_default()
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -50,15 +127,24 @@ impl Together {
         Ok(())
     }
 
+    /// For a file that another program writes, to the temporary path that `write` is given.
+    pub fn add_with(&mut self, path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+        let (pending, _) = Pending::new(path).with_context(|| refusal(path))?;
+        write(pending.temporary.path()).with_context(|| format!("cannot write {}", path.display()))?;
+        self.0.push(pending);
+        Ok(())
+    }
+
     pub fn paths(&self) -> Vec<PathBuf> {
         self.0.iter().map(|pending| pending.named.clone()).collect()
     }
 
     pub fn finish(self) -> Result<()> {
+        // The lock is free again before `self` drops what was not renamed.
         let mut unfinished = unfinished();
         self.0.iter().try_for_each(|Pending { temporary, target, named }| {
-            std::fs::rename(temporary, target).with_context(|| refusal(named))?;
-            unfinished.remove(temporary);
+            std::fs::rename(temporary.path(), target).with_context(|| refusal(named))?;
+            unfinished.paths.remove(temporary.path());
             Ok(())
         })
     }
@@ -80,7 +166,7 @@ fn refusal(path: &Path) -> String {
 
 /// A temporary file in its target's folder, since only there is a rename atomic.
 struct Pending {
-    temporary: PathBuf,
+    temporary: Temporary,
     /// Where `named` leads.
     target: PathBuf,
     named: PathBuf,
@@ -88,12 +174,15 @@ struct Pending {
 
 impl Pending {
     fn new(path: &Path) -> Result<(Self, File)> {
-        let followed = |link: &PathBuf| Some(link.with_file_name(link.read_link().ok()?));
-        let target = std::iter::successors(Some(path.to_owned()), followed).take(MOST_LINKS).last().unwrap_or_default();
+        ensure!(!path.as_os_str().is_empty(), "it has no name");
+        ensure!(!path.as_os_str().as_encoded_bytes().ends_with(b"/"), "it is a folder");
+        let target = resolved(path);
         let old = target.symlink_metadata().ok();
         ensure!(!target.is_dir(), "it is a folder");
         ensure!(old.as_ref().is_none_or(|old| old.is_file()), "it is a device, a pipe or a loop of links");
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        // A rename would replace it all the same.
+        ensure!(old.as_ref().is_none_or(|old| !old.permissions().readonly()), "it is read-only");
+        let folder = target.parent().context("it is a folder")?;
         std::fs::create_dir_all(folder).with_context(|| format!("{} cannot be made a folder", folder.display()))?;
         let mut unfinished = unfinished();
         // Made like any new file, and not private as a temporary one would be.
@@ -101,16 +190,7 @@ impl Pending {
         // Some file systems have no permissions.
         old.into_iter().for_each(|old| _ = made.as_file().set_permissions(old.permissions()));
         let (file, temporary) = made.keep()?;
-        unfinished.insert(temporary.clone());
-        Ok((Self { temporary, target, named: path.into() }, file))
-    }
-}
-
-impl Drop for Pending {
-    fn drop(&mut self) {
-        let mut unfinished = unfinished();
-        if unfinished.remove(&self.temporary) {
-            _ = std::fs::remove_file(&self.temporary);
-        }
+        unfinished.paths.insert(temporary.clone());
+        Ok((Self { temporary: Temporary(temporary), target, named: path.into() }, file))
     }
 }

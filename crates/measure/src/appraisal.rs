@@ -2,6 +2,7 @@
 
 use super::light_return::Shares;
 use anyhow::{Context, Result};
+use gemcube_core::internal::{SettingsInternals, SubjectInternals};
 use gemcube_core::{Renderer, Settings, Subject};
 use gemcube_model::{
     Scene, Shape, Species,
@@ -22,7 +23,7 @@ pub struct Loose {
 }
 
 /// What is known of a stone's size.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Measure {
     Carats(f64),
     WidthMm(f64),

@@ -1,6 +1,7 @@
 //! How close each tracer comes to `exact`, and how fast.
 
 use anyhow::Result;
+use gemcube_core::internal::{RendererInternals, SceneInternals, ShotInternals};
 use gemcube_core::{Renderer, Scene, Settings, Shot};
 use gemcube_model::{
     Camera, Pose,
@@ -19,7 +20,7 @@ const PROBE_AZIMUTH_DEGREES: f64 = 25.0;
 
 /// The fixed scene for pixels right and for times: one sample, with the subject filling the frame
 /// 20° off face up, in a room where each direction has its own colour.
-pub struct Probe<'a> {
+pub struct Scorer<'a> {
     renderer: &'a Renderer,
     scene: &'a Scene,
     settings: Settings,
@@ -38,7 +39,7 @@ pub struct Score {
     pub timing: Timing,
 }
 
-impl<'a> Probe<'a> {
+impl<'a> Scorer<'a> {
     pub fn new(renderer: &'a Renderer, scene: &'a Scene, settings: &Settings) -> Result<Self> {
         let mut settings = settings.clone();
         settings.light = Light::default();
@@ -119,6 +120,14 @@ pub struct Trial {
     pub notes: Vec<String>,
 }
 
+impl Trial {
+    /// Such as "raymarched (sdf)".
+    pub fn title(&self) -> String {
+        let (label, name) = (self.tracer.label(), self.tracer.to_string());
+        if label == name { name } else { format!("{label} ({name})") }
+    }
+}
+
 /// `exact` comes first, then the other tracers in their order.
 pub fn compare(
     renderer: &Renderer,
@@ -128,8 +137,13 @@ pub fn compare(
     mut starting: impl FnMut(Tracer),
 ) -> Result<Vec<Trial>> {
     let size = settings.sampling.size.0;
-    let camera = Camera::new(scene.model(), &settings.framing, &settings.materials, settings.sampling.size.aspect());
-    let mut probe = Probe::new(renderer, scene, settings)?;
+    let camera = gemcube_model::framed_camera(
+        scene.model(),
+        &settings.framing,
+        &settings.materials,
+        settings.sampling.size.aspect(),
+    );
+    let mut scorer = Scorer::new(renderer, scene, settings)?;
     let mut film = renderer.context().film(size);
     let mut truth = None;
     let mut trials = Vec::new();
@@ -138,9 +152,9 @@ pub fn compare(
         let shot = traced_by(tracer, renderer, scene, settings)?;
         let shot = shot.drawing();
         film.restart();
-        shot.expose(&camera, &mut film, settings.sampling.samples, &mut |_| {})?;
+        shot.accumulate(&camera, &mut film, settings.sampling.samples, &mut |_| {})?;
         let tamed = tamed(&film)?;
-        let picture = shot.developed(&film, &settings.developing)?;
+        let picture = shot.read_picture(&film, &settings.developing)?;
         let mask = stone_pixels(scene, &film)?;
         let (true_tamed, true_picture) = truth.get_or_insert_with(|| (tamed.clone(), picture.clone()));
 
@@ -155,7 +169,7 @@ pub fn compare(
             difference,
             error,
             flip,
-            score: probe.score(tracer)?,
+            score: scorer.score(tracer)?,
             notes: shot.notes().into(),
         });
     }

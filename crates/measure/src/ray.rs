@@ -3,7 +3,7 @@
 //! The shaders' light loop keeps only a sum of light, and needs a device. This keeps every hit, for people to look at
 //! and for measures that run with no GPU.
 
-use gemcube_bake::{Bvh, GemMesh};
+use gemcube_bake::{GemMesh, internal::Bvh};
 use glam::Vec3;
 
 /// As in `light.wgsl`.
@@ -69,6 +69,7 @@ impl Solid {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use gemcube_core::internal::SceneInternals;
     use gemcube_core::{Scene, Settings};
     use glam::Vec3Swizzles;
 

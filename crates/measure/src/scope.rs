@@ -2,6 +2,7 @@
 //! drawn from straight above with parallel rays. One picture so measures many cuts or tilts at once.
 
 use anyhow::Result;
+use gemcube_core::internal::{RendererInternals, SceneInternals, ShotInternals};
 use gemcube_core::{Renderer, Settings, Shot};
 use gemcube_model::{
     Axes, Camera, Gem, Scene, Shape, Stone,

@@ -2,12 +2,13 @@
 
 use crate::compare::{mean_on, tamed};
 use anyhow::Result;
+use gemcube_core::internal::{RendererInternals, SceneInternals, ShotInternals};
 use gemcube_core::{Renderer, Scene, Settings};
-use gemcube_model::{Camera, options::Surroundings};
+use gemcube_model::options::Surroundings;
 use image::RgbaImage;
 
 /// Enough to smooth the edges of a picture that has no noise.
-const MOST_SHADED_SAMPLES: u32 = 64;
+const MAX_SHADED_SAMPLES: u32 = 64;
 
 #[derive(serde::Serialize)]
 pub struct Lit {
@@ -23,7 +24,12 @@ pub struct Lit {
 
 /// From `traced`, which takes this many samples, down to `none`.
 pub fn compare(renderer: &Renderer, scene: &Scene, settings: &Settings, samples: u32) -> Result<Vec<Lit>> {
-    let camera = Camera::new(scene.model(), &settings.framing, &settings.materials, settings.sampling.size.aspect());
+    let camera = gemcube_model::framed_camera(
+        scene.model(),
+        &settings.framing,
+        &settings.materials,
+        settings.sampling.size.aspect(),
+    );
     let (mut film, mut truth) = (renderer.context().film(settings.sampling.size.0), None);
     let light = |surroundings| {
         let mut settings = settings.clone();
@@ -32,10 +38,10 @@ pub fn compare(renderer: &Renderer, scene: &Scene, settings: &Settings, samples:
         let (shot, is_truth) = (shot.drawing(), surroundings == Surroundings::Traced);
         let timing = shot.time_frames(&camera, &settings.developing, &mut film)?;
         let instances = film.read_instances()?;
-        shot.expose(
+        shot.accumulate(
             &camera,
             &mut film,
-            if is_truth { samples } else { samples.min(MOST_SHADED_SAMPLES) },
+            if is_truth { samples } else { samples.min(MAX_SHADED_SAMPLES) },
             &mut |_| {},
         )?;
         shot.denoise(&mut film);
@@ -49,7 +55,7 @@ pub fn compare(renderer: &Renderer, scene: &Scene, settings: &Settings, samples:
             let mask: Vec<bool> = instances.iter().map(|instance| instance.is_some_and(is_counted)).collect();
             mask.contains(&true).then(|| 100.0 * mean_on(&mask, &difference) / mean_on(&mask, &brightness).max(1e-12))
         });
-        let picture = shot.developed(&film, &settings.developing)?;
+        let picture = shot.read_picture(&film, &settings.developing)?;
         Ok(Lit { surroundings, picture, stones_error, metal_error, frame_milliseconds: timing.frame_ms.median })
     };
     [Surroundings::Traced, Surroundings::Baked, Surroundings::None].into_iter().map(light).collect()

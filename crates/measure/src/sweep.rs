@@ -57,14 +57,14 @@ pub struct Plan {
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Trial {
+pub struct AnglePair {
     pub crown_angle: f64,
     pub pavilion_angle: f64,
     /// In per cent.
     pub score: f32,
 }
 
-impl std::fmt::Display for Trial {
+impl std::fmt::Display for AnglePair {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(out, "{:.1}% at crown {:.2}°, pavilion {:.2}°", self.score, self.crown_angle, self.pavilion_angle)
     }
@@ -75,14 +75,14 @@ pub struct Sweep {
     pub objective: Objective,
     pub tilt_degrees: f64,
     /// The stone as it is.
-    pub own: Trial,
-    pub best: Trial,
+    pub own: AnglePair,
+    pub best: AnglePair,
     /// A wider sweep might find better.
     pub best_is_at_the_edge: bool,
     pub steps: usize,
     /// The pavilion angle changes fastest.
     #[serde(skip)]
-    pub trials: Vec<Trial>,
+    pub trials: Vec<AnglePair>,
 }
 
 impl Sweep {
@@ -104,12 +104,12 @@ impl Sweep {
         };
         let readings =
             pollster::block_on(scope.read(plan.objective.reading(), Scope::COARSE, pairs.len(), sitting, progress))?;
-        let trial = |(&(crown_angle, pavilion_angle), reading)| Trial {
+        let trial = |(&(crown_angle, pavilion_angle), reading)| AnglePair {
             crown_angle,
             pavilion_angle,
             score: plan.objective.score(reading),
         };
-        let mut trials: Vec<Trial> = pairs.iter().zip(readings).map(trial).collect();
+        let mut trials: Vec<AnglePair> = pairs.iter().zip(readings).map(trial).collect();
         let own = trials.remove(0);
         let best = (0..trials.len()).max_by(|&a, &b| trials[a].score.total_cmp(&trials[b].score)).unwrap_or(0);
         let best_is_at_the_edge =

@@ -14,24 +14,40 @@ pub struct Inclusion {
     pub reflectance: f32,
 }
 
-/// How many of each kind, their radius as a share of the grade's size, their reflectance, and
-/// whether they are flat. Balls come first, as the shader needs.
-const KINDS: [(usize, f32, f32, bool); 3] = [(4, 1.0, 0.1, false), (12, 0.25, 0.7, false), (4, 3.6, 0.8, true)];
-
-pub const GARDEN_VEILS: usize = 36;
-
-pub fn inclusions(shape: &Shape, clarity: Clarity) -> Vec<Inclusion> {
-    scattered(shape, clarity, &KINDS)
+/// The kinds of inclusion that a species has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InclusionSet {
+    /// Crystals, pinpoints and feathers.
+    Crystals,
+    /// An emerald's: many faint veils, and nothing dark.
+    Garden,
 }
 
-/// What an emerald has in their place: many faint veils, and nothing dark.
-pub fn garden(shape: &Shape, clarity: Clarity) -> Vec<Inclusion> {
-    scattered(shape, clarity, &[(GARDEN_VEILS / 3, 5.0, 0.3, true), (2 * GARDEN_VEILS / 3, 1.8, 0.5, true)])
+/// How many there are, their radius as a share of the grade's size, their reflectance, and whether they are flat.
+type Kind = (usize, f32, f32, bool);
+
+impl InclusionSet {
+    /// Balls come first, as the shader needs.
+    fn kinds(self) -> &'static [Kind] {
+        match self {
+            Self::Crystals => &[(4, 1.0, 0.1, false), (12, 0.25, 0.7, false), (4, 3.6, 0.8, true)],
+            Self::Garden => &[(12, 5.0, 0.3, true), (24, 1.8, 0.5, true)],
+        }
+    }
+
+    /// How many inclusions [`Self::in_shape`] gives, whatever the shape.
+    pub fn count(self, clarity: Clarity) -> usize {
+        if clarity.inclusion_size() == 0.0 { 0 } else { self.kinds().iter().map(|kind| kind.0).sum() }
+    }
+
+    pub fn in_shape(self, shape: &Shape, clarity: Clarity) -> Vec<Inclusion> {
+        scattered(shape, clarity, self.kinds())
+    }
 }
 
-fn scattered(shape: &Shape, clarity: Clarity, kinds: &[(usize, f32, f32, bool)]) -> Vec<Inclusion> {
+fn scattered(shape: &Shape, clarity: Clarity, kinds: &[Kind]) -> Vec<Inclusion> {
     let size = clarity.inclusion_size() * (shape.axes.width / 2.0 / shape.mesh.radius()) as f32;
-    if size == 0.0 {
+    if clarity.inclusion_size() == 0.0 {
         return Vec::new();
     }
     let mut random =

@@ -4,9 +4,10 @@
 
 pub mod cut;
 pub mod environment;
-mod fault;
+mod error;
 mod inclusions;
 mod material;
+pub mod names;
 mod optics;
 pub mod options;
 pub mod points;
@@ -18,8 +19,8 @@ pub mod size;
 mod view;
 pub mod wording;
 
-pub use fault::{ErrorKind, Fault};
-pub use inclusions::{GARDEN_VEILS, Inclusion, garden, inclusions};
+pub use error::{ErrorKind, KindedError};
+pub use inclusions::{Inclusion, InclusionSet};
 pub use material::{Absorption, Detail, Gem, METALS, Metal, Opacity, Pattern, SPECIES, Species, Surface, spectrum};
 pub use optics::{
     CHANNEL_SPREAD, StoneOptics, has_coloured_stones, idle_materials, prop_metals, prop_surfaces, stone_optics,
@@ -30,4 +31,4 @@ pub use scene::{
 };
 pub use shape::{Axes, HalfSpaces, Shape};
 pub use view::file_camera::FileCamera;
-pub use view::{Camera, GroundShadow, Pose, Turntable};
+pub use view::{Camera, GroundShadow, Pose, Turntable, framed_camera};

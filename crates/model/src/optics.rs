@@ -1,7 +1,8 @@
 //! The materials that get drawn: the file's, under the user's overrides.
 
 use crate::{
-    cut::LEAST_BRILLIANT_IOR,
+    InclusionSet,
+    cut::MIN_BRILLIANT_IOR,
     material::{Absorption, Gem, Metal, SPECIES, Species, Surface, spectrum},
     options::{Ior, Materials, PartChoice},
     scene::Scene,
@@ -33,6 +34,7 @@ pub struct StoneOptics {
     pub fluorescence: Vec3,
     /// The share of saturation that its polish loses.
     pub haze: f32,
+    pub inclusions: InclusionSet,
 }
 
 /// For each of the scene's stones.
@@ -42,14 +44,14 @@ pub fn stone_optics(scene: &Scene, materials: &Materials) -> Vec<StoneOptics> {
 
 /// Whether its largest stone has so low an index that it needs a coloured stone's pose and light.
 pub fn has_coloured_stones(scene: &Scene, materials: &Materials) -> bool {
-    scene.largest_stone(|_| !scene.is_showpiece).map(|number| &scene.stones[number]).is_some_and(|stone| {
+    scene.largest_stone(|_| true).map(|number| &scene.stones[number]).is_some_and(|stone| {
         let own = by_part(scene, &materials.part_gem).get(&stone.part).copied();
         let ior = match materials.ior {
             Some(Ior::Single(ior)) => ior,
             Some(Ior::PerChannel(ior)) => ior.y,
             None => own.or(materials.gem).unwrap_or(stone.material).ior,
         };
-        ior < LEAST_BRILLIANT_IOR
+        ior < MIN_BRILLIANT_IOR
     })
 }
 
@@ -96,6 +98,7 @@ pub fn stone_optics_under(scene: &Scene, materials: &Materials, kelvin: f32) -> 
                 .map(|colours| Mat3::from_cols_array_2d(&colours) * per_radius),
             fluorescence: Vec3::from(species.fluorescence) * materials.fluorescence.strength(),
             haze: materials.polish.haze(),
+            inclusions: species.inclusions,
         }
     });
     optics.collect()
@@ -124,9 +127,9 @@ pub fn prop_surfaces(scene: &Scene, materials: &Materials) -> Vec<Surface> {
     let (finishes, colours) = (by_part(scene, &materials.part_finish), by_part(scene, &materials.part_colour));
     let is_metal = scene.metal_test();
     let surfaces = scene.props.iter().zip(prop_metals(scene, materials)).map(|(prop, metal)| {
-        let mut surface = metal.map_or_else(|| prop.surface.clone(), |metal| metal.surface());
+        let mut surface = metal.map_or_else(|| prop.surface.clone(), Surface::from);
         if let Some(colour) = colours.get(&prop.part) {
-            (surface.base_colour, surface.texture) = (colour.linear(), None);
+            (surface.base_colour, surface.texture, surface.name) = (colour.linear(), None, String::new());
         }
         let finish =
             finishes.get(&prop.part).copied().or(materials.finish.filter(|_| is_metal(prop) || metal.is_some()));
@@ -140,11 +143,26 @@ pub fn idle_materials(scene: &Scene, materials: &Materials) -> Vec<String> {
     let has_gems = !scene.stones.is_empty() || scene.props.iter().any(|prop| prop.surface.is_gem());
     let no_stone = (materials.gem.is_some() && !has_gems)
         .then(|| format!("{} has no effect, since there is no stone. {}", setting("gem"), how_to_get_a_stone()));
+    let has_metal = scene.metal_props().next().is_some();
+    let for_metal = [("metal", materials.metal.is_some()), ("finish", materials.finish.is_some())];
+    let no_metal =
+        (for_metal.into_iter().filter(|&(_, is_chosen)| is_chosen && !has_metal && materials.part_metal.is_empty()))
+            .map(|(key, _)| format!("{} has no effect, since there is no metal", setting(key)));
+    let is_directed = |own: &StoneOptics| own.pleochroism.is_some() || own.gem.birefringence != 0.0;
+    let no_axes = (materials.crystal_axes != glam::DVec3::ZERO
+        && !stone_optics(scene, materials).iter().any(is_directed))
+    .then(|| format!("{} has no effect, since no stone is pleochroic or doubling", setting("crystal-axes")));
     let finished = by_part(scene, &materials.part_finish);
     let on_stone = (scene.stones.iter().any(|stone| finished.contains_key(&stone.part)))
         .then(|| format!("{} has no effect on a stone", setting("part-finish")));
     let unknown = materials.selectors().filter_map(|selector| scene.select_parts(selector).err());
-    no_stone.into_iter().chain(on_stone).chain(unknown.map(|fault| fault.to_string())).collect()
+    no_stone
+        .into_iter()
+        .chain(no_metal)
+        .chain(no_axes)
+        .chain(on_stone)
+        .chain(unknown.map(|error| error.to_string()))
+        .collect()
 }
 
 /// Later choices win.

@@ -14,11 +14,11 @@ use std::sync::Arc;
 /// Two colours are one if the roots of their channels are this close.
 const ALIKE: f32 = 0.06;
 /// A colour that varies and is no stronger than this is painted shade or sparkle.
-const MOST_SHADE_SATURATION: f32 = 0.35;
-const MOST_SAMPLES: usize = 500;
+const MAX_SHADE_SATURATION: f32 = 0.35;
+const MAX_SAMPLES: usize = 500;
 /// So many samples of a texture would find a hole in it.
 const SURE_SAMPLES: usize = 50;
-const MOST_COLOURS: usize = 256;
+const MAX_COLOURS: usize = 256;
 
 /// What multiplies a material's colour.
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ pub(crate) fn assign(source: &mut Source, solids: &mut [Solid]) {
             let known = derived.entry(original).or_default();
             let nearest =
                 known.iter().map(|(other, at)| (worn.distance(other), *at)).min_by(|a, b| a.0.total_cmp(&b.0));
-            let material = match nearest.filter(|nearest| nearest.0 < ALIKE || known.len() == MOST_COLOURS) {
+            let material = match nearest.filter(|nearest| nearest.0 < ALIKE || known.len() == MAX_COLOURS) {
                 Some((_, material)) => material,
                 None => {
                     known.push((worn, source.materials.len()));
@@ -71,7 +71,7 @@ fn drop_idle_opacity(materials: &mut [Material]) {
 
 fn measure(source: &mut Source, primitive: usize, patches: &[Patch]) -> Worn {
     let own = || patches.iter().filter(|patch| patch.primitive == primitive).flat_map(|patch| &patch.triangles);
-    let sampled: Vec<u32> = own().copied().step_by(own().count().div_ceil(MOST_SAMPLES).max(1)).collect();
+    let sampled: Vec<u32> = own().copied().step_by(own().count().div_ceil(MAX_SAMPLES).max(1)).collect();
     let primitive = &source.primitives[primitive];
     let (vertices, vertices_vary) = mean(primitive, &sampled, |triangle| {
         primitive.colours.get(triangle).map_or(Vec4::ONE, |colour| colour.extend(1.0))
@@ -107,10 +107,7 @@ fn mean(primitive: &Primitive, triangles: &[u32], colour: impl Fn(usize) -> Vec4
         .filter(|&first| first.is_finite() && first.abs_diff_eq(mean, 1e-4))
         .map_or(mean, |exact| exact.clamp(Vec4::ZERO, Vec4::ONE));
     let varies = weighted().any(|(colour, _)| distance(colour, mean) > ALIKE);
-    (
-        if varies && saturation(mean.truncate()) < MOST_SHADE_SATURATION { Vec3::ONE.extend(mean.w) } else { mean },
-        varies,
-    )
+    (if varies && saturation(mean.truncate()) < MAX_SHADE_SATURATION { Vec3::ONE.extend(mean.w) } else { mean }, varies)
 }
 
 fn distance(a: Vec4, b: Vec4) -> f32 {

@@ -4,9 +4,9 @@ use crate::file;
 use anyhow::{Context, Result, bail, ensure};
 use gemcube_bake::cube;
 use gemcube_model::{
-    Fault,
+    KindedError,
     environment::{Environment, Purpose, ROOMS},
-    fault, require,
+    error, require,
 };
 use glam::{Vec2, Vec3};
 use half::f16;
@@ -19,7 +19,7 @@ use std::{f32::consts::PI, io::Cursor};
 
 const LARGEST_FACE: u32 = 1024;
 /// Enough for a picture of 16,384 × 8,192.
-const MOST_BYTES: u64 = 2 << 30;
+const MAX_BYTES: u64 = 2 << 30;
 
 /// A file or, if there is none of that name, a built-in room.
 pub fn open(name: &str, purpose: Purpose) -> Result<Environment> {
@@ -28,14 +28,14 @@ pub fn open(name: &str, purpose: Purpose) -> Result<Environment> {
     }
     Environment::built_in(name, purpose).ok_or_else(|| {
         let names: Vec<_> = ROOMS.iter().map(|room| room.name).collect();
-        fault!(NotFound, "the environment {name} is neither a file nor a room; the rooms are {}", names.join(", "))
+        error!(NotFound, "the environment {name} is neither a file nor a room; the rooms are {}", names.join(", "))
     })
 }
 
 /// The extension of `name` tells the format.
 pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Environment> {
     // The kind holds in any caller, whose own faults may be of another.
-    let tagged = |cause: anyhow::Error| if cause.is::<Fault>() { cause } else { fault!(BadFile, "{cause:#}") };
+    let tagged = |cause: anyhow::Error| if cause.is::<KindedError>() { cause } else { error!(BadFile, "{cause:#}") };
     crate::guard::guarded(|| decode(name, bytes)).map_err(tagged).with_context(|| refusal(name))
 }
 
@@ -56,10 +56,7 @@ fn decode(name: &str, bytes: &[u8]) -> Result<Environment> {
 fn from_picture(decoder: ImageResult<impl ImageDecoder>) -> Result<Environment> {
     const UNREADABLE: &str = "it is damaged, cut off, or of a kind that cannot be read";
     let decoder = decoder.context(UNREADABLE)?;
-    ensure!(
-        (1..=MOST_BYTES).contains(&decoder.total_bytes()),
-        "it has no pixels, or is past the limit of 16384 x 8192"
-    );
+    ensure!((1..=MAX_BYTES).contains(&decoder.total_bytes()), "it has no pixels, or is past the limit of 16384 x 8192");
     Ok(from_equirectangular(&DynamicImage::from_decoder(decoder).context(UNREADABLE)?.into_rgb32f()))
 }
 
@@ -105,7 +102,7 @@ fn from_ktx2(bytes: &[u8]) -> Result<Environment> {
     let level = reader.levels().next().context("it has no image")?.data;
     let data = match header.supercompression_scheme {
         None => level.to_vec(),
-        Some(SupercompressionScheme::Zstandard) => gemcube_bake::zstandard::decompress(level, count * 16)?,
+        Some(SupercompressionScheme::Zstandard) => gemcube_bake::internal::decompress(level, count * 16)?,
         Some(other) => bail!("it is compressed with {other:?}; save it plain or with Zstandard"),
     };
     let texels: Vec<Vec3> = match header.format {

@@ -2,6 +2,7 @@
 
 pub use crate::disk::*;
 use anyhow::{Result, ensure};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use std::borrow::Cow;
 use std::path::Path;
 
@@ -28,9 +29,14 @@ pub(crate) fn reject_stand_in(bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// UTF-8, or what a byte order mark says.
+/// Every file's text comes through here. Programs write UTF-8, UTF-16 with a byte order mark, or their computer's code
+/// page, and no file says which.
 pub fn text(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    // This much after the first letter that is not ASCII tells the encoding, and a mesh can be a thousand times longer.
+    let telling = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + (1 << 16));
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..telling], telling == bytes.len());
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
 }
 
 /// A name from a file, safe to print on one line of a terminal.

@@ -2,7 +2,7 @@
 
 use crate::file::{self, SideFiles, printable};
 use anyhow::{Result, bail};
-use gemcube_model::fault;
+use gemcube_model::error;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -66,7 +66,7 @@ impl<'a> Folder<'a> {
             );
         }
         if let Some(given) = self.given {
-            return given(path).ok_or_else(|| fault!(NotFound, "it was not given with the model"));
+            return given(path).ok_or_else(|| error!(NotFound, "it was not given with the model"));
         }
         let path = self.model.with_file_name("").join(path);
         self.asked.lock().into_iter().for_each(|mut asked| asked.paths.push(path.clone()));

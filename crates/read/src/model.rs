@@ -9,7 +9,7 @@ use crate::formats::{self, source::Source};
 use crate::topology::solid;
 use crate::{colours, folder::Folder, guard::guarded};
 use anyhow::{Result, ensure};
-use gemcube_model::{Scene, fault};
+use gemcube_model::{Scene, error};
 use std::sync::OnceLock;
 
 /// A model file, read and sorted into stones and props.
@@ -45,7 +45,7 @@ impl Model {
     pub fn variant_scene(&self, name: &str, roles: &[(String, bool)]) -> Result<Scene> {
         let names = &self.sorted.source.variants;
         let loosely = || names.iter().position(|own| own.to_lowercase() == name.trim().to_lowercase());
-        let unknown = || fault!(NotFound, "no variant is called {name:?}: the model has {names:?}");
+        let unknown = || error!(NotFound, "no variant is called {name:?}: the model has {names:?}");
         let variant = names.iter().position(|own| own == name).or_else(loosely).ok_or_else(unknown)?;
         let sorted = match self.variants[variant].get() {
             Some(sorted) => sorted,

@@ -13,7 +13,7 @@ use gemcube_model::{
     Absorption, Gem, SPECIES, Scene, Shape, Species,
     cut::{BuiltIn, CATALOGUE, Design, Proportions, Scaling},
     options::{Cut, Grade, Recipe},
-    require, ring, showpiece,
+    require, ring,
     size::Scale,
     wording::setting,
 };
@@ -92,9 +92,6 @@ impl Subject {
 
     /// Cheap enough to call again whenever the settings change.
     pub fn scene(&self, recipe: &Recipe) -> Result<Scene> {
-        if recipe.showpiece {
-            return showpiece::scene();
-        }
         let cut = &recipe.cut;
         let mut scene = match self {
             Self::Cut(built_in) => scene_of(&built_in.design_for(cut, recipe.suited_ior)?)?,
@@ -123,7 +120,7 @@ impl Subject {
         }
         // A new cut has notes of its own.
         if recipe.stone_changes.as_ref().is_none_or(|changes| changes.cuts.is_empty()) {
-            scene.notes.extend(self.ignored(cut, &scene).map(|fault| format!("{fault}; it has no effect here")));
+            scene.notes.extend(self.ignored(cut, &scene).map(|error| format!("{error}; it has no effect here")));
         }
         Ok(recipe.opaque_gems.as_ref().and_then(|materials| scene.with_opaque_gems(materials)).unwrap_or(scene))
     }
@@ -157,7 +154,7 @@ impl Subject {
             scene.shapes.iter().all(|shape| shape.corner_normals.is_some() || angle(Proportions::of(shape)).is_none())
         };
         let [table, girdle, star, lower_half] = ["table", "girdle", "star", "lower-half"].map(setting);
-        let faults = [
+        let errors = [
             (
                 cut.table.or(cut.girdle).or(cut.star).or(cut.lower_half).is_some()
                     && self.proportions().table.is_none(),
@@ -181,7 +178,7 @@ impl Subject {
                 setting("pavilion-angle") + " needs a faceted pavilion",
             ),
         ];
-        faults.into_iter().filter_map(|(applies, fault)| applies.then_some(fault))
+        errors.into_iter().filter_map(|(applies, error)| applies.then_some(error))
     }
 }
 
@@ -196,9 +193,7 @@ fn gem_of(design: &Design) -> Gem {
     let is_colourless = |gem: &&Species| Vec3::from(gem.absorption).max_element() < 0.02;
     let species = Species::main().filter(is_colourless).find(|gem| (gem.ior - ior).abs() < 0.03);
     let dispersion = design.dispersion.unwrap_or(species.unwrap_or(Species::nearest(ior)).dispersion);
-    let mut gem = Gem::custom(ior, dispersion, absorption);
-    gem.species = species;
-    gem
+    Species::claim(species, Gem::custom(ior, dispersion, absorption))
 }
 
 fn scene_of(design: &Design) -> Result<Scene> {

@@ -2,9 +2,9 @@
 
 use crate::{
     device::Gpu,
-    passes::{Darkroom, Film, Pipelines},
-    piece::Pieces,
-    stage::{Bakes, Stages},
+    passes::{Film, Pipelines, PostProcessor},
+    piece::PieceCache,
+    scene::{Bakes, SceneCache},
     tables::TableCache,
 };
 use gemcube_shaders::TableForm;
@@ -21,9 +21,9 @@ pub struct Context {
     /// Whether a shader that suits any gem is compiled too, so that a change of gem compiles nothing.
     pub compiles_ahead: bool,
     pub(crate) pipelines: Arc<Pipelines>,
-    pub(crate) darkroom: Arc<Darkroom>,
-    pub(crate) pieces: Arc<Pieces>,
-    pub(crate) stages: Arc<Stages>,
+    pub(crate) post: Arc<PostProcessor>,
+    pub(crate) piece_cache: Arc<PieceCache>,
+    pub(crate) scene_cache: Arc<SceneCache>,
     pub(crate) tables: Arc<TableCache>,
 }
 
@@ -40,9 +40,9 @@ impl Context {
             waits_for_bakes: true,
             compiles_ahead: true,
             pipelines: Arc::new(Pipelines::new(&gpu, form)),
-            darkroom: Arc::new(Darkroom::new(&gpu)),
-            pieces: Arc::new(Pieces::new(&gpu)),
-            stages: Arc::new(Stages::new(&gpu)),
+            post: Arc::new(PostProcessor::new(&gpu)),
+            piece_cache: Arc::new(PieceCache::new(&gpu)),
+            scene_cache: Arc::new(SceneCache::new(&gpu)),
             tables: Arc::new(TableCache::new(&gpu, form)),
             gpu,
         }
@@ -55,15 +55,15 @@ impl Context {
     /// Drops what it keeps on the device.
     pub fn forget(&self) {
         self.pipelines.forget();
-        self.pieces.forget();
-        self.stages.forget();
+        self.piece_cache.forget();
+        self.scene_cache.forget();
         self.tables.forget();
     }
 
     /// Frees what was made of scenes that are gone. Tables come last, since they die with the others.
     pub(crate) fn sweep(&self) {
-        self.pieces.sweep();
-        self.stages.sweep();
+        self.piece_cache.sweep();
+        self.scene_cache.sweep();
         self.bakes.sweep();
         self.tables.sweep();
     }

@@ -10,17 +10,17 @@ mod context;
 mod device;
 mod passes;
 mod piece;
+mod scene;
 mod shot;
-mod stage;
 mod tables;
 
 pub use context::Context;
 pub use device::{Elapsed, Gpu, Work};
 pub use gemcube_shaders::TableForm;
-pub use passes::{Film, Glow, PICTURE_FORMAT};
-pub use piece::{NEIGHBOUR_PATH, Outlook, SavedOutlooks};
+pub use passes::{Bloom, Film, PICTURE_FORMAT};
+pub use piece::{NEIGHBOUR_PATH, Probe, SavedProbes};
+pub use scene::{Instance, ShapeBake, shape_vertices};
 pub use shot::{
-    Around, Cubemap, Environments, Forward, Portable, Progress, Shot, Spread, Staged, Target, Timing, detail_record,
+    Cubemap, Environments, Forward, PageScene, PieceTables, Portable, Progress, Shot, Spread, Target, Timing,
+    detail_record,
 };
-pub use stage::{Instance, ShapeBake, shape_vertices};
-pub use tables::inclusion_rows;

@@ -4,7 +4,7 @@ use crate::{
     choices::{Choices, Show},
     prompt::Purpose,
 };
-use gemcube_model::options::{MAX_BOUNCES, Mode, Tracer, View};
+use gemcube_operations::options::{MAX_BOUNCES, Mode, Tracer, View};
 use strum::VariantArray;
 
 /// The critical angles that the keys step through, below the physical one.

@@ -5,7 +5,7 @@ use crate::{
     choices::{Choices, PRESETS},
     history::History,
     host, keys,
-    loader::{Baking, Loader, News},
+    loader::{Loader, News},
     notices::Notices,
     painter::Painter,
     panel::{self, Panel},
@@ -13,19 +13,18 @@ use crate::{
     viewport::Viewport,
 };
 use anyhow::{Result, anyhow};
-use gemcube_core::{Renderer, Settings, Subject};
-use gemcube_export::output;
-use gemcube_render::Context;
+use gemcube_operations::{Preset, Settings, Subject, files, live::BakeSupply};
 use std::path::{Path, PathBuf};
 
 /// What the window opens on.
 pub struct Launch {
-    pub input: PathBuf,
     pub subject: Subject,
     pub settings: Settings,
     /// Whether the user chose the picture's size. If not, the window takes one that suits the screen.
     pub is_sized: bool,
-    pub baking: Baking,
+    pub bakes: BakeSupply,
+    /// A part of its name. With none, it is the fastest.
+    pub adapter: Option<String>,
     /// Hears each error that the window shows and survives.
     pub log: fn(&anyhow::Error),
 }
@@ -44,14 +43,14 @@ pub struct App {
 
 impl App {
     pub fn new(launch: Launch, painter: &Painter, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        let Launch { input, subject, settings, baking, log, .. } = launch;
+        let Launch { subject, settings, bakes, log, .. } = launch;
         // Compiling and baking happen off the window's thread, so neither is done ahead or waited for.
-        let renderer = Renderer::from_context(Context::new(painter.gpu.clone())).compiling_on_demand().without_baking();
-        let choices = Choices::new(input.clone(), settings);
+        let renderer = painter.renderer.clone().compiling_on_demand().without_baking();
+        let choices = Choices::new(subject.input().into(), settings);
         Self {
             history: History::new(&choices),
-            viewport: Viewport::new(renderer.context(), painter.format()),
-            loader: Loader::start(renderer, baking, (subject, input), wake),
+            viewport: Viewport::new(&renderer, painter.format()),
+            loader: Loader::start(renderer, bakes, subject, wake),
             choices,
             panel: Panel::new(),
             prompt: None,
@@ -112,7 +111,7 @@ impl App {
                 }
                 self.viewport.restart(changes);
             }
-            News::Failed(fault) => self.notices.complain(&fault),
+            News::Failed(error) => self.notices.complain(&error),
             News::Saved(outcome) => self.notices.report(outcome.map(|path| saved(&path))),
             News::Browsed(path) => self.prompt.iter_mut().for_each(|prompt| prompt.browsed(path.clone())),
         }
@@ -147,8 +146,7 @@ impl App {
         self.notices.dismiss();
         let before = self.choices.clone();
         let outcome = self.choices.open(path, context);
-        let has_lost_work =
-            before.input != self.choices.input && before.settings.recipe() != self.choices.settings.recipe();
+        let has_lost_work = before.input != self.choices.input && before.settings != self.choices.settings;
         let way_back =
             has_lost_work.then(|| "The changes to the last piece are left behind. Undo brings it back.".into());
         self.notices.report(outcome.map(|note| note.or(way_back)));
@@ -168,16 +166,17 @@ impl App {
             (Some(Answer::Go(path)), Purpose::Picture) => self.save_picture(path, &prompt.size),
             (Some(Answer::Go(path)), Purpose::Bake) => self.loader.save_bake(&self.choices, path),
         };
-        if let Err(fault) = outcome {
-            prompt.problem = Some(format!("{fault:#}"));
+        if let Err(error) = outcome {
+            prompt.problem = Some(format!("{error:#}"));
             self.prompt = Some(prompt);
         }
         context.request_repaint();
     }
 
     fn save_preset(&mut self, path: &Path) -> Result<()> {
-        output::require_extension(path, PRESETS)?;
-        host::save(path, self.choices.settings.preset_text(path, &self.choices.input)?.as_bytes())?;
+        files::require_extension(path, PRESETS)?;
+        self.loader.check_output(path)?;
+        host::save(path, Preset::text(&self.choices.settings, path, &self.choices.input)?.as_bytes())?;
         self.notices.report(Ok(saved(path)));
         Ok(())
     }

@@ -1,17 +1,16 @@
 //! All that the user has chosen. Keys, the panel and the mouse change it, and the loader follows.
 
 use anyhow::{Context, Result};
-use gemcube_core::{Settings, preset::Preset};
-use gemcube_export::output;
-use gemcube_model::options::{Size, Tracer, View};
+use gemcube_operations::{
+    Noted, Preset, Settings, files,
+    options::{Size, Tracer, View},
+};
 use std::path::{Path, PathBuf};
 
 pub const ENVIRONMENTS: &[&str] = &["hdr", "exr", "ktx2"];
 pub const PRESETS: &[&str] = &["json"];
 pub const BAKES: &[&str] = &["ktx2"];
 pub const PICTURES: &[&str] = &["png", "jpg", "jpeg", "webp", "exr"];
-/// The window refines a resting picture to this many samples at most.
-pub const MOST_SAMPLES: u32 = 64;
 
 /// What the picture shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
@@ -48,17 +47,17 @@ pub struct Choices {
 
 impl Choices {
     pub fn new(input: PathBuf, settings: Settings) -> Self {
-        Self { input, settings, show: Show::Picture, other: Tracer::Cheap, part: None, spins: false, shows_ray: false }
+        Self { input, settings, show: Show::Picture, other: Tracer::Sdf, part: None, spins: false, shows_ray: false }
     }
 
     /// The extension tells what a file is. Models and environments are read later, by the loader. It may return a note.
     pub fn open(&mut self, path: &Path, context: &egui::Context) -> Result<Option<String>> {
-        let (extension, settings) = (output::extension(path), &mut self.settings);
+        let (extension, settings) = (files::extension(path), &mut self.settings);
         if PRESETS.contains(&extension.as_str()) {
-            let (preset, note) = Preset::read(path)?.for_input(Some(&self.input));
+            let Noted { value: preset, mut notes } = Preset::read(path)?.for_input(Some(&self.input));
             self.ask_for_size(preset.sampling.size, context);
             self.use_preset(preset);
-            return Ok(note);
+            return Ok(notes.pop());
         } else if ENVIRONMENTS.contains(&extension.as_str()) {
             settings.light.env =
                 path.to_str().with_context(|| format!("the name of {} is not Unicode", path.display()))?.into();

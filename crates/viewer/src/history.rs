@@ -1,10 +1,10 @@
 //! Undo and redo, of the input and the settings. Where the camera stands is no step.
 
 use crate::choices::Choices;
-use gemcube_core::Settings;
+use gemcube_operations::Settings;
 use std::path::PathBuf;
 
-const MOST_STEPS: usize = 500;
+const MAX_STEPS: usize = 500;
 
 #[derive(PartialEq)]
 struct Step(PathBuf, Settings);
@@ -40,7 +40,7 @@ impl History {
         let step = Step::of(choices);
         if self.done.last() != Some(&step) {
             self.done.push(step);
-            self.done.drain(..self.done.len().saturating_sub(MOST_STEPS));
+            self.done.drain(..self.done.len().saturating_sub(MAX_STEPS));
             self.undone.clear();
         }
     }

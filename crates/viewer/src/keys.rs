@@ -6,7 +6,7 @@ use crate::{
     prompt::Purpose,
 };
 use egui::{Key, Modifiers};
-use gemcube_model::options::View;
+use gemcube_operations::options::View;
 
 const PLAIN: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;

@@ -25,7 +25,6 @@ mod window;
 pub use window::shell::run;
 pub use {
     app::{App, Launch},
-    choices::MOST_SAMPLES,
     painter::Painter,
     panel::set_style,
     prompt::opened_extensions,

@@ -23,14 +23,14 @@ impl Notices {
     pub fn report(&mut self, outcome: Result<Option<String>>) {
         match outcome {
             Ok(words) => self.shown = words.map(Notice::Done),
-            Err(fault) => self.complain(&fault),
+            Err(error) => self.complain(&error),
         }
     }
 
-    pub fn complain(&mut self, fault: &anyhow::Error) {
-        let text = format!("{fault:#}");
+    pub fn complain(&mut self, error: &anyhow::Error) {
+        let text = format!("{error:#}");
         if !matches!(&self.shown, Some(Notice::Error(shown)) if *shown == text) {
-            (self.log)(fault);
+            (self.log)(error);
         }
         self.shown = Some(Notice::Error(text));
     }

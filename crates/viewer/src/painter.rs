@@ -1,11 +1,11 @@
 //! A window's or a canvas's surface, and egui's painting onto it.
 
 use anyhow::{Context, Result};
-use gemcube_render::Gpu;
+use gemcube_operations::Renderer;
 use wgpu::{CreateSurfaceError, CurrentSurfaceTexture, Surface, TextureFormat};
 
 pub struct Painter {
-    pub gpu: Gpu,
+    pub renderer: Renderer,
     make_surface: Box<dyn Fn() -> Result<Surface<'static>, CreateSurfaceError>>,
     surface: Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
@@ -17,11 +17,12 @@ impl Painter {
     pub async fn open(
         instance: wgpu::Instance,
         target: impl Fn() -> wgpu::SurfaceTarget<'static> + 'static,
+        adapter_name: Option<&str>,
     ) -> Result<Self> {
         // With no driver there is no surface either, and the missing adapter is the cause to report.
         let surface = instance.create_surface(target());
-        let (gpu, adapter) = Gpu::open_for(&instance, surface.as_ref().ok()).await?;
-        let cannot_present = || format!("{} cannot draw to this display", gpu.name());
+        let (renderer, adapter) = Renderer::for_surface(&instance, surface.as_ref().ok(), adapter_name).await?;
+        let cannot_present = || format!("{} cannot draw to this display", renderer.adapter());
         let surface = surface.with_context(cannot_present)?;
 
         // Pictures come already encoded as sRGB, so a plain format shows their very bytes.
@@ -35,10 +36,10 @@ impl Painter {
         };
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let (shapes, make_surface) = (
-            egui_wgpu::Renderer::new(&gpu.device, format, options),
+            egui_wgpu::Renderer::new(renderer.device(), format, options),
             Box::new(move || instance.create_surface(target())),
         );
-        Ok(Self { gpu, make_surface, surface, configuration, is_configured: false, shapes })
+        Ok(Self { renderer, make_surface, surface, configuration, is_configured: false, shapes })
     }
 
     pub fn format(&self) -> TextureFormat {
@@ -46,22 +47,19 @@ impl Painter {
     }
 
     pub fn widest_texture(&self) -> usize {
-        self.gpu.device.limits().max_texture_dimension_2d as usize
+        self.renderer.device().limits().max_texture_dimension_2d as usize
     }
 
     /// With none, ask again later.
     pub fn next_frame(&mut self, [width, height]: [u32; 2]) -> Result<Option<wgpu::SurfaceTexture>> {
-        self.gpu.check()?;
-        let widest = self.gpu.device.limits().max_texture_dimension_2d;
+        self.renderer.guarded(|| ())?;
+        let widest = self.renderer.device().limits().max_texture_dimension_2d;
         let size = (width.min(widest), height.min(widest));
         if !self.is_configured || size != (self.configuration.width, self.configuration.height) {
             (self.configuration.width, self.configuration.height) = size;
             // It is refused while another thread keeps the queue busy, and then a later try works.
-            let configure = || {
-                self.surface.configure(&self.gpu.device, &self.configuration);
-                Ok(())
-            };
-            self.is_configured = self.gpu.guarded(configure).is_ok();
+            let configure = || self.surface.configure(self.renderer.device(), &self.configuration);
+            self.is_configured = self.renderer.guarded(configure).is_ok();
             if !self.is_configured {
                 return Ok(None);
             }
@@ -78,13 +76,13 @@ impl Painter {
                 self.surface = (self.make_surface)().context("the window was lost")?;
                 self.is_configured = false;
             }
-            CurrentSurfaceTexture::Validation => self.gpu.check()?,
+            CurrentSurfaceTexture::Validation => self.renderer.guarded(|| ())?,
         }
         Ok(None)
     }
 
     pub fn paint(&mut self, context: &egui::Context, output: &mut egui::FullOutput, target: &wgpu::Texture) {
-        let Gpu { device, queue, .. } = &self.gpu;
+        let (device, queue) = (self.renderer.device(), self.renderer.queue());
         for (id, changes) in output.textures_delta.set.drain() {
             changes.iter().for_each(|change| self.shapes.update_texture(device, queue, id, change));
         }
@@ -92,18 +90,21 @@ impl Painter {
         let jobs = context.tessellate(std::mem::take(&mut output.shapes), pixels_per_point);
         let screen =
             egui_wgpu::ScreenDescriptor { size_in_pixels: [target.width(), target.height()], pixels_per_point };
-        self.gpu.submit(|encoder| {
-            self.shapes.update_buffers(device, queue, encoder, &jobs, &screen);
-            let attachment = wgpu::RenderPassColorAttachment {
-                view: &target.create_view(&Default::default()),
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store },
-            };
-            let descriptor =
-                wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
-            self.shapes.render(&mut encoder.begin_render_pass(&descriptor).forget_lifetime(), &jobs, &screen);
-        });
+        let mut encoder = device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("window") });
+        self.shapes.update_buffers(device, queue, &mut encoder, &jobs, &screen);
+        let attachment = wgpu::RenderPassColorAttachment {
+            view: &target.create_view(&wgpu::TextureViewDescriptor { label: Some("window"), ..Default::default() }),
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store },
+        };
+        let descriptor = wgpu::RenderPassDescriptor {
+            label: Some("window"),
+            color_attachments: &[Some(attachment)],
+            ..Default::default()
+        };
+        self.shapes.render(&mut encoder.begin_render_pass(&descriptor).forget_lifetime(), &jobs, &screen);
+        queue.submit([encoder.finish()]);
         output.textures_delta.free.drain().for_each(|id| self.shapes.free_texture(&id));
     }
 }

@@ -6,7 +6,7 @@ use crate::{
     loader::{Report, Reporter},
 };
 use egui::{Key, TextEdit, Ui, text::CCursor, text::CCursorRange};
-use gemcube_core::Subject;
+use gemcube_operations::Subject;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -131,7 +131,7 @@ impl Prompt {
 
     fn confirm(&mut self, mut path: PathBuf) -> Option<Answer> {
         // In `ring v1.2`, the 2 is no extension.
-        let extension = gemcube_export::output::extension(&path);
+        let extension = gemcube_operations::files::extension(&path);
         let has_extension = (3..=4).contains(&extension.len()) && extension.starts_with(char::is_alphabetic);
         if self.purpose != Purpose::Open && !has_extension {
             path.add_extension(self.purpose.files().1[0]);

@@ -1,22 +1,23 @@
 //! Our WGSL, for other engines. Nothing here is a second copy: naga translates what we run.
 
-mod flatten;
-mod module;
+mod library;
 mod record;
-mod translate;
+mod split_structs;
+mod webgl_stage;
+mod write;
 
-pub use flatten::without_structs;
+pub use library::Library;
 pub use record::{Layouts, leaves};
-pub use translate::{Language, glsl_stage};
+pub use webgl_stage::webgl_stage;
+pub use write::Language;
 
 use anyhow::{Context, Result};
 use gemcube_model::{options::Tracer, wording::setting};
 use gemcube_render::Portable;
-use gemcube_shaders::{Switch, Variant, sources::portable_light_loop};
+use gemcube_shaders::{Switch, Variant, inclusion_rows, layout::Optics, sources::portable_light_loop};
 use glam::Vec4;
-use module::PREFIX;
+use library::{HostFunction, PREFIX};
 use serde_json::Value;
-use translate::HostFunction;
 
 const fn host(name: &'static str, parameters: &'static str, result: &'static str) -> HostFunction {
     HostFunction { name, parameters, result }
@@ -32,18 +33,6 @@ const FACETS: [HostFunction; 3] = [
     host("cleft_normal", "", "vec3f"),
 ];
 
-const PLAIN_NAMES: &str = "
-alias Optics = GemOptics;
-
-fn stone_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: GemOptics) -> vec3f {
-    return gem_stone_radiance(entry, incoming, normal, optics);
-}
-
-fn saved_optics() -> GemOptics {
-    return gem_saved_optics();
-}
-";
-
 /// The walk that leaves with the light loop when the user asks for this tracer.
 pub fn walk_for(tracer: Tracer) -> Result<Tracer> {
     let wanted = if tracer == Tracer::Auto { Tracer::Baked } else { tracer };
@@ -52,35 +41,39 @@ pub fn walk_for(tracer: Tracer) -> Result<Tracer> {
     portable_light_loop(Variant::default(), wanted).map(|_| wanted).with_context(refusal)
 }
 
-/// The light loop and one walk, with no bindings. `gem_saved_optics` in it returns the first stone's optics.
-///
-/// The file holds the rows of these inclusions. Given none, it asks its host for them. Unless `prefix_all`, WGSL asks for
-/// the host's functions by their plain names, and can be called by plain names too.
-pub fn light_loop(
-    portable: &Portable,
-    tracer: Tracer,
-    (language, prefix_all): (Language, bool),
-    inclusions: Option<&[Vec4]>,
-) -> Result<String> {
-    let tracer = walk_for(tracer)?;
-    let stone = portable.stone_records_in_radiance().next().context("it has no stone")?;
-    let mut optics = Layouts::new()?.read("Stone", &stone)?["optics"].take();
-    (optics["first_inclusion"], optics["inclusions_end"]) = (0.into(), inclusions.map_or(0, <[_]>::len).into());
-    // Any bake may be used with the file, so it has to allow for a cleft.
-    let light_loop = portable_light_loop(portable.variant.with(Switch::Clefts, true), tracer).unwrap_or_default();
-    let source = [light_loop, inclusions.map(saved_inclusions).unwrap_or_default(), saved_optics(&optics)].concat();
+/// Where a light loop finds the inclusions of its stones.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Inclusions {
+    /// The file holds those of the first stone.
+    Embedded,
+    /// The host defines `inclusion_row`.
+    FromHost,
+}
 
+/// The light loop and one walk, with no bindings. `gem_saved_optics` in it returns the first stone's material.
+pub fn light_loop(portable: &Portable, tracer: Tracer, language: Language, inclusions: Inclusions) -> Result<String> {
+    let (tracer, scene) = (walk_for(tracer)?, portable.shot.scene());
+    let mut optics = *portable.materials().first().context("it has no stone")?;
+    // Any bake may be used with the file, so it has to allow for a cleft.
+    let mut source = portable_light_loop(portable.variant.with(Switch::Clefts, true), tracer).unwrap_or_default();
     let mut supplied = [&[ENVIRONMENT][..], if tracer == Tracer::Baked { &FACETS[..] } else { &[TEXEL] }].concat();
-    supplied.extend(inclusions.is_none().then_some(INCLUSION));
-    let host_prefix = prefix_all || language != Language::Wgsl;
-    let code = language.library(&source, &["stone_radiance", "saved_optics"], &supplied, host_prefix)?;
-    let (prefix, plain_names) = if host_prefix { (PREFIX, "") } else { ("", PLAIN_NAMES) };
-    let names: Vec<String> = supplied.iter().map(|function| format!("{prefix}{}", function.name)).collect();
+    if inclusions == Inclusions::Embedded {
+        let rows = inclusion_rows(&scene.shapes[scene.stones[0].shape], portable.shot.look().materials.clarity);
+        let own = &rows[optics.first_inclusion as usize..optics.inclusions_end as usize];
+        source += &saved_inclusions(own);
+        optics = Optics { first_inclusion: 0, inclusions_end: own.len() as u32, ..optics };
+    } else {
+        supplied.push(INCLUSION);
+    }
+    source += &saved_optics(&Layouts::new()?.material(&optics)?);
+
+    let code = Library::new(&source, &["stone_radiance", "saved_optics"], &supplied)?.write(language)?;
+    let names: Vec<String> = supplied.iter().map(|function| format!("{PREFIX}{}", function.name)).collect();
     Ok(format!(
         "// The light loop of gemcube {}, with the `{tracer}` walk. It is generated: export it again to change it.\n\
          // Define {}.\n\
          // Then call {PREFIX}stone_radiance(entry, incoming, normal, {PREFIX}saved_optics()), with every vector\n\
-         // in the stone's unit space: (point - centre) / radius.\n\n{code}{plain_names}",
+         // in the stone's unit space: (point - centre) / radius.\n\n{code}",
         env!("CARGO_PKG_VERSION"),
         names.join(", "),
     ))

@@ -1,8 +1,8 @@
 //! Reads a record's bytes by its WGSL struct, so that a new field reaches every engine by itself.
 
-use super::module::parse;
+use super::library::parse;
 use anyhow::{Context, Result};
-use gemcube_shaders::{TableForm, Variant, sources};
+use gemcube_shaders::{TableForm, Variant, layout::Optics, sources};
 use naga::{Handle, Scalar, ScalarKind, Type, TypeInner};
 use serde_json::{Number, Value, json};
 use std::collections::BTreeMap;
@@ -41,9 +41,9 @@ impl Leaf {
 impl Layouts {
     pub fn new() -> Result<Self> {
         let shading =
-            sources::shade_pass(Variant::default().with(gemcube_shaders::Switch::Outlooks, true), TableForm::Textures);
+            sources::shade_pass(Variant::default().with(gemcube_shaders::Switch::Probes, true), TableForm::Textures);
         let mut structs = BTreeMap::new();
-        for source in [shading, sources::web_developing(), sources::surfaces_pass(false, true)] {
+        for source in [shading, sources::web_post_pass(), sources::raster_pass(false, true)] {
             let module = parse(&source)?;
             let named = module.types.iter().filter_map(|(handle, kind)| Some((kind.name.clone()?, handle)));
             structs.extend(named.map(|(name, handle)| (name, leaves_of(&module, handle, &[], 0))));
@@ -74,6 +74,11 @@ impl Layouts {
             };
         }
         Ok(record)
+    }
+
+    /// A stone's material, by the names of its fields.
+    pub fn material(&self, optics: &Optics) -> Result<Value> {
+        self.read("Optics", bytemuck::bytes_of(optics))
     }
 
     /// Its numbers end to end, as floats, and padded to whole rows of four.

@@ -8,19 +8,22 @@ mod obj;
 
 use crate::{
     kit::{Kit, filled},
-    shaders::{self, Language, Layouts, leaves},
+    shaders::{self, Inclusions, Language, Layouts, leaves},
 };
 use anyhow::{Context, Result};
 use assets::{Assets, CUBEMAP, DATA_TEXTURE, Material, STANDARD_SHADER};
 use gemcube_bake::{DEFAULT_RESOLUTION, FacetMap, cube};
+use gemcube_core::internal::{SceneInternals, SettingsInternals, ShotInternals};
 use gemcube_core::{Renderer, Scene, Settings};
 use gemcube_export::bakes::{
     cubemap::{self, Layout},
     handedness::NegatedAxis,
 };
+use gemcube_model::environment::Purpose;
 use gemcube_model::{environment::Environment, options::Tracer, prop_surfaces};
 use gemcube_read::environment;
-use gemcube_render::{Portable, ShapeBake, inclusion_rows};
+use gemcube_render::{Portable, ShapeBake};
+use gemcube_shaders::inclusion_rows;
 use glam::{DMat4, Vec3, Vec4};
 use image::{ImageFormat, Rgba32FImage, imageops};
 use serde_json::Value;
@@ -35,17 +38,14 @@ const INCLUDE_IMPORTER: &str = "ShaderIncludeImporter:\n  externalObjects: {}\n"
 /// `seed` makes the assets' GUIDs.
 pub fn kit(renderer: &Renderer, scene: &Scene, settings: &Settings, seed: &str) -> Result<Kit> {
     let (shot, scene) = (renderer.prepare(scene, &settings.without_surroundings())?, scene.model());
-    let portable = Portable::new(shot.drawing(), DEFAULT_RESOLUTION);
+    let portable = Portable::new(shot.drawing(), DEFAULT_RESOLUTION)?;
     let mut assets = Assets { kit: Kit::default(), seed: seed.into() };
     for tracer in TRACERS {
-        let code = shaders::light_loop(&portable, tracer, (Language::Hlsl, true), None)?;
+        let code = shaders::light_loop(&portable, tracer, Language::Hlsl, Inclusions::FromHost)?;
         assets.add(&format!("gem_{tracer}.hlsl"), code, INCLUDE_IMPORTER);
     }
     let layouts = Layouts::new()?;
-    let optics = portable
-        .stone_records_in_radiance()
-        .map(|stone| layouts.read("Stone", &stone).map(|mut stone| stone["optics"].take()));
-    let mut optics = optics.collect::<Result<Vec<Value>>>()?;
+    let optics = portable.materials().iter().map(|own| layouts.material(own)).collect::<Result<Vec<Value>>>()?;
     let shader = add_shader(&mut assets, optics.first().context("it has no stone")?);
     let (environment, light) = add_environment(
         &mut assets,
@@ -88,10 +88,8 @@ pub fn kit(renderer: &Renderer, scene: &Scene, settings: &Settings, seed: &str) 
 
     let tracer = shaders::walk_for(settings.tracing.tracer)?;
     let mut remaps = String::new();
-    for (number, (stone, optics)) in scene.stones.iter().zip(&mut optics).enumerate() {
+    for (number, (stone, optics)) in scene.stones.iter().zip(&optics).enumerate() {
         let (textures, facets) = bakes[stone.shape].clone();
-        let rows_in_table = inclusion_rows(&scene.shapes[stone.shape], settings.materials.clarity).len();
-        (optics["first_inclusion"], optics["inclusions_end"]) = (0.into(), rows_in_table.into());
         let rows = DMat4::from(scene.world_from_unit(stone).inverse() * NegatedAxis::X.mirror()).as_mat4();
         let placement = [0, 1, 2].map(|row| (format!("_UnitFromMesh{row}"), rows.row(row)));
         let optics = properties(optics).into_iter().map(|property| (property.name, property.value));
@@ -165,7 +163,7 @@ fn add_environment(
     are_coloured: bool,
     view: &Value,
 ) -> Result<(String, Vec<(String, Vec4)>)> {
-    let (name, purpose) = settings.light.for_stones(are_coloured);
+    let (name, purpose) = Purpose::of_stones(&settings.light, are_coloured);
     let Environment { size, levels, room, .. } = environment::open(name, purpose)?;
     let gain: Vec3 = serde_json::from_value(view["environment_scale"].clone())?;
     let turn = glam::Mat3::from_cols_array_2d(&serde_json::from_value(view["environment_from_world"].clone())?);

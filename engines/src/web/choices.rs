@@ -7,7 +7,11 @@ use gemcube_model::{
     options::{Finish, Item, Materials, PartChoice, Srgb},
     stone_optics_under,
 };
-use glam::{Mat3, Vec3};
+use gemcube_shaders::{
+    Conditions,
+    layout::{Optics, unpadded},
+};
+use glam::Vec3;
 use serde_json::{Map, Value, json};
 use std::{collections::BTreeMap, sync::Arc};
 use strum::VariantArray;
@@ -23,7 +27,7 @@ pub struct Offer {
 }
 
 /// By the names that an attribute takes, in lower case.
-pub fn table(scene: &Scene, settings: &Settings, offers: &[Offer], ultraviolet: Vec3) -> Result<Value> {
+pub fn table(scene: &Scene, settings: &Settings, offers: &[Offer], conditions: &Conditions) -> Result<Value> {
     let materials = &settings.materials;
     let mut gems = Map::new();
     let own = materials.own_gem.iter().map(|own| own.name.as_str());
@@ -33,12 +37,13 @@ pub fn table(scene: &Scene, settings: &Settings, offers: &[Offer], ultraviolet: 
         let is_offered = offered(offers, "gem").any(|other| other == name);
         ensure!(!gem.is_opaque() || !is_offered, "a page cannot change a stone to {name}, which has another shape");
         let entry =
-            scene.shapes.first().filter(|_| !gem.is_opaque()).map(|shape| gem_entry(shape, gem, settings, ultraviolet));
+            scene.shapes.first().filter(|_| !gem.is_opaque()).map(|shape| gem_entry(shape, gem, settings, conditions));
         gems.extend(entry.map(|entry| (name.to_lowercase(), entry)));
     }
     let own = materials.own_metal.iter().map(|own| own.name.as_str());
-    let metal =
-        |name: &str| Ok((name.to_lowercase(), surface_entry(&parsed::<Metal>(materials, "metal", name)?.surface())));
+    let metal = |name: &str| {
+        Ok((name.to_lowercase(), surface_entry(&Surface::from(parsed::<Metal>(materials, "metal", name)?))))
+    };
     let metals = Metal::all().map(|metal| metal.name()).chain(own).chain(offered(offers, "metal")).map(metal);
     let finish =
         |&finish: &Finish| (finish.to_string(), surface_entry(&Surface::plain(Vec3::ONE, 1.0, 0.0).finished(finish)));
@@ -54,22 +59,25 @@ fn offered<'a>(offers: &'a [Offer], kind: &'a str) -> impl Iterator<Item = &'a s
 }
 
 fn parsed<T: Item>(materials: &Materials, key: &str, name: &str) -> Result<T> {
-    T::from_json(&materials.spelled_out(key, &name.into())).map_err(anyhow::Error::msg)
+    T::from_json(&gemcube_model::options::spelled_out(materials, key, &name.into())).map_err(anyhow::Error::msg)
 }
 
-/// Its optics for a half width of 1. The look's grades hold for it, and its colour and index overrides do not.
-fn gem_entry(shape: &Arc<Shape>, gem: Gem, settings: &Settings, ultraviolet: Vec3) -> Value {
+/// The fields of the material record that a gem decides, with absorptions for a half width of 1. The look's grades hold
+/// for it, and its colour and index overrides do not.
+fn gem_entry(shape: &Arc<Shape>, gem: Gem, settings: &Settings, conditions: &Conditions) -> Value {
     let mut materials = Materials::default();
     (materials.colour_grade, materials.fluorescence) =
         (settings.materials.colour_grade, settings.materials.fluorescence);
-    let optics = stone_optics_under(&Scene::of_stone(shape.clone(), gem), &materials, settings.light.kelvin())[0];
-    let per_radius = shape.half_widths_per_radius();
+    let stone = stone_optics_under(&Scene::of_stone(shape.clone(), gem), &materials, settings.light.kelvin())[0];
+    let optics = Optics::new(&stone, shape, conditions);
     json!({
         "ior": optics.ior,
-        "absorption": optics.absorption / per_radius,
-        "crystal_absorption": optics.pleochroism.unwrap_or(Mat3::ZERO) / per_radius,
-        "glow": optics.fluorescence * ultraviolet,
-        "birefringence": [gem.birefringence],
+        "absorption": optics.absorption / optics.half_widths_per_radius,
+        "crystal_absorption": unpadded(optics.crystal_absorption).as_mat3() / optics.half_widths_per_radius,
+        "emission": optics.emission,
+        "birefringence": [optics.birefringence],
+        "first_inclusion": [optics.first_inclusion],
+        "inclusions_end": [optics.inclusions_end],
     })
 }
 
@@ -131,7 +139,7 @@ pub fn swatches(scene: &Scene, settings: &Settings, offers: &[Offer]) -> Result<
                 }
                 "metal" => {
                     let metal: Metal = parsed(materials, "metal", name)?;
-                    let colour = metal.surface().base_colour;
+                    let colour = metal.colour();
                     (
                         Some(colour),
                         props
@@ -141,7 +149,7 @@ pub fn swatches(scene: &Scene, settings: &Settings, offers: &[Offer]) -> Result<
                 }
                 "finish" => {
                     let Surface { pattern, roughness, .. } =
-                        Metal::custom(Srgb([0; 3])).surface().finished(parsed(materials, "finish", name)?);
+                        Surface::from(Metal::custom(Srgb([0; 3]))).finished(parsed(materials, "finish", name)?);
                     (
                         None,
                         props.iter().all(|&prop| {

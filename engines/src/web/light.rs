@@ -3,6 +3,7 @@
 use super::{pack::Bundle, site::Site};
 use anyhow::Result;
 use gemcube_core::Settings;
+use gemcube_model::environment::Purpose;
 use gemcube_model::{Scene, environment::Environment, has_coloured_stones};
 use gemcube_read::environment;
 use serde_json::{Value, json};
@@ -10,20 +11,20 @@ use serde_json::{Value, json};
 /// Light keeps seven bits of mantissa, so it is within 0.4%.
 const DROPPED_BITS: u32 = 3;
 const SIZES: std::ops::RangeInclusive<u32> = 64..=512;
-const MOST_BYTES: usize = 480_000;
+const MAX_BYTES: usize = 480_000;
 
 /// The stones' for a diamond and for a coloured stone, and the metal's. Each scale is a factor on the exported `View`'s.
 pub fn add(site: &mut Site, scene: &Scene, settings: &Settings) -> Result<Value> {
     let light = &settings.light;
     let open = |(name, purpose)| environment::open(name, purpose);
     let is_coloured = has_coloured_stones(scene, &settings.materials);
-    let own = open(light.for_stones(is_coloured))?;
+    let own = open(Purpose::of_stones(light, is_coloured))?;
     let mut stones = vec![add_one(site, &own, own.scale)?; 2];
     if own.room.is_some() && !scene.stones.is_empty() {
-        stones[usize::from(!is_coloured)] = add_one(site, &open(light.for_stones(!is_coloured))?, own.scale)?;
+        stones[usize::from(!is_coloured)] = add_one(site, &open(Purpose::of_stones(light, !is_coloured))?, own.scale)?;
     }
     let has_own = !scene.props.is_empty() && own.room.is_some() || light.metal_env.is_some();
-    let metal = has_own.then(|| open(light.for_metal()).and_then(|metal| add_one(site, &metal, metal.scale)));
+    let metal = has_own.then(|| open(Purpose::of_metal(light)).and_then(|metal| add_one(site, &metal, metal.scale)));
     Ok(json!({ "stones": stones, "metal": metal.transpose()? }))
 }
 
@@ -34,7 +35,7 @@ fn add_one(site: &mut Site, environment: &Environment, exported_scale: f32) -> R
         let mut bundle = Bundle::default();
         let texels = bundle.half_floats(&environment.levels[(environment.size / size).ilog2() as usize], DROPPED_BITS);
         let bytes = bundle.finish(&json!({ "size": size, "texels": texels }))?;
-        if bytes.len() <= MOST_BYTES || size <= *SIZES.start() {
+        if bytes.len() <= MAX_BYTES || size <= *SIZES.start() {
             return Ok(json!({
                 "file": site.add("light.bin", bytes),
                 "scale": environment.scale / exported_scale,

@@ -13,33 +13,37 @@ mod stage;
 pub use choices::Offer;
 
 use crate::kit::{Kit, filled};
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use gemcube_core::internal::{SceneInternals, SettingsInternals, SubjectInternals};
 use gemcube_core::{Renderer, Scene, Settings, Subject};
 use gemcube_export::{models::gltf, reports::sheet::escaped};
 use gemcube_model::options::Surroundings;
 use serde_json::{Map, Value, json};
 use site::Site;
 
-const VERSION: u32 = 2;
+/// Raise it when a key or a uniform changes, and bring older folders up to it in `migrate.js`.
+const VERSION: u32 = 3;
+const MODEL: &str = "model.glb";
 /// What a first live frame should need at most.
 const FIRST_FRAME_BYTES: usize = 2_000_000;
 
 macro_rules! scripts {
     ($($name:literal),*) => { [$((concat!($name, ".js"), include_str!(concat!("../../web/", $name, ".js")))),*] };
 }
-const PAGE_SCRIPTS: [(&str, &str); 13] = scripts![
+const PAGE_SCRIPTS: [(&str, &str); 14] = scripts![
     "gem-viewer",
     "camera",
-    "darkroom",
+    "film",
     "files",
     "gestures",
     "gl",
     "gpu",
     "markup",
     "matrix",
-    "outfit",
-    "painter",
-    "show",
+    "migrate",
+    "overrides",
+    "passes",
+    "render-loop",
     "swatches"
 ];
 const THREE_SCRIPTS: [(&str, &str); 4] = scripts!["gemcube", "three-records", "three-webgl", "three-webgpu"];
@@ -51,6 +55,8 @@ pub struct Page {
     /// For those who cannot see it.
     pub alt: String,
     pub offers: Vec<Offer>,
+    /// Whether the folder also holds the whole model as glTF, which anyone who sees the page could then download.
+    pub with_model: bool,
 }
 
 pub fn kit(renderer: &Renderer, subject: &Subject, settings: &Settings, page: &Page) -> Result<Kit> {
@@ -60,7 +66,6 @@ pub fn kit(renderer: &Renderer, subject: &Subject, settings: &Settings, page: &P
         site.kit.notes.push("a page cannot trace paths, so its surroundings are `baked`".into());
     }
     let scene = parted(subject, &settings)?;
-    ensure!(!scene.model().is_showpiece, "the showpiece has a shader of its own, which cannot be exported");
     let mut stages = Map::from_iter([(String::new(), stage::add(&mut site, renderer, (&scene, &settings), page)?)]);
     for variant in scene.variants() {
         let mut settings = settings.clone();
@@ -103,7 +108,11 @@ pub fn kit(renderer: &Renderer, subject: &Subject, settings: &Settings, page: &P
     let mut kit = site.kit;
     kit.add("index.html", filled(include_str!("../../web/index.html"), &fields));
     kit.add("scene.json", description.to_string());
-    kit.add("model.glb", gltf::glb(scene.model(), &settings.materials)?);
+    if page.with_model {
+        kit.add(MODEL, gltf::glb(scene.model(), &settings.materials)?);
+    } else {
+        kit.withdrawn.push(MODEL);
+    }
     kit.notes.sort();
     kit.notes.dedup();
     if first_frame > FIRST_FRAME_BYTES {

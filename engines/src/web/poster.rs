@@ -2,6 +2,7 @@
 
 use super::site::Site;
 use anyhow::Result;
+use gemcube_core::internal::PictureInternals;
 use gemcube_core::{Renderer, Scene, Settings};
 use gemcube_export::images::picture;
 use gemcube_model::options::{Background, Size, Srgb};

@@ -5,13 +5,14 @@ use crate::shaders::Layouts;
 use anyhow::Result;
 use bytemuck::bytes_of;
 use gemcube_bake::DEFAULT_RESOLUTION;
+use gemcube_core::internal::{SceneInternals, ShotInternals};
 use gemcube_core::{Renderer, Scene, Settings};
 use gemcube_model::{
     self as model, Camera, GroundShadow, Surface,
     options::{Ior, Srgb, View},
     points::surface_samples,
 };
-use gemcube_render::{Around, Portable, Staged, detail_record};
+use gemcube_render::{PageScene, PieceTables, Portable, detail_record};
 use gemcube_shaders::{Switch, TableForm, layout};
 use glam::{Vec3, Vec4};
 use image::{RgbaImage, imageops};
@@ -21,11 +22,11 @@ use strum::VariantArray;
 
 /// A coarser facet map is as exact, and a little slower.
 const BAKE_WIDTHS: [u32; 4] = [DEFAULT_RESOLUTION, 64, 32, 16];
-const MOST_TABLE_BYTES: usize = 350_000;
+const MAX_TABLE_BYTES: usize = 350_000;
 /// What reflections and shadows meet. Each weighs some 50 bytes.
-const MOST_TREE_TRIANGLES: usize = 60_000;
+const MAX_TREE_TRIANGLES: usize = 60_000;
 /// The page refines a still picture up to this many samples.
-const MOST_SAMPLES: u32 = 64;
+const MAX_SAMPLES: u32 = 64;
 /// Of a texture as a reflection shows it.
 const LAYER_SIDE: u32 = 256;
 /// The points by which the camera keeps the piece in its frame.
@@ -36,32 +37,32 @@ pub fn add(site: &mut Site, renderer: &Renderer, (scene, settings): (&Scene, &Se
     let (shot, layouts, model) = (renderer.prepare(scene, settings)?, Layouts::new()?, &**scene.model());
     site.kit.notes.extend_from_slice(shot.notes());
     let (width, portable) = narrow_enough(shot.drawing())?;
-    let (staged, look) = (portable.staged(width, MOST_TREE_TRIANGLES)?, shot.drawing().look());
-    let glows = staged.ultraviolet != Vec3::ZERO;
+    let (page_scene, look) = (portable.page_scene(width, MAX_TREE_TRIANGLES)?, shot.drawing().look());
+    let emits = page_scene.conditions.ultraviolet != Vec3::ZERO;
 
     let mut bundle = Bundle::default();
-    let mut contents = records(&mut bundle, &layouts, &portable, &staged, settings)?;
-    contents["draws"] = draws(site, &layouts, model, &staged)?.into();
-    contents["instances"] = instances(&mut bundle, model, &staged, settings);
+    let mut contents = records(&mut bundle, &layouts, &portable, &page_scene, settings)?;
+    contents["draws"] = draws(site, &layouts, model, &page_scene)?.into();
+    contents["instances"] = instances(&mut bundle, model, &page_scene, settings);
     contents["parts"] = choices::parts(model);
-    contents["choices"] = choices::table(model, settings, &page.offers, staged.ultraviolet)?;
+    contents["choices"] = choices::table(model, settings, &page.offers, &page_scene.conditions)?;
     contents["cameras"] = cameras(scene, settings);
     let samples = surface_samples(|| model.prop_triangles().chain(model.stone_triangles()));
     let landmarks = samples.iter().step_by(samples.len() / LANDMARKS + 1);
     let landmarks: Vec<Vec3> =
-        landmarks.map(|&point| staged.centred_from_world.transform_point3(point).as_vec3()).collect();
+        landmarks.map(|&point| page_scene.centred_from_world.transform_point3(point).as_vec3()).collect();
     contents["landmarks"] = bundle.close_floats(&landmarks, 1e-3);
-    if staged.variant.has(Switch::Ground) {
+    if page_scene.variant.has(Switch::Ground) {
         let darkness = GroundShadow::of(model, look.ground).darkness;
         contents["shadow"] = json!({ "size": darkness.width(), "texels": bundle.bytes(&darkness, 1) });
     }
     if let Some(name) = settings.backdrop.backdrop.as_ref().filter(|_| !look.tracing.mode.measures()) {
         contents["backdrop"] = poster::add_texture(site, &*gemcube_read::open_picture(name.as_ref())?, false)?.into();
-        (contents["develop"]["has_backdrop"], contents["develop"]["background"][3]) = (1.into(), 1.into());
+        (contents["post"]["has_backdrop"], contents["post"]["background"][3]) = (1.into(), 1.into());
     }
     let mut code = |name, shaders: Value| anyhow::Ok(site.add(name, Bundle::default().finish(&shaders)?));
-    let page_code = code("shaders.bin", code::for_page(&layouts, staged.variant, look, glows)?)?;
-    let three_code = code("three-shaders.bin", code::for_three(&layouts, staged.variant, look, glows)?)?;
+    let page_code = code("shaders.bin", code::for_page(&layouts, page_scene.variant, look, emits)?)?;
+    let three_code = code("three-shaders.bin", code::for_three(&layouts, page_scene.variant, look, emits)?)?;
     let (centre, radius) = model.bounds();
     Ok(json!({
         "bounds": { "centre": centre, "radius": radius },
@@ -71,21 +72,21 @@ pub fn add(site: &mut Site, renderer: &Renderer, (scene, settings): (&Scene, &Se
         "threeShaders": three_code,
         "lights": light::add(site, model, settings)?,
         "isColoured": model::has_coloured_stones(model, &settings.materials),
-        "around": staged.around.as_ref().map(around).transpose()?.map(|bytes| site.add("surroundings.bin", bytes)),
+        "surroundings": page_scene.piece.as_ref().map(surroundings).transpose()?.map(|bytes| site.add("surroundings.bin", bytes)),
     }))
 }
 
 fn narrow_enough(shot: &gemcube_render::Shot) -> Result<(u32, Portable<'_>)> {
     for width in &BAKE_WIDTHS[..BAKE_WIDTHS.len() - 1] {
-        let (portable, mut bundle) = (Portable::new(shot, *width), Bundle::default());
+        let (portable, mut bundle) = (Portable::new(shot, *width)?, Bundle::default());
         let texels = if portable.reads_texels { 6 * (width * width) as usize * shot.scene().shapes.len() } else { 0 };
         let tables = json!([bundle.floats(&portable.rows), bundle.close_integers(&portable.cells, 1)]);
-        if bundle.finish(&tables)?.len() + 3 * texels <= MOST_TABLE_BYTES {
+        if bundle.finish(&tables)?.len() + 3 * texels <= MAX_TABLE_BYTES {
             return Ok((*width, portable));
         }
     }
     let width = BAKE_WIDTHS[BAKE_WIDTHS.len() - 1];
-    Ok((width, Portable::new(shot, width)))
+    Ok((width, Portable::new(shot, width)?))
 }
 
 /// The shaders' tables and records. Those that a page changes in place come with the places of their fields.
@@ -93,37 +94,38 @@ fn records(
     bundle: &mut Bundle,
     layouts: &Layouts,
     portable: &Portable,
-    staged: &Staged,
+    page_scene: &PageScene,
     settings: &Settings,
 ) -> Result<Value> {
     let view = layouts.read("View", &portable.view_record(0))?;
     let shifts = |sample| Ok(layouts.read("View", &portable.view_record(sample))?["index_shifts"].take());
     let stones =
-        staged.stones.iter().map(|stone| layouts.packed("Stone", bytes_of(stone))).collect::<Result<Vec<_>>>()?;
-    let piece = |around: &Around| {
+        page_scene.stones.iter().map(|stone| layouts.packed("Stone", bytes_of(stone))).collect::<Result<Vec<_>>>()?;
+    let piece = |tables: &PieceTables| {
         anyhow::Ok(
-            json!({ "record": layouts.read("Piece", bytes_of(&around.record))?, "rows": bundle.floats(&around.piece_rows) }),
+            json!({ "record": layouts.read("Piece", bytes_of(&tables.record))?, "rows": bundle.floats(&tables.piece_rows) }),
         )
     };
-    let piece = staged.around.as_ref().map(piece).transpose()?;
+    let piece = page_scene.piece.as_ref().map(piece).transpose()?;
     Ok(json!({
         "tableWidth": TableForm::WIDTH,
-        "rows": bundle.floats(&staged.rows),
-        "cells": bundle.close_integers(&staged.cells, 1),
+        "rows": bundle.floats(&page_scene.rows),
+        "cells": bundle.close_integers(&page_scene.cells, 1),
         "piece": piece,
         "stones": {
             "numbers": bundle.floats(&stones.concat()),
             "length": layouts.packed("Stone", bytes_of(&layout::Stone::default()))?.len(),
             "places": layouts.places("Stone")?,
+            "inclusionStarts": page_scene.inclusion_starts,
         },
         "view": view,
         "packedView": { "numbers": bundle.floats(&layouts.packed("View", &portable.view_record(0))?), "places": layouts.places("View")? },
-        "indexShifts": (0..settings.sampling.samples.min(MOST_SAMPLES)).map(shifts).collect::<Result<Vec<_>>>()?,
-        "develop": layouts.read("Develop", &portable.develop_record(&settings.developing))?,
+        "indexShifts": (0..settings.sampling.samples.min(MAX_SAMPLES)).map(shifts).collect::<Result<Vec<_>>>()?,
+        "post": layouts.read("Post", &portable.post_record(&settings.developing))?,
         "constants": {
             "faceUpPath": model::Absorption::FACE_UP_PATH,
             "neighbourPath": gemcube_render::NEIGHBOUR_PATH,
-            "leastBrilliantIor": model::cut::LEAST_BRILLIANT_IOR,
+            "minBrilliantIor": model::cut::MIN_BRILLIANT_IOR,
         },
     }))
 }
@@ -131,28 +133,28 @@ fn records(
 fn instances(
     bundle: &mut Bundle,
     scene: &model::Scene,
-    staged: &Staged,
+    page_scene: &PageScene,
     Settings { materials, .. }: &Settings,
 ) -> Value {
     let named = choices::named_parts(scene, materials);
     let is_finished = |&prop: &usize| materials.finish.is_some() || named["finish"].contains(&scene.props[prop].part);
-    let (stones, props, is_metal) = (staged.stone_order.iter(), staged.prop_order.iter(), scene.metal_test());
+    let (stones, props, is_metal) = (page_scene.stone_order.iter(), page_scene.prop_order.iter(), scene.metal_test());
     let parts =
         stones.clone().map(|&stone| scene.stones[stone].part).chain(props.clone().map(|&prop| scene.props[prop].part));
     let nodes = stones.copied().chain(props.clone().map(|prop| scene.stones.len() + prop));
     json!({
-        "placements": bundle.floats(&staged.placements),
-        "surfaces": bundle.floats(&staged.props),
+        "placements": bundle.floats(&page_scene.placements),
+        "surfaces": bundle.floats(&page_scene.props),
         "parts": parts.collect::<Vec<_>>(),
         "namedParts": named,
         "nodes": nodes.collect::<Vec<_>>(),
         "areFinished": props.clone().map(is_finished).collect::<Vec<_>>(),
         "areMetal": props.map(|&prop| is_metal(&scene.props[prop])).collect::<Vec<_>>(),
-        "largestStone": scene.largest_stone(|_| true).and_then(|largest| staged.stone_order.iter().position(|&stone| stone == largest)),
+        "largestStone": scene.largest_stone(|_| true).and_then(|largest| page_scene.stone_order.iter().position(|&stone| stone == largest)),
     })
 }
 
-fn draws(site: &mut Site, layouts: &Layouts, scene: &model::Scene, staged: &Staged) -> Result<Vec<Value>> {
+fn draws(site: &mut Site, layouts: &Layouts, scene: &model::Scene, page_scene: &PageScene) -> Result<Vec<Value>> {
     let mut known = HashMap::new();
     let mut texture = |image: Option<&Arc<RgbaImage>>, is_data: bool| -> Result<Value> {
         let Some(image) = image else { return Ok(Value::Null) };
@@ -163,11 +165,11 @@ fn draws(site: &mut Site, layouts: &Layouts, scene: &model::Scene, staged: &Stag
     let draw = |(instances, is_mirrored): &(std::ops::Range<u32>, bool)| {
         let first = instances.start as usize;
         let mut draw = json!({ "first": first, "count": instances.len(), "isMirrored": is_mirrored });
-        let Some(prop) = first.checked_sub(staged.stones.len()).map(|number| staged.prop_order[number]) else {
-            draw["mesh"] = scene.stones[staged.stone_order[first]].shape.into();
+        let Some(prop) = first.checked_sub(page_scene.stones.len()).map(|number| page_scene.prop_order[number]) else {
+            draw["mesh"] = scene.stones[page_scene.stone_order[first]].shape.into();
             return Ok(draw);
         };
-        let surface @ Surface { detail, .. } = &staged.surfaces[prop];
+        let surface @ Surface { detail, .. } = &page_scene.surfaces[prop];
         (draw["mesh"], draw["isBackdrop"]) =
             ((scene.shapes.len() + scene.props[prop].mesh).into(), scene.props[prop].is_backdrop.into());
         (draw["texture"], draw["isSeeThrough"]) =
@@ -179,7 +181,7 @@ fn draws(site: &mut Site, layouts: &Layouts, scene: &model::Scene, staged: &Stag
         }
         Ok(draw)
     };
-    staged.draws.iter().map(draw).collect()
+    page_scene.draws.iter().map(draw).collect()
 }
 
 /// For a diamond and for a coloured stone: the exported one, under no name, and each view.
@@ -209,16 +211,16 @@ pub fn camera(camera: &Camera) -> Value {
 }
 
 /// It is fetched once the piece is on screen.
-fn around(around: &Around) -> Result<Vec<u8>> {
+fn surroundings(tables: &PieceTables) -> Result<Vec<u8>> {
     let mut bundle = Bundle::default();
-    let layers: Vec<u8> = around
+    let layers: Vec<u8> = tables
         .layers
         .iter()
         .flat_map(|image| imageops::thumbnail(&**image, LAYER_SIDE, LAYER_SIDE).into_raw())
         .collect();
     let contents = json!({
-        "rows": bundle.floats::<Vec4>(&around.rows),
-        "outlooks": bundle.integers(&around.outlooks),
+        "rows": bundle.floats::<Vec4>(&tables.rows),
+        "probes": bundle.integers(&tables.probes),
         "layers": { "size": LAYER_SIDE, "texels": bundle.bytes(&layers, 4) },
     });
     bundle.finish(&contents)

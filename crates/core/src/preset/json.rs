@@ -1,6 +1,6 @@
 //! Settings as a preset holds them: an object of sections, each an object of keys.
 
-use crate::settings::Settings;
+use crate::{setting::Setting, settings::Settings};
 use gemcube_model::options::{Field, Item, Quality, Section};
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer,
@@ -37,8 +37,8 @@ impl<'de> Deserialize<'de> for Saved {
         Object { found: &mut found, section: None }.deserialize(deserializer)?;
         // As among flags, a setting's own key overrides the quality, wherever that stands.
         let mut settings = found.quality.into_iter().fold(Settings::default(), Settings::with_quality);
-        for (key, _) in Settings::keys() {
-            let set = found.values.get(&key).map_or(Ok(()), |value| settings.set(&key, value));
+        for Setting { key, .. } in Setting::all() {
+            let set = found.values.get(key).map_or(Ok(()), |value| settings.set(key, value));
             set.map_err(|cause| D::Error::custom(format!("`{key}`: {cause}")))?;
         }
         Ok(Self(settings))

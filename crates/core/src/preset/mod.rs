@@ -4,12 +4,13 @@ mod json;
 
 use crate::{
     error::{Error, public},
+    noted::Noted,
     settings::Settings,
 };
 use anyhow::{Context, Result, ensure};
 use gemcube_model::{
-    ErrorKind::BadFile,
-    fault,
+    ErrorKind::{BadFile, BadValue},
+    error,
     options::{Background, Fire, Quality, Srgb, Stance, Tracer, View},
     part_numbers,
 };
@@ -25,7 +26,7 @@ const VERSION: u32 = 1;
 /// A name, and its settings.
 type BuiltIn = (&'static str, fn() -> Settings);
 
-pub static BUILT_IN_PRESETS: &[BuiltIn] = &[
+static BUILT_IN_PRESETS: &[BuiltIn] = &[
     ("default", Settings::default),
     ("classic", classic),
     ("pleochroic", pleochroic),
@@ -80,11 +81,18 @@ fn close_up() -> Settings {
     settings
 }
 
+/// Saved or built-in settings.
+#[derive(Clone, Debug)]
+pub struct Preset {
+    /// The name of the file that was open when it was saved.
+    model: Option<String>,
+    settings: Settings,
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with a version and settings")]
-pub struct Preset {
+struct PresetFile {
     version: u32,
-    /// The name of the file that was open when it was saved.
     model: Option<String>,
     settings: Saved,
 }
@@ -98,33 +106,56 @@ struct Header {
 
 impl Preset {
     /// A preset file or, if there is none of that name, a built-in preset.
-    pub fn named(name: &str) -> Result<Self> {
+    pub fn named(name: &str) -> Result<Self, Error> {
         if file::is_file(name) {
             return Self::read(name.as_ref());
         }
-        let names = || BUILT_IN_PRESETS.iter().map(|preset| preset.0).collect::<Vec<_>>().join(", ");
-        let preset = BUILT_IN_PRESETS.iter().find(|preset| preset.0.eq_ignore_ascii_case(name));
+        let names = || Self::built_in().map(|preset| preset.0).collect::<Vec<_>>().join(", ");
         let unknown =
-            || fault!(NotFound, "the preset {name} is neither a file nor built in; the presets are {}", names());
-        preset.map(|preset| Self { version: VERSION, model: None, settings: Saved(preset.1()) }).ok_or_else(unknown)
+            || error!(NotFound, "the preset {name} is neither a file nor built in; the presets are {}", names());
+        let found = Self::built_in().find(|preset| gemcube_model::names::is_same(preset.0, name));
+        public(BadFile, || found.map(|(_, settings)| Self { model: None, settings }).ok_or_else(unknown))
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
-        read(path).with_context(|| format!("cannot use the preset {}", path.display()))
+    /// Each built-in preset's name, and its settings.
+    pub fn built_in() -> impl Iterator<Item = (&'static str, Settings)> {
+        BUILT_IN_PRESETS.iter().map(|&(name, settings)| (name, settings()))
+    }
+
+    /// Reads a preset file.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        public(BadFile, || read(path).with_context(|| format!("cannot use the preset {}", path.display())))
     }
 
     /// The settings for an input. The camera's place and part numbers suit only the model that they were
-    /// saved with, so any other goes without them. The note tells of a choice that is lost by that.
-    pub fn for_input(self, input: Option<&Path>) -> (Settings, Option<String>) {
-        let Self { model, settings: Saved(mut settings), .. } = self;
+    /// saved with, so any other goes without them. A note tells of a choice that is lost by that.
+    pub fn for_input(self, input: Option<&Path>) -> Noted<Settings> {
+        let Self { model, mut settings } = self;
         let is_another = |model: &String| input.is_some_and(|input| !model_name(input).eq_ignore_ascii_case(model));
-        let Some(model) = model.filter(is_another) else { return (settings, None) };
+        let Some(model) = model.filter(is_another) else { return Noted::new(settings, None) };
         settings.framing.forget_place();
         let before = settings.clone();
         settings.retain_choices(|selector| part_numbers(selector).is_none());
         let note =
             (settings != before).then(|| format!("the preset's part numbers are those of {model}, and are left out"));
-        (settings, note)
+        Noted::new(settings, note)
+    }
+
+    /// The text of a preset file that is to lie at `path`, with the settings for this input. A file in or under its
+    /// folder is named from there, so that the two can move together; any other gets its full path.
+    pub fn text(settings: &Settings, path: &Path, input: &Path) -> Result<String, Error> {
+        public(BadValue, || {
+            let (mut settings, folder) = (settings.clone(), folder_of(path)?);
+            for name in settings.files_mut().filter(|name| file::is_file(name)) {
+                let whole = file::absolute(name.as_ref())?;
+                *name = match whole.strip_prefix(&folder) {
+                    Ok(near) => near.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
+                    Err(_) => whole.to_string_lossy().into(),
+                };
+            }
+            let saved = PresetFile { version: VERSION, model: Some(model_name(input)), settings: Saved(settings) };
+            Ok(serde_json::to_string_pretty(&saved)? + "\n")
+        })
     }
 }
 
@@ -135,26 +166,17 @@ fn model_name(input: &Path) -> String {
 impl Settings {
     /// A preset file or, if there is none of that name, a built-in preset such as `catalogue`.
     pub fn preset(name: &str) -> Result<Self, Error> {
-        public(BadFile, || Preset::named(name).map(|preset| preset.for_input(None).0))
+        Preset::named(name).map(|preset| preset.settings)
     }
 
-    /// The text of a preset file that is to lie at `path`. A file in or under its folder is
-    /// named from there, so that the two can move together; any other gets its full path.
-    #[doc(hidden)]
-    pub fn preset_text(&self, path: &Path, input: &Path) -> Result<String> {
-        let (mut settings, folder) = (self.clone(), folder_of(path)?);
-        for name in settings.files_mut().filter(|name| file::is_file(name)) {
-            let whole = file::absolute(name.as_ref())?;
-            *name = match whole.strip_prefix(&folder) {
-                Ok(near) => near.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
-                Err(_) => whole.to_string_lossy().into(),
-            };
+    /// A file's name in a preset counts from the preset's folder.
+    fn find_files_in(&mut self, folder: &Path) {
+        for name in self.files_mut() {
+            // A room's name has no extension. A file that has gone must be missed where it should be.
+            if file::is_file(folder.join(&name)) || Path::new(name).extension().is_some() {
+                *name = folder.join(&name).to_string_lossy().into();
+            }
         }
-        Ok(serde_json::to_string_pretty(&Preset {
-            version: VERSION,
-            model: Some(model_name(input)),
-            settings: Saved(settings),
-        })? + "\n")
     }
 }
 
@@ -164,16 +186,10 @@ fn read(path: &Path) -> Result<Preset> {
     let Header { version } = serde_json::from_str(&text)?;
     ensure!(version <= VERSION, "it is of version {version}, and this gemcube reads up to {VERSION}: update gemcube");
     ensure!(version > 0, "there is no version 0");
-    let mut preset: Preset = serde_json::from_str(&text)?;
-    let folder = folder_of(path)?;
-    for name in preset.settings.0.files_mut() {
-        // A room's name has no extension. A file that has gone must be missed where it should be.
-        if file::is_file(folder.join(&name)) || Path::new(name).extension().is_some() {
-            *name = folder.join(&name).to_string_lossy().into();
-        }
-    }
-    preset.settings.0.check().map_err(|cause| fault!(BadFile, "{cause}"))?;
-    Ok(preset)
+    let PresetFile { model, settings: Saved(mut settings), .. } = serde_json::from_str(&text)?;
+    settings.find_files_in(&folder_of(path)?);
+    settings.check().map_err(|cause| error!(BadFile, "{cause}"))?;
+    Ok(Preset { model, settings })
 }
 
 fn folder_of(path: &Path) -> Result<std::path::PathBuf> {

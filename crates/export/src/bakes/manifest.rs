@@ -7,7 +7,8 @@ use super::{
 use crate::output;
 use anyhow::{Context, Result, ensure};
 use gemcube_model::Scene;
-use gemcube_render::{Outlook, SavedOutlooks};
+use gemcube_read::file;
+use gemcube_render::{Probe, SavedProbes};
 use glam::{DAffine3, DMat4, DVec3};
 use std::path::{Path, PathBuf};
 
@@ -32,7 +33,8 @@ struct Surroundings {
     /// Beside the manifest.
     file: String,
     /// For each of `stones`.
-    outlooks: Vec<Outlook>,
+    #[serde(rename = "outlooks")]
+    probes: Vec<Probe>,
     /// What a texel's number stands for: an index into `stones`, or a prop's part.
     seen_stones: Vec<usize>,
     seen_parts: Vec<usize>,
@@ -63,12 +65,12 @@ impl Manifest {
         bake_files: &[PathBuf],
         format: Format,
         negated_axis: Option<NegatedAxis>,
-        surroundings: Option<(&Path, &SavedOutlooks)>,
+        surroundings: Option<(&Path, &SavedProbes)>,
     ) -> Option<Self> {
         let is_plain = matches!(format, Format::Ktx2 { .. }) && negated_axis.is_none() && surroundings.is_none();
         let surroundings = surroundings.map(|(path, saved)| Surroundings {
             file: path.file_name().unwrap_or_default().to_string_lossy().into(),
-            outlooks: saved.outlooks.clone(),
+            probes: saved.probes.clone(),
             seen_stones: saved.stone_order.clone(),
             seen_parts: scene.props.iter().map(|prop| prop.part).collect(),
         });
@@ -98,7 +100,7 @@ impl Manifest {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let value: serde_json::Value = serde_json::from_slice(&std::fs::read(path)?)?;
+        let value: serde_json::Value = serde_json::from_str(&file::text(&file::read(path)?))?;
         let version = value["version"].as_u64().context("it has no version")?;
         ensure!(
             version <= VERSION.into(),

@@ -1,5 +1,5 @@
 //! Pictures and animations.
 
 pub mod animation;
-pub mod film;
 pub mod picture;
+pub mod video;

@@ -2,6 +2,7 @@
 
 use crate::output;
 use anyhow::{Result, ensure};
+use gemcube_core::internal::{PictureInternals, ShotInternals};
 use gemcube_core::{Settings, Shot};
 use gemcube_model::{Camera, options::Background, wording::setting};
 use image::codecs::{jpeg::JpegEncoder, webp::WebPEncoder};

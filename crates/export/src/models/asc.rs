@@ -7,7 +7,7 @@ use gemcube_read::design::CLEFT_FOOTNOTE;
 /// Facets this alike share a line. It is below the last digit that is written.
 const SAME_TIER: f64 = 2e-9;
 /// GemCad keeps four titles and four footnotes.
-const MOST_NOTES: usize = 4;
+const MAX_NOTES: usize = 4;
 
 /// In Windows-1252 with CRLF, as GemCad writes it.
 pub fn encoded(design: &Design, ior: f32) -> Result<Vec<u8>> {
@@ -16,10 +16,10 @@ pub fn encoded(design: &Design, ior: f32) -> Result<Vec<u8>> {
     let Symmetry { folds, is_mirrored } = design.stated_symmetry();
     let symmetry = format!("y {folds} {}", if is_mirrored { "y" } else { "n" });
     let mut lines = vec!["GemCad 5.0".into(), gear, symmetry, format!("I {ior}")];
-    lines.extend(design.titles.iter().take(MOST_NOTES).map(|title| format!("H {}", one_line(title))));
+    lines.extend(design.titles.iter().take(MAX_NOTES).map(|title| format!("H {}", one_line(title))));
     lines.extend(lapped.rows(SAME_TIER).iter().map(|row| format!("a {}", tier(row))));
     let notes = design.footnotes.iter().map(|note| one_line(note)).filter(|note| !note.starts_with(CLEFT_FOOTNOTE));
-    lines.extend(notes.take(MOST_NOTES).map(|note| format!("F {note}")));
+    lines.extend(notes.take(MAX_NOTES).map(|note| format!("F {note}")));
     lines.extend(cleft.rows(SAME_TIER).iter().map(|row| format!("F {CLEFT_FOOTNOTE} {}", tier(row))));
     Ok(encoding_rs::WINDOWS_1252.encode(&(lines.join("\r\n") + "\r\n")).0.into())
 }

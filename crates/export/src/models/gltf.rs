@@ -5,8 +5,14 @@
 
 use crate::images::picture;
 use anyhow::Result;
-use gemcube_model::{Mesh, Scene, Shape, Stone, StoneOptics, Surface, options::Materials, prop_surfaces, stone_optics};
-use glam::{DAffine3, DMat4, Vec3};
+use gemcube_model::{
+    Mesh, Scene, Shape, Stone, StoneOptics, Surface,
+    options::Materials,
+    prop_surfaces,
+    size::{Basis, Scale},
+    stone_optics,
+};
+use glam::{DAffine3, DMat4, DVec3, Vec3};
 use serde_json::{Map, Value, json};
 use std::collections::{BTreeSet, HashMap};
 
@@ -18,24 +24,29 @@ const UNSIGNED_INT: u32 = 5125;
 const VERTICES: u32 = 34962;
 const INDICES: u32 = 34963;
 
-/// The scene, with these materials in place of its own.
+/// The scene, with these materials in place of its own. It is in metres, unless its size is only assumed. The nodes
+/// take that scale, so that each mesh stays in its bake's space.
 pub fn glb(scene: &Scene, materials: &Materials) -> Result<Vec<u8>> {
+    let scale = Scale::of(scene, materials);
+    let unit = if scale.is_assumed() { 1.0 } else { scale.mm_per_unit / 1e3 };
+    let file_from_world = DAffine3::from_scale(DVec3::splat(unit));
     let mut file = File::default();
     let mut nodes = Vec::new();
     let shapes: Vec<Value> = scene.shapes.iter().map(|shape| file.primitive(&faceted(shape))).collect();
     for (stone, optics) in scene.stones.iter().zip(stone_optics(scene, materials)) {
-        let material = gem_material(scene, stone, optics);
+        let material = gem_material(scene, stone, optics, unit);
         let mesh = file.mesh(&scene.shapes[stone.shape].name, shapes[stone.shape].clone(), material);
-        nodes.push(node(&scene.parts[stone.part].name, mesh, stone.world_from_shape));
+        nodes.push(node(&scene.parts[stone.part].name, mesh, file_from_world * stone.world_from_shape));
     }
 
     let (mut primitives, mut textures) = (HashMap::new(), HashMap::new());
     for (prop, surface) in scene.props.iter().zip(prop_surfaces(scene, materials)) {
         let (name, mesh) = (&scene.parts[prop.part].name, &scene.meshes[prop.mesh]);
         let mut material = prop_material(&surface);
-        // glTF has no such pattern, but the name brings it back.
-        if let Some(gem) = surface.gem() {
-            material["name"] = gem.name.into();
+        // glTF has no pearl's pattern and no alloy, but the name brings them back.
+        let material_name = surface.gem().map_or(surface.name.as_str(), |gem| gem.name);
+        if !material_name.is_empty() {
+            material["name"] = material_name.into();
         }
         if let Some(image) = surface.texture.as_ref().filter(|_| !mesh.uvs.is_empty()) {
             let key = std::sync::Arc::as_ptr(image);
@@ -48,9 +59,9 @@ pub fn glb(scene: &Scene, materials: &Materials) -> Result<Vec<u8>> {
         } else {
             (primitives.entry(prop.mesh).or_insert_with(|| file.primitive(mesh)).clone(), prop.world_from_mesh)
         };
-        nodes.push(node(name, file.mesh(name, primitive, material), placed));
+        nodes.push(node(name, file.mesh(name, primitive, material), file_from_world * placed));
     }
-    file.finish(nodes)
+    file.finish(nodes, scale.basis == Basis::Stated)
 }
 
 fn node(name: &str, mesh: usize, placed: DAffine3) -> Value {
@@ -99,13 +110,14 @@ fn faceted(shape: &Shape) -> Mesh {
     mesh
 }
 
-fn gem_material(scene: &Scene, stone: &Stone, optics: StoneOptics) -> Value {
+fn gem_material(scene: &Scene, stone: &Stone, optics: StoneOptics, unit: f64) -> Value {
     let ior = optics.ior;
     let mut volume = json!({ "thicknessFactor": short(scene.shapes[stone.shape].axes.depth as f32) });
     if optics.absorption.max_element() > 0.0 {
         // Over a longer way, a deep colour would round to black.
         let radii = (4.0 / optics.absorption.max_element()).min(1.0);
-        volume["attenuationDistance"] = short(radii * scene.world_from_unit(stone).x_axis.length() as f32).into();
+        volume["attenuationDistance"] =
+            short(radii * (unit * scene.world_from_unit(stone).x_axis.length()) as f32).into();
         volume["attenuationColor"] = json!((-optics.absorption * radii).exp().to_array().map(short));
     }
     // The extension stores 20 / V, and the Abbe number V is (n − 1) / (n_F − n_C).
@@ -123,7 +135,8 @@ fn gem_material(scene: &Scene, stone: &Stone, optics: StoneOptics) -> Value {
 }
 
 fn prop_material(surface: &Surface) -> Value {
-    let mut material = json!({ "pbrMetallicRoughness": {
+    // We draw both sides of a prop, since files have open shells and wrong windings.
+    let mut material = json!({ "doubleSided": true, "pbrMetallicRoughness": {
         "baseColorFactor": surface.base_colour.extend(surface.opacity.map_or(1.0, |opacity| opacity.factor)).to_array().map(short),
         "metallicFactor": short(surface.metallic),
         "roughnessFactor": short(surface.roughness),
@@ -212,12 +225,15 @@ impl File {
         Ok(self.push("textures", json!({ "source": source })))
     }
 
-    fn finish(mut self, nodes: Vec<Value>) -> Result<Vec<u8>> {
+    fn finish(mut self, nodes: Vec<Value>, is_unit_stated: bool) -> Result<Vec<u8>> {
         let roots: Vec<usize> = nodes.into_iter().map(|node| self.push("nodes", node)).collect();
         self.push("scenes", json!({ "nodes": roots }));
         self.push("buffers", json!({ "byteLength": self.bin.len() }));
         let mut document = Value::Object(self.lists);
         (document["asset"], document["scene"]) = (json!({ "version": "2.0", "generator": "gemcube" }), 0.into());
+        if is_unit_stated {
+            document["asset"]["extras"] = json!({ "gemcube": { "version": 1, "unit": "m" } });
+        }
         if !self.extensions.is_empty() {
             document["extensionsUsed"] = json!(self.extensions);
         }

@@ -3,11 +3,12 @@
 use gemcube_model::Scene;
 use glam::{DAffine3, DVec3};
 
-/// In millimetres, as those programs expect.
+/// In millimetres, as those programs expect, and with the axes of the file that it came from.
 pub fn encoded(scene: &Scene, mm_per_unit: f64) -> Vec<u8> {
+    let file_axes = |point: DVec3| if scene.was_z_up { DVec3::new(point.x, -point.z, point.y) } else { point };
     let outward = |placed: DAffine3, [a, b, c]: [DVec3; 3]| {
         let corners = if placed.matrix3.determinant() < 0.0 { [a, c, b] } else { [a, b, c] };
-        corners.map(|corner| (placed.transform_point3(corner) * mm_per_unit).as_vec3())
+        corners.map(|corner| (file_axes(placed.transform_point3(corner)) * mm_per_unit).as_vec3())
     };
     let stones = scene.stones.iter().flat_map(|stone| {
         let faces = scene.shapes[stone.shape].mesh.faces();

@@ -28,11 +28,11 @@ pub fn sheet(subject: &str, method: &str, trials: &[Trial], lit: &[Lit]) -> Resu
     sheet.text([GAP, 58], 14, FAINT_INK, method);
     for (trial, x) in trials.iter().zip((GAP..).step_by(column as usize)) {
         let (time, right) = (trial.score.timing.shading_ms.median, trial.score.pixels_right);
-        sheet.text([x, pictures_at - 28], 21, INK, &trial.tracer.to_string());
+        sheet.text([x, pictures_at - 28], 21, INK, &trial.title());
         sheet.text([x, pictures_at - 8], 15, FAINT_INK, &format!("{time:.3} ms, {right:.2}% of pixels right"));
         sheet.picture([x, pictures_at], &trial.picture)?;
         let flip = trial.flip.map_or(String::new(), |flip| format!(", FLIP {flip:.4}"));
-        sheet.text([x, differences_at - 28], 15, INK, &format!("Difference from exact, × {DIFFERENCE_GAIN}"));
+        sheet.text([x, differences_at - 28], 15, INK, &format!("Difference from ray traced, × {DIFFERENCE_GAIN}"));
         sheet.text([x, differences_at - 8], 15, FAINT_INK, &format!("error {:.2}%{flip}", trial.error));
         let heat = RgbaImage::from_fn(width, height, |x, y| {
             heat(DIFFERENCE_GAIN * trial.difference[(y * width + x) as usize]).into()

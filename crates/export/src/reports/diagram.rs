@@ -1,7 +1,7 @@
 //! A facet diagram: the edges of a stone that can be seen from the top, the bottom, the side and the end.
 
 use super::sheet::{FAINT, Sheet};
-use gemcube_bake::Bvh;
+use gemcube_bake::internal::Bvh;
 use gemcube_model::{Shape, cut::Gear};
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 use std::collections::BTreeMap;
@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 /// How far off its facet a triangle may lie, in radii.
 const FLAT: f32 = 2e-4;
 /// A finer mesh shows only its longest edges.
-const MOST_EDGES: usize = 6000;
+const MAX_EDGES: usize = 6000;
 /// Of the top and the bottom view. The other two share a square that is half as wide.
 const SIDE: f32 = 448.0;
 const LABEL_HEIGHT: u32 = 12;
@@ -36,7 +36,7 @@ impl<'a> Diagram<'a> {
             }
         }
         edges.sort_by(|([a, b], _), ([c, d], _)| c.distance_squared(*d).total_cmp(&a.distance_squared(*b)));
-        edges.truncate(MOST_EDGES);
+        edges.truncate(MAX_EDGES);
         Self { shape, edges, bvh: Bvh::new(&mesh.faces().collect::<Vec<_>>()) }
     }
 

@@ -7,7 +7,7 @@ use plotters::prelude::*;
 use strum::VariantArray;
 
 /// A logarithmic axis has no zero, so fewer wrong pixels than this per cent are drawn at it.
-const LEAST_ERROR: f64 = 0.001;
+const MIN_ERROR: f64 = 0.001;
 /// Okabe and Ito's colours, which stay apart for colour-blind readers.
 const COLOURS: [RGBColor; 6] = [
     BLACK,
@@ -31,7 +31,7 @@ pub fn svg(title: &str, scenes: &[SceneResult]) -> Result<String> {
             .margin(14)
             .x_label_area_size(44)
             .y_label_area_size(60)
-            .build_cartesian_2d((fastest / 2.0..slowest * 2.0).log_scale(), (LEAST_ERROR / 2.0..200.0).log_scale())?;
+            .build_cartesian_2d((fastest / 2.0..slowest * 2.0).log_scale(), (MIN_ERROR / 2.0..200.0).log_scale())?;
         let plain = |value: &f64| format!("{}", *value as f32);
         chart
             .configure_mesh()
@@ -47,7 +47,7 @@ pub fn svg(title: &str, scenes: &[SceneResult]) -> Result<String> {
         {
             let points = results().zip(times()).filter(|(result, _)| result.tracer == tracer);
             let dots = points.map(|(result, time)| {
-                Circle::new((time, (100.0 - result.score.pixels_right).max(LEAST_ERROR)), 5, colour.filled())
+                Circle::new((time, (100.0 - result.score.pixels_right).max(MIN_ERROR)), 5, colour.filled())
             });
             chart.draw_series(dots)?.label(tracer.to_string()).legend(move |at| Circle::new(at, 5, colour.filled()));
         }

@@ -3,7 +3,7 @@
 use super::sheet::Sheet;
 use crate::output;
 use anyhow::Result;
-use gemcube_measure::sweep::{Sweep, Trial};
+use gemcube_measure::sweep::{AnglePair, Sweep};
 use glam::{DVec2, Vec3};
 use plotters::prelude::*;
 use std::path::Path;
@@ -16,7 +16,8 @@ const PLOT: (u32, u32) = (700, 620);
 /// CSV, SVG or PNG, by the file's name.
 pub fn encoded_for(path: &Path, title: &str, sweep: &Sweep) -> Result<Vec<u8>> {
     if output::extension(path) == "csv" {
-        let row = |trial: &Trial| format!("{:.2},{:.2},{:.2}\n", trial.crown_angle, trial.pavilion_angle, trial.score);
+        let row =
+            |trial: &AnglePair| format!("{:.2},{:.2},{:.2}\n", trial.crown_angle, trial.pavilion_angle, trial.score);
         let rows: String = sweep.trials.iter().map(row).collect();
         return Ok(format!("crown_angle,pavilion_angle,{}\n{rows}", sweep.objective).into());
     }
@@ -38,7 +39,7 @@ pub fn encoded_for(path: &Path, title: &str, sweep: &Sweep) -> Result<Vec<u8>> {
 }
 
 fn plot(sweep: &Sweep, share_of: impl Fn(f32) -> f32) -> Result<String> {
-    let place = |trial: &Trial| DVec2::new(trial.pavilion_angle, trial.crown_angle);
+    let place = |trial: &AnglePair| DVec2::new(trial.pavilion_angle, trial.crown_angle);
     let (first, last) = (place(&sweep.trials[0]), place(&sweep.trials[sweep.trials.len() - 1]));
     let cell = (last - first) / (sweep.steps - 1) as f64;
     let (low, high) = (first - cell / 2.0, last + cell / 2.0);

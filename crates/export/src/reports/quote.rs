@@ -11,7 +11,7 @@ use image::RgbaImage;
 /// Of each of the page's three pictures, which have twice as many pixels.
 pub const PICTURE_SIDE: u32 = 364;
 const LINE: u32 = 26;
-const MOST_PAGE_ROWS: usize = 18;
+const MAX_PAGE_ROWS: usize = 18;
 const STONE_HEADINGS: [&str; 6] = ["count", "cut", "gem", "size, mm", "each, ct", "total, ct"];
 
 /// A label and a value on each line.
@@ -151,7 +151,7 @@ pub fn sheet(name: &str, quote: &Quote, notes: &[String], pictures: &[RgbaImage]
         const LEFTS: [u32; 6] = [0, 90, 320, 560, 830, 980];
         line(&mut sheet, FAINT, &[], &[]);
         line(&mut sheet, FAINT, &STONE_HEADINGS.map(String::from), &LEFTS);
-        let (shown, rest) = quote.stone_list.split_at(quote.stone_list.len().min(MOST_PAGE_ROWS));
+        let (shown, rest) = quote.stone_list.split_at(quote.stone_list.len().min(MAX_PAGE_ROWS));
         shown.iter().for_each(|row| line(&mut sheet, "black", &stone_cells(row), &LEFTS));
         if !rest.is_empty() {
             let (count, carats) =

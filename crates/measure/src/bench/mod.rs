@@ -2,8 +2,9 @@
 
 pub mod scenes;
 
-use crate::compare::{Probe, Score};
+use crate::compare::{Score, Scorer};
 use anyhow::Result;
+use gemcube_core::internal::{RendererInternals, SceneInternals};
 use gemcube_core::{Renderer, Scene, Settings};
 use gemcube_model::options::{Size, Tracer};
 use gemcube_render::Spread;
@@ -49,17 +50,17 @@ pub fn measure(
 ) -> Result<SceneResult> {
     let (stones, facets) =
         (scene.model().stones.len(), scene.model().shapes.first().map_or(0, |shape| shape.mesh.planes().len()));
-    let mut probe = Probe::new(renderer, scene, settings)?;
+    let mut scorer = Scorer::new(renderer, scene, settings)?;
     let tracers = tracers
         .iter()
-        .map(|&tracer| Ok(TracerResult { tracer, score: probe.score(tracer)? }))
+        .map(|&tracer| Ok(TracerResult { tracer, score: scorer.score(tracer)? }))
         .collect::<Result<_>>()?;
     Ok(SceneResult {
         name: name.into(),
         size: settings.sampling.size.0,
         stones,
         facets,
-        stone_pixels: probe.stone_pixels(),
+        stone_pixels: scorer.stone_pixels(),
         tracers,
     })
 }

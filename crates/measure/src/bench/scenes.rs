@@ -1,7 +1,8 @@
 //! The benchmark's own scenes.
 
 use anyhow::Result;
-use gemcube_model::{Gem, HalfSpaces, METALS, Mesh, Prop, Scene, Stone, cut};
+use gemcube_core::internal::SceneInternals;
+use gemcube_model::{Gem, HalfSpaces, METALS, Mesh, Prop, Scene, Stone, Surface, cut};
 use glam::{DAffine3, DQuat, DVec2, DVec3};
 use std::{f64::consts::TAU, sync::Arc};
 
@@ -80,7 +81,7 @@ fn pave_ring() -> Result<Scene> {
         part: 0,
         mesh: 0,
         world_from_mesh: DAffine3::IDENTITY,
-        surface: METALS[0].surface(),
+        surface: Surface::from(METALS[0]),
         is_backdrop: false,
     });
     Ok(scene)

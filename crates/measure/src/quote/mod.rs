@@ -17,7 +17,7 @@ use glam::DVec3;
 use volume::Face;
 
 /// Below this share, what holes leave in doubt is less than a casting varies.
-const LEAST_DOUBT: f64 = 0.02;
+const MIN_DOUBT: f64 = 0.02;
 
 #[derive(serde::Serialize)]
 pub struct Quote {
@@ -75,10 +75,11 @@ impl Quote {
         let axes = [pose.up.cross(pose.front), pose.up, pose.front];
         let (low, high) = corners(scene.points().map(|point| axes.map(|axis| axis.dot(point)).into()));
 
-        let metal_is_unsure = volumes.doubt > LEAST_DOUBT;
+        let metal_is_unsure = volumes.doubt > MIN_DOUBT;
         let open = "the metal's mesh is open, so its volume and weight are unsure. Close its holes, and save it again";
         let is_in_doubt = |optics: &StoneOptics| {
-            optics.gem.species != Some(optics.weighed_as) && (optics.ior.y - Gem::diamond().ior).abs() > 0.01
+            gemcube_model::Species::of(&optics.gem) != Some(optics.weighed_as)
+                && (optics.ior.y - Gem::diamond().ior).abs() > 0.01
         };
         let unnamed = stone_optics(scene, materials).iter().any(is_in_doubt);
         let ring_size = diameter.and_then(RingSize::of_diameter);

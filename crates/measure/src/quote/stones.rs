@@ -63,7 +63,9 @@ pub fn rows(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> Vec<Stone
     for (stone, optics) in scene.stones.iter().zip(stone_optics(scene, materials)) {
         let (shape, mm) = (&scene.shapes[stone.shape], stone.scale() * mm_per_unit);
         let cut = *cuts.entry(stone.shape).or_insert_with(|| shape.trade_name());
-        let gem = materials.gem_name(&optics.gem).filter(|_| optics.gem.species == Some(optics.weighed_as));
+        let gem = materials
+            .gem_name(&optics.gem)
+            .filter(|_| gemcube_model::Species::of(&optics.gem) == Some(optics.weighed_as));
         let size = mm * DVec3::new(shape.axes.length, shape.axes.width, shape.axes.depth);
         let mm3 = shape.mesh.volume() * mm.powi(3);
         let shown = (-optics.absorption / shape.half_widths_per_radius() * Absorption::FACE_UP_PATH).exp();

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap as HashMap;
 
 /// About how many times the rays of one direction cross a surface.
 const CROSSINGS: f64 = 400_000.0;
-const MOST_RAYS_ACROSS: f64 = 4096.0;
+const MAX_RAYS_ACROSS: f64 = 4096.0;
 /// No modelled face lies along any of its axes.
 const ASKEW: [f64; 3] = [0.613, 0.271, 0.917];
 
@@ -56,7 +56,7 @@ fn along(faces: &[Face], groups: usize, view: DMat3) -> Volumes {
     let seen = || faces.iter().map(|face| (face, face.corners.map(|corner| view * corner)));
     let (low, high) = gemcube_model::points::corners(seen().flat_map(|(_, corners)| corners));
     let area: f64 = seen().map(|(_, [a, b, c])| (b - a).xy().perp_dot((c - a).xy()).abs() / 2.0).sum();
-    let spacing = (area / CROSSINGS).sqrt().max((high - low).max_element() / MOST_RAYS_ACROSS);
+    let spacing = (area / CROSSINGS).sqrt().max((high - low).max_element() / MAX_RAYS_ACROSS);
     let mut crossings = Vec::new();
     for (face, corners) in seen() {
         cross(face, corners.map(|corner| (corner - low) / spacing), &mut crossings);

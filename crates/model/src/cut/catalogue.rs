@@ -240,7 +240,7 @@ const RADIANT: Block = Block {
 
 impl BuiltIn {
     pub fn named(name: &str) -> Option<&'static Self> {
-        CATALOGUE.iter().find(|cut| cut.name.eq_ignore_ascii_case(name))
+        CATALOGUE.iter().find(|cut| crate::names::is_same(cut.name, name))
     }
 
     /// Its own table, girdle, stars and lower halves, where settings can change them.

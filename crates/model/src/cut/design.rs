@@ -68,7 +68,7 @@ impl Design {
         rows
     }
 
-    pub const MOST_FACETS: usize = 4000;
+    pub const MAX_FACETS: usize = 4000;
 
     /// Adds facets to the tier of this name, which is made if need be.
     pub fn add(&mut self, name: &str, planes: impl IntoIterator<Item = DVec4>) {
@@ -103,7 +103,7 @@ impl Design {
     /// The stone that it encloses.
     pub fn shape(&self) -> Result<Shape> {
         let half_spaces = self.half_spaces();
-        let (count, most) = (half_spaces.planes.len(), Self::MOST_FACETS);
+        let (count, most) = (half_spaces.planes.len(), Self::MAX_FACETS);
         ensure!(count > 0, "it has no facets, so it encloses nothing");
         ensure!(count <= most, "it has {count} facets, past the limit of {most}");
         let mesh = Polytope::new(&half_spaces).mesh()?;

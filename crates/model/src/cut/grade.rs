@@ -30,7 +30,7 @@ const MAKES: [Make; 5] = [
     Make { crown: 6.0, pavilion: 4.5, table: 20.0, culet: 7.0 },
 ];
 
-const MOST_TILT_DEGREES: [f64; 5] = [0.0, 0.25, 0.6, 1.2, 2.0];
+const MAX_TILT_DEGREES: [f64; 5] = [0.0, 0.25, 0.6, 1.2, 2.0];
 const SYMMETRY_SEED: u64 = 57;
 
 impl Design {
@@ -90,7 +90,7 @@ impl Design {
             } else {
                 normal.any_orthonormal_vector().rotate_axis(normal, turn)
             };
-            let most = share * MOST_TILT_DEGREES[grade as usize].to_radians();
+            let most = share * MAX_TILT_DEGREES[grade as usize].to_radians();
             let tilted = |halvings: i32| facing(normal.rotate_axis(axis, most / 2f64.powi(halvings)), own);
             // Sparing the middle of every other facet means that none is cut away.
             let spares = |tilted: &DVec4| {

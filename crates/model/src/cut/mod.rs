@@ -27,7 +27,7 @@ pub use gear::{Gear, Row};
 pub use proportions::Proportions;
 pub use scaling::Scaling;
 pub use snapping::Symmetry;
-pub use suiting::LEAST_BRILLIANT_IOR;
+pub use suiting::MIN_BRILLIANT_IOR;
 
 use crate::shape::{HalfSpaces, Shape};
 

@@ -76,7 +76,8 @@ impl<'a> Polytope<'a> {
             positions.extend(face);
         }
         // Shared corners are no fault, so they should not count as repairs.
-        let (positions, triangles) = gemcube_bake::weld(&positions, &triangles, 100.0 * ON_PLANE * self.scale);
+        let (positions, triangles) =
+            gemcube_bake::internal::weld(&positions, &triangles, 100.0 * ON_PLANE * self.scale);
         GemMesh::new(&positions, &triangles).ok().context("it encloses nothing: its facets cut the whole stone away")
     }
 

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, DVec4};
 use rayon::prelude::*;
 
 /// From this index up, the catalogue's own angles do well.
-pub const LEAST_BRILLIANT_IOR: f32 = 2.0;
+pub const MIN_BRILLIANT_IOR: f32 = 2.0;
 /// What is tried, in degrees from the cut's own.
 const CROWN_CHANGES: [f64; 5] = [0.0, -3.0, -6.0, -9.0, 3.0];
 const PAVILION_CHANGES: [f64; 11] = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, -1.0, -2.0];

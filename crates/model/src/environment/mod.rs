@@ -35,7 +35,7 @@ impl Environment {
             let waves = [Vec3::new(7.0, 2.0, 5.0), Vec3::new(3.0, 8.0, 1.0), Vec3::new(1.0, 4.0, 9.0)];
             return Some(Self::from_fn(ROOM_SIZE, |d| Vec3::from(waves.map(|wave| 0.5 + 0.5 * wave.dot(d).sin()))));
         }
-        let room = ROOMS.iter().find(|room| room.name.eq_ignore_ascii_case(name))?;
+        let room = ROOMS.iter().find(|room| crate::names::is_same(room.name, name))?;
         Some(Self { room: Some((room, purpose)), ..Self::from_fn(ROOM_SIZE, room.radiance(purpose)) })
     }
 

@@ -15,8 +15,7 @@ pub struct Gem {
     pub birefringence: f32,
     /// The body colour.
     pub absorption: Absorption,
-    #[doc(hidden)]
-    pub species: Option<&'static Species>,
+    pub(crate) species: Option<&'static Species>,
 }
 
 impl Gem {
@@ -52,6 +51,16 @@ impl Gem {
 }
 
 impl Species {
+    /// The one that a gem is, or was changed from.
+    pub fn of(gem: &Gem) -> Option<&'static Self> {
+        gem.species
+    }
+
+    /// A gem with optics of its own, which still counts as this species.
+    pub fn claim(species: Option<&'static Self>, gem: Gem) -> Gem {
+        Gem { species, ..gem }
+    }
+
     pub fn gem(&'static self) -> Gem {
         let absorption = Absorption::PerHalfWidth(self.absorption.into());
         Gem {
@@ -77,7 +86,6 @@ pub enum Absorption {
 impl Absorption {
     /// The path, in half widths, that gives a brilliant's face-up colour. It is shorter than the true
     /// one, to make up for the white that the surface reflects.
-    #[doc(hidden)]
     pub const FACE_UP_PATH: f32 = 2.4;
 
     /// The absorption with which a stone shows about this linear colour face up.
@@ -86,7 +94,6 @@ impl Absorption {
     }
 
     /// The reverse of [`Self::showing`].
-    #[doc(hidden)]
     pub fn shown(self) -> Vec3 {
         (-Self::FACE_UP_PATH * self.coefficients()).exp()
     }

@@ -6,14 +6,14 @@ use glam::Vec3;
 #[derive(Debug, PartialEq)]
 pub struct Opaque {
     pub pattern: Pattern,
-    pub outline: Outline,
+    pub form: OpaqueForm,
     /// Nacre mirrors much as a metal does.
     pub lustre: f32,
 }
 
 /// The form that it takes in place of a faceted stone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Outline {
+pub enum OpaqueForm {
     Ball,
     Dome,
     /// It keeps the facets.

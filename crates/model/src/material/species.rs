@@ -1,8 +1,9 @@
 //! The gems that we know by name.
 
-use super::opaque::{Opaque, Outline};
+use super::opaque::{Opaque, OpaqueForm};
 use super::spectrum::Band;
 use super::surface::Pattern;
+use crate::InclusionSet;
 
 /// A row of the gem table. Index, dispersion and specific gravity are trade values.
 #[derive(Debug, PartialEq, serde::Serialize)]
@@ -20,6 +21,8 @@ pub struct Species {
     pub fluorescence: [f32; 3],
     /// The extraordinary index less the ordinary one, where that is enough to see.
     pub birefringence: f32,
+    #[serde(skip)]
+    pub inclusions: InclusionSet,
     /// With any, its colour moves with the lamp, from `absorption` in daylight.
     #[serde(skip)]
     pub bands: &'static [Band],
@@ -38,6 +41,7 @@ const fn gem(name: &'static str, ior: f32, dispersion: f32, specific_gravity: f3
         pleochroism: None,
         fluorescence: [0.0; 3],
         birefringence: 0.0,
+        inclusions: InclusionSet::Crystals,
         bands: &[],
         opaque: None,
     }
@@ -50,12 +54,12 @@ const fn opaque(
     absorption: [f32; 3],
     pattern: Pattern,
 ) -> Species {
-    let (outline, lustre) = match pattern {
-        Pattern::Nacre => (Outline::Ball, 0.42),
-        Pattern::Glaze => (Outline::Any, 0.0),
-        _ => (Outline::Dome, 0.0),
+    let (form, lustre) = match pattern {
+        Pattern::Nacre => (OpaqueForm::Ball, 0.42),
+        Pattern::Glaze => (OpaqueForm::Any, 0.0),
+        _ => (OpaqueForm::Dome, 0.0),
     };
-    Species { opaque: Some(Opaque { pattern, outline, lustre }), ..gem(name, ior, 0.0, specific_gravity, absorption) }
+    Species { opaque: Some(Opaque { pattern, form, lustre }), ..gem(name, ior, 0.0, specific_gravity, absorption) }
 }
 
 const fn pleochroic(
@@ -87,7 +91,7 @@ pub static SPECIES: [Species; 50] = [
     gem("peridot",        1.67,  0.020, 3.34, [0.34, 0.16, 1.25]).doubling(0.036),
     gem("tourmaline",     1.63,  0.017, 3.06, [1.25, 0.45, 0.85]).doubling(-0.02),
     gem("topaz",          1.62,  0.014, 3.55, [0.05, 0.42, 0.8]),
-    gem("emerald",        1.58,  0.014, 2.71, [1.9, 0.34, 0.8]).banded(&[[600.0, 38.0, 1.9], [430.0, 26.0, 1.6]]),
+    gem("emerald",        1.58,  0.014, 2.71, [1.9, 0.34, 0.8]).banded(&[[600.0, 38.0, 1.9], [430.0, 26.0, 1.6]]).with_garden(),
     gem("aquamarine",     1.58,  0.014, 2.71, [0.34, 0.1, 0.04]),
     gem("morganite",      1.58,  0.014, 2.71, [0.02, 0.21, 0.23]),
     pleochroic("iolite",    1.54,  0.017, 2.61, [[1.45, 1.55, 0.36], [0.55, 0.46, 0.24], [0.14, 0.22, 0.65]]),
@@ -138,6 +142,10 @@ impl Species {
         Self { birefringence, ..self }
     }
 
+    const fn with_garden(self) -> Self {
+        Self { inclusions: InclusionSet::Garden, ..self }
+    }
+
     const fn banded(self, bands: &'static [Band]) -> Self {
         Self { bands, ..self }
     }
@@ -148,7 +156,7 @@ impl Species {
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {
-        SPECIES.iter().find(|gem| gem.name.eq_ignore_ascii_case(name))
+        SPECIES.iter().find(|gem| crate::names::is_same(gem.name, name))
     }
 
     /// Those that an index can stand for. It cannot tell a variety.

@@ -10,6 +10,8 @@ const POLISH: f32 = 0.08;
 
 #[derive(Clone, Debug)]
 pub struct Surface {
+    /// Of its material, as the file or the user has it. It may be empty.
+    pub name: String,
     /// Linear.
     pub base_colour: Vec3,
     pub metallic: f32,
@@ -76,6 +78,7 @@ pub struct Opacity {
 impl Surface {
     pub fn plain(base_colour: Vec3, metallic: f32, roughness: f32) -> Self {
         Self {
+            name: String::new(),
             base_colour,
             metallic,
             roughness,
@@ -156,9 +159,10 @@ pub static METALS: [Metal; 21] = [
 ];
 
 impl Metal {
-    /// Such as `rose-gold`, in any letter case.
+    /// Such as `rose-gold`, `Rose Gold` or `18K`.
     pub fn named(name: &str) -> Option<Self> {
-        METALS.iter().find(|metal| metal.name.eq_ignore_ascii_case(name)).copied()
+        let name = crate::names::canonical_metal(name);
+        METALS.iter().find(|metal| metal.name == name).copied()
     }
 
     /// A metal of your own, which mirrors in this colour.
@@ -177,7 +181,6 @@ impl Metal {
     }
 
     /// Those that a piece is cast in, each once.
-    #[doc(hidden)]
     pub fn alloys() -> impl Iterator<Item = Self> {
         let is_carat = |metal: &Self| metal.name.starts_with(|letter: char| letter.is_ascii_digit());
         Self::all().filter(is_carat).chain(["platinum", "palladium", "silver"].into_iter().filter_map(Self::named))
@@ -193,9 +196,16 @@ impl Metal {
         (self.density > 0.0).then_some(self.density)
     }
 
-    /// The metal with a jeweller's polish.
-    #[doc(hidden)]
-    pub fn surface(&self) -> Surface {
-        Surface::plain(self.reflectance.into(), 1.0, POLISH)
+    /// The colour in which it mirrors, as linear light.
+    pub fn colour(&self) -> Vec3 {
+        self.reflectance.into()
+    }
+}
+
+impl From<Metal> for Surface {
+    /// With a jeweller's polish.
+    fn from(metal: Metal) -> Self {
+        let name = if metal.name == CUSTOM { "" } else { metal.name };
+        Self { name: name.into(), ..Self::plain(metal.colour(), 1.0, POLISH) }
     }
 }

@@ -35,11 +35,10 @@ impl Cut {
     pub const ANGLES: RangeInclusive<f64> = FLATTEST..=STEEPEST;
 
     /// The index that a built-in cut's angles should suit in this gem, if its own do not and none are given.
-    #[doc(hidden)]
     pub fn index_to_suit(&self, gem: &crate::Gem) -> Option<f32> {
         let has_angles = self.keep_angles || self.crown_angle.or(self.pavilion_angle).is_some();
         let is_clear = gem.species.is_some() && !gem.is_opaque();
-        (is_clear && !has_angles && gem.ior < crate::cut::LEAST_BRILLIANT_IOR).then_some(gem.ior)
+        (is_clear && !has_angles && gem.ior < crate::cut::MIN_BRILLIANT_IOR).then_some(gem.ior)
     }
 
     /// The same make, with the stone's own proportions.

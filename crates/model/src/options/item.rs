@@ -76,7 +76,7 @@ impl Item for u32 {
 
 impl Item for bool {
     fn parse(text: &str) -> Result<Self, String> {
-        text.parse().map_err(|_| format!("`{text}` is neither true nor false"))
+        text.trim().to_lowercase().parse().map_err(|_| format!("`{text}` is neither true nor false"))
     }
 
     fn to_json(&self) -> Json {
@@ -132,7 +132,7 @@ macro_rules! choice {
         impl $crate::options::Item for $name {
             fn parse(text: &str) -> Result<Self, String> {
                 let all = <Self as strum::VariantArray>::VARIANTS;
-                all.iter().copied().find(|choice| choice.to_string().eq_ignore_ascii_case(text)).ok_or_else(|| {
+                all.iter().copied().find(|choice| $crate::names::is_same(&choice.to_string(), text)).ok_or_else(|| {
                     format!("`{text}` is not one of {}", all.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
                 })
             }

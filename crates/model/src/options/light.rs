@@ -37,36 +37,33 @@ options! {
 
 impl Backdrop {
     /// Whether anything shows where the ground is.
-    #[doc(hidden)]
     pub fn has_ground(&self) -> bool {
         self.shadow + self.reflection > 0.0
     }
 }
 
 impl Light {
-    /// The name of the stones' environment, and what a room of that name is made for.
-    #[doc(hidden)]
-    pub fn for_stones(&self, are_coloured: bool) -> (&str, Purpose) {
-        (&self.env, Purpose::Stones { head_shadow: self.head_shadow != Some(false), are_coloured })
-    }
-
     /// The colour temperature of the stones' light. A file's is taken as daylight.
-    #[doc(hidden)]
     pub fn kelvin(&self) -> f32 {
-        let room = ROOMS.iter().find(|room| room.name.eq_ignore_ascii_case(&self.env));
+        let room = ROOMS.iter().find(|room| crate::names::is_same(room.name, &self.env));
         self.temperature.or(room.map(|room| room.kelvin)).unwrap_or(6500.0)
     }
 
-    /// Likewise for all that is not stone.
-    #[doc(hidden)]
-    pub fn for_metal(&self) -> (&str, Purpose) {
-        (self.metal_env.as_ref().unwrap_or(&self.env), Purpose::Metal)
-    }
-
     /// Each setting that names a room or an environment file.
-    #[doc(hidden)]
     pub fn environments_mut(&mut self) -> impl Iterator<Item = &mut String> {
         [&mut self.env].into_iter().chain(&mut self.metal_env)
+    }
+}
+
+impl Purpose {
+    /// The name of the stones' environment, and what a room of that name is made for.
+    pub fn of_stones(light: &Light, are_coloured: bool) -> (&str, Self) {
+        (&light.env, Self::Stones { head_shadow: light.head_shadow != Some(false), are_coloured })
+    }
+
+    /// The same for all that is not stone.
+    pub fn of_metal(light: &Light) -> (&str, Self) {
+        (light.metal_env.as_ref().unwrap_or(&light.env), Self::Metal)
     }
 }
 

@@ -23,7 +23,7 @@ pub use grades::{Clarity, ColourGrade, Fluorescence, Grade};
 pub use item::{Item, Kind};
 pub use light::{Backdrop, Light};
 pub use materials::Materials;
-pub use own_names::Named;
+pub use own_names::{Named, spelled_out};
 pub use picture::{Developing, Framing, Sampling};
 pub use reading::Reading;
 pub use tracing::{MAX_BOUNCES, Tracing};
@@ -51,7 +51,6 @@ pub struct Recipe {
     pub stone_changes: Option<StoneChanges>,
     /// Whether some choice names the head or the band.
     pub parts_head_from_band: bool,
-    pub showpiece: bool,
 }
 
 /// Other cuts and weights. Both depend on each stone's gem.
@@ -100,7 +99,6 @@ impl Recipe {
             smooth: reading.smooth,
             variant: reading.variant.clone(),
             cut: cut.clone(),
-            showpiece: reading.showpiece,
         }
     }
 }
@@ -113,6 +111,17 @@ pub struct Look {
     pub tracing: Tracing,
     pub backdrop: Backdrop,
     pub ground: Ground,
+    pub integrator: Integrator,
+}
+
+/// What turns a pixel's first hit into light.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Integrator {
+    /// The light loop in each stone, and what `surroundings` asks for between them.
+    #[default]
+    Physical,
+    /// A stylised shader of its own, which draws only [`crate::showpiece::scene`].
+    Showpiece,
 }
 
 /// How the ground lies, where there is one.
@@ -120,6 +129,15 @@ pub struct Look {
 pub struct Ground {
     pub stance: Stance,
     pub up: Option<glam::DVec3>,
+}
+
+impl Ground {
+    /// An `up` that is square to the line of sight only rolls the picture: that ground would be seen edge on.
+    pub fn of(framing: &Framing) -> Self {
+        let sight = framing.eye.zip(framing.target).map(|(eye, target)| (eye - target).normalize_or_zero());
+        let up = framing.up.map(glam::DVec3::normalize_or_zero);
+        Self { stance: framing.pose, up: up.filter(|up| sight.is_none_or(|sight| sight.dot(*up).abs() > 0.02)) }
+    }
 }
 
 impl Look {

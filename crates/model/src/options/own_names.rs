@@ -35,27 +35,24 @@ impl Field<'_> {
 }
 
 impl Materials {
-    /// A setting's value, with each name of the user's own replaced by what it stands for.
-    #[doc(hidden)]
-    pub fn spelled_out(&self, key: &str, value: &Json) -> Json {
-        match (key.trim_start_matches("part-"), value) {
-            (_, Json::Array(items)) => items.iter().map(|item| self.spelled_out(key, item)).collect(),
-            ("gem", Json::String(text)) => replaced(text, &self.own_gem).into(),
-            ("metal", Json::String(text)) => replaced(text, &self.own_metal).into(),
-            _ => value.clone(),
-        }
-    }
-
     /// The user's name for a gem, or else ours.
-    #[doc(hidden)]
     pub fn gem_name(&self, gem: &Gem) -> Option<&str> {
         self.own_gem.iter().rfind(|own| own.value == *gem).map(|own| own.name.as_str()).or(gem.name())
     }
 
-    /// Likewise.
-    #[doc(hidden)]
+    /// The user's name for a metal, or else ours.
     pub fn metal_name(&self, metal: &Metal) -> &str {
         self.own_metal.iter().rfind(|own| own.value == *metal).map_or(metal.name(), |own| &own.name)
+    }
+}
+
+/// A setting's value, with each name of the user's own replaced by what it stands for.
+pub fn spelled_out(materials: &Materials, key: &str, value: &Json) -> Json {
+    match (key.trim_start_matches("part-"), value) {
+        (_, Json::Array(items)) => items.iter().map(|item| spelled_out(materials, key, item)).collect(),
+        ("gem", Json::String(text)) => replaced(text, &materials.own_gem).into(),
+        ("metal", Json::String(text)) => replaced(text, &materials.own_metal).into(),
+        _ => value.clone(),
     }
 }
 
@@ -63,7 +60,7 @@ impl Materials {
 fn replaced<T: Item>(text: &str, known: &[Named<T>]) -> String {
     let (part, rest) = text.split_at(text.rfind('=').map_or(0, |place| place + 1));
     let (name, changes) = rest.split_at(rest.find(':').unwrap_or(rest.len()));
-    let own = known.iter().rfind(|own| own.name.to_lowercase() == name.to_lowercase());
+    let own = known.iter().rfind(|own| crate::names::is_same(&own.name, name));
     own.map_or_else(
         || text.into(),
         |own| format!("{part}{}{changes}", own.value.to_json().as_str().unwrap_or_default()),

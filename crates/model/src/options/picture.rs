@@ -40,7 +40,7 @@ options! {
 options! {
     /// How many rays make a picture.
     pub struct Sampling {
-        /// The picture's size in pixels
+        /// The picture's size in pixels. One number gives a square
         size: Size = Size::new(1024, 1024) => Picture.takes("WxH").within(1.0, 32_768.0);
         /// Samples a pixel
         samples: u32 = 32 => Picture.takes("N").within(1.0, 65_536.0).slider(1.0, 256.0, 0);
@@ -67,20 +67,10 @@ impl Framing {
         (self.eye, self.target, self.up, self.focus) = (None, None, None, None);
         self.camera = None;
     }
-
-    /// An `up` that is square to the line of sight only rolls the picture: that ground would be seen edge on.
-    #[doc(hidden)]
-    pub fn ground(&self) -> super::Ground {
-        let sight = self.eye.zip(self.target).map(|(eye, target)| (eye - target).normalize_or_zero());
-        let up =
-            self.up.map(DVec3::normalize_or_zero).filter(|up| sight.is_none_or(|sight| sight.dot(*up).abs() > 0.02));
-        super::Ground { stance: self.pose, up }
-    }
 }
 
 impl Developing {
     /// A measurement's colours are not exposed, bloomed or tone mapped.
-    #[doc(hidden)]
     pub fn for_mode(&self, mode: Mode) -> Self {
         if mode.measures() {
             Self { exposure: 0.0, bloom: 0.0, glints: 0.0, tone_map: ToneMap::Clip }

@@ -36,3 +36,14 @@ impl Tracing {
         self.critical_angle.or((self.tracer == Tracer::Cheap).then_some(CHEAP_CRITICAL_DEGREES))
     }
 }
+
+impl Tracer {
+    /// What a picture by this tracer is called beside another's: `sdf` is "raymarched", and `exact` "ray traced".
+    pub fn label(self) -> String {
+        match self {
+            Self::Sdf => "raymarched".into(),
+            Self::Exact => "ray traced".into(),
+            _ => self.to_string(),
+        }
+    }
+}

@@ -77,10 +77,10 @@ impl Size {
 impl FromStr for Size {
     type Err = String;
     fn from_str(text: &str) -> Result<Self, String> {
-        let sides = text.split_once(['x', 'X', '×']).map(|(width, height)| (width.parse(), height.parse()));
-        match sides {
-            Some((Ok(width), Ok(height))) => Ok(Self::new(width, height)),
-            _ => Err(format!("`{text}` is not a size such as 1920x1080")),
+        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        match (width.trim().parse(), height.trim().parse()) {
+            (Ok(width), Ok(height)) => Ok(Self::new(width, height)),
+            _ => Err(format!("`{text}` is not a size such as 1920x1080, or 256 for a square")),
         }
     }
 }

@@ -41,7 +41,7 @@ fn skin(rows: Vec<Vec<DVec3>>) -> Mesh {
         [[first, beside, beside + around], [first, beside + around, first + around]]
     };
     let triangles: Vec<[u32; 3]> = (0..(rows.len() as u32 - 1) * around).flat_map(quad).collect();
-    let (positions, triangles) = gemcube_bake::weld(&rows.concat(), &triangles, 1e-6);
+    let (positions, triangles) = gemcube_bake::internal::weld(&rows.concat(), &triangles, 1e-6);
     let positions: Vec<Vec3> = positions.iter().map(|point| point.as_vec3()).collect();
     let mut normals = vec![Vec3::ZERO; positions.len()];
     for triangle in &triangles {

@@ -156,7 +156,7 @@ impl Bench {
             part,
             mesh,
             world_from_mesh: scaled(Self::METRES_PER_MM) * placed,
-            surface: metal.surface(),
+            surface: (*metal).into(),
         }));
     }
 }

@@ -28,8 +28,10 @@ pub struct Scene {
     pub side_files: Vec<std::path::PathBuf>,
     /// The length of the file's unit, if it states one that can be believed.
     pub unit_mm: Option<f64>,
-    /// What the user says of that, or what held before its stones were changed.
+    /// The unit that the user gives, or the one that held before the stones were changed.
     pub scale: Option<crate::size::Scale>,
+    /// Whether the file had Z up, and so was turned.
+    pub was_z_up: bool,
     /// Found only when a choice names one of them, since that may cut a mesh.
     pub head_and_band: Option<HeadAndBand>,
     /// The names of the file's sets of materials.
@@ -39,8 +41,6 @@ pub struct Scene {
     pub notes: Vec<String>,
     /// The one of those that says a changed stone no longer fits.
     pub misfit: Option<String>,
-    /// It is the one scene of [`crate::showpiece`], which has a pass of its own.
-    pub is_showpiece: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 //! A stone of a gem that light does not pass through, such as a pearl, is drawn as a prop.
 
 use super::{Mesh, Prop, Scene};
-use crate::material::{Opaque, Outline};
+use crate::material::{Opaque, OpaqueForm};
 use crate::options::Materials;
 use crate::shape::{Axes, Shape, upright};
 use crate::stone_optics;
@@ -31,7 +31,7 @@ impl Scene {
                 scene.stones.push(stone.clone());
                 continue;
             };
-            let mesh = *meshes.entry((stone.shape, opaque.outline)).or_insert_with(|| {
+            let mesh = *meshes.entry((stone.shape, opaque.form)).or_insert_with(|| {
                 scene.meshes.push(Arc::new(mesh(own, opaque)));
                 scene.meshes.len() - 1
             });
@@ -61,7 +61,7 @@ impl Shape {
 
 /// In the shape's unit space. A faceted stone gives way to the form that the gem is cut in.
 fn mesh(shape: &Shape, opaque: &Opaque) -> Mesh {
-    if shape.corner_normals.is_some() || opaque.outline == Outline::Any {
+    if shape.corner_normals.is_some() || opaque.form == OpaqueForm::Any {
         return as_it_is(shape);
     }
     let (Axes { up, along, length, width, .. }, points) = (shape.axes, shape.mesh.positions());
@@ -71,8 +71,8 @@ fn mesh(shape: &Shape, opaque: &Opaque) -> Mesh {
     let middle = |axis: DVec3| {
         axis * f64::from(upright::span(points.iter().map(|point| point.dot(axis.as_vec3()))).element_sum()) / 2.0
     };
-    let (length, heights, lift) = match opaque.outline {
-        Outline::Ball => (width, [0.5; 2], PEARL_LIFT),
+    let (length, heights, lift) = match opaque.form {
+        OpaqueForm::Ball => (width, [0.5; 2], PEARL_LIFT),
         _ => (length, DOME, 0.0),
     };
     let centre = middle(along) + middle(along.cross(up)) + up * (girdle + lift * width);

@@ -1,7 +1,7 @@
 //! Parts, and how they are selected by number, by name or by size.
 
 use super::Scene;
-use crate::{fault, wording};
+use crate::{error, wording};
 use anyhow::Result;
 
 /// The largest stone, and any that are nearly as large.
@@ -92,7 +92,7 @@ pub(super) fn select(scene: &Scene, selector: &str) -> Result<Vec<usize>> {
         return Ok(selected);
     }
     if is_head_or_band(selector) {
-        return Err(fault!(NotFound, "{selector:?} is a ring's metal: its stones are `centre` and `sides`"));
+        return Err(error!(NotFound, "{selector:?} is a ring's metal: its stones are `centre` and `sides`"));
     }
     let mut names: Vec<&str> = parts.iter().map(|part| part.name.as_str()).collect();
     names.dedup();
@@ -100,7 +100,7 @@ pub(super) fn select(scene: &Scene, selector: &str) -> Result<Vec<usize>> {
         if names.len() > 6 { format!(", and more that {} has", wording::list_of_parts()) } else { String::new() };
     names.truncate(6);
     let last = parts.len().saturating_sub(1);
-    Err(fault!(
+    Err(error!(
         NotFound,
         "no part is called {selector:?}: give a number from 0 to {last}, centre, sides, head, band, or one of {names:?}{more}"
     ))

@@ -11,7 +11,7 @@ use mirror::Mirrors;
 /// The most that a length may be of the width, for either to lie across the picture.
 const NEARLY_SQUARE: f64 = 1.15;
 /// In radii.
-const LEAST_TAPER: f32 = 0.05;
+const MIN_TAPER: f32 = 0.05;
 
 #[derive(Clone, Debug)]
 pub struct Shape {
@@ -65,7 +65,7 @@ impl Axes {
         let across = along.cross(up);
         let ends =
             [across, -across, along, -along].into_iter().take(if length < NEARLY_SQUARE * width { 4 } else { 2 });
-        let pointed = ends.map(|end| (end, taper(mesh, end, up))).filter(|&(_, taper)| taper > LEAST_TAPER);
+        let pointed = ends.map(|end| (end, taper(mesh, end, up))).filter(|&(_, taper)| taper > MIN_TAPER);
         let front = pointed.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(across, |(end, _)| end);
         Self { up, along, front, length, width, depth }
     }

@@ -5,7 +5,7 @@ use crate::cut::Proportions;
 use glam::{DVec2, DVec3};
 
 /// With fewer, it is a crystal or a game's gem.
-const LEAST_FACETS: usize = 13;
+const MIN_FACETS: usize = 13;
 /// The reach of a rectangle's corners is 2, and of an ellipse's 1.41.
 const SQUARE_CORNERS: f64 = 1.93;
 
@@ -17,7 +17,7 @@ impl Shape {
             return &self.name;
         } else if self.corner_normals.is_some() {
             return if depth > 0.9 * length { "bead" } else { "cabochon" };
-        } else if self.mesh.planes().len() < LEAST_FACETS {
+        } else if self.mesh.planes().len() < MIN_FACETS {
             return "fancy";
         } else if Proportions::of(self).pavilion_angle.is_none() {
             return "rose";

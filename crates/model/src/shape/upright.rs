@@ -12,14 +12,14 @@ const SLOPPY: f32 = 2e-3;
 const LARGEST_FACETS: usize = 8;
 /// In radii.
 const THICKEST_GIRDLE: f32 = 0.3;
-const MOST_POINTS: usize = 2000;
+const MAX_POINTS: usize = 2000;
 /// A cone fills a third of its prism, and a dome a half or more.
-const LEAST_DOME_FILL: f32 = 0.42;
+const MIN_DOME_FILL: f32 = 0.42;
 
 pub fn up(mesh: &GemMesh) -> DVec3 {
     let facets = facets(mesh);
     let points: Vec<Vec3> =
-        mesh.positions().iter().copied().step_by(mesh.positions().len().div_ceil(MOST_POINTS)).collect();
+        mesh.positions().iter().copied().step_by(mesh.positions().len().div_ceil(MAX_POINTS)).collect();
     let samples: Vec<DVec3> = points.iter().map(|point| point.as_dvec3()).collect();
     // They serve a stone with no table.
     let principal = principal_axes(&samples, samples.iter().sum::<DVec3>() / samples.len() as f64);
@@ -45,7 +45,7 @@ pub fn up(mesh: &GemMesh) -> DVec3 {
     let is_top = if top.max(bottom) > 0.04 { top > bottom - 0.01 } else { above < below };
     // A rose or a cabochon stands on its flat side.
     let fill = (mesh.volume() / mesh.radius().powi(3)) as f32 / (face_up * (ends.y - ends.x));
-    let is_base = top.max(bottom) > 0.85 && (top - bottom).abs() > 0.5 && fill > LEAST_DOME_FILL;
+    let is_base = top.max(bottom) > 0.85 && (top - bottom).abs() > 0.5 && fill > MIN_DOME_FILL;
     (if is_top != is_base { axis } else { -axis }).as_dvec3().normalize()
 }
 

@@ -38,7 +38,7 @@ fn planes(steps: impl Fn(f64) -> u32) -> Vec<DVec4> {
 /// The same stone as a mesh, for framing and for export.
 pub fn scene() -> Result<Scene> {
     let shape = cut::shape("showpiece", HalfSpaces { planes: planes(|_| 8), mirrored_in_x: false })?;
-    Ok(Scene { is_showpiece: true, ..Scene::of_stone(shape, Gem::named("iolite").unwrap_or_else(Gem::diamond)) })
+    Ok(Scene::of_stone(shape, Gem::named("iolite").unwrap_or_else(Gem::diamond)))
 }
 
 /// The axes that pass violet-indigo, straw-gold and ice-blue.

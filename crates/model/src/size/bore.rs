@@ -8,7 +8,7 @@ const FIRST_STEP: f64 = 0.04;
 const HALVINGS: i32 = 9;
 const TRIES: usize = 160;
 /// An open ring would let the mandrel wander out of its gap.
-const MOST_DRIFT: f64 = 0.2;
+const MAX_DRIFT: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Bore {
@@ -40,7 +40,7 @@ impl Bore {
                 let mut way = || DVec2::from_angle(std::f64::consts::TAU * random.f64()) * step * random.f64();
                 let (shift, tilt) = (way(), way() * (attempt % 2) as f64);
                 let tried = axis + DVec4::new(shift.x, shift.y, tilt.x, tilt.y);
-                if tried.length() < MOST_DRIFT && edges.iter().all(|edge| clearance(tried, edge) > radius) {
+                if tried.length() < MAX_DRIFT && edges.iter().all(|edge| clearance(tried, edge) > radius) {
                     (axis, radius) = (tried, radius_of(tried, &edges));
                 }
             }

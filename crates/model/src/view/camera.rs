@@ -11,7 +11,7 @@ use crate::{
 use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 
 /// Seen straight along an axis, the flat faces of a modelled object all mirror the same spot.
-const LEAST_DEGREES_OFF_AXIS: f64 = 20.5;
+const MIN_DEGREES_OFF_AXIS: f64 = 20.5;
 /// A close-up holds all within this many of the centre stone's radii.
 const HEAD_RADII: f64 = 1.7;
 /// At a depth of field of 1, as a share of the distance to the focus.
@@ -37,6 +37,25 @@ pub struct Camera {
     pub focus: DVec3,
 }
 
+/// The camera that the settings ask for. `aspect` is the picture's width over its height.
+pub fn framed_camera(scene: &Scene, framing: &Framing, materials: &Materials, aspect: f64) -> Camera {
+    Camera::placed(scene, framing, materials, aspect).focused(scene, framing)
+}
+
+impl Scene {
+    /// Whether every triangle lies wholly behind the camera, or beyond one side of its frame.
+    pub fn is_unseen_by(&self, camera: &Camera, aspect: f64) -> bool {
+        let (camera_from_world, half) = (camera.world_from_camera().transpose(), camera.half_frame(aspect));
+        let outside = |point: DVec3| {
+            let point = camera_from_world * (point - camera.eye);
+            let reach = half * if camera.orthographic { camera.eye.distance(camera.target) } else { -point.z };
+            point.xy().cmpgt(reach).bitmask() | point.xy().cmplt(-reach).bitmask() << 2 | u32::from(point.z > 0.0) << 4
+        };
+        let mut triangles = self.stone_triangles().chain(self.triangles_of(self.props.iter()));
+        triangles.all(|[a, b, c]| outside(a) & outside(b) & outside(c) != 0)
+    }
+}
+
 impl Camera {
     /// With a perspective.
     pub fn looking(eye: DVec3, target: DVec3, up: DVec3, fov_degrees: f64) -> Self {
@@ -44,15 +63,8 @@ impl Camera {
     }
 
     /// A measuring mode takes parallel rays.
-    #[doc(hidden)]
     pub fn for_mode(self, mode: Mode) -> Self {
         Self { orthographic: mode.measures(), ..self }
-    }
-
-    /// The camera that the settings ask for. `aspect` is the picture's width over its height.
-    #[doc(hidden)]
-    pub fn new(scene: &Scene, framing: &Framing, materials: &Materials, aspect: f64) -> Self {
-        Self::placed(scene, framing, materials, aspect).focused(scene, framing)
     }
 
     pub(super) fn focused(self, scene: &Scene, framing: &Framing) -> Self {
@@ -95,7 +107,6 @@ impl Camera {
     }
 
     /// Looks from a direction, with the points whole, centred and just inside the margin.
-    #[doc(hidden)]
     pub fn fitting<I: Iterator<Item = DVec3>>(
         points: impl Fn() -> I,
         toward_eye: DVec3,
@@ -128,19 +139,6 @@ impl Camera {
         camera
     }
 
-    /// Whether every triangle lies wholly behind it, or beyond one side of its frame.
-    #[doc(hidden)]
-    pub fn sees_nothing_of(&self, scene: &Scene, aspect: f64) -> bool {
-        let (camera_from_world, half) = (self.world_from_camera().transpose(), self.half_frame(aspect));
-        let outside = |point: DVec3| {
-            let point = camera_from_world * (point - self.eye);
-            let reach = half * if self.orthographic { self.eye.distance(self.target) } else { -point.z };
-            point.xy().cmpgt(reach).bitmask() | point.xy().cmplt(-reach).bitmask() << 2 | u32::from(point.z > 0.0) << 4
-        };
-        let mut triangles = scene.stone_triangles().chain(scene.triangles_of(scene.props.iter()));
-        triangles.all(|[a, b, c]| outside(a) & outside(b) & outside(c) != 0)
-    }
-
     /// The camera's right, up and backward directions.
     pub fn world_from_camera(&self) -> DMat3 {
         let back = (self.eye - self.target).normalize_or(DVec3::Z);
@@ -169,7 +167,7 @@ fn centre_stone(scene: &Scene) -> Option<(DVec3, f64)> {
 fn off_every_axis(direction: DVec3) -> DVec3 {
     let nearest = direction.abs().max_position();
     let axis = DVec3::AXES[nearest] * direction[nearest].signum();
-    let (sin, cos) = LEAST_DEGREES_OFF_AXIS.to_radians().sin_cos();
+    let (sin, cos) = MIN_DEGREES_OFF_AXIS.to_radians().sin_cos();
     if direction.dot(axis) <= cos {
         return direction;
     }

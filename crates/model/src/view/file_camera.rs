@@ -1,7 +1,7 @@
 //! A camera that a model's file holds.
 
 use super::camera::Camera;
-use crate::{fault, scene::Scene};
+use crate::{error, scene::Scene};
 use anyhow::Result;
 use glam::DVec3;
 
@@ -22,7 +22,7 @@ impl Scene {
             let listed: Vec<_> =
                 self.cameras.iter().zip(0..).map(|(own, number)| format!("{number} {:?}", own.name)).collect();
             let listed = if listed.is_empty() { "none with a perspective".into() } else { listed.join(", ") };
-            return Err(fault!(NotFound, "there is no camera {wanted:?}: the model has {listed}"));
+            return Err(error!(NotFound, "there is no camera {wanted:?}: the model has {listed}"));
         };
         let (centre, radius) = self.bounds();
         let distance = (centre - own.eye).dot(own.forward).max(0.1 * radius);

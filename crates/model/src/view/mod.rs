@@ -5,7 +5,7 @@ mod ground;
 mod pose;
 mod turntable;
 
-pub use camera::Camera;
+pub use camera::{Camera, framed_camera};
 pub use ground::GroundShadow;
 pub use pose::Pose;
 pub use turntable::Turntable;

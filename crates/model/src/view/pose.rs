@@ -12,11 +12,11 @@ use glam::{DVec2, DVec3};
 
 const GRID: usize = 48;
 /// A finger hole's radius is at least this share of the subject's width.
-const LEAST_HOLE: f64 = 0.14;
+const MIN_HOLE: f64 = 0.14;
 /// A stone narrower than this share of the hole's radius is an accent, and need not be on the head.
-const LEAST_CENTRE_STONE: f64 = 0.35;
+const MIN_CENTRE_STONE: f64 = 0.35;
 
-const MOST_LEAN_DEGREES: i32 = 25;
+const MAX_LEAN_DEGREES: i32 = 25;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pose {
@@ -56,7 +56,7 @@ impl Pose {
         let middle = metal.iter().sum::<DVec3>() / metal.len() as f64;
         let leant = |way: DVec3, degrees: i32| way.rotate_axis(up.cross(front), f64::from(degrees).to_radians());
         let height = |down: DVec3| all.iter().map(|&point| (point - middle).dot(down)).fold(0.0, f64::max);
-        let heights = (-MOST_LEAN_DEGREES..=MOST_LEAN_DEGREES).map(|degrees| (height(leant(front, degrees)), degrees));
+        let heights = (-MAX_LEAN_DEGREES..=MAX_LEAN_DEGREES).map(|degrees| (height(leant(front, degrees)), degrees));
         let lean = heights.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |lowest| lowest.1);
         Self { up: leant(-front, lean), front: leant(up, lean), kind: Kind::LyingRing, ..standing }
     }
@@ -158,7 +158,7 @@ fn ring(scene: &Scene) -> Option<Pose> {
         if outward(one.place).length() < 2.5 * radius { outward(one.place).normalize_or_zero() } else { one.up }
     });
     let by_stones = Some(by_stones.reject_from(front)).filter(|head| head.length() > 0.1);
-    let has_centre_stone = placed_stones(scene).any(|one| one.area.sqrt() > LEAST_CENTRE_STONE * radius);
+    let has_centre_stone = placed_stones(scene).any(|one| one.area.sqrt() > MIN_CENTRE_STONE * radius);
     let head = match (by_stones, bulge(&all, outward, radius)) {
         (Some(stones), Some(bulge)) if !has_centre_stone && stones.angle_between(bulge) > 0.2 => Some(bulge),
         (stones, bulge) => stones.or(bulge),
@@ -211,7 +211,7 @@ fn hole(samples: &[DVec3], middle: DVec3, axis: DVec3) -> Option<(DVec3, f64)> {
         sectors.count_ones() >= 13
     };
     let empty = cells().filter(|cell| !cell.1).map(|(place, _)| (place, clearance(place)));
-    let wide = empty.filter(|&(_, radius)| radius > LEAST_HOLE * GRID as f64);
+    let wide = empty.filter(|&(_, radius)| radius > MIN_HOLE * GRID as f64);
     let (place, radius) = wide.filter(is_surrounded).max_by(|a, b| a.1.total_cmp(&b.1))?;
     let place = low + (place + 0.5) * cell;
     Some((middle + right * place.x + up * place.y, radius * cell))

@@ -21,7 +21,8 @@ pub struct Turntable {
 impl Turntable {
     /// Unless the settings place the camera, it stands where the subject stays whole in every frame.
     pub fn new(scene: &Scene, framing: &Framing, materials: &Materials, aspect: f64) -> Self {
-        let (still, pose) = (Camera::new(scene, framing, materials, aspect), Pose::resting(scene, framing.pose));
+        let (still, pose) =
+            (crate::framed_camera(scene, framing, materials, aspect), Pose::resting(scene, framing.pose));
         let axes = [pose.up, pose.front, pose.up.cross(pose.front)];
         let [heights, ..] = axes.map(|axis| extent(scene, axis));
         let pivot = axes.map(|axis| axis * extent(scene, axis).iter().sum::<f64>() / 2.0).iter().sum();

@@ -8,14 +8,14 @@ use glam::Vec3;
 /// The indices that exporters write when nobody has set one.
 const DEFAULT_IORS: [f32; 2] = [1.45, 1.5];
 /// An index below this share of a named gem's is another gem's. A higher one is an artist's wish for more sparkle.
-const LEAST_IOR_SHARE: f32 = 0.88;
+const MIN_IOR_SHARE: f32 = 0.88;
 /// A lighter grey is an exporter's default.
 const LIGHTEST_GREY: f32 = 0.6;
 /// A blended stone is often mid grey, only to be seen against white.
 const LIGHTEST_BLENDED_GREY: f32 = 0.25;
 const BLACKEST: f32 = 0.05;
 /// No gold is as strong as the yellow that CAD paints it.
-const MOST_METAL_SATURATION: f32 = 0.85;
+const MAX_METAL_SATURATION: f32 = 0.85;
 /// A brilliant's area over the square of its half width.
 const AREA_PER_HALF_WIDTH_SQUARED: f64 = 7.6;
 /// Glass that encloses nothing, and so cannot refract.
@@ -63,7 +63,7 @@ pub(super) fn on_stone(material: &Material, part_gem: Option<NamedGem>, also_on_
     let tint = tint(material);
     let guessed = || stated.is_none().then(|| NamedGem::natural(tint.and_then(gem_of_colour).unwrap_or(&SPECIES[0])));
     let named = named.or_else(guessed);
-    let fits = |gem: &&Species| stated.is_none_or(|ior| ior > LEAST_IOR_SHARE * gem.ior);
+    let fits = |gem: &&Species| stated.is_none_or(|ior| ior > MIN_IOR_SHARE * gem.ior);
     let species = named.map(|named| named.gem).filter(fits);
     let like = species.unwrap_or_else(|| Species::nearest(stated.unwrap_or_default()));
     let ior = stated.unwrap_or(like.ior);
@@ -75,7 +75,8 @@ pub(super) fn on_stone(material: &Material, part_gem: Option<NamedGem>, also_on_
     let own_colour = named.map_or(Absorption::PerHalfWidth(Vec3::ZERO), |named| named.material().absorption);
     let tint = tint.map(Absorption::showing);
     let mut gem = Gem::custom(ior, dispersion.clamp(0.0, 1.0), material.absorption.or(tint).unwrap_or(own_colour));
-    (gem.species, gem.birefringence) = (species, species.map_or(0.0, |species| species.birefringence));
+    gem.birefringence = species.map_or(0.0, |species| species.birefringence);
+    gem = Species::claim(species, gem);
     let note = named
         .filter(|_| species.is_none())
         .map(|named| format!("a stone is named as {}, but has an index of {ior}, which is believed", named.gem.name));
@@ -132,10 +133,10 @@ pub(super) fn on_prop(material: &Material, names: [&str; 2], role: Role) -> Surf
     let named = words.iter().find_map(Words::metal);
     let named_metal = words[..2].iter().find_map(Words::named_as) == Some(NamedAs::Metal);
     let opaque_gem = words.iter().find_map(Words::opaque_gem).filter(|_| !named_metal);
-    let (colour, polished) = (own.base_colour, named.unwrap_or(METALS[0]).surface());
+    let (colour, polished) = (own.base_colour, Surface::from(named.unwrap_or(METALS[0])));
     let grey = saturation(colour) < 0.15;
     if let Some((gem, opaque)) =
-        opaque_gem.filter(|_| own.texture.is_none()).and_then(|gem| Some((gem, gem.species?.opaque.as_ref()?)))
+        opaque_gem.filter(|_| own.texture.is_none()).and_then(|gem| Some((gem, Species::of(&gem)?.opaque.as_ref()?)))
     {
         return opaque.surface(if grey && colour.x > LIGHTEST_GREY { gem.absorption.shown() } else { colour });
     } else if material.finish_stated || own.texture.is_some() || own.opacity.is_some() && !named_metal {
@@ -148,9 +149,9 @@ pub(super) fn on_prop(material: &Material, names: [&str; 2], role: Role) -> Surf
     if !(named_metal || looks_metal) {
         return own.clone();
     }
-    let polished = named.or(Metal::named("white-gold")).unwrap_or(METALS[0]).surface();
-    if is_warm(colour) && saturation(colour) > MOST_METAL_SATURATION {
-        return named.unwrap_or(METALS[0]).surface();
+    let polished = Surface::from(named.or(Metal::named("white-gold")).unwrap_or(METALS[0]));
+    if is_warm(colour) && saturation(colour) > MAX_METAL_SATURATION {
+        return Surface::from(named.unwrap_or(METALS[0]));
     }
     if grey { polished } else { Surface { base_colour: colour, ..polished } }
 }

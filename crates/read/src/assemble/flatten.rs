@@ -14,14 +14,14 @@ use rustc_hash::FxHashMap;
 
 /// In radii: well within what counts as one facet.
 const FLAT: f64 = 1e-6;
-const MOST_SWEEPS: usize = 400;
+const MAX_SWEEPS: usize = 400;
 /// Larger meshes are no faceted stones, and would be slow.
-const MOST_TRIANGLES: usize = 5000;
+const MAX_TRIANGLES: usize = 5000;
 
 /// The mesh with flat facets, unless it has them already or its vertices would move further than rounding did.
 pub(super) fn facets(body: &Body, cloud: &VertexCloud, source: &Source, solids: &[Solid]) -> Option<GemMesh> {
     let mesh = &body.mesh;
-    if body.noise < 1e-5 || mesh.triangles().len() > MOST_TRIANGLES {
+    if body.noise < 1e-5 || mesh.triangles().len() > MAX_TRIANGLES {
         return None;
     }
     let (planes, facet_of) = mesh.facets_within(2.0 * body.noise);
@@ -31,7 +31,7 @@ pub(super) fn facets(body: &Body, cloud: &VertexCloud, source: &Source, solids: 
     }
     let mut points: Vec<DVec3> = mesh.positions().iter().map(|point| point.as_dvec3()).collect();
     let mut sweep = || facets.iter().map(|triangles| project(&mut points, triangles)).fold(0.0, f64::max);
-    (0..MOST_SWEEPS).find(|_| sweep() < FLAT)?;
+    (0..MAX_SWEEPS).find(|_| sweep() < FLAT)?;
     let pairs = || mesh.positions().iter().zip(&points);
     if pairs().any(|(from, to)| from.distance(to.as_vec3()) > 4.0 * body.noise) {
         return None;

@@ -22,7 +22,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 /// The geometry of a part, which the other placements of its mesh share.
-pub(crate) struct Piece {
+pub(crate) struct PartBody {
     pub solids: Range<usize>,
     props: OnceLock<Vec<PropMesh>>,
 }
@@ -50,7 +50,7 @@ pub(crate) struct FoundPart {
 #[derive(Default)]
 pub(crate) struct Parts {
     pub solids: Vec<Solid>,
-    pub pieces: Vec<Piece>,
+    pub pieces: Vec<PartBody>,
     pub list: Vec<FoundPart>,
     pub notes: Vec<String>,
 }
@@ -97,7 +97,7 @@ impl Parts {
             }
             let first = parts.solids.len();
             parts.solids.extend(solids);
-            parts.pieces.push(Piece { solids: first..parts.solids.len(), props: OnceLock::new() });
+            parts.pieces.push(PartBody { solids: first..parts.solids.len(), props: OnceLock::new() });
         };
 
         let mut solids: Vec<Option<Solid>> = solids.into_iter().map(Some).collect();
@@ -143,7 +143,7 @@ impl Parts {
 }
 
 /// At a radius of 1. A true ball has 4.19.
-const LEAST_BALL_VOLUME: f32 = 3.9;
+const MIN_BALL_VOLUME: f32 = 3.9;
 
 fn notes(judged: &[Judged], forms: &[Option<Form>]) -> Vec<String> {
     let skipped: BTreeSet<&str> = judged.iter().filter_map(|one| one.skipped).collect();
@@ -159,7 +159,7 @@ fn notes(judged: &[Judged], forms: &[Option<Form>]) -> Vec<String> {
         one.verdict.is_stone()
             && one.features.is_only_solid
             && !one.features.is_marked_stone()
-            && form.is_some_and(|form| form.body.volume_at_unit_radius() > LEAST_BALL_VOLUME)
+            && form.is_some_and(|form| form.body.volume_at_unit_radius() > MIN_BALL_VOLUME)
     };
     let pearl =
         || format!("a ball is taken for a clear stone. If it is a pearl, give {} pearl", wording::setting("gem"));

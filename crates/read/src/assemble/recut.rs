@@ -9,11 +9,11 @@ use gemcube_model::{HalfSpaces, cut};
 use glam::{DVec3, DVec4};
 
 /// Larger meshes are no faceted stones, and would be slow.
-const MOST_TRIANGLES: usize = 20_000;
-const MOST_FACETS: usize = 1000;
+const MAX_TRIANGLES: usize = 20_000;
+const MAX_FACETS: usize = 1000;
 /// How far a vertex may be from the new surface, and the least width of a facet, in steps of the rounding.
 const SLACK: f64 = 3.0;
-const MOST_VOLUME_CHANGE: f64 = 0.01;
+const MAX_VOLUME_CHANGE: f64 = 0.01;
 
 #[derive(Default)]
 struct Facet {
@@ -23,7 +23,7 @@ struct Facet {
 
 /// Only if it is cracked and convex.
 pub(super) fn from_planes(Body { mesh, noise, .. }: &Body) -> Option<GemMesh> {
-    if mesh.widest_crack() == 0.0 || mesh.triangles().len() > MOST_TRIANGLES {
+    if mesh.widest_crack() == 0.0 || mesh.triangles().len() > MAX_TRIANGLES {
         return None;
     }
     let (planes, facet_of) = mesh.facets_within(2.0 * noise);
@@ -38,7 +38,7 @@ pub(super) fn from_planes(Body { mesh, noise, .. }: &Body) -> Option<GemMesh> {
     let (slack, points) = (SLACK * f64::from(*noise), || mesh.positions().iter().map(|point| point.as_dvec3()));
     let height = |plane: &DVec4, point: DVec3| plane.dot(point.extend(-1.0));
     let mut kept: Vec<DVec4> = Vec::new();
-    for (plane, Facet { area, corners }) in facets.iter().take(MOST_FACETS) {
+    for (plane, Facet { area, corners }) in facets.iter().take(MAX_FACETS) {
         let length = corners.iter().map(|corner| corner.distance(corners[0])).fold(0.0, f64::max);
         let is_known = || kept.iter().any(|known| corners.iter().all(|&corner| height(known, corner) > -slack));
         if *area > slack * length / 2.0 && !is_known() && points().all(|point| height(plane, point) < 2.0 * slack) {
@@ -52,5 +52,5 @@ pub(super) fn from_planes(Body { mesh, noise, .. }: &Body) -> Option<GemMesh> {
         cut::shape("", HalfSpaces { planes: kept.iter().map(in_body).collect(), mirrored_in_x: false }).ok()?.mesh;
     let placed = |point: &glam::Vec3| mesh.centre() + centred.centre() + centred.radius() * point.as_dvec3();
     let recut = GemMesh::new(&centred.positions().iter().map(placed).collect::<Vec<_>>(), centred.triangles()).ok()?;
-    (is_on_surface && (recut.volume() / mesh.volume() - 1.0).abs() < MOST_VOLUME_CHANGE).then_some(recut)
+    (is_on_surface && (recut.volume() / mesh.volume() - 1.0).abs() < MAX_VOLUME_CHANGE).then_some(recut)
 }

@@ -9,7 +9,7 @@ use crate::formats::source::Source;
 use crate::limits;
 use crate::topology::body::{Body, BodyRequests};
 use anyhow::Result;
-use gemcube_model::{Prop, Scene, Stone, fault, wording};
+use gemcube_model::{Prop, Scene, Stone, Surface, error, wording};
 use glam::DAffine3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -18,7 +18,7 @@ use std::sync::Arc;
 /// A prop of no more triangles than a box is a stand, and not jewellery.
 pub(super) const BOX_TRIANGLES: usize = 12;
 const OVERRULED: &str = "overruled";
-const MOST_CLOSE_CALL_NOTES: usize = 4;
+const MAX_CLOSE_CALL_NOTES: usize = 4;
 
 pub(crate) struct Assembler<'a> {
     pub source: &'a Source,
@@ -33,6 +33,7 @@ impl Assembler<'_> {
             parts,
             notes: [&self.source.notes[..], &self.parts.notes].concat(),
             unit_mm: self.source.unit_mm,
+            was_z_up: self.source.was_z_up,
             variants: self.source.variants.clone(),
             cameras: self.source.cameras.clone(),
             side_files: self.source.side_files.clone(),
@@ -63,7 +64,7 @@ impl Assembler<'_> {
         let close: Vec<usize> =
             (0..list.len()).filter(|&part| list[part].is_close_call && scene.parts[part].rule != OVERRULED).collect();
         let mut runs = close.chunk_by(|&a, &b| a + 1 == b && list[a].verdict.is_stone() == list[b].verdict.is_stone());
-        for run in runs.by_ref().take(MOST_CLOSE_CALL_NOTES) {
+        for run in runs.by_ref().take(MAX_CLOSE_CALL_NOTES) {
             let (first, last) = (run[0], run[run.len() - 1]);
             let numbers = if first == last { first.to_string() } else { format!("{first}-{last}") };
             let (role, key) =
@@ -99,7 +100,7 @@ impl Assembler<'_> {
         for (part, own) in &forced {
             let name = &list[*part].part.name;
             if let (Err(error), false) = (&bodies[own[0]], own.iter().any(|&body| bodies[body].is_ok())) {
-                return Err(fault!(BadValue, "part {part} ({name}) cannot be a stone: {error}"));
+                return Err(error!(BadValue, "part {part} ({name}) cannot be a stone: {error}"));
             }
             for (index, body) in own.iter().filter_map(|&index| Some((index, bodies[index].as_ref().ok()?))) {
                 place[index].get_or_insert_with(|| {
@@ -151,8 +152,10 @@ impl Assembler<'_> {
                     _ => Role::Other,
                 };
                 let names = [found.part.name.as_str(), &placement.group];
-                let surface = (surfaces.entry((prop.material, names, role)))
-                    .or_insert_with(|| appearance::on_prop(&source.materials[prop.material], names, role));
+                let surface = (surfaces.entry((prop.material, names, role))).or_insert_with(|| {
+                    let material = &source.materials[prop.material];
+                    Surface { name: material.name.clone(), ..appearance::on_prop(material, names, role) }
+                });
                 // A stone that the user has made a prop should not turn into a ghost.
                 let opacity = surface.opacity.filter(|_| scene.parts[part].rule != OVERRULED);
                 scene.props.push(Prop {

@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// A scene is split twice, or less if it would then have more triangles than this.
-const MOST_TRIANGLES: usize = 1_000_000;
+const MAX_TRIANGLES: usize = 1_000_000;
 
 pub(crate) fn smooth(scene: &mut Scene) {
     let triangles: usize = scene.props.iter().map(|prop| scene.meshes[prop.mesh].triangles.len()).sum();
-    let splits = [4, 16].iter().filter(|&&times| times * triangles <= MOST_TRIANGLES).count();
+    let splits = [4, 16].iter().filter(|&&times| times * triangles <= MAX_TRIANGLES).count();
     scene.meshes.par_iter_mut().for_each(|mesh| {
         *mesh = Arc::new((0..splits).fold(with_smooth_normals(mesh, &twins(mesh)), |mesh, _| split(mesh)));
     });

@@ -46,14 +46,14 @@ pub(super) fn misfit(
     let most = |sign: f64| growths.iter().map(|growth| sign * growth).fold(0.0, f64::max);
     let width = scene.shapes[old.shape].axes.width * old.scale() * mm_per_unit;
     let slack = SLACK[0].max(SLACK[1] * width);
-    let faults = [
+    let errors = [
         (most(1.0), slack, "overhangs it by up to"),
         (most(-1.0), slack, "leaves a gap of up to"),
         (reach(new, DVec3::NEG_Y) - reach(old, DVec3::NEG_Y), SPARE_DEPTH * width, "goes deeper by"),
     ];
-    let faults = faults[..if has_pavilion { 3 } else { 2 }]
+    let errors = errors[..if has_pavilion { 3 } else { 2 }]
         .iter()
         .filter(|(mm, most, _)| mm > most)
         .map(|(mm, _, words)| format!("{words} {mm:.2} mm"));
-    Some(faults.collect::<Vec<_>>().join(", and ")).filter(|text| !text.is_empty())
+    Some(errors.collect::<Vec<_>>().join(", and ")).filter(|text| !text.is_empty())
 }

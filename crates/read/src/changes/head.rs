@@ -12,11 +12,11 @@ use std::sync::Arc;
 
 /// These are in the bore's radii. A signet's head has no stone to tell its half width.
 const USUAL_HALF_WIDTH: f64 = 0.6;
-const LEAST_CENTRE_STONE: f64 = 0.35;
+const MIN_CENTRE_STONE: f64 = 0.35;
 /// What the claws add on each side.
 const CLAWS: f64 = 0.14;
 /// Metal with more air than this under it is not the shank.
-const LEAST_GAP: f64 = 0.06;
+const MIN_GAP: f64 = 0.06;
 /// A separate solid that rises no higher than this above the shank is a bead.
 const BEAD: f64 = 0.1;
 const SECTOR_RADIANS: f64 = 0.07;
@@ -70,7 +70,7 @@ impl Head {
             (place, axes.length * stone.scale() / (2.0 * radius), up)
         };
         let centre = scene.largest_stone(|_| true).map(|number| stone(&scene.stones[number]));
-        let centre = centre.filter(|&(place, half, _)| 2.0 * half > LEAST_CENTRE_STONE && place.y > 0.9);
+        let centre = centre.filter(|&(place, half, _)| 2.0 * half > MIN_CENTRE_STONE && place.y > 0.9);
         // A halo and large side stones belong to the head.
         let half_width = centre.map_or(USUAL_HALF_WIDTH, |(middle, own, _)| {
             let stones = scene.stones.iter().map(stone);
@@ -90,7 +90,7 @@ impl Head {
         let mut shank_top = |sector: i32| {
             let radii = sectors.get_mut(&sector)?;
             radii.sort_by(f64::total_cmp);
-            radii.chunk_by(|low, high| high - low < LEAST_GAP).next()?.last().copied()
+            radii.chunk_by(|low, high| high - low < MIN_GAP).next()?.last().copied()
         };
         let shoulder = (half_width.min(1.1).atan2(1.0) / SECTOR_RADIANS) as i32;
         let mut tops: Vec<f64> = (1..=shoulder + 1).filter_map(&mut shank_top).collect();

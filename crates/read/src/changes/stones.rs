@@ -66,17 +66,17 @@ pub(crate) fn change_stones(scene: &mut Scene, recipe: &Recipe, changes: &StoneC
         if is_set {
             let has_pavilion = !optics.gem.is_opaque();
             misfits.extend(
-                misfit(scene, [&old, &new], seat, scale.mm_per_unit, has_pavilion).map(|fault| (old.part, fault)),
+                misfit(scene, [&old, &new], seat, scale.mm_per_unit, has_pavilion).map(|error| (old.part, error)),
             );
         }
         scene.stones[number] = new;
     }
-    if let Some((part, fault)) = misfits.first() {
+    if let Some((part, error)) = misfits.first() {
         let others =
             if misfits.len() > 1 { format!(". Nor do {} more stones", misfits.len() - 1) } else { String::new() };
         let name = &scene.parts[*part].name;
         scene.misfit =
-            Some(format!("the new stone of part {part} ({name:?}) no longer fits its setting: it {fault}{others}"));
+            Some(format!("the new stone of part {part} ({name:?}) no longer fits its setting: it {error}{others}"));
         scene.notes.extend(scene.misfit.clone());
     }
     if !weights.is_empty() && is_set {

@@ -2,20 +2,20 @@
 
 use super::hints::Hints;
 use super::names::NamedAs;
-use super::outline::Outline;
+use super::outline::Silhouette;
 use crate::formats::source::{Source, bounds};
 use crate::topology::solid::Solid;
 use glam::{DAffine3, DVec3};
 
 const BOX_TRIANGLES: usize = 12;
 /// Of the span of all else. One that is named as scenery, or is see-through, need only be larger.
-const LEAST_SPAN: f64 = 2.0;
+const MIN_SPAN: f64 = 2.0;
 /// A smaller sheet of metal may be a tag or a dial.
-const LEAST_MIRROR_SPAN: f64 = 4.0;
+const MIN_MIRROR_SPAN: f64 = 4.0;
 /// A floor has 1, a floor that curves up into a wall 0.7, and a closed solid 0.
-const LEAST_OPENNESS: f64 = 0.5;
+const MIN_OPENNESS: f64 = 0.5;
 /// Of the largest face of its box. A ring's side has less.
-const LEAST_FILL: f64 = 0.6;
+const MIN_FILL: f64 = 0.6;
 /// A slab's thickness over its width.
 const THICKEST_SLAB: f64 = 0.15;
 /// How deep the subject may stand in a slab, as a share of its span. A stone that is set in a plate is deeper.
@@ -32,44 +32,44 @@ enum Kind {
 }
 
 /// For each solid, in each of its places.
-pub(super) fn find(source: &Source, solids: &[Solid], outlines: &[Outline], hints: &Hints) -> Vec<bool> {
+pub(super) fn find(source: &Source, solids: &[Solid], outlines: &[Silhouette], hints: &Hints) -> Vec<bool> {
     let placed = solids.iter().zip(outlines).flat_map(|(solid, outline)| {
         let placements = solid.placements(source).iter().enumerate();
         placements.map(move |(number, at)| (kind(source, solid, outline, hints, number), outline, at.world_from_mesh))
     });
-    let placed: Vec<(Option<Kind>, &Outline, DAffine3)> = placed.collect();
+    let placed: Vec<(Option<Kind>, &Silhouette, DAffine3)> = placed.collect();
     let others = || placed.iter().filter(|one| one.0.is_none()).flat_map(|one| corners(one.1.bounds, one.2));
     let (rest, span) = (bounds(others()), |(low, high): (DVec3, DVec3)| (high - low).max_element());
-    let is_backdrop = |&(kind, outline, world_from_mesh): &(Option<Kind>, &Outline, DAffine3)| {
+    let is_backdrop = |&(kind, outline, world_from_mesh): &(Option<Kind>, &Silhouette, DAffine3)| {
         let is_larger = |times: f64| {
             span(rest) > 0.0 && span(bounds(corners(outline.bounds, world_from_mesh))) > times * span(rest)
         };
         match kind {
             None => false,
             Some(Kind::Scenery) => is_larger(1.0),
-            Some(Kind::Sheet) => is_larger(LEAST_SPAN),
-            Some(Kind::Mirror) => is_larger(LEAST_MIRROR_SPAN) && outline.is_flat,
+            Some(Kind::Sheet) => is_larger(MIN_SPAN),
+            Some(Kind::Mirror) => is_larger(MIN_MIRROR_SPAN) && outline.is_flat,
             Some(Kind::Slab(axis)) => {
                 let (own, (low, high)) = (outline.bounds, bounds(corners(rest, world_from_mesh.inverse())));
                 let sunk = (own.1[axis] - low[axis]).min(high[axis] - own.0[axis]);
-                is_larger(LEAST_SPAN) && sunk * world_from_mesh.matrix3.col(axis).length() < DEEPEST_SUNK * span(rest)
+                is_larger(MIN_SPAN) && sunk * world_from_mesh.matrix3.col(axis).length() < DEEPEST_SUNK * span(rest)
             }
         }
     };
     placed.iter().map(is_backdrop).collect()
 }
 
-fn kind(source: &Source, solid: &Solid, outline: &Outline, hints: &Hints, placement: usize) -> Option<Kind> {
+fn kind(source: &Source, solid: &Solid, outline: &Silhouette, hints: &Hints, placement: usize) -> Option<Kind> {
     let (primitive, material) = (solid.primitive(source), &source.materials[solid.material()]);
     let hint = hints.of(primitive, placement);
     let size = outline.bounds.1 - outline.bounds.0;
     let stretched =
         size * solid.placements(source)[placement].world_from_mesh.matrix3.transpose().abs().mul_vec3(DVec3::ONE);
     let (thin, face) = (stretched.min_position(), (size * DVec3::new(size.y, size.z, size.x)).max_element());
-    let is_sheet = outline.openness > LEAST_OPENNESS && outline.area > LEAST_FILL * face;
+    let is_sheet = outline.openness > MIN_OPENNESS && outline.area > MIN_FILL * face;
     let width = stretched.element_sum() - stretched.max_element() - stretched[thin];
     let is_metal = hint.named_as == Some(NamedAs::Metal) || material.finish_stated && material.surface.metallic >= 0.5;
-    let is_slab = stretched[thin] < THICKEST_SLAB * width && outline.area > 2.0 * LEAST_FILL * face;
+    let is_slab = stretched[thin] < THICKEST_SLAB * width && outline.area > 2.0 * MIN_FILL * face;
     if hint.is_scenery && (is_sheet || is_slab && !is_metal) {
         Some(Kind::Scenery)
     } else if material.refracts_by.is_some() || hint.named_as == Some(NamedAs::Stone) {

@@ -12,9 +12,9 @@ const STONE_SCORE: i32 = 3;
 /// Less than this from the line, on either side, is a close call.
 const SURE_MARGIN: i32 = 2;
 /// A faceted solid with less than this share of the metal's area may be a bead. A stone of 3 mm in a thin band has it.
-const LEAST_FACETED_SHARE: f64 = 0.03;
+const MIN_FACETED_SHARE: f64 = 0.03;
 /// A smaller dome is a rivet or a grain, unless its colour says otherwise.
-const LEAST_DOME_SHARE: f64 = 0.01;
+const MIN_DOME_SHARE: f64 = 0.01;
 const CUT: &str = "cut";
 const WEARS_METAL: &str = "wears-metal";
 const NAMED_METAL: &str = "named-metal";
@@ -60,7 +60,7 @@ pub(crate) static CLUES: &[Clue] = &[
     },
     Clue {
         name: "fancy-cut", weight: 3, reason: "is faceted like a stone, and too large for a bead",
-        test: |it| !it.is_cut() && !it.solid.file_marks_stones && it.outweighs(LEAST_FACETED_SHARE) && it.form.is_fancy_cut(),
+        test: |it| !it.is_cut() && !it.solid.file_marks_stones && it.outweighs(MIN_FACETED_SHARE) && it.form.is_fancy_cut(),
     },
     Clue {
         name: "copy-of-stone", weight: 3, reason: "has the shape of a solid that is marked as a stone",
@@ -102,7 +102,7 @@ pub(crate) static CLUES: &[Clue] = &[
 
 pub(super) fn could_be_cabochon(solid: &Features, metal_area: f64) -> bool {
     !solid.file_marks_stones
-        && (solid.has_gem_colour || metal_area > 0.0 && solid.area_in_world > LEAST_DOME_SHARE * metal_area)
+        && (solid.has_gem_colour || metal_area > 0.0 && solid.area_in_world > MIN_DOME_SHARE * metal_area)
 }
 
 fn wears_metal(solid: &Features, peers: &Peers) -> bool {

@@ -16,13 +16,13 @@ const WITH_SMOOTH_NORMALS: Fineness = Fineness { least_faces: 100, sharpest_bend
 const WITHOUT_NORMALS: Fineness = Fineness { least_faces: 250, sharpest_bend_degrees: 16.0 };
 
 /// A quad.
-const MOST_GENTLE_TRIANGLES: usize = 2;
+const MAX_GENTLE_TRIANGLES: usize = 2;
 /// The share of the surface that parts small faces from large ones.
 const SMALL_FACE_SHARE: f32 = 0.015;
 /// The share of the surface in small faces with only gentle bends.
-const LEAST_GENTLE_SHARE: f32 = 0.3;
+const MIN_GENTLE_SHARE: f32 = 0.3;
 /// The share of the surface in large flat facets.
-const MOST_FLAT_SHARE: f32 = 0.6;
+const MAX_FLAT_SHARE: f32 = 0.6;
 
 /// `facets` is called only for a mesh that is fine enough.
 pub(super) fn has_smooth_surface<'a>(
@@ -47,10 +47,10 @@ pub(super) fn has_smooth_surface<'a>(
     let is_sharp = faces_at_sharp_bends(mesh, fineness.sharpest_bend_degrees);
     let whole: f32 = areas.iter().sum();
     let small = SMALL_FACE_SHARE * whole;
-    let gentle = (0..count).filter(|&i| !is_sharp[i] && triangles[i] <= MOST_GENTLE_TRIANGLES && areas[i] < small);
+    let gentle = (0..count).filter(|&i| !is_sharp[i] && triangles[i] <= MAX_GENTLE_TRIANGLES && areas[i] < small);
     // Rounding also breaks large flat facets into such triangles, but those merge again within a tolerance.
     let flat_area = || facets().largest_first.iter().map(|facet| facet.area).filter(|&area| area > small).sum::<f32>();
-    gentle.map(|i| areas[i]).sum::<f32>() > LEAST_GENTLE_SHARE * whole && flat_area() < MOST_FLAT_SHARE * whole
+    gentle.map(|i| areas[i]).sum::<f32>() > MIN_GENTLE_SHARE * whole && flat_area() < MAX_FLAT_SHARE * whole
 }
 
 /// For each face, whether it meets another at more than this angle.

@@ -1,7 +1,7 @@
 //! Is a body cut like a gem: a table, a crown that slopes away from that, and a deeper pavilion that ends in a point
 //! or a keel? Lengths are in radii.
 
-use super::facets::{FACING_UP, Facets, LEAST_CUT_FACETS, LEAST_CUT_VOLUME, bottom_and_top};
+use super::facets::{FACING_UP, Facets, MIN_CUT_FACETS, MIN_CUT_VOLUME, bottom_and_top};
 use crate::topology::body::Body;
 use gemcube_model::shape::upright::Facet;
 use glam::Vec3;
@@ -20,25 +20,25 @@ const BASE_COSINES: Range<f32> = -2.0..-0.99;
 /// The share of the depth, from the bottom, whose vertices make the culet.
 const CULET_DEPTH_SHARE: f32 = 0.05;
 /// The share of the depth by which a vertex may stand above the table.
-const MOST_ABOVE_TABLE: f32 = 0.05;
+const MAX_ABOVE_TABLE: f32 = 0.05;
 /// Of the face-up area.
-const LEAST_TABLE_SHARE: f32 = 0.08;
+const MIN_TABLE_SHARE: f32 = 0.08;
 /// Of the face-up area. A cone has no crown.
-const LEAST_CROWN_SHARE: f32 = 0.1;
+const MIN_CROWN_SHARE: f32 = 0.1;
 /// Of the face-up area.
-const LEAST_PAVILION_SHARE: f32 = 0.88;
+const MIN_PAVILION_SHARE: f32 = 0.88;
 /// The culet lies under the table, which a prong's tip need not.
-const MOST_CULET_OFFSET: f32 = 0.35;
+const MAX_CULET_OFFSET: f32 = 0.35;
 /// Of the table's area.
-const MOST_BASE_SHARE: f32 = 0.4;
+const MAX_BASE_SHARE: f32 = 0.4;
 /// Of the depth: the centre of mass lies nearer to the table than to the culet.
-const MOST_TOP_HEIGHT: f32 = 0.45;
+const MAX_TOP_HEIGHT: f32 = 0.45;
 /// Depth over the root of the face-up area.
 const DEPTH_RATIOS: Range<f32> = 0.15..1.3;
 /// A brilliant fills 0.45 of its prism and a step cut up to 0.6, but a dome or a bead fills two thirds.
-const MOST_PRISM_FILL: f32 = 0.67;
+const MAX_PRISM_FILL: f32 = 0.67;
 /// The same for a body of many small facets, which is no step cut.
-const MOST_PRISM_FILL_IF_FINE: f32 = 0.52;
+const MAX_PRISM_FILL_IF_FINE: f32 = 0.52;
 
 /// A body's proportions, if one facet is taken as its table. Areas are as seen along that facet's normal.
 struct Proportions {
@@ -61,7 +61,7 @@ struct Proportions {
 /// The table's normal, if the body is cut.
 pub(super) fn table_normal(body: &Body, facets: &Facets) -> Option<Vec3> {
     let volume = body.volume_at_unit_radius();
-    if facets.largest_first.len() < LEAST_CUT_FACETS || volume < LEAST_CUT_VOLUME {
+    if facets.largest_first.len() < MIN_CUT_FACETS || volume < MIN_CUT_VOLUME {
         return None;
     }
     let candidates = facets.largest_first.iter().take(TABLE_CANDIDATES);
@@ -93,14 +93,14 @@ impl Proportions {
     }
 
     fn fit_a_cut(&self, volume: f32, has_few_facets: bool) -> bool {
-        let most_fill = if has_few_facets { MOST_PRISM_FILL } else { MOST_PRISM_FILL_IF_FINE };
-        self.top_height - self.table_height < MOST_ABOVE_TABLE * self.depth
-            && self.table_area > LEAST_TABLE_SHARE * self.face_up_area
-            && self.crown_area > LEAST_CROWN_SHARE * self.face_up_area
-            && self.pavilion_area > LEAST_PAVILION_SHARE * self.face_up_area
-            && self.culet_offset < MOST_CULET_OFFSET
-            && self.base_area < MOST_BASE_SHARE * self.table_area
-            && self.top_height < MOST_TOP_HEIGHT * self.depth
+        let most_fill = if has_few_facets { MAX_PRISM_FILL } else { MAX_PRISM_FILL_IF_FINE };
+        self.top_height - self.table_height < MAX_ABOVE_TABLE * self.depth
+            && self.table_area > MIN_TABLE_SHARE * self.face_up_area
+            && self.crown_area > MIN_CROWN_SHARE * self.face_up_area
+            && self.pavilion_area > MIN_PAVILION_SHARE * self.face_up_area
+            && self.culet_offset < MAX_CULET_OFFSET
+            && self.base_area < MAX_BASE_SHARE * self.table_area
+            && self.top_height < MAX_TOP_HEIGHT * self.depth
             && DEPTH_RATIOS.contains(&(self.depth / self.face_up_area.sqrt()))
             && volume < most_fill * self.face_up_area * self.depth
     }

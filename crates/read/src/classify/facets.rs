@@ -10,9 +10,9 @@ use std::ops::Range;
 /// The cosines of all that is seen from above. The end leaves room for rounding.
 pub(super) const FACING_UP: Range<f32> = 0.0..2.0;
 /// A table, and four facets each above and below the girdle.
-pub(super) const LEAST_CUT_FACETS: usize = 9;
+pub(super) const MIN_CUT_FACETS: usize = 9;
 /// At a radius of 1: half that of a baguette four times as long as it is wide.
-pub(super) const LEAST_CUT_VOLUME: f32 = 0.07;
+pub(super) const MIN_CUT_VOLUME: f32 = 0.07;
 
 /// A body has few facets if this many of its largest make up [`FEW_FACETS_SHARE`] of its area.
 const FEW_FACETS: usize = 100;
@@ -20,11 +20,11 @@ const FEW_FACETS_SHARE: f32 = 0.75;
 /// Convexity is tested on this many of the largest facets.
 const CONVEXITY_FACETS: usize = 48;
 /// How far a vertex may stand out of the plane of an outermost facet.
-const MOST_OVERHANG: f32 = 0.08;
+const MAX_OVERHANG: f32 = 0.08;
 /// The share of the tested area that is outermost. Real stones are seldom quite convex, and a heart has a cleft.
-const LEAST_OUTERMOST_SHARE: f32 = 0.7;
+const MIN_OUTERMOST_SHARE: f32 = 0.7;
 /// With this share of its surface patched over holes, a body's shape is no evidence of a cut.
-const MOST_PATCHED_SHARE: f64 = 0.3;
+const MAX_PATCHED_SHARE: f64 = 0.3;
 
 pub(super) struct Facets {
     pub largest_first: Vec<Facet>,
@@ -54,9 +54,9 @@ impl Facets {
     pub fn are_whole_and_nearly_convex(&self, body: &Body) -> bool {
         let largest = || self.largest_first.iter().take(CONVEXITY_FACETS);
         let is_outermost =
-            |facet: &&Facet| body.mesh.positions().iter().all(|p| p.dot(facet.normal) < facet.distance + MOST_OVERHANG);
-        body.patched_share < MOST_PATCHED_SHARE
-            && total_area(largest().filter(is_outermost)) > LEAST_OUTERMOST_SHARE * total_area(largest())
+            |facet: &&Facet| body.mesh.positions().iter().all(|p| p.dot(facet.normal) < facet.distance + MAX_OVERHANG);
+        body.patched_share < MAX_PATCHED_SHARE
+            && total_area(largest().filter(is_outermost)) > MIN_OUTERMOST_SHARE * total_area(largest())
     }
 }
 

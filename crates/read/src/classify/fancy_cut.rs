@@ -1,6 +1,6 @@
 //! Is a body faceted like a cut that lacks a table or a pointed pavilion, such as a rose or a checkerboard?
 
-use super::facets::{FACING_UP, Facets, LEAST_CUT_FACETS, LEAST_CUT_VOLUME, bottom_and_top, total_area};
+use super::facets::{FACING_UP, Facets, MIN_CUT_FACETS, MIN_CUT_VOLUME, bottom_and_top, total_area};
 use crate::topology::body::Body;
 use gemcube_model::shape::upright;
 use std::ops::Range;
@@ -12,13 +12,13 @@ const LOWER_SLOPE_COSINES: Range<f32> = -UPPER_SLOPE_COSINES.end..-UPPER_SLOPE_C
 const WALL_COSINES: Range<f32> = LOWER_SLOPE_COSINES.end..UPPER_SLOPE_COSINES.start;
 
 /// Depth over the root of the face-up area. A ball has 1.13.
-const MOST_DEPTH_RATIO: f32 = 0.9;
+const MAX_DEPTH_RATIO: f32 = 0.9;
 /// Of the face-up area.
-const LEAST_SLOPING_SHARE: f32 = 0.3;
+const MIN_SLOPING_SHARE: f32 = 0.3;
 /// Of the whole surface.
-const MOST_WALL_SHARE: f32 = 0.2;
+const MAX_WALL_SHARE: f32 = 0.2;
 /// A cone and a chamfered plate have one slope.
-const LEAST_SLOPE_SPREAD: f32 = 0.08;
+const MIN_SLOPE_SPREAD: f32 = 0.08;
 
 /// A body's proportions along its own axis.
 struct Proportions {
@@ -32,9 +32,9 @@ struct Proportions {
 }
 
 pub(super) fn is_fancy_cut(body: &Body, facets: &Facets) -> bool {
-    facets.largest_first.len() > LEAST_CUT_FACETS
+    facets.largest_first.len() > MIN_CUT_FACETS
         && facets.are_few
-        && body.volume_at_unit_radius() > LEAST_CUT_VOLUME
+        && body.volume_at_unit_radius() > MIN_CUT_VOLUME
         && Proportions::measure(body, facets).fit_a_fancy_cut(facets.area)
         && facets.are_whole_and_nearly_convex(body)
 }
@@ -55,9 +55,9 @@ impl Proportions {
     }
 
     fn fit_a_fancy_cut(&self, whole_area: f32) -> bool {
-        self.depth < MOST_DEPTH_RATIO * self.face_up_area.sqrt()
-            && self.sloping_area > LEAST_SLOPING_SHARE * self.face_up_area
-            && self.wall_area < MOST_WALL_SHARE * whole_area
-            && self.slope_spread > LEAST_SLOPE_SPREAD
+        self.depth < MAX_DEPTH_RATIO * self.face_up_area.sqrt()
+            && self.sloping_area > MIN_SLOPING_SHARE * self.face_up_area
+            && self.wall_area < MAX_WALL_SHARE * whole_area
+            && self.slope_spread > MIN_SLOPE_SPREAD
     }
 }

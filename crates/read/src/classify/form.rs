@@ -9,7 +9,7 @@ use glam::{Vec3, Vec4};
 use std::sync::OnceLock;
 
 /// The volume, as a share of what the cones from the centre to each triangle hold. A convex body has 1.
-const LEAST_OUTWARD_SHARE: f32 = 0.9;
+const MIN_OUTWARD_SHARE: f32 = 0.9;
 /// A single cut has this many on its crown and its pavilion. A post or a bar has fewer.
 const MANY_FACETS: usize = 16;
 /// A turned part has many facets too, but at few slopes.
@@ -95,5 +95,5 @@ impl Form {
 fn faces_outward(mesh: &GemMesh) -> bool {
     let cones = mesh.faces().map(|([a, b, c], _)| a.dot(b.cross(c)));
     let (signed, unsigned) = cones.fold((0.0, 0.0), |(signed, unsigned), cone| (signed + cone, unsigned + cone.abs()));
-    signed > LEAST_OUTWARD_SHARE * unsigned
+    signed > MIN_OUTWARD_SHARE * unsigned
 }

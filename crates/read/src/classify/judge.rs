@@ -16,7 +16,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 /// With this share of its surface patched over holes, a body is not sound.
-const MOST_PATCHED_SHARE: f64 = 0.45;
+const MAX_PATCHED_SHARE: f64 = 0.45;
 /// What has no volume is debris below this share of the area of its primitive's smallest stone.
 const DEBRIS_SHARE: f64 = 0.01;
 
@@ -118,7 +118,7 @@ fn examine_undecided(source: &Source, solids: &[Solid], judged: &mut [Judged]) -
         one.form = Some(requests.add(solids, solid, solids[solid].placements(source)[placement].world_from_mesh)?);
     }
     let bodies = requests.list.par_iter().map(|&request| Body::new(source, solids, request).ok());
-    Ok(bodies.map(|body| body.filter(|body| body.patched_share < MOST_PATCHED_SHARE).map(Form::new)).collect())
+    Ok(bodies.map(|body| body.filter(|body| body.patched_share < MAX_PATCHED_SHARE).map(Form::new)).collect())
 }
 
 fn skip_what_is_inside_stones(source: &Source, solids: &[Solid], forms: &[Option<Form>], judged: &mut [Judged]) {

@@ -12,15 +12,15 @@ use rayon::prelude::*;
 /// Along no axis or diagonal, so that few solids share a place in the sweep.
 const SWEEP: DVec3 = DVec3::new(0.48, 0.6, 0.64);
 /// Bounds the search where very many solids lie on top of each other.
-const MOST_TRIED: usize = 1024;
+const MAX_TRIED: usize = 1024;
 /// Only this many of the largest domes are searched for a setting.
-const MOST_DOMES: usize = 64;
+const MAX_DOMES: usize = 64;
 /// From a stone's centre to a post's, in the stone's radii.
 const POST_REACH: f64 = 1.3;
 /// Of its stone's area.
 const LARGEST_POST: f64 = 0.5;
 /// A post's flat side is at least 60° off its stone's table.
-const MOST_POST_COSINE: f64 = 0.5;
+const MAX_POST_COSINE: f64 = 0.5;
 /// A copy for the back faces has its centre within this many radii, and at least the rest of the size.
 const COPY_SLACK: f64 = 0.1;
 /// One that is inside out may be smaller still.
@@ -48,7 +48,7 @@ impl<'a> Neighbours<'a> {
         self.around_stones(POST_REACH, |stone, other| {
             other.features.area_in_world < LARGEST_POST * stone.features.area_in_world
                 && self.form(other).is_some_and(|form| !form.has_many_facets())
-                && self.table(stone).zip(self.table(other)).is_some_and(|(a, b)| a.dot(b).abs() < MOST_POST_COSINE)
+                && self.table(stone).zip(self.table(other)).is_some_and(|(a, b)| a.dot(b).abs() < MAX_POST_COSINE)
         })
     }
 
@@ -81,7 +81,7 @@ impl<'a> Neighbours<'a> {
         let mut domes: Vec<usize> =
             (0..self.judged.len()).into_par_iter().filter(|&at| dome(&self.judged[at]).is_some()).collect();
         domes.sort_by(|&a, &b| self.judged[b].features.radius.total_cmp(&self.judged[a].features.radius));
-        domes.truncate(MOST_DOMES);
+        domes.truncate(MAX_DOMES);
         let is_held = |&at: &usize| {
             let one = &self.judged[at];
             let (Some(form), Some(own)) = (self.form(one), dome(one)) else { return false };
@@ -110,7 +110,7 @@ impl<'a> Neighbours<'a> {
             let (middle, reach, test) = (stone.features.middle, reach * stone.features.radius, &test);
             let first = self.swept.partition_point(|&(place, _)| place < middle.dot(SWEEP) - reach);
             let band =
-                self.swept[first..].iter().take(MOST_TRIED).take_while(move |at| at.0 < middle.dot(SWEEP) + reach);
+                self.swept[first..].iter().take(MAX_TRIED).take_while(move |at| at.0 < middle.dot(SWEEP) + reach);
             band.map(|at| at.1).filter(move |&at| {
                 at != number
                     && self.judged[at].features.middle.distance(middle) < reach

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use std::ops::Range;
 
 /// The volume of a solid with depth, over its area to the power of 1.5. A ball has 0.094.
-const LEAST_VOLUME_FOR_AREA: f64 = 1e-3;
+const MIN_VOLUME_FOR_AREA: f64 = 1e-3;
 /// How often a compact solid's surface covers the sphere of directions from its middle. A convex one's does once.
 const COMPACT_COVERAGE: Range<f64> = 0.7..1.3;
 /// A pane's thickness over the root of its face's area.
@@ -21,7 +21,7 @@ const SPECK_SHARE: f64 = 1e-6;
 const SCRAP_SPECK_SHARE: f64 = 1e-3;
 
 #[derive(Clone, Copy)]
-pub(super) struct Outline {
+pub(super) struct Silhouette {
     /// In the space of its mesh, as are the next three.
     pub area: f64,
     pub middle: DVec3,
@@ -37,8 +37,8 @@ pub(super) struct Outline {
 }
 
 /// One for each solid.
-pub(super) fn measure(source: &Source, solids: &[Solid]) -> Vec<Outline> {
-    let mut outlines: Vec<Outline> = solids.par_iter().map(|solid| measure_alone(source, solid)).collect();
+pub(super) fn measure(source: &Source, solids: &[Solid]) -> Vec<Silhouette> {
+    let mut outlines: Vec<Silhouette> = solids.par_iter().map(|solid| measure_alone(source, solid)).collect();
     let mut largest = vec![0f64; source.primitives.len()];
     for (solid, outline) in solids.iter().zip(&outlines).filter(|(_, outline)| !outline.is_flat) {
         let largest = &mut largest[solid.patches[0].primitive];
@@ -51,7 +51,7 @@ pub(super) fn measure(source: &Source, solids: &[Solid]) -> Vec<Outline> {
     outlines
 }
 
-fn measure_alone(source: &Source, solid: &Solid) -> Outline {
+fn measure_alone(source: &Source, solid: &Solid) -> Silhouette {
     let (area, middle) = area_and_middle(solid.corners(source));
     let (mut volume, mut covered, mut opening, mut farthest) = (0.0, 0.0, DVec3::ZERO, 0f64);
     for corners in solid.corners(source) {
@@ -61,8 +61,8 @@ fn measure_alone(source: &Source, solid: &Solid) -> Outline {
         opening += area_vector(corners);
         farthest = corners.map(DVec3::length_squared).into_iter().fold(farthest, f64::max);
     }
-    let has_depth = volume > LEAST_VOLUME_FOR_AREA * area.powf(1.5);
-    Outline {
+    let has_depth = volume > MIN_VOLUME_FOR_AREA * area.powf(1.5);
+    Silhouette {
         area,
         middle,
         radius: farthest.sqrt(),

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 /// The share of an area that must be possible stones for a hint on it to mean them.
 /// A hint that also covers a shank is about the whole jewel.
-const LEAST_STONE_SHARE: f64 = 0.9;
+const MIN_STONE_SHARE: f64 = 0.9;
 
 /// One solid's standing among the others. Each tally includes it.
 pub(crate) struct Peers {
@@ -50,7 +50,7 @@ impl Tally {
 
     /// Nearly all of it is stones, or may be.
     pub fn is_all_stones(&self) -> bool {
-        self.possible_stone_area >= LEAST_STONE_SHARE * self.area
+        self.possible_stone_area >= MIN_STONE_SHARE * self.area
     }
 }
 

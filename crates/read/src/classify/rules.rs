@@ -7,7 +7,7 @@ use super::form::Form;
 use super::verdict::Verdict;
 
 /// A solid with more triangles is not examined for a cut, unless something else marks it as a stone.
-const MOST_CUT_TRIANGLES: usize = 250_000;
+const MAX_CUT_TRIANGLES: usize = 250_000;
 
 pub(crate) struct Rule {
     pub name: &'static str,
@@ -63,7 +63,7 @@ pub(crate) static RULES: &[Rule] = &[
         verdict: Verdict::Unmarked,
         reason: "it has too many triangles to examine, and no material or name marks it as a stone",
         test: Test::Plain(|solid| {
-            !solid.is_presumed_stone() && !solid.is_named_stone() && solid.triangle_count > MOST_CUT_TRIANGLES
+            !solid.is_presumed_stone() && !solid.is_named_stone() && solid.triangle_count > MAX_CUT_TRIANGLES
         }),
     },
     Rule {

@@ -2,7 +2,7 @@
 //! and `F` for titles and footnotes, `y` for the symmetry, and `a` for a tier, which may go on in the
 //! next line.
 
-use super::values::{IORS, MOST_DISTANCE, number};
+use super::values::{IORS, MAX_DISTANCE, number};
 use crate::file::printable;
 use anyhow::{Context, Result, bail, ensure};
 use gemcube_model::cut::{Design, Gear, ON_MIRROR, Row, Symmetry, Tier};
@@ -130,7 +130,7 @@ fn start_of_tier(text: &str) -> Result<(Row, &str)> {
     let (distance, rest) = first_word(rest);
     ensure!(!distance.is_empty(), "a tier needs an angle, a distance and its indices");
     let angle = number(angle, "the angle", -90.0..=90.0)?;
-    let distance = number(distance, "the distance", -MOST_DISTANCE..=MOST_DISTANCE)?;
+    let distance = number(distance, "the distance", -MAX_DISTANCE..=MAX_DISTANCE)?;
     // A flat culet has either a negative zero or a negative distance.
     let angle = if angle == 0.0 && distance < 0.0 { -0.0 } else { angle };
     let (name, instruction) = Default::default();
@@ -153,7 +153,7 @@ fn go_on(row: &mut Row, mut text: &str, name_follows: &mut bool) -> Result<()> {
             break;
         } else {
             row.indices.push(number(word, "the index", INDICES)?);
-            ensure!(row.indices.len() <= Design::MOST_FACETS, "it is past the limit of {} facets", Design::MOST_FACETS);
+            ensure!(row.indices.len() <= Design::MAX_FACETS, "it is past the limit of {} facets", Design::MAX_FACETS);
         }
     }
     Ok(())

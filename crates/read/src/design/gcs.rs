@@ -1,7 +1,7 @@
 //! Gem Cut Studio's XML. A facet is its normal at its tier's depth; the stored corners are only
 //! approximate, and serve where a converter wrote nothing else.
 
-use super::values::{IORS, MOST_DISTANCE, number};
+use super::values::{IORS, MAX_DISTANCE, number};
 use crate::file::printable;
 use anyhow::{Context, Result, ensure};
 use gemcube_model::cut::{Design, Gear, Symmetry, Tier};
@@ -45,7 +45,7 @@ pub(super) fn read(text: &str) -> Result<Design> {
 
 /// `inside` is a point in the stone, if the file has corners.
 fn tier(node: Node, inside: DVec3) -> Result<Tier> {
-    let depth = optional(node, "depth", -MOST_DISTANCE..=MOST_DISTANCE)?;
+    let depth = optional(node, "depth", -MAX_DISTANCE..=MAX_DISTANCE)?;
     let plane = |facet: Node| -> Result<DVec4> {
         let corners: Vec<DVec3> = facet.children().filter_map(corner).collect::<Result<_>>()?;
         let middle = corners.iter().sum::<DVec3>() / corners.len() as f64;
@@ -65,7 +65,7 @@ fn tier(node: Node, inside: DVec3) -> Result<Tier> {
 }
 
 fn corner(node: Node) -> Option<Result<DVec3>> {
-    is(node, "vertex").then(|| vector(node, ["x", "y", "z"], -MOST_DISTANCE..=MOST_DISTANCE).map(Gear::from_z_up))
+    is(node, "vertex").then(|| vector(node, ["x", "y", "z"], -MAX_DISTANCE..=MAX_DISTANCE).map(Gear::from_z_up))
 }
 
 fn vector(node: Node, names: [&str; 3], range: RangeInclusive<f64>) -> Result<DVec3> {

@@ -1,7 +1,8 @@
 //! GemCad's binary format, little-endian: the facets, each with its corners, and then a trailer.
 
-use super::values::{IORS, MOST_DISTANCE, text};
+use super::values::{IORS, MAX_DISTANCE};
 use crate::file::printable;
+use crate::file::text;
 use anyhow::{Context, Result, ensure};
 use gemcube_model::cut::{Design, Gear, Tier};
 use glam::DVec3;
@@ -18,7 +19,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Design> {
         if first == TRAILER {
             break;
         }
-        ensure!(count <= Design::MOST_FACETS, "it is past the limit of {} facets", Design::MOST_FACETS);
+        ensure!(count <= Design::MAX_FACETS, "it is past the limit of {} facets", Design::MAX_FACETS);
         let (number, facet) = reader.facet(first).with_context(refusal)?;
         match design.tiers.last_mut().filter(|_| last_tier == Some(number)) {
             Some(tier) => merge(tier, facet),
@@ -47,7 +48,7 @@ impl Reader<'_> {
     fn facet(&mut self, first: f64) -> Result<(i32, Tier)> {
         let normal_over_distance = Gear::from_z_up(DVec3::new(first, self.float()?, self.float()?));
         let (normal, nearness) = normal_over_distance.normalize_and_length();
-        ensure!((MOST_DISTANCE.recip()..MOST_DISTANCE).contains(&nearness), "it has no plane");
+        ensure!((MAX_DISTANCE.recip()..MAX_DISTANCE).contains(&nearness), "it has no plane");
         let (number, label) = (self.integer()?, self.text()?);
         loop {
             match self.integer()? {

@@ -15,19 +15,19 @@ use gemcube_model::{cut::Design, require};
 /// In lower case.
 pub const EXTENSIONS: &[&str] = &["asc", "gem", "gcs"];
 /// Four times what a `.gcs` of the most facets needs.
-const MOST_BYTES: u64 = 16 << 20;
+const MAX_BYTES: u64 = 16 << 20;
 
 /// Call it before reading a file of this many bytes.
 pub(crate) fn check_size(bytes: u64) -> Result<()> {
-    let most = MOST_BYTES >> 20;
-    require!(bytes <= MOST_BYTES, TooLarge, "it is {} MB, past the limit of {most} MB for a design", bytes >> 20);
+    let most = MAX_BYTES >> 20;
+    require!(bytes <= MAX_BYTES, TooLarge, "it is {} MB, past the limit of {most} MB for a design", bytes >> 20);
     Ok(())
 }
 
 pub fn read(bytes: &[u8], extension: &str) -> Result<Design> {
     match extension.to_ascii_lowercase().as_str() {
         "gem" => gem::read(bytes),
-        "gcs" => gcs::read(&values::text(bytes)),
-        _ => asc::read(&values::text(bytes)),
+        "gcs" => gcs::read(&crate::file::text(bytes)),
+        _ => asc::read(&crate::file::text(bytes)),
     }
 }

@@ -120,8 +120,8 @@ fn a_malformed_line_is_reported_with_its_number() {
         ("g -96 0.0", "", "names no index gear"),
         ("I 1.76", "I 176", "line 4: the refractive index 176"),
     ] {
-        let fault = read(PINWHEEL.replace(clean, broken).replace('\n', "\r\n").as_bytes(), "asc").unwrap_err();
-        assert!(format!("{fault:#}").contains(words), "{fault:#}");
+        let error = read(PINWHEEL.replace(clean, broken).replace('\n', "\r\n").as_bytes(), "asc").unwrap_err();
+        assert!(format!("{error:#}").contains(words), "{error:#}");
     }
 }
 
@@ -138,8 +138,8 @@ fn the_three_formats_give_one_stone() {
     }
     assert_eq!((gem.gear, &*gem.tiers[0].instruction), (Gear { teeth: -96.0, offset: 0.0 }, "Polish"));
     assert_eq!([&gem.titles[..], &gcs.titles[..]], [["Pinwheel"], ["Pin & wheel"]]);
-    let fault = read(gcs_file(&want).replacen("ny=\"", "ny=\"x", 1).as_bytes(), "gcs").unwrap_err();
-    assert!(format!("{fault:#}").starts_with("line 4: ny `x"), "{fault:#}");
+    let error = read(gcs_file(&want).replacen("ny=\"", "ny=\"x", 1).as_bytes(), "gcs").unwrap_err();
+    assert!(format!("{error:#}").starts_with("line 4: ny `x"), "{error:#}");
 }
 
 #[test]

@@ -2,19 +2,11 @@
 
 use crate::file;
 use anyhow::{Context, Result, ensure};
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use std::{borrow::Cow, ops::RangeInclusive};
+use std::ops::RangeInclusive;
 
 pub(super) const IORS: RangeInclusive<f64> = 1.0..=5.0;
 /// Designs are about 1 in radius, or in millimetres.
-pub(super) const MOST_DISTANCE: f64 = 1e6;
-
-/// GemCad writes its computer's code page, and newer programs UTF-8. No design says which.
-pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
-}
+pub(super) const MAX_DISTANCE: f64 = 1e6;
 
 /// `what` is the number's meaning, for the message.
 pub(super) fn number(text: &str, what: &str, range: RangeInclusive<f64>) -> Result<f64> {

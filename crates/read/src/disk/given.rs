@@ -2,7 +2,7 @@
 
 use super::Stamp;
 use anyhow::Result;
-use gemcube_model::fault;
+use gemcube_model::error;
 use std::{
     cell::{Cell, RefCell},
     collections::HashMap,
@@ -21,7 +21,7 @@ pub fn give(name: &Path, bytes: Vec<u8>) {
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let bytes = FILES.with_borrow(|files| files.get(path).map(|file| file.1.clone()));
-    bytes.ok_or_else(|| fault!(NotFound, "the page has no such file: drop it together with the one that names it"))
+    bytes.ok_or_else(|| error!(NotFound, "the page has no such file: drop it together with the one that names it"))
 }
 
 pub fn stamp(path: &Path) -> Option<Stamp> {

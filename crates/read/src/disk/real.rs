@@ -1,7 +1,7 @@
 use super::Stamp;
 use crate::limits;
 use anyhow::Result;
-use gemcube_model::{fault, require};
+use gemcube_model::{error, require};
 use std::{
     io::{ErrorKind, Read},
     path::{Path, PathBuf},
@@ -11,8 +11,8 @@ use std::{
 /// A regular file's bytes. A pipe or a device is refused, since it may never end.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let refused = |error: std::io::Error| match error.kind() {
-        ErrorKind::NotFound => fault!(NotFound, "no such file"),
-        _ => fault!(Io, "{error}"),
+        ErrorKind::NotFound => error!(NotFound, "no such file"),
+        _ => error!(Io, "{error}"),
     };
     let metadata = path.metadata().map_err(refused)?;
     require!(!metadata.is_dir(), Io, "it is a folder, not a file");

@@ -1,7 +1,7 @@
 //! A line of text as thin horizontal strips, in ems from its start and its baseline.
 
 use anyhow::{Context, Result};
-use gemcube_model::fault;
+use gemcube_model::error;
 use glam::Vec2;
 use skrifa::{
     FontRef, MetadataProvider,
@@ -17,14 +17,14 @@ const CURVE_STEPS: u8 = 6;
 const SPREAD: f32 = 0.012;
 
 #[derive(Default)]
-struct Outline {
+struct GlyphPath {
     edges: Vec<[Vec2; 2]>,
     offset: Vec2,
     first: Vec2,
     last: Vec2,
 }
 
-impl OutlinePen for Outline {
+impl OutlinePen for GlyphPath {
     fn move_to(&mut self, x: f32, y: f32) {
         (self.first, self.last) = (Vec2::new(x, y), Vec2::new(x, y));
     }
@@ -55,12 +55,12 @@ impl OutlinePen for Outline {
 
 /// Each strip's lower left and upper right corners, and the line's length.
 pub fn strips(text: &str) -> Result<(Vec<[Vec2; 2]>, f32)> {
-    let (font, mut outline) = (FontRef::new(epaint_default_fonts::UBUNTU_LIGHT)?, Outline::default());
+    let (font, mut outline) = (FontRef::new(epaint_default_fonts::UBUNTU_LIGHT)?, GlyphPath::default());
     let (size, em) = (Size::unscaled(), f32::from(font.metrics(Size::unscaled(), LocationRef::default()).units_per_em));
     for letter in text.chars() {
         let glyph = font.charmap().map(letter).filter(|_| !letter.is_control());
         let glyph = glyph
-            .ok_or_else(|| fault!(BadValue, "cannot engrave {letter:?}: the font has Latin, Greek and Cyrillic"))?;
+            .ok_or_else(|| error!(BadValue, "cannot engrave {letter:?}: the font has Latin, Greek and Cyrillic"))?;
         font.outline_glyphs().get(glyph).context("the font is damaged")?.draw(size, &mut outline)?;
         outline.offset.x += font.glyph_metrics(size, LocationRef::default()).advance_width(glyph).unwrap_or_default();
     }

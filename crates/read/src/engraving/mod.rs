@@ -3,25 +3,25 @@
 mod lettering;
 
 use anyhow::Result;
-use gemcube_model::{Mesh, Part, Pose, Prop, Scene, Surface, fault, require, wording::setting};
+use gemcube_model::{Mesh, Part, Pose, Prop, Scene, Surface, error, require, wording::setting};
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec2, Vec3};
 use lettering::HEIGHTS;
 use rayon::prelude::*;
 
-const MOST_LETTERS: usize = 60;
-const MOST_RADIANS: f64 = 2.6;
+const MAX_LETTERS: usize = 60;
+const MAX_RADIANS: f64 = 2.6;
 /// The band's inside is measured on a grid of this many steps along the text, and across it.
 const STEPS: [usize; 2] = [64, 8];
 /// These are shares of the bore's radius. The band ends where it falls away by more than the first.
-const MOST_FALL: f64 = 0.04;
+const MAX_FALL: f64 = 0.04;
 const LIFT: f64 = 0.004;
 const LARGEST_EM: f64 = 0.24;
 
 pub(crate) fn engrave(scene: &mut Scene, text: &str) -> Result<()> {
     require!(
-        text.chars().count() <= MOST_LETTERS,
+        text.chars().count() <= MAX_LETTERS,
         BadValue,
-        "{} takes at most {MOST_LETTERS} letters",
+        "{} takes at most {MAX_LETTERS} letters",
         setting("engrave")
     );
     let (strips, length) = lettering::strips(text)?;
@@ -41,10 +41,10 @@ pub(crate) fn engrave(scene: &mut Scene, text: &str) -> Result<()> {
         .filter(|corners| corners.iter().any(|corner| corner.y < 0.0 && corner.truncate().length() < 1.4))
         .collect();
     let (middle, width) =
-        band(&metal).ok_or_else(|| fault!(BadValue, "cannot engrave: the ring has no band across from its head"))?;
+        band(&metal).ok_or_else(|| error!(BadValue, "cannot engrave: the ring has no band across from its head"))?;
 
     let (length, height) = (f64::from(length), f64::from(HEIGHTS[1] - HEIGHTS[0]));
-    let em = (0.9 * width / height).min(MOST_RADIANS / length).min(LARGEST_EM);
+    let em = (0.9 * width / height).min(MAX_RADIANS / length).min(LARGEST_EM);
     // From shares of the text's box to an angle and a place along the axis.
     let placed = |share: DVec2| DVec2::new(0.0, middle) + (share - 0.5) * em * DVec2::new(length, -height);
     let steps = DVec2::from(STEPS.map(|steps| steps as f64));
@@ -91,7 +91,7 @@ fn band(metal: &[[DVec3; 3]]) -> Option<(f64, f64)> {
         .map(|step| reach(metal, DVec2::Y * STEP * f64::from(step)).unwrap_or(f64::INFINITY))
         .collect();
     let least = reaches.iter().copied().fold(2.0, f64::min);
-    let on_face: Vec<usize> = (0..reaches.len()).filter(|&at| reaches[at] < least + MOST_FALL).collect();
+    let on_face: Vec<usize> = (0..reaches.len()).filter(|&at| reaches[at] < least + MAX_FALL).collect();
     let run = on_face.chunk_by(|a, b| a + 1 == *b).max_by_key(|run| run.len())?;
     Some((STEP * (run[0] as f64 + (run.len() - 1) as f64 / 2.0) - 1.0, STEP * run.len() as f64))
 }

@@ -8,7 +8,7 @@ use crate::file::printable;
 use crate::folder::Folder;
 use crate::limits;
 use anyhow::{Result, anyhow};
-use gemcube_model::fault;
+use gemcube_model::error;
 use glam::{DAffine3, DVec2, DVec3, Vec3};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -20,7 +20,8 @@ const COLLISION_PREFIXES: [&str; 4] = ["UCX_", "UBX_", "USP_", "UCP_"];
 
 pub(super) fn read(bytes: &[u8], folder: &Folder) -> Result<Source> {
     let scene = load(bytes)?;
-    let mut source = Source { unit_mm: Some(1e3 * scene.settings.unit_meters), ..Source::default() };
+    let was_z_up = scene.settings.axes.up == ufbx::CoordinateAxis::PositiveZ;
+    let mut source = Source { unit_mm: Some(1e3 * scene.settings.unit_meters), was_z_up, ..Source::default() };
     let mut budget = TextureBudget::default();
     for material in &scene.materials {
         let mut converted = convert(material);
@@ -62,7 +63,7 @@ fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot> {
         ..Default::default()
     };
     ufbx::load_memory(bytes, options).map_err(|error| match error.type_ {
-        ErrorType::MemoryLimit => fault!(TooLarge, "it is past the limit of {} bytes", limits::FILE_BYTES.most),
+        ErrorType::MemoryLimit => error!(TooLarge, "it is past the limit of {} bytes", limits::FILE_BYTES.most),
         _ => anyhow!("it is damaged, cut off or not FBX: {}", printable(&error.description)),
     })
 }

@@ -4,11 +4,11 @@ use anyhow::{Result, ensure};
 use glam::DVec3;
 
 /// Ear clipping is quadratic at worst, so larger faces are refused.
-const MOST_CORNERS: usize = 10_000;
+const MAX_CORNERS: usize = 10_000;
 
 /// The vertices must exist.
 pub(super) fn triangles(vertices: &[u32], positions: &[DVec3]) -> Result<Vec<[u32; 3]>> {
-    ensure!(vertices.len() <= MOST_CORNERS, "a face is past the limit of {MOST_CORNERS} corners");
+    ensure!(vertices.len() <= MAX_CORNERS, "a face is past the limit of {MAX_CORNERS} corners");
     if let &[a, b, c] = vertices {
         return Ok(vec![[a, b, c]]);
     }

@@ -19,6 +19,8 @@ pub(crate) struct Source {
     pub name: String,
     /// The length of its unit, if it states one.
     pub unit_mm: Option<f64>,
+    /// Whether it had Z up, and so was turned.
+    pub was_z_up: bool,
     /// The names of its other sets of materials.
     pub variants: Vec<String>,
     pub cameras: Vec<gemcube_model::FileCamera>,

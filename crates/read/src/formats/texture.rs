@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 /// Larger textures are scaled down to this.
 const LONGEST_SIDE: u32 = 4096;
-const MOST_PIXELS: u64 = 256 << 20;
+const MAX_PIXELS: u64 = 256 << 20;
 
 pub fn open_picture(path: &std::path::Path) -> Result<Arc<RgbaImage>> {
     let picture = crate::file::read(path).and_then(|bytes| TextureBudget::default().decode(&bytes));
@@ -25,7 +25,7 @@ impl TextureBudget {
         let (width, height) = reader()?.into_dimensions()?;
         let pixels = u64::from(width) * u64::from(height);
         ensure!(pixels > 0, "the image is empty");
-        ensure!(self.pixels + pixels <= MOST_PIXELS, "the textures are past the limit of {MOST_PIXELS} pixels");
+        ensure!(self.pixels + pixels <= MAX_PIXELS, "the textures are past the limit of {MAX_PIXELS} pixels");
         self.pixels += pixels;
         let image = reader()?.decode()?;
         let fits = width.max(height) <= LONGEST_SIDE;

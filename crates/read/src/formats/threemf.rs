@@ -58,7 +58,7 @@ pub(super) fn read(bytes: &[u8], _folder: &Folder) -> Result<Source> {
         reader.place(&part, item.objectid, placement, 0)?;
     }
     let unit_mm = UNITS_MM.iter().find(|unit| unit.0 == root.model.unit).map(|unit| unit.1);
-    Ok(Source { unit_mm, ..reader.source })
+    Ok(Source { unit_mm, was_z_up: true, ..reader.source })
 }
 
 fn affine(matrix: Option<[f64; 12]>) -> DAffine3 {

@@ -139,7 +139,7 @@ fn a_binary_stl_may_start_with_the_word_solid() {
 fn every_solid_of_a_text_stl_is_read() {
     let scene = scene("a.stl", text_stl("shank", &band()) + &text_stl("ruby", &gem().at(0.0, 0.0, 6.0)));
     assert_eq!((scene.stones.len(), scene.props.len()), (1, 1));
-    assert_eq!(scene.stones[0].material.species.unwrap().name, "ruby");
+    assert_eq!(gemcube_model::Species::of(&scene.stones[0].material).unwrap().name, "ruby");
 }
 
 #[test]

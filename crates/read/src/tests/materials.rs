@@ -92,7 +92,7 @@ fn the_golds_colour_does_not_tint_a_stone_that_shares_its_material() {
 #[test]
 fn metal_without_a_finish_is_polished_and_a_stated_finish_is_kept() {
     let finish = |surface: Surface| (surface.base_colour, surface.metallic, surface.roughness);
-    let polished = |name: &str| finish(Metal::named(name).unwrap().surface());
+    let polished = |name: &str| finish(Surface::from(Metal::named(name).unwrap()));
     assert_eq!(finish(band_surface(Value::Null)), polished("yellow-gold"));
     assert_eq!(finish(band_surface(json!({"name": "18k Rose Gold"}))), polished("rose-gold"));
     assert_eq!(finish(band_surface(json!({"pbrMetallicRoughness": {"metallicFactor": 0}}))), polished("white-gold"));
@@ -133,7 +133,7 @@ fn an_objs_materials_come_from_its_library_or_else_from_their_names() {
     let text = format!("mtllib my ring.mtl\nusemtl Platinum\n{}usemtl Ruby\n{}", obj(&band()), obj(&cabochon()));
     let alone = scene("a.obj", &text);
     assert_eq!(alone.stones[0].material, Species::named("ruby").unwrap().gem());
-    assert_eq!(alone.props[0].surface.base_colour, Metal::named("platinum").unwrap().surface().base_colour);
+    assert_eq!(alone.props[0].surface.base_colour, Metal::named("platinum").unwrap().colour());
     assert_eq!(alone.notes, ["materials `my ring.mtl` are skipped: no such file"]);
 
     let library = b"newmtl Ruby\r\nNi 1.8\r\nnewmtl Platinum\r\nKd 0.5 0.5 0.5\r\nPm 1\r\nPr 0.25\r\n";
@@ -177,7 +177,7 @@ fn a_metal_is_known_by_its_trade_names() {
         ("Sterling", "silver"),
     ] {
         let surface = band_surface(json!({"name": name}));
-        assert_eq!(surface.base_colour, Metal::named(metal).unwrap().surface().base_colour, "{name}");
+        assert_eq!(surface.base_colour, Metal::named(metal).unwrap().colour(), "{name}");
     }
 }
 

@@ -65,7 +65,7 @@ fn stones_that_share_a_shape_keep_their_own_colours() {
     let scene = gltf.part("", &gem().at(3.0, 0.0, 0.0), json!({"name": "Sapphire"})).scene();
     assert_eq!(scene.shapes.len(), 1);
     assert_eq!(
-        scene.stones.iter().map(|stone| stone.material.species.unwrap().name).collect::<Vec<_>>(),
+        scene.stones.iter().map(|stone| gemcube_model::Species::of(&stone.material).unwrap().name).collect::<Vec<_>>(),
         ["ruby", "sapphire"]
     );
 }

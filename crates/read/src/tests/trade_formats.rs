@@ -82,10 +82,7 @@ fn threemf_has_components_in_other_parts_units_and_colours() {
     assert_fills(&scene, &scene.stones[0], &lopsided_gem().at(0.0, 3.0, 0.0), 1e-5);
     let mirrored = lopsided_gem().moved(DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0)));
     assert_fills(&scene, &scene.stones[1], &mirrored.at(0.0, 3.0, -4.0), 1e-5);
-    assert_eq!(
-        scene.props[0].surface.base_colour,
-        gemcube_model::Metal::named("platinum").unwrap().surface().base_colour
-    );
+    assert_eq!(scene.props[0].surface.base_colour, gemcube_model::Metal::named("platinum").unwrap().colour());
 
     let cycle = r#"<object id="1"><components><component objectid="1"/></components></object>"#;
     let refusal = open("a.3mf", threemf(&[threemf_model(cycle, r#"<item objectid="1"/>"#)])).err().unwrap();
@@ -110,7 +107,7 @@ fn rhino_has_nested_and_mirrored_blocks_render_meshes_layers_and_materials() {
             // The layer is blue, and its material has an index of 2.94.
             assert!(if y > 0.0 { stone.material.ior == 1.77 } else { stone.material == gemcube_model::Gem::diamond() });
         }
-        let white_gold = gemcube_model::Metal::named("white-gold").unwrap().surface().base_colour;
+        let white_gold = gemcube_model::Metal::named("white-gold").unwrap().colour();
         assert!(scene.props.iter().all(|prop| prop.surface.base_colour == white_gold));
         assert_eq!(scene.notes[0], "hidden objects are skipped: 1 on `Cutting Objects::Seats`");
     }

@@ -9,9 +9,9 @@ use glam::{DAffine3, DMat3};
 use rustc_hash::FxHashMap;
 
 /// Stretch below this is the rounding of a matrix.
-const LEAST_STRETCH: f64 = 5e-5;
+const MIN_STRETCH: f64 = 5e-5;
 /// In radii.
-const MOST_NOISE: f64 = 0.02;
+const MAX_NOISE: f64 = 0.02;
 
 pub(crate) struct Body {
     pub mesh: GemMesh,
@@ -35,7 +35,7 @@ impl BodyRequests {
     /// Returns the body's place in the list.
     pub fn add(&mut self, solids: &[Solid], solid: usize, world_from_mesh: DAffine3) -> Result<usize> {
         let stretch = stretch(world_from_mesh.matrix3);
-        let key = stretch.to_cols_array().map(|entry| (entry / LEAST_STRETCH).round() as i64);
+        let key = stretch.to_cols_array().map(|entry| (entry / MIN_STRETCH).round() as i64);
         let index = *self.index.entry((solid, key)).or_insert_with(|| {
             self.triangles += solids[solid].triangle_count() as u64;
             self.list.push((solid, stretch));
@@ -63,7 +63,7 @@ impl Body {
         Ok(Self {
             solid,
             body_from_mesh,
-            noise: (step / mesh.radius()).min(MOST_NOISE) as f32,
+            noise: (step / mesh.radius()).min(MAX_NOISE) as f32,
             patched_share: 1.0 - given / (sound * mesh.radius().powi(2)),
             mesh,
         })
@@ -78,7 +78,7 @@ impl Body {
 /// The symmetric factor S of M = scale · R · S, with determinant 1.
 fn stretch(matrix: DMat3) -> DMat3 {
     let stretch = orthogonal_factor(matrix).transpose() * with_unit_determinant(matrix);
-    if stretch.abs_diff_eq(DMat3::IDENTITY, LEAST_STRETCH) { DMat3::IDENTITY } else { stretch }
+    if stretch.abs_diff_eq(DMat3::IDENTITY, MIN_STRETCH) { DMat3::IDENTITY } else { stretch }
 }
 
 /// The nearest turn or mirroring, by Newton's iteration for the polar decomposition.

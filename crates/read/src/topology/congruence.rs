@@ -7,7 +7,7 @@ use gemcube_bake::GemMesh;
 use glam::{DMat3, DVec3, Mat3, Vec3};
 
 /// Bounds the search on near-spheres, where any vertex could be the image of any other.
-const MOST_FRAMES: usize = 4096;
+const MAX_FRAMES: usize = 4096;
 /// Vertices are sorted along a direction that no cut is symmetric about.
 const SORT_AXIS: Vec3 = Vec3::new(0.5377, 0.3188, 0.7805);
 
@@ -46,12 +46,12 @@ impl VertexCloud {
         let first = other.points().max_by(|a, b| a.length().total_cmp(&b.length()))?;
         let second = other.points().max_by(|a, b| a.cross(first).length().total_cmp(&b.cross(first).length()))?;
         let like = |anchor: Vec3| -> Vec<Vec3> {
-            self.points().filter(|p| (p.length() - anchor.length()).abs() <= tolerance).take(MOST_FRAMES).collect()
+            self.points().filter(|p| (p.length() - anchor.length()).abs() <= tolerance).take(MAX_FRAMES).collect()
         };
         let (firsts, seconds) = (like(first), like(second));
         let pairs = firsts.iter().flat_map(|&a| seconds.iter().map(move |&b| (a, b)));
         let pairs = pairs.filter(|&(a, b)| (a.distance(b) - first.distance(second)).abs() <= tolerance);
-        let frames = pairs.flat_map(|(a, b)| [1.0, -1.0].map(|hand| frame(a, b, hand))).take(MOST_FRAMES);
+        let frames = pairs.flat_map(|(a, b)| [1.0, -1.0].map(|hand| frame(a, b, hand))).take(MAX_FRAMES);
         let frame_from_other = frame(first, second, 1.0).transpose();
         // The anchors' own noise turns the frame a little, so the first test is looser.
         let rough =

@@ -6,7 +6,7 @@ use glam::{DAffine3, DMat3, DVec3};
 use std::collections::BTreeMap;
 
 /// Copies differ by this much, in radii, after a few decimals of text or a chain of f32 transforms.
-const LEAST_TOLERANCE: f32 = 2e-4;
+const MIN_TOLERANCE: f32 = 2e-4;
 /// A body is compared with this many originals of more volume, and as many of less. That keeps the work linear.
 const NEIGHBOURS: usize = 6;
 
@@ -34,7 +34,7 @@ pub(crate) fn find(bodies: &[&Body], may_share: impl Fn(usize, usize) -> bool) -
         let (copy, cloud) = (bodies[index], VertexCloud::new(&bodies[index].mesh));
         let transform_to = |original: &Original| {
             let body = bodies[original.body];
-            let tolerance = LEAST_TOLERANCE + 1.5 * (body.noise + copy.noise);
+            let tolerance = MIN_TOLERANCE + 1.5 * (body.noise + copy.noise);
             let is_alike = is_roughly_alike(body, copy, tolerance) && may_share(original.body, index);
             let turn = is_alike.then(|| original.cloud.turn_from(&cloud, tolerance))??;
             Some(original_from_copy(body, copy, turn))

@@ -6,18 +6,18 @@ use crate::formats::source::Source;
 use glam::DVec3;
 
 /// The search is quadratic, and such gems are coarse.
-const MOST_TRIANGLES: usize = 6000;
+const MAX_TRIANGLES: usize = 6000;
 /// How far a vertex may stand out of the plane of an outermost triangle, in radii.
 const OVERHANG: f64 = 0.02;
 /// The share of all directions that the outermost triangles cover in a solid that is nearly convex.
-const LEAST_OUTERMOST: f64 = 0.8;
+const MIN_OUTERMOST: f64 = 0.8;
 /// A whole shell covers all directions once, to within this.
 const SHELL_SLACK: f64 = 0.02;
 
 /// Only where a whole and nearly convex shell is left. Says whether there were any.
 pub(super) fn remove(source: &Source, solid: &mut Solid) -> bool {
     // Faces that hang from a shell's edges part it into patches.
-    if solid.patches.len() < 2 || solid.triangle_count() > MOST_TRIANGLES {
+    if solid.patches.len() < 2 || solid.triangle_count() > MAX_TRIANGLES {
         return false;
     }
     let middle = area_and_middle(solid.corners(source)).1;
@@ -48,7 +48,7 @@ fn find(triangles: &[[DVec3; 3]]) -> Option<Vec<bool>> {
         return None;
     }
     let outermost: Vec<bool> = triangles.iter().map(is_outermost).collect();
-    if covered(&|number| outermost[number]) < LEAST_OUTERMOST {
+    if covered(&|number| outermost[number]) < MIN_OUTERMOST {
         return None;
     }
     let is_hidden = |corners: &[DVec3; 3]| {

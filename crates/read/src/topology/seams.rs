@@ -18,7 +18,7 @@ const HAIRLINE: f64 = 5e-3;
 /// Rounding that no grid explains, as a share of the primitive's extent.
 const ROUNDING: f64 = 2e-4;
 /// Bounds the search where very many edges lie on top of each other.
-const MOST_TRIED: usize = 32;
+const MAX_TRIED: usize = 32;
 
 struct RimEdge {
     patch: u32,
@@ -134,7 +134,7 @@ fn seams(edges: &[RimEdge]) -> Vec<(&RimEdge, &RimEdge, bool)> {
             let cells = (0..8).filter(|bits| bits & !spans == 0).map(corner);
             let near = cells
                 .filter_map(|cell| grid.get(&(edge.space, level, cell)))
-                .flat_map(|all| all.iter().take(MOST_TRIED));
+                .flat_map(|all| all.iter().take(MAX_TRIED));
             for &other in near.filter(|other| other.patch != edge.patch) {
                 for flipped in [false, true] {
                     let gap = |end: usize| edge.ends[end].distance(other.ends[end ^ usize::from(flipped)]);

@@ -10,9 +10,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 /// Unit normals that are further apart differ by more than rounding: about 0.3°.
-const LEAST_NORMAL_DIFFERENCE: f32 = 0.005;
+const MIN_NORMAL_DIFFERENCE: f32 = 0.005;
 /// The share of a smooth-shaded solid's area across which its normals vary.
-const LEAST_SMOOTH_SHARE: f64 = 0.3;
+const MIN_SMOOTH_SHARE: f64 = 0.3;
 
 /// It lives in the space of its first patch's mesh, and stands wherever that mesh does.
 pub(crate) struct Solid {
@@ -107,9 +107,9 @@ impl Solid {
                 let [l, m, n] =
                     primitive.triangles[triangle as usize].map(|i| primitive.normals[i as usize].normalize_or_zero());
                 all += area;
-                smooth += if l.distance(m).max(l.distance(n)) > LEAST_NORMAL_DIFFERENCE { area } else { 0.0 };
+                smooth += if l.distance(m).max(l.distance(n)) > MIN_NORMAL_DIFFERENCE { area } else { 0.0 };
             }
         }
-        (all > 0.0).then_some(smooth > LEAST_SMOOTH_SHARE * all)
+        (all > 0.0).then_some(smooth > MIN_SMOOTH_SHARE * all)
     }
 }

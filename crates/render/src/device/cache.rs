@@ -36,7 +36,7 @@ impl Hash for Id {
 type Inputs<K> = (Vec<Id>, K);
 
 pub struct Cache<K, V> {
-    most: usize,
+    limit: usize,
     entries: Mutex<Entries<K, V>>,
 }
 
@@ -48,14 +48,14 @@ struct Entries<K, V> {
 
 impl<K, V> Default for Cache<K, V> {
     fn default() -> Self {
-        Self::of_at_most(usize::MAX)
+        Self::with_capacity(usize::MAX)
     }
 }
 
 impl<K, V> Cache<K, V> {
     /// Past that, the entry that was used longest ago goes.
-    pub fn of_at_most(most: usize) -> Self {
-        Self { most, entries: Mutex::new(Entries { results: HashMap::new(), uses: 0 }) }
+    pub fn with_capacity(limit: usize) -> Self {
+        Self { limit, entries: Mutex::new(Entries { results: HashMap::new(), uses: 0 }) }
     }
 
     pub fn clear(&self) {
@@ -81,7 +81,7 @@ impl<K: Hash + Eq, V: Clone> Cache<K, V> {
         let Entries { results, uses } = &mut *locked(&self.entries);
         *uses += 1;
         results.insert(inputs, (result, *uses));
-        if results.len() > self.most {
+        if results.len() > self.limit {
             let oldest = results.values().map(|(_, used)| *used).min();
             results.retain(|_, (_, used)| Some(*used) != oldest);
         }
@@ -109,7 +109,7 @@ mod tests {
 
     #[test]
     fn a_result_lasts_while_its_input_lives_unchanged_and_it_is_in_use() {
-        let (cache, mut input) = (Cache::of_at_most(2), Arc::new(1));
+        let (cache, mut input) = (Cache::with_capacity(2), Arc::new(1));
         let result = |input: &Arc<i32>, key: u8, made: i32| cache.get_or((vec![Id::of(input)], key), || made);
         assert_eq!([result(&input, 0, 10), result(&input, 1, 11), result(&input, 0, 12)], [10, 11, 10]);
         assert_eq!([result(&input, 2, 13), result(&input, 0, 14), result(&input, 1, 15)], [13, 10, 15]);

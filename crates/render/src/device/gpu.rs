@@ -2,7 +2,7 @@
 
 use super::cache::locked;
 use anyhow::Result;
-use gemcube_model::{fault, require};
+use gemcube_model::{error, require};
 use std::{
     sync::{Arc, Mutex, OnceLock},
     time::Duration,
@@ -35,13 +35,13 @@ pub type Elapsed = Arc<OnceLock<Duration>>;
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    reports: Arc<Mutex<Reports>>,
+    state: Arc<Mutex<DeviceState>>,
 }
 
 #[derive(Default)]
-struct Reports {
+struct DeviceState {
     /// The first since the last check.
-    fault: Option<String>,
+    error: Option<String>,
     /// What the driver said as the device was lost.
     loss: Option<String>,
     work: Work,
@@ -54,20 +54,30 @@ impl Gpu {
 
     /// The fastest adapter, with no window. `WGPU_BACKEND` and `WGPU_POWER_PREF` can choose another.
     pub fn open() -> Result<Self> {
+        Self::open_named(None)
+    }
+
+    /// `wanted` is a part of an adapter's name or of its backend's, as the user has typed it.
+    pub fn open_named(wanted: Option<&str>) -> Result<Self> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        Ok(pollster::block_on(Self::open_for(&instance, None))?.0)
+        Ok(pollster::block_on(Self::open_for(&instance, None, wanted))?.0)
     }
 
     pub async fn open_for(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
+        wanted: Option<&str>,
     ) -> Result<(Self, wgpu::Adapter)> {
+        if let Some(wanted) = wanted {
+            let adapter = named_adapter(instance, wanted).await?;
+            return Ok((Self::on(&adapter).await?, adapter));
+        }
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = instance.request_adapter(&options).await.map_err(|_| fault!(NoAdapter, "{NO_ADAPTER}"))?;
+        let adapter = instance.request_adapter(&options).await.map_err(|_| error!(NoAdapter, "{NO_ADAPTER}"))?;
         let refusal = match Self::on(&adapter).await {
             Ok(gpu) => return Ok((gpu, adapter)),
             Err(refusal) => refusal,
@@ -85,33 +95,34 @@ impl Gpu {
 
     async fn on(adapter: &wgpu::Adapter) -> Result<Self> {
         // WebGPU's defaults serve all but very large scenes, which get what room the adapter has.
-        let most = adapter.limits();
+        let limit = adapter.limits();
         let required_limits = wgpu::Limits {
-            max_buffer_size: most.max_buffer_size,
-            max_storage_buffer_binding_size: most.max_storage_buffer_binding_size,
-            max_texture_array_layers: most.max_texture_array_layers,
+            max_buffer_size: limit.max_buffer_size,
+            max_storage_buffer_binding_size: limit.max_storage_buffer_binding_size,
+            max_texture_array_layers: limit.max_texture_array_layers,
             ..wgpu::Limits::default()
         }
-        .or_worse_values_from(&most);
+        .or_worse_values_from(&limit);
         let required_features = adapter.features() & (wgpu::Features::TIMESTAMP_QUERY | Self::WIDE_ATOMICS);
         let request = adapter.request_device(&wgpu::DeviceDescriptor {
+            label: Some("gemcube"),
             required_features,
             required_limits,
             ..Default::default()
         });
         let (device, queue) =
-            request.await.map_err(|cause| fault!(NoAdapter, "cannot open {}: {cause}", adapter.get_info().name))?;
+            request.await.map_err(|cause| error!(NoAdapter, "cannot open {}: {cause}", adapter.get_info().name))?;
 
         let gpu = Self::new(&device, &queue);
-        let [faults, losses] = [(); 2].map(|()| gpu.reports.clone());
-        device.on_uncaptured_error(Arc::new(move |error| _ = locked(&faults).fault.get_or_insert(error.to_string())));
+        let [errors, losses] = [(); 2].map(|()| gpu.state.clone());
+        device.on_uncaptured_error(Arc::new(move |error| _ = locked(&errors).error.get_or_insert(error.to_string())));
         device.set_device_lost_callback(move |_, cause| locked(&losses).loss = Some(cause));
         Ok(gpu)
     }
 
     /// Someone else's device, which keeps its own handlers.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        Self { device: device.clone(), queue: queue.clone(), reports: Arc::default() }
+        Self { device: device.clone(), queue: queue.clone(), state: Arc::default() }
     }
 
     pub fn name(&self) -> String {
@@ -123,32 +134,32 @@ impl Gpu {
     }
 
     pub fn work(&self) -> Work {
-        locked(&self.reports).work
+        locked(&self.state).work
     }
 
     pub(crate) fn count(&self, add: impl FnOnce(&mut Work)) {
-        add(&mut locked(&self.reports).work);
+        add(&mut locked(&self.state).work);
     }
 
     /// Someone else's device tells its loss to them alone, but no lost device can map a buffer.
     fn is_lost(&self) -> bool {
         if !CAN_WAIT {
-            return locked(&self.reports).loss.is_some();
+            return locked(&self.state).loss.is_some();
         }
         let usage = wgpu::BufferUsages::MAP_READ;
-        let descriptor = wgpu::BufferDescriptor { label: Some("probe"), size: 4, usage, mapped_at_creation: true };
+        let descriptor = wgpu::BufferDescriptor { label: Some("loss check"), size: 4, usage, mapped_at_creation: true };
         self.device.create_buffer(&descriptor).get_mapped_range(..).is_err()
     }
 
     /// Fails if the device is lost, or has reported an error since the last check.
     pub fn check(&self) -> Result<()> {
         if self.is_lost() {
-            let cause = locked(&self.reports).loss.clone().filter(|cause| !cause.is_empty());
+            let cause = locked(&self.state).loss.clone().filter(|cause| !cause.is_empty());
             let cause = cause.map_or(String::new(), |cause| format!(": {cause}"));
-            return Err(fault!(DeviceLost, "the GPU ({}) was lost{cause}", self.name()));
+            return Err(error!(DeviceLost, "the GPU ({}) was lost{cause}", self.name()));
         }
-        let fault = locked(&self.reports).fault.take();
-        fault.map_or(Ok(()), |fault| Err(fault!(Gpu, "the GPU ({}) failed: {fault}", self.name())))
+        let error = locked(&self.state).error.take();
+        error.map_or(Ok(()), |error| Err(error!(Gpu, "the GPU ({}) failed: {error}", self.name())))
     }
 
     /// Does some work on the device. Its errors come back here and reach no handler, since wgpu's own one panics.
@@ -162,16 +173,16 @@ impl Gpu {
         let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Internal];
         let scopes = filters.map(|filter| CAN_WAIT.then(|| self.device.push_error_scope(filter)));
         let outcome = work.await;
-        let faults: Vec<_> =
+        let errors: Vec<_> =
             scopes.into_iter().flatten().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         self.check()?;
-        require!(faults.is_empty(), Gpu, "the GPU ({}) failed: {}", self.name(), faults[0]);
+        require!(errors.is_empty(), Gpu, "the GPU ({}) failed: {}", self.name(), errors[0]);
         outcome
     }
 
     /// Waits for all submitted work.
     pub fn finish(&self) -> Result<()> {
-        let waited = gemcube_bake::transfer::wait(&self.device);
+        let waited = gemcube_bake::internal::wait(&self.device);
         self.check()?;
         Ok(waited?)
     }
@@ -200,9 +211,19 @@ impl Gpu {
         Ok(elapsed)
     }
 
-    pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
-        let mut encoder = self.device.create_command_encoder(&Default::default());
+    pub fn submit(&self, label: &str, record: impl FnOnce(&mut wgpu::CommandEncoder)) {
+        let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) });
         record(&mut encoder);
         self.queue.submit([encoder.finish()]);
     }
+}
+
+async fn named_adapter(instance: &wgpu::Instance, wanted: &str) -> Result<wgpu::Adapter> {
+    let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
+    require!(!adapters.is_empty(), NoAdapter, "{NO_ADAPTER}");
+    let names: Vec<String> =
+        adapters.iter().map(wgpu::Adapter::get_info).map(|info| format!("{} ({})", info.name, info.backend)).collect();
+    let place = names.iter().position(|name| name.to_lowercase().contains(&wanted.trim().to_lowercase()));
+    let unknown = || error!(NoAdapter, "no adapter is called `{wanted}`; the adapters are {}", names.join(", "));
+    place.map(|place| adapters.swap_remove(place)).ok_or_else(unknown)
 }

@@ -1,14 +1,14 @@
 //! Where samples add up.
 
 use super::{
-    path_film::{Keeps, PathFilm},
+    path_film::{Aovs, PathFilm},
     piece_pipelines::PiecePipelines,
     pipelines::{self, Pipelines},
     shading::Sorted,
 };
 use crate::device::{Gpu, view_as};
 use anyhow::Result;
-use gemcube_bake::transfer;
+use gemcube_bake::internal as transfer;
 use gemcube_shaders::layout;
 use glam::{DVec2, UVec2, Vec4};
 use std::sync::OnceLock;
@@ -23,10 +23,10 @@ pub struct Film {
     /// How many have been added.
     pub samples: u32,
     pub(super) gpu: Gpu,
-    surface_texture: wgpu::Texture,
-    pub(crate) surfaces: wgpu::TextureView,
+    gbuffer_texture: wgpu::Texture,
+    pub(crate) gbuffer: wgpu::TextureView,
     depth: OnceLock<wgpu::TextureView>,
-    pub(super) first_hits_group: OnceLock<wgpu::BindGroup>,
+    pub(super) visibility_group: OnceLock<wgpu::BindGroup>,
     pub(super) sorted: OnceLock<Sorted>,
     pub(super) sums: wgpu::Buffer,
     pub(crate) view: wgpu::Buffer,
@@ -37,14 +37,14 @@ pub struct Film {
 
 impl Film {
     /// The most pixels that fit WebGPU's default limit for a storage buffer.
-    pub const MOST_PIXELS: u32 = 8 << 20;
+    pub const MAX_PIXELS: u32 = 8 << 20;
 
     pub(crate) fn new(layouts: &Pipelines, size: UVec2) -> Self {
         let gpu = &layouts.gpu;
-        let surface_texture = gpu.target(size, 1, pipelines::SURFACE_FORMAT);
-        let surfaces = view_as(&surface_texture, D2);
-        let sums = gpu.empty_storage(size.as_u64vec2().element_product() * size_of::<Vec4>() as u64);
-        let view = gpu.uniform(&layout::View::default());
+        let gbuffer_texture = gpu.target("G-buffer", size, 1, pipelines::GBUFFER_FORMAT);
+        let gbuffer = view_as("G-buffer", &gbuffer_texture, D2);
+        let sums = gpu.empty_storage("film", size.as_u64vec2().element_product() * size_of::<Vec4>() as u64);
+        let view = gpu.uniform("view", &layout::View::default());
         Self {
             size,
             picture_size: size,
@@ -52,13 +52,16 @@ impl Film {
             samples: 0,
             gpu: gpu.clone(),
             depth: OnceLock::new(),
-            first_hits_group: OnceLock::new(),
+            visibility_group: OnceLock::new(),
             sorted: OnceLock::new(),
-            view_group: gpu.bind_group(&layouts.view_layout, &[view.as_entire_binding()]),
-            film_group: gpu
-                .bind_group(&layouts.film_layout, &[BindingResource::TextureView(&surfaces), sums.as_entire_binding()]),
-            surface_texture,
-            surfaces,
+            view_group: gpu.bind_group("view", &layouts.view_layout, &[view.as_entire_binding()]),
+            film_group: gpu.bind_group(
+                "film",
+                &layouts.film_layout,
+                &[BindingResource::TextureView(&gbuffer), sums.as_entire_binding()],
+            ),
+            gbuffer_texture,
+            gbuffer,
             sums,
             view,
             path_film: None,
@@ -66,7 +69,7 @@ impl Film {
     }
 
     pub(crate) fn depth(&self) -> &wgpu::TextureView {
-        self.depth.get_or_init(|| view_as(&self.gpu.target(self.size, 1, pipelines::DEPTH_FORMAT), D2))
+        self.depth.get_or_init(|| self.gpu.target_view("depth", self.size, pipelines::DEPTH_FORMAT))
     }
 
     pub fn restart(&mut self) {
@@ -75,14 +78,15 @@ impl Film {
     }
 
     /// Made on first use.
-    pub(crate) fn paths(&mut self, pipelines: &PiecePipelines, keeps: Keeps) -> &mut PathFilm {
-        self.path_film.take_if(|paths| paths.keeps != keeps);
-        self.path_film.get_or_insert_with(|| PathFilm::new(&self.gpu, pipelines, &self.surfaces, &self.sums, keeps))
+    pub(crate) fn paths(&mut self, pipelines: &PiecePipelines, aovs: Aovs) -> &mut PathFilm {
+        self.path_film.take_if(|paths| paths.aovs != aovs);
+        self.path_film.get_or_insert_with(|| PathFilm::new(&self.gpu, pipelines, &self.gbuffer, &self.sums, aovs))
     }
 
     /// Until its next sample, it is read and developed without its noise. It must have been traced with guides.
     pub(crate) fn denoise(&mut self, pipelines: &PiecePipelines) {
-        if let Some(paths) = self.path_film.as_mut().filter(|paths| paths.keeps.guides && paths.denoised_at.is_none()) {
+        if let Some(paths) = self.path_film.as_mut().filter(|paths| paths.aovs.features && paths.denoised_at.is_none())
+        {
             paths.denoise(&self.gpu, pipelines, &self.sums, self.size, self.samples);
         }
     }
@@ -104,9 +108,9 @@ impl Film {
     }
 
     pub fn read_instances_async(&self) -> impl Future<Output = Result<Vec<Option<usize>>>> + use<> {
-        let (gpu, surfaces) = (self.gpu.clone(), self.surface_texture.clone());
+        let (gpu, gbuffer) = (self.gpu.clone(), self.gbuffer_texture.clone());
         async move {
-            let texels: Vec<[u32; 4]> = transfer::read_texture_async(&gpu.device, &gpu.queue, &surfaces).await?;
+            let texels: Vec<[u32; 4]> = transfer::read_texture_async(&gpu.device, &gpu.queue, &gbuffer).await?;
             Ok(texels.iter().map(|texel| (texel[0] as usize % (1 << 24)).checked_sub(1)).collect())
         }
     }

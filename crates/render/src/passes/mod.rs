@@ -1,23 +1,23 @@
 //! The pipelines of a frame, and what they draw into.
 
-mod darkroom;
-mod develop_steps;
 mod film;
-mod first_hits;
-mod marks;
 mod path_film;
 mod piece_pipelines;
 mod pipelines;
+mod post;
+mod post_pipelines;
 mod shading;
+mod software_rasteriser;
 mod target;
+mod timestamps;
 
-pub use darkroom::{Darkroom, Glow, Recipe, develop_record};
-pub use develop_steps::PICTURE_FORMAT;
 pub use film::Film;
-pub use first_hits::{FirstHits, Merged, Triangles};
-pub use marks::Marks;
-pub use path_film::Keeps;
+pub use path_film::Aovs;
 pub use piece_pipelines::PiecePipelines;
-pub use pipelines::{Drawn, Pipelines};
-pub use shading::{Kinds, Shading};
+pub use pipelines::{DrawKind, Pipelines};
+pub use post::{Bloom, PostInputs, PostProcessor, post_record};
+pub use post_pipelines::PICTURE_FORMAT;
+pub use shading::{PixelKinds, Shading};
+pub use software_rasteriser::{MergedMeshes, SoftwareRasteriser, Triangles};
 pub use target::Target;
+pub use timestamps::Timestamps;

@@ -12,16 +12,16 @@ const SPACINGS: [i32; 6] = [0, 1, 2, 4, 8, 16];
 
 /// What is kept for each pixel.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Keeps {
+pub struct Aovs {
     pub photons: bool,
-    pub guides: bool,
+    pub features: bool,
 }
 
 pub struct PathFilm {
-    pub keeps: Keeps,
+    pub aovs: Aovs,
     pub group: wgpu::BindGroup,
     pub slice: Buffer,
-    pub landed: Buffer,
+    pub splats: Buffer,
     /// The sample that is under way: how many slices it has, how many steps are done, and in what time.
     pub slices: u32,
     pub steps_done: u32,
@@ -47,24 +47,20 @@ impl PathFilm {
         }
     }
 
-    pub fn new(
-        gpu: &Gpu,
-        pipelines: &PiecePipelines,
-        surfaces: &wgpu::TextureView,
-        sums: &Buffer,
-        keeps: Keeps,
-    ) -> Self {
-        let like_sums = |is_kept: bool| gpu.empty_storage(if is_kept { sums.size() } else { 16 });
-        let [landed, normal_sums, albedo_sums] = [keeps.photons, keeps.guides, keeps.guides].map(like_sums);
-        let slice = gpu.uniform(&layout::Slice::default());
-        let buffers = [sums, &slice, &landed, &normal_sums, &albedo_sums].map(Buffer::as_entire_binding);
-        let resources = [&[wgpu::BindingResource::TextureView(surfaces)][..], &buffers].concat();
+    pub fn new(gpu: &Gpu, pipelines: &PiecePipelines, gbuffer: &wgpu::TextureView, sums: &Buffer, aovs: Aovs) -> Self {
+        let like_sums =
+            |(label, is_kept): (&str, bool)| gpu.empty_storage(label, if is_kept { sums.size() } else { 16 });
+        let [splats, normal_sums, albedo_sums] =
+            [("splats", aovs.photons), ("normal AOV", aovs.features), ("albedo AOV", aovs.features)].map(like_sums);
+        let slice = gpu.uniform("slice", &layout::Slice::default());
+        let buffers = [sums, &slice, &splats, &normal_sums, &albedo_sums].map(Buffer::as_entire_binding);
+        let resources = [&[wgpu::BindingResource::TextureView(gbuffer)][..], &buffers].concat();
         Self {
-            group: gpu.bind_group(&pipelines.path_film_layout, &resources),
-            filtered: [keeps.guides; 2].map(like_sums),
-            keeps,
+            group: gpu.bind_group("path film", &pipelines.path_film_layout, &resources),
+            filtered: [("denoised", aovs.features); 2].map(like_sums),
+            aovs,
             slice,
-            landed,
+            splats,
             normal_sums,
             albedo_sums,
             slices: 1,
@@ -84,12 +80,13 @@ impl PathFilm {
         let pipeline = pipelines.denoising();
         for (pass, spacing) in SPACINGS.into_iter().enumerate() {
             let is_last = u32::from(pass + 1 == SPACINGS.len());
-            let record = gpu.uniform(&layout::Denoise { size, samples: samples as f32, spacing, is_last, _padding: 0 });
+            let record = gpu
+                .uniform("denoise", &layout::Denoise { size, samples: samples as f32, spacing, is_last, _padding: 0 });
             let (before, after) = (&self.filtered[1 - pass % 2], &self.filtered[pass % 2]);
             let buffers = [&record, sums, &self.normal_sums, &self.albedo_sums, before, after];
-            let group = gpu.bind_group(pipelines.denoise_layout(), &buffers.map(Buffer::as_entire_binding));
-            gpu.submit(|encoder| {
-                dispatch(encoder, &pipeline, &[&group], size.map(|side| side.div_ceil(8)).into(), None)
+            let group = gpu.bind_group("denoise", pipelines.denoise_layout(), &buffers.map(Buffer::as_entire_binding));
+            gpu.submit("denoise", |encoder| {
+                dispatch("denoise", encoder, &pipeline, &[&group], size.map(|side| side.div_ceil(8)).into(), None)
             });
         }
         self.denoised_at = Some(samples);

@@ -10,7 +10,7 @@ use wgpu::{BindGroupLayout, ComputePipeline, ShaderStages, TextureViewDimension 
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Job {
-    Outlooks { has_props: bool },
+    Probes { has_props: bool },
     Pixels(Variant),
     Photons(Variant),
     Denoising,
@@ -23,7 +23,7 @@ pub struct PiecePipelines {
     shared_layouts: [BindGroupLayout; 2],
     pub empty_layout: BindGroupLayout,
     pub piece_layout: BindGroupLayout,
-    pub outlooks_layout: BindGroupLayout,
+    pub probes_layout: BindGroupLayout,
     pub path_film_layout: BindGroupLayout,
     /// Made on first use, since a phone's device may have too few storage buffers for it.
     denoise_layout: OnceLock<BindGroupLayout>,
@@ -32,19 +32,20 @@ pub struct PiecePipelines {
 
 impl PiecePipelines {
     pub fn new(gpu: &Gpu, form: TableForm, shared_layouts: [BindGroupLayout; 2]) -> Self {
-        let layout = |bindings: &[_]| gpu.bind_group_layout(ShaderStages::COMPUTE, bindings);
+        let layout = |label, bindings: &[_]| gpu.bind_group_layout(label, ShaderStages::COMPUTE, bindings);
         let (rows, sums) = (unfiltered(Dimension::D2), WRITABLE_STORAGE);
         Self {
             gpu: gpu.clone(),
             form,
             shared_layouts,
-            empty_layout: layout(&[]),
+            empty_layout: layout("empty", &[]),
             piece_layout: gpu.bind_group_layout(
+                "piece",
                 ShaderStages::FRAGMENT | ShaderStages::COMPUTE,
                 &[UNIFORM, rows, texture(Dimension::D2Array), UINT_TEXTURE, rows, rows],
             ),
-            outlooks_layout: layout(&[written(wgpu::TextureFormat::Rgba32Uint), UNIFORM]),
-            path_film_layout: layout(&[UINT_TEXTURE, sums, UNIFORM, sums, sums, sums]),
+            probes_layout: layout("probes", &[written(wgpu::TextureFormat::Rgba32Uint), UNIFORM]),
+            path_film_layout: layout("path film", &[UINT_TEXTURE, sums, UNIFORM, sums, sums, sums]),
             denoise_layout: OnceLock::new(),
             compiled: Cache::default(),
         }
@@ -52,15 +53,15 @@ impl PiecePipelines {
 
     pub fn denoise_layout(&self) -> &BindGroupLayout {
         let bindings = [UNIFORM, STORAGE, STORAGE, STORAGE, STORAGE, WRITABLE_STORAGE];
-        self.denoise_layout.get_or_init(|| self.gpu.bind_group_layout(ShaderStages::COMPUTE, &bindings))
+        self.denoise_layout.get_or_init(|| self.gpu.bind_group_layout("denoise", ShaderStages::COMPUTE, &bindings))
     }
 
     pub fn forget(&self) {
         self.compiled.clear();
     }
 
-    pub fn outlooks(&self, has_props: bool) -> ComputePipeline {
-        self.pipeline(Job::Outlooks { has_props })
+    pub fn probes(&self, has_props: bool) -> ComputePipeline {
+        self.pipeline(Job::Probes { has_props })
     }
 
     pub fn pixels(&self, variant: Variant) -> ComputePipeline {
@@ -80,16 +81,20 @@ impl PiecePipelines {
             let [shot, view] = &self.shared_layouts;
             let tracing = vec![shot, view, &self.path_film_layout, &self.piece_layout];
             let (source, entry, layouts) = match job {
-                Job::Outlooks { has_props } => (
-                    sources::outlooks_pass(has_props, self.form),
-                    "bake",
-                    vec![shot, &self.empty_layout, &self.outlooks_layout, &self.piece_layout],
+                Job::Probes { has_props } => (
+                    sources::probes_pass(has_props, self.form),
+                    "bake_probes",
+                    vec![shot, &self.empty_layout, &self.probes_layout, &self.piece_layout],
                 ),
                 Job::Pixels(variant) => (sources::trace_pass(variant, self.form), "trace_pixels", tracing),
                 Job::Photons(variant) => (sources::trace_pass(variant, self.form), "trace_photons", tracing),
-                Job::Denoising => (sources::denoise_pass(), "smooth_out", vec![self.denoise_layout()]),
+                Job::Denoising => (sources::denoise_pass(), "denoise_step", vec![self.denoise_layout()]),
             };
-            self.gpu.compute_pipeline(&self.gpu.shader(source), entry, &self.gpu.pipeline_layout(&layouts))
+            self.gpu.compute_pipeline(
+                &self.gpu.shader(entry, source),
+                entry,
+                &self.gpu.pipeline_layout(entry, &layouts),
+            )
         })
     }
 }

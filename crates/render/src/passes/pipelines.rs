@@ -1,6 +1,8 @@
 //! The pipelines that draw a film. Each is compiled on first use.
 
-use super::{first_hits::FirstHits, piece_pipelines::PiecePipelines, shading::Shading, target::Target};
+use super::{
+    piece_pipelines::PiecePipelines, shading::Shading, software_rasteriser::SoftwareRasteriser, target::Target,
+};
 use crate::device::{
     Cache, Gpu, Route,
     binding::{NEAREST_SAMPLER, SAMPLER, STORAGE, UINT_TEXTURE, UNIFORM, WRITABLE_STORAGE, texture, unfiltered},
@@ -9,12 +11,12 @@ use gemcube_shaders::{Switch, TableForm, Variant, sources};
 use std::{hash::Hash, sync::Arc};
 use wgpu::{ShaderStages, TextureViewDimension as Dimension, VertexStepMode, vertex_attr_array};
 
-pub const SURFACE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
+pub const GBUFFER_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 /// What a draw in the surfaces pass holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Drawn {
+pub enum DrawKind {
     Stones {
         mirrored: bool,
     },
@@ -32,14 +34,14 @@ pub struct Pipelines {
     pub piece: PiecePipelines,
     pub colour_layout: wgpu::BindGroupLayout,
     pub shot_layout: wgpu::BindGroupLayout,
-    pub showpiece_layout: wgpu::BindGroupLayout,
+    pub uniform_layout: wgpu::BindGroupLayout,
     pub view_layout: wgpu::BindGroupLayout,
     pub forward_view_layout: wgpu::BindGroupLayout,
     pub film_layout: wgpu::BindGroupLayout,
-    surfaces: Cache<(Drawn, bool), wgpu::RenderPipeline>,
-    first_hits: Cache<(), Arc<FirstHits>>,
+    raster: Cache<(DrawKind, bool), wgpu::RenderPipeline>,
+    software_rasteriser: Cache<(), Arc<SoftwareRasteriser>>,
     shading: Cache<(Variant, Route), Shading>,
-    showpiece: Cache<Route, Shading>,
+    standalone: Cache<(&'static str, Route), Shading>,
     forward: Cache<(Variant, Target), [wgpu::RenderPipeline; 2]>,
 }
 
@@ -73,21 +75,29 @@ impl Pipelines {
         let shot =
             [STORAGE, rows, cells, texels, NEAREST_SAMPLER, cube, SAMPLER, cube, texture(Dimension::D2), UNIFORM];
         let map = texture(Dimension::D2);
-        let shot_layout = gpu.bind_group_layout(shading, &shot);
-        let view_layout = gpu.bind_group_layout(shading | ShaderStages::VERTEX, &[UNIFORM]);
+        let shot_layout = gpu.bind_group_layout("scene", shading, &shot);
+        let view_layout = gpu.bind_group_layout("view", shading | ShaderStages::VERTEX, &[UNIFORM]);
         Self {
             gpu: gpu.clone(),
-            colour_layout: gpu.bind_group_layout(ShaderStages::FRAGMENT, &[map, SAMPLER, map, map, map, UNIFORM]),
+            colour_layout: gpu.bind_group_layout(
+                "prop textures",
+                ShaderStages::FRAGMENT,
+                &[map, SAMPLER, map, map, map, UNIFORM],
+            ),
             piece: PiecePipelines::new(gpu, form, [shot_layout.clone(), view_layout.clone()]),
             shot_layout,
             view_layout,
-            film_layout: gpu.bind_group_layout(shading, &[UINT_TEXTURE, WRITABLE_STORAGE]),
-            showpiece_layout: gpu.bind_group_layout(shading, &[UNIFORM]),
-            forward_view_layout: gpu.bind_group_layout(ShaderStages::VERTEX_FRAGMENT, &[UNIFORM, UNIFORM]),
-            surfaces: Cache::default(),
-            first_hits: Cache::default(),
+            film_layout: gpu.bind_group_layout("film", shading, &[UINT_TEXTURE, WRITABLE_STORAGE]),
+            uniform_layout: gpu.bind_group_layout("uniform", shading, &[UNIFORM]),
+            forward_view_layout: gpu.bind_group_layout(
+                "forward view",
+                ShaderStages::VERTEX_FRAGMENT,
+                &[UNIFORM, UNIFORM],
+            ),
+            raster: Cache::default(),
+            software_rasteriser: Cache::default(),
             shading: Cache::default(),
-            showpiece: Cache::default(),
+            standalone: Cache::default(),
             forward: Cache::default(),
             form,
         }
@@ -95,66 +105,67 @@ impl Pipelines {
 
     pub fn forget(&self) {
         self.piece.forget();
-        self.surfaces.clear();
-        self.first_hits.clear();
+        self.raster.clear();
+        self.software_rasteriser.clear();
         self.shading.clear();
-        self.showpiece.clear();
+        self.standalone.clear();
         self.forward.clear();
     }
 
     /// `in_ground` draws the mirror image.
-    pub fn surfaces(&self, drawn: Drawn, in_ground: bool) -> wgpu::RenderPipeline {
-        self.surfaces.get_or((Vec::new(), (drawn, in_ground)), || self.compile_surfaces(drawn, in_ground))
+    pub fn raster(&self, kind: DrawKind, in_ground: bool) -> wgpu::RenderPipeline {
+        self.raster.get_or((Vec::new(), (kind, in_ground)), || self.compile_raster(kind, in_ground))
     }
 
-    fn compile_surfaces(&self, drawn: Drawn, in_ground: bool) -> wgpu::RenderPipeline {
-        let module = self.gpu.shader(sources::surfaces_pass(in_ground, drawn == Drawn::DetailedProps));
-        let (kind, buffers, cull_mode) = match drawn {
-            Drawn::Stones { mirrored } => (
+    fn compile_raster(&self, kind: DrawKind, in_ground: bool) -> wgpu::RenderPipeline {
+        let module = self.gpu.shader("raster", sources::raster_pass(in_ground, kind == DrawKind::DetailedProps));
+        let (stem, buffers, cull_mode) = match kind {
+            DrawKind::Stones { mirrored } => (
                 "stone",
                 &STONE_BUFFERS[..],
                 Some(if mirrored != in_ground { wgpu::Face::Front } else { wgpu::Face::Back }),
             ),
             _ => ("prop", &PROP_BUFFERS[..], None),
         };
-        let layout = self.gpu.pipeline_layout(&[&self.colour_layout, &self.view_layout]);
-        let stages = Stages {
+        let layout = self.gpu.pipeline_layout("raster", &[&self.colour_layout, &self.view_layout]);
+        let entry_points = EntryPoints {
             module: &module,
-            vertex: &format!("{kind}_vertex"),
-            fragment: &match drawn {
-                Drawn::Props { is_plain: false } | Drawn::DetailedProps => "varied_fragment".into(),
-                _ => format!("{kind}_fragment"),
+            vertex: &format!("{stem}_vertex"),
+            fragment: &match kind {
+                DrawKind::Props { is_plain: false } | DrawKind::DetailedProps => "varied_fragment".into(),
+                _ => format!("{stem}_fragment"),
             },
             buffers,
         };
         let primitive = wgpu::PrimitiveState { cull_mode, ..Default::default() };
-        stages.pipeline(
+        entry_points.pipeline(
             &self.gpu,
             &layout,
             primitive,
             Some(depth_state(wgpu::CompareFunction::Greater)),
-            &[Some(SURFACE_FORMAT.into())],
+            &[Some(GBUFFER_FORMAT.into())],
         )
     }
 
-    pub fn first_hits(&self) -> Arc<FirstHits> {
-        self.first_hits.get_or((Vec::new(), ()), || Arc::new(FirstHits::new(&self.gpu, &self.view_layout)))
+    pub fn software_rasteriser(&self) -> Arc<SoftwareRasteriser> {
+        self.software_rasteriser
+            .get_or((Vec::new(), ()), || Arc::new(SoftwareRasteriser::new(&self.gpu, &self.view_layout)))
     }
 
     pub fn shading(&self, variants: Variants, route: Route) -> Shading {
         ready(&self.shading, variants, route, |variant| {
-            let piece = variant.has(Switch::Outlooks).then_some(&self.piece.piece_layout);
+            let piece = variant.has(Switch::Probes).then_some(&self.piece.piece_layout);
             let layouts: Vec<_> =
                 [&self.shot_layout, &self.view_layout, &self.film_layout].into_iter().chain(piece).collect();
-            Shading::new(&self.gpu, sources::shade_pass(variant, self.form), &layouts, route)
+            Shading::new(&self.gpu, "shading", sources::shade_pass(variant, self.form), &layouts, route)
         })
     }
 
-    pub fn showpiece(&self, route: Route) -> Shading {
+    /// A pass that shades each pixel from one uniform and the view, and not from the scene's tables.
+    pub fn standalone(&self, source: fn() -> String, name: &'static str, route: Route) -> Shading {
         let (route, layouts) =
-            (Route { sorts_pixels: false, ..route }, [&self.showpiece_layout, &self.view_layout, &self.film_layout]);
-        let compile = || Shading::new(&self.gpu, sources::showpiece_pass(), &layouts, route);
-        self.showpiece.get_or((Vec::new(), route), compile)
+            (Route { sorts_pixels: false, ..route }, [&self.uniform_layout, &self.view_layout, &self.film_layout]);
+        self.standalone.get_or((Vec::new(), (name, route)), || Shading::new(&self.gpu, name, source(), &layouts, route))
     }
 
     /// For stones that reach the screen as they are, and for those that reach it mirrored.
@@ -163,8 +174,8 @@ impl Pipelines {
     }
 
     fn compile_forward(&self, variant: Variant, target: Target) -> [wgpu::RenderPipeline; 2] {
-        let module = self.gpu.shader(sources::forward_pass(variant, self.form, target.encoding()));
-        let layout = self.gpu.pipeline_layout(&[&self.shot_layout, &self.forward_view_layout]);
+        let module = self.gpu.shader("gemcube stones", sources::forward_pass(variant, self.form, target.encoding()));
+        let layout = self.gpu.pipeline_layout("gemcube stones", &[&self.shot_layout, &self.forward_view_layout]);
         [wgpu::Face::Back, wgpu::Face::Front].map(|culled| {
             self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some("gemcube stones"),
@@ -231,14 +242,14 @@ pub fn depth_state(compare: wgpu::CompareFunction) -> wgpu::DepthStencilState {
 }
 
 /// A vertex and a fragment entry point of one module.
-pub struct Stages<'a> {
+pub struct EntryPoints<'a> {
     pub module: &'a wgpu::ShaderModule,
     pub vertex: &'a str,
     pub fragment: &'a str,
     pub buffers: &'a [VertexBuffer],
 }
 
-impl<'a> Stages<'a> {
+impl<'a> EntryPoints<'a> {
     pub fn fullscreen(module: &'a wgpu::ShaderModule, fragment: &'a str) -> Self {
         Self { module, vertex: "fullscreen", fragment, buffers: &[] }
     }

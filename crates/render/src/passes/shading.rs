@@ -2,8 +2,8 @@
 
 use super::{
     film::Film,
-    marks::Marks,
-    pipelines::{Stages, depth_state},
+    pipelines::{EntryPoints, depth_state},
+    timestamps::Timestamps,
 };
 use crate::device::{
     Cache, Gpu, Route,
@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 use wgpu::{BindGroup, BindGroupLayout, BindingResource::TextureView, BufferUsages, ComputePipeline};
 
 /// In a smaller film, sorting saves less than its shaders take to compile.
-const FEWEST_SORTED_PIXELS: u32 = 1 << 16;
+const MIN_SORTED_PIXELS: u32 = 1 << 16;
 /// Four words for stones, and four for props.
 const COUNT_BYTES: u64 = 32;
 /// The film's place among the bind groups.
@@ -38,7 +38,7 @@ pub struct Sorting {
 
 /// What a shot's pixels can show besides stones, so that no dispatch is made for the rest.
 #[derive(Clone, Copy)]
-pub struct Kinds {
+pub struct PixelKinds {
     pub background: bool,
     pub props: bool,
     pub only_metal: bool,
@@ -53,21 +53,21 @@ pub struct Sorted {
 }
 
 impl Shading {
-    pub fn new(gpu: &Gpu, source: String, layouts: &[&BindGroupLayout], route: Route) -> Self {
-        let (module, layout) = (gpu.shader(source), gpu.pipeline_layout(layouts));
+    pub fn new(gpu: &Gpu, label: &str, source: String, layouts: &[&BindGroupLayout], route: Route) -> Self {
+        let (module, layout) = (gpu.shader(label, source), gpu.pipeline_layout(label, layouts));
         if !route.shades_in_compute {
             // It writes to the film's buffer, and the depth texture only gives the pass its size.
             let depth = depth_state(wgpu::CompareFunction::Always);
             let depth = Some(wgpu::DepthStencilState { depth_write_enabled: Some(false), ..depth });
-            let stages = Stages::fullscreen(&module, "fragment");
-            return Self::Fragment(stages.pipeline(gpu, &layout, Default::default(), depth, &[]));
+            let entry_points = EntryPoints::fullscreen(&module, "fragment");
+            return Self::Fragment(entry_points.pipeline(gpu, &layout, Default::default(), depth, &[]));
         }
         if !route.sorts_pixels {
             return Self::Compute(gpu.compute_pipeline(&module, "compute", &layout));
         }
         let mut layouts: Vec<_> = layouts.iter().copied().cloned().collect();
         let bindings = [UINT_TEXTURE, WRITABLE_STORAGE, WRITABLE_STORAGE];
-        layouts[FILM_GROUP] = gpu.bind_group_layout(wgpu::ShaderStages::COMPUTE, &bindings);
+        layouts[FILM_GROUP] = gpu.bind_group_layout("sorted film", wgpu::ShaderStages::COMPUTE, &bindings);
         let (pipelines, unsorted) = Default::default();
         Self::Sorting(Arc::new(Sorting { module, layouts, pipelines, unsorted_layout: layout, unsorted }))
     }
@@ -77,30 +77,30 @@ impl Shading {
         &self,
         encoder: &mut wgpu::CommandEncoder,
         (own, piece): (&BindGroup, Option<&BindGroup>),
-        (film, kinds): (&Film, Kinds),
-        marks: Marks,
+        (film, kinds): (&Film, PixelKinds),
+        timestamps: Timestamps,
     ) {
         let groups: Vec<_> = [own, &film.view_group, &film.film_group].into_iter().chain(piece).collect();
         match self {
-            Self::Sorting(sorting) if film.size.element_product() >= FEWEST_SORTED_PIXELS => {
-                sorting.record(encoder, groups, (film, kinds), marks);
+            Self::Sorting(sorting) if film.size.element_product() >= MIN_SORTED_PIXELS => {
+                sorting.record(encoder, groups, (film, kinds), timestamps);
             }
             Self::Sorting(sorting) => {
                 let compile =
                     || Self::Compute(film.gpu.compute_pipeline(&sorting.module, "compute", &sorting.unsorted_layout));
-                sorting.unsorted.get_or_init(compile).record(encoder, (own, piece), (film, kinds), marks);
+                sorting.unsorted.get_or_init(compile).record(encoder, (own, piece), (film, kinds), timestamps);
             }
             Self::Compute(pipeline) => {
                 let size = film.size.map(|side| side.div_ceil(8)).into();
-                dispatch(encoder, pipeline, &groups, size, marks.shading().compute());
+                dispatch("shading", encoder, pipeline, &groups, size, timestamps.shading().compute());
             }
             Self::Fragment(pipeline) => {
                 let depth =
                     wgpu::RenderPassDepthStencilAttachment { view: film.depth(), depth_ops: None, stencil_ops: None };
                 let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                    label: Some("shade"),
+                    label: Some("shading"),
                     depth_stencil_attachment: Some(depth),
-                    timestamp_writes: marks.shading().render(),
+                    timestamp_writes: timestamps.shading().render(),
                     ..Default::default()
                 });
                 pass.set_pipeline(pipeline);
@@ -116,27 +116,37 @@ impl Sorting {
         &self,
         encoder: &mut wgpu::CommandEncoder,
         mut groups: Vec<&'a BindGroup>,
-        (film, kinds): (&'a Film, Kinds),
-        marks: Marks,
+        (film, kinds): (&'a Film, PixelKinds),
+        timestamps: Timestamps,
     ) {
         let gpu = &film.gpu;
         let pipeline = |entry| {
-            let layout = || gpu.pipeline_layout(&self.layouts.iter().collect::<Vec<_>>());
+            let layout = || gpu.pipeline_layout(entry, &self.layouts.iter().collect::<Vec<_>>());
             self.pipelines.get_or((Vec::new(), entry), || gpu.compute_pipeline(&self.module, entry, &layout()))
         };
         let sorted = film.sorted.get_or_init(|| Sorted::new(film, &self.layouts[FILM_GROUP]));
         groups[FILM_GROUP] = &sorted.group;
         let in_groups_of = |across, down| [film.size.x.div_ceil(across), film.size.y.div_ceil(down)];
         encoder.clear_buffer(&sorted.pixels, 0, Some(COUNT_BYTES));
-        dispatch(encoder, &pipeline("sort"), &groups, in_groups_of(4, 32), marks.shading_start().compute());
-        dispatch(encoder, &pipeline("size_dispatches"), &groups, [1, 1], None);
+        dispatch(
+            "sort",
+            encoder,
+            &pipeline("sort"),
+            &groups,
+            in_groups_of(4, 32),
+            timestamps.shading_start().compute(),
+        );
+        dispatch("size dispatches", encoder, &pipeline("size_dispatches"), &groups, [1, 1], None);
         encoder.copy_buffer_to_buffer(&sorted.pixels, 0, &sorted.dispatches, 0, COUNT_BYTES);
         if kinds.background {
-            dispatch(encoder, &pipeline("empty_pixels"), &groups, in_groups_of(32, 4), None);
+            dispatch("empty pixels", encoder, &pipeline("empty_pixels"), &groups, in_groups_of(32, 4), None);
         } else if film.samples == 0 {
             encoder.clear_buffer(&film.sums, 0, None);
         }
-        let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes: marks.shading_end().compute() };
+        let descriptor = wgpu::ComputePassDescriptor {
+            label: Some("sorted shading"),
+            timestamp_writes: timestamps.shading_end().compute(),
+        };
         let mut pass = encoder.begin_compute_pass(&descriptor);
         groups.into_iter().zip(0..).for_each(|(group, index)| pass.set_bind_group(index, group, &[]));
         let props = kinds.props.then_some(if kinds.only_metal { "sorted_metal" } else { "sorted_props" });
@@ -150,10 +160,19 @@ impl Sorting {
 impl Sorted {
     fn new(film: &Film, layout: &BindGroupLayout) -> Self {
         let gpu = &film.gpu;
-        let pixels = gpu.empty_storage(COUNT_BYTES + 4 * film.size.as_u64vec2().element_product());
-        let resources = [TextureView(&film.surfaces), film.sums.as_entire_binding(), pixels.as_entire_binding()];
+        let pixels = gpu.empty_storage("sorted pixels", COUNT_BYTES + 4 * film.size.as_u64vec2().element_product());
+        let resources = [TextureView(&film.gbuffer), film.sums.as_entire_binding(), pixels.as_entire_binding()];
         let usage = BufferUsages::COPY_DST | BufferUsages::INDIRECT;
-        let descriptor = wgpu::BufferDescriptor { label: None, size: COUNT_BYTES, usage, mapped_at_creation: false };
-        Self { group: gpu.bind_group(layout, &resources), pixels, dispatches: gpu.device.create_buffer(&descriptor) }
+        let descriptor = wgpu::BufferDescriptor {
+            label: Some("sorted dispatches"),
+            size: COUNT_BYTES,
+            usage,
+            mapped_at_creation: false,
+        };
+        Self {
+            group: gpu.bind_group("sorted film", layout, &resources),
+            pixels,
+            dispatches: gpu.device.create_buffer(&descriptor),
+        }
     }
 }

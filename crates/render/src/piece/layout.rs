@@ -2,12 +2,12 @@
 
 use super::{
     colours,
-    outlooks::{self, Outlook},
-    rows::{self, Placed},
+    probes::{self, Probe},
+    rows::{self, StoneInstance},
 };
 use crate::{
-    stage::{Geometry, PropTree},
-    tables::Hull,
+    scene::{Geometry, PropTree},
+    tables::Blas,
 };
 use gemcube_model::{Scene, Surface, points::corners};
 use gemcube_shaders::layout;
@@ -15,15 +15,15 @@ use glam::Vec4;
 use image::RgbaImage;
 use std::sync::Arc;
 
-const OUTLOOK_STEPS: u32 = 8;
+const PROBE_STEPS: u32 = 8;
 /// Floats are this far apart at the world's rim.
-const WORLD_LIFT: f32 = 1e-6;
+const WORLD_RAY_OFFSET: f32 = 1e-6;
 
 /// What a piece is put together from.
-pub struct Parts<'a> {
+pub struct PieceInputs<'a> {
     pub scene: &'a Scene,
     pub geometry: &'a Geometry,
-    pub hulls: &'a [Hull],
+    pub blases: &'a [Blas],
     pub tree: Option<&'a PropTree>,
     /// Where that lies in the tables.
     pub props_root: u32,
@@ -31,32 +31,32 @@ pub struct Parts<'a> {
     pub surfaces: &'a [Surface],
 }
 
-pub struct Layout {
+pub struct PieceLayout {
     pub rows: Vec<Vec4>,
     pub record: layout::Piece,
-    pub outlooks: Vec<Outlook>,
-    pub are_outlooks_coarser: bool,
+    pub probes: Vec<Probe>,
+    pub are_probes_coarser: bool,
     /// The textures that a ray can see.
     pub layers: Vec<Arc<RgbaImage>>,
     pub has_more_textures: bool,
     pub has_panes: bool,
 }
 
-impl Layout {
-    pub fn new(parts: &Parts) -> Self {
-        let Parts { scene, geometry, hulls, tree, surfaces, .. } = parts;
-        let placed = |(record, &stone): (_, &usize)| Placed { record, hull: hulls[scene.stones[stone].shape] };
-        let stones: Vec<Placed> = parts.stones.iter().zip(&geometry.stone_order).map(placed).collect();
+impl PieceLayout {
+    pub fn new(inputs: &PieceInputs) -> Self {
+        let PieceInputs { scene, geometry, blases, tree, surfaces, .. } = inputs;
+        let placed = |(record, &stone): (_, &usize)| StoneInstance { record, blas: blases[scene.stones[stone].shape] };
+        let stones: Vec<StoneInstance> = inputs.stones.iter().zip(&geometry.stone_order).map(placed).collect();
         let subject = subject_sphere(scene, geometry);
-        let (outlooks, are_outlooks_coarser) =
-            outlooks::plan(&parts.stones.iter().map(|stone| stone.radius / subject.w).collect::<Vec<_>>());
+        let (probes, are_probes_coarser) =
+            probes::plan(&inputs.stones.iter().map(|stone| stone.radius / subject.w).collect::<Vec<_>>());
         let mut layers = distinct_images(surfaces);
-        let has_more_textures = layers.len() > colours::MOST_LAYERS;
-        layers.truncate(colours::MOST_LAYERS);
+        let has_more_textures = layers.len() > colours::MAX_LAYERS;
+        layers.truncate(colours::MAX_LAYERS);
 
         let mut rows = rows::stone_tree(&stones);
         let first_stone = rows.len() as u32;
-        rows.extend(stones.iter().zip(&outlooks).flat_map(|(stone, &outlook)| rows::stone_rows(stone, outlook)));
+        rows.extend(stones.iter().zip(&probes).flat_map(|(stone, &probe)| rows::stone_rows(stone, probe)));
         let first_material = rows.len() as u32;
         rows.extend(surfaces.iter().zip(&geometry.prop_order).flat_map(|(surface, &drawn)| {
             let layer =
@@ -65,15 +65,15 @@ impl Layout {
         }));
         let record = layout::Piece {
             subject,
-            props_root: parts.props_root,
-            outlook_steps: OUTLOOK_STEPS,
+            props_root: inputs.props_root,
+            probe_steps: PROBE_STEPS,
             first_stone,
             first_material,
             stone_count: stones.len() as u32,
             ..tree_record(*tree, geometry)
         };
-        let has_panes = stones.iter().any(|stone| stone.hull.is_pane());
-        Self { rows, record, outlooks, are_outlooks_coarser, layers, has_more_textures, has_panes }
+        let has_panes = stones.iter().any(|stone| stone.blas.is_pane());
+        Self { rows, record, probes, are_probes_coarser, layers, has_more_textures, has_panes }
     }
 }
 
@@ -86,7 +86,7 @@ fn subject_sphere(scene: &Scene, geometry: &Geometry) -> Vec4 {
 
 fn tree_record(tree: Option<&PropTree>, geometry: &Geometry) -> layout::Piece {
     let Some(tree) = tree else {
-        return layout::Piece { tree_from_world: Vec4::W, lift: WORLD_LIFT, ..Default::default() };
+        return layout::Piece { tree_from_world: Vec4::W, ray_offset: WORLD_RAY_OFFSET, ..Default::default() };
     };
     let into_tree = tree.tree_from_world * geometry.centred_from_world.inverse();
     layout::Piece {
@@ -94,13 +94,13 @@ fn tree_record(tree: Option<&PropTree>, geometry: &Geometry) -> layout::Piece {
         first_triangle: tree.first_triangle,
         first_corners: tree.first_corners,
         corner_rows: tree.corner_rows,
-        lift: WORLD_LIFT + tree.lift / into_tree.x_axis.x as f32,
+        ray_offset: WORLD_RAY_OFFSET + tree.ray_offset / into_tree.x_axis.x as f32,
         ..Default::default()
     }
 }
 
 fn distinct_images(surfaces: &[Surface]) -> Vec<Arc<RgbaImage>> {
-    let mut seen = std::collections::HashSet::new();
+    let mut unlit = std::collections::HashSet::new();
     let images = surfaces.iter().filter_map(|surface| surface.texture.clone());
-    images.filter(|image| seen.insert(Arc::as_ptr(image))).collect()
+    images.filter(|image| unlit.insert(Arc::as_ptr(image))).collect()
 }

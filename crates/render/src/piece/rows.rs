@@ -1,8 +1,8 @@
-//! The piece's own rows, as `rays.wgsl` and `outlook.wgsl` read them.
+//! The piece's own rows, as `rays.wgsl` and `probe.wgsl` read them.
 
-use super::outlooks::Outlook;
-use crate::tables::Hull;
-use gemcube_bake::Bvh;
+use super::probes::Probe;
+use crate::tables::Blas;
+use gemcube_bake::internal::Bvh;
 use gemcube_model::Surface;
 use gemcube_shaders::layout::{self, unpadded};
 use glam::{DQuat, Vec3, Vec4};
@@ -11,19 +11,19 @@ use glam::{DQuat, Vec3, Vec4};
 pub const NEIGHBOUR_PATH: f32 = 2.5;
 
 /// A stone, with its shape's tree and the box around that in unit space.
-pub struct Placed<'a> {
+pub struct StoneInstance<'a> {
     pub record: &'a layout::Stone,
-    pub hull: Hull,
+    pub blas: Blas,
 }
 
 /// A BVH whose leaves are stones.
-pub fn stone_tree(stones: &[Placed]) -> Vec<Vec4> {
+pub fn stone_tree(stones: &[StoneInstance]) -> Vec<Vec4> {
     if stones.is_empty() {
         return Vec::new();
     }
-    let boxed = |Placed { record, hull }: &Placed| {
-        let turn = unpadded(record.world_from_unit).as_mat3() * record.radius;
-        let (middle, half) = (record.centre + turn * hull.middle, turn.abs() * hull.half_size);
+    let boxed = |StoneInstance { record, blas }: &StoneInstance| {
+        let rotation = unpadded(record.world_from_unit).as_mat3() * record.radius;
+        let (middle, half) = (record.centre + rotation * blas.middle, rotation.abs() * blas.half_size);
         let [low, high] =
             [(middle - half).max(record.centre - record.radius), (middle + half).min(record.centre + record.radius)];
         // The builder wants triangles, and takes only their boxes.
@@ -32,21 +32,21 @@ pub fn stone_tree(stones: &[Placed]) -> Vec<Vec4> {
     let Bvh { mut rows, first_triangle_row, order } = Bvh::new(&stones.iter().map(boxed).collect::<Vec<_>>());
     rows.truncate(first_triangle_row);
     rows.extend(order.into_iter().flat_map(|number| {
-        let Placed { record, hull } = &stones[number as usize];
+        let StoneInstance { record, blas } = &stones[number as usize];
         let unit_from_world = unpadded(record.world_from_unit).transpose();
         let handedness = unit_from_world.determinant().signum();
         [
             record.centre.extend(record.radius),
             DQuat::from_mat3(&(unit_from_world * handedness)).normalize().as_quat().into(),
-            Vec4::new(hull.root as f32, number as f32, handedness as f32, hull.normals_offset as f32),
+            Vec4::new(blas.root as f32, number as f32, handedness as f32, blas.normals_offset as f32),
         ]
     }));
     rows
 }
 
-pub fn stone_rows(Placed { record, hull }: &Placed, outlook: Outlook) -> [Vec4; 2] {
+pub fn stone_rows(StoneInstance { record, blas }: &StoneInstance, probe: Probe) -> [Vec4; 2] {
     let colour: Vec3 = (-NEIGHBOUR_PATH * record.optics.absorption).exp();
-    let place = [outlook.first_texel, outlook.side, hull.is_pane().into(), hull.root];
+    let place = [probe.first_texel, probe.side, blas.is_pane().into(), blas.root];
     [place.map(|number| number as f32).into(), colour.extend(record.optics.ior.y)]
 }
 

@@ -1,7 +1,7 @@
 //! The pipeline and the textures of each draw in the surfaces pass.
 
-use super::{bound::Bound, prop_records::PropRecord};
-use crate::{context::Context, passes::Drawn, stage::Draw};
+use super::{prepared::PreparedScene, prop_records::PropRecord};
+use crate::{context::Context, passes::DrawKind, scene::Draw};
 use gemcube_model::{Detail, Surface};
 use gemcube_shaders::{Switch, layout};
 use wgpu::BindingResource::{Sampler, TextureView};
@@ -10,16 +10,16 @@ use wgpu::BindingResource::{Sampler, TextureView};
 pub type DrawState = (usize, wgpu::RenderPipeline, wgpu::BindGroup);
 
 /// For each of the geometry's draws, and then for each again if the ground mirrors them.
-pub fn draw_states(bound: &Bound, materials: &[PropRecord]) -> Vec<DrawState> {
-    let Bound { context, scene, geometry, records, .. } = bound;
+pub fn draw_states(prepared: &PreparedScene, materials: &[PropRecord]) -> Vec<DrawState> {
+    let PreparedScene { context, scene, geometry, records, .. } = prepared;
     let plain = textures(context, None);
     let state = |(number, draw): (usize, &Draw), in_ground: bool| {
-        if in_ground && prop_of(bound, draw).is_some_and(|prop| scene.props[prop].is_backdrop) {
+        if in_ground && prop_of(prepared, draw).is_some_and(|prop| scene.props[prop].is_backdrop) {
             return None;
         }
-        let (drawn, textured) = kind_of(bound, draw, materials);
+        let (kind, textured) = kind_of(prepared, draw, materials);
         let group = textured.map_or_else(|| plain.clone(), |_| textures(context, textured));
-        Some((number, context.pipelines.surfaces(drawn, in_ground), group))
+        Some((number, context.pipelines.raster(kind, in_ground), group))
     };
     let passes = if records.variant.has(Switch::Mirror) { &[false, true][..] } else { &[false] };
     passes
@@ -28,21 +28,27 @@ pub fn draw_states(bound: &Bound, materials: &[PropRecord]) -> Vec<DrawState> {
         .collect()
 }
 
-fn prop_of(bound: &Bound, draw: &Draw) -> Option<usize> {
-    (draw.instances.start as usize).checked_sub(bound.records.stones.len()).map(|prop| bound.geometry.prop_order[prop])
+fn prop_of(prepared: &PreparedScene, draw: &Draw) -> Option<usize> {
+    (draw.instances.start as usize)
+        .checked_sub(prepared.records.stones.len())
+        .map(|prop| prepared.geometry.prop_order[prop])
 }
 
 /// What a draw holds in this look, and its surface if that has textures.
-pub fn kind_of<'a>(bound: &'a Bound, draw: &Draw, materials: &[PropRecord]) -> (Drawn, Option<&'a Surface>) {
-    let surface = prop_of(bound, draw).map(|prop| &bound.surfaces[prop]);
-    let drawn = if surface.is_some_and(|own| own.detail.is_some()) {
-        Drawn::DetailedProps
+pub fn kind_of<'a>(
+    prepared: &'a PreparedScene,
+    draw: &Draw,
+    materials: &[PropRecord],
+) -> (DrawKind, Option<&'a Surface>) {
+    let surface = prop_of(prepared, draw).map(|prop| &prepared.surfaces[prop]);
+    let kind = if surface.is_some_and(|own| own.detail.is_some()) {
+        DrawKind::DetailedProps
     } else if draw.instances.clone().any(|instance| materials[instance as usize].has_pattern()) {
-        Drawn::Props { is_plain: false }
+        DrawKind::Props { is_plain: false }
     } else {
-        draw.drawn
+        draw.kind
     };
-    (drawn, surface.filter(|own| own.texture.is_some() || own.detail.is_some()))
+    (kind, surface.filter(|own| own.texture.is_some() || own.detail.is_some()))
 }
 
 pub fn detail_record(surface: Option<&Surface>) -> layout::Detail {
@@ -68,14 +74,14 @@ pub fn detail_record(surface: Option<&Surface>) -> layout::Detail {
     }
 }
 
-fn textures(Context { gpu, pipelines, stages, .. }: &Context, surface: Option<&Surface>) -> wgpu::BindGroup {
-    let (none, uniform) = (Detail::default(), gpu.uniform(&detail_record(surface)));
+fn textures(Context { gpu, pipelines, scene_cache, .. }: &Context, surface: Option<&Surface>) -> wgpu::BindGroup {
+    let (none, uniform) = (Detail::default(), gpu.uniform("prop detail", &detail_record(surface)));
     let detail = surface.and_then(|own| own.detail.as_deref()).unwrap_or(&none);
-    let colours = stages.colours(surface.and_then(|own| own.texture.as_ref()));
-    let maps = [&detail.normals, &detail.finish, &detail.occlusion].map(|map| stages.texels(map.as_ref(), false));
+    let colours = scene_cache.colours(surface.and_then(|own| own.texture.as_ref()));
+    let maps = [&detail.normals, &detail.finish, &detail.occlusion].map(|map| scene_cache.texels(map.as_ref(), false));
     let ([normals, finish, occlusion], repeating) =
         (maps.each_ref().map(TextureView), gpu.linear_sampler(wgpu::AddressMode::Repeat));
     let resources =
         [TextureView(&colours), Sampler(&repeating), normals, finish, occlusion, uniform.as_entire_binding()];
-    gpu.bind_group(&pipelines.colour_layout, &resources)
+    gpu.bind_group("prop textures", &pipelines.colour_layout, &resources)
 }

@@ -1,9 +1,9 @@
 //! Draws a shot's stones into someone else's render pass, with no film between.
 
-use super::{bound::Bound, lighting::Environments};
+use super::{lighting::Environments, prepared::PreparedScene};
 use crate::{
     context::Context,
-    passes::{Drawn, Target},
+    passes::{DrawKind, Target},
 };
 use anyhow::Result;
 use gemcube_model::{
@@ -15,7 +15,7 @@ use glam::{DMat3, DMat4, DVec4};
 use std::sync::Arc;
 
 pub struct Forward {
-    bound: Bound,
+    prepared: PreparedScene,
     target: Target,
     developing: Developing,
     /// For stones that reach the screen as they are, and for those that reach it mirrored.
@@ -33,19 +33,20 @@ impl Forward {
         // The metal is not ours to draw, so it needs no tree.
         let mut look = look.clone();
         look.light.occlusion = false;
-        let bound = Bound::new(context, scene, &look, environments)?;
-        let for_any_gem = context.compiles_ahead.then_some(bound.records.for_any_gem);
-        let pipelines = context.pipelines.forward((bound.records.variant, for_any_gem), target);
-        Ok(Self { bound, target, developing: developing.for_mode(look.tracing.mode), pipelines })
+        let prepared = PreparedScene::new(context, scene, &look, environments)?;
+        prepared.require_light_loop("drawn in a pass")?;
+        let for_any_gem = context.compiles_ahead.then_some(prepared.records.for_any_gem);
+        let pipelines = context.pipelines.forward((prepared.records.variant, for_any_gem), target);
+        Ok(Self { prepared, target, developing: developing.for_mode(look.tracing.mode), pipelines })
     }
 
     pub fn notes(&self) -> &[String] {
-        &self.bound.notes
+        &self.prepared.notes
     }
 
     /// Each call has its own small buffers, so one submission can hold any number of views.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, clip_from_world: DMat4, world_from_scene: DMat4) {
-        let (Context { gpu, pipelines, .. }, geometry) = (&self.bound.context, &self.bound.geometry);
+        let (Context { gpu, pipelines, .. }, geometry) = (&self.prepared.context, &self.prepared.geometry);
         let world_from_centred = world_from_scene * DMat4::from(geometry.centred_from_world.inverse());
         let mut rows = clip_from_world.transpose();
         if self.target.has_reversed_depth() {
@@ -57,22 +58,25 @@ impl Forward {
         let is_view_mirrored = usual_clip_from_centred.determinant() > 0.0;
 
         let clip_from_centred = (clip_from_world * world_from_centred).as_mat4();
-        let seen = layout::View { clip_from_world: clip_from_centred, ..Default::default() };
-        let mut view = self.bound.lit(world_from_camera(rows), seen);
+        let unlit = layout::View { clip_from_world: clip_from_centred, ..Default::default() };
+        let mut view = self.prepared.lit(world_from_camera(rows), unlit);
         let turn = DMat3::from_mat4(world_from_scene) / world_from_scene.x_axis.length();
         view.environment_from_world = layout::mat3x3(unpadded(view.environment_from_world) * turn);
         view.world_from_camera = layout::mat3x3(turn.transpose() * unpadded(view.world_from_camera));
 
         let (exposure, tone_map) = (self.developing.exposure.exp2(), self.developing.tone_map as u32);
         let own = layout::Forward { eye: eye.as_vec4(), exposure, tone_map, ..Default::default() };
-        let buffers = [gpu.uniform(&view), gpu.uniform(&own)];
-        let view_group =
-            gpu.bind_group(&pipelines.forward_view_layout, &buffers.each_ref().map(wgpu::Buffer::as_entire_binding));
-        pass.set_bind_group(0, &self.bound.group, &[]);
+        let buffers = [gpu.uniform("gemcube view", &view), gpu.uniform("gemcube exposure", &own)];
+        let view_group = gpu.bind_group(
+            "gemcube view",
+            &pipelines.forward_view_layout,
+            &buffers.each_ref().map(wgpu::Buffer::as_entire_binding),
+        );
+        pass.set_bind_group(0, &self.prepared.group, &[]);
         pass.set_bind_group(1, &view_group, &[]);
         pass.set_vertex_buffer(0, geometry.instances.slice(..));
         for draw in &geometry.draws {
-            let Drawn::Stones { mirrored } = draw.drawn else { continue };
+            let DrawKind::Stones { mirrored } = draw.kind else { continue };
             pass.set_pipeline(&self.pipelines[usize::from(mirrored != is_view_mirrored)]);
             pass.set_vertex_buffer(1, draw.mesh.vertices[0].slice(..));
             pass.set_index_buffer(draw.mesh.indices.slice(..), wgpu::IndexFormat::Uint32);

@@ -1,11 +1,12 @@
 //! Environments on the GPU, and the user's changes to their light.
 
-use crate::{device::Gpu, piece::Lamps};
+use crate::{device::Gpu, piece::LightTable};
 use anyhow::Result;
 use gemcube_model::{
     environment::{Environment, Purpose, Room, tint},
-    options::Light,
+    options::{Light, Look},
 };
+use gemcube_shaders::Conditions;
 use glam::{DMat3, DVec3, Vec3};
 use std::sync::Arc;
 
@@ -19,7 +20,7 @@ pub struct Cubemap {
     scale: f32,
     /// The mean texel.
     pub(crate) mean: Vec3,
-    pub(crate) lamps: Arc<Lamps>,
+    pub(crate) lights: Arc<LightTable>,
     /// A room turns with the camera.
     pub room: Option<&'static Room>,
 }
@@ -30,14 +31,14 @@ impl Cubemap {
             texels: gpu.cubemap(environment.size, &environment.levels),
             scale: environment.scale,
             mean: environment.mean_texel(),
-            lamps: Arc::new(Lamps::of(environment)),
+            lights: Arc::new(LightTable::of(environment)),
             room: environment.room.map(|(room, _)| room),
         }
     }
 
     /// Someone else's. Its mean and its lamps are not known, and only a poor polish and `traced` need them.
     pub fn of_view(texels: &wgpu::TextureView) -> Self {
-        Self { texels: texels.clone(), scale: 1.0, mean: Vec3::splat(0.5), lamps: Arc::default(), room: None }
+        Self { texels: texels.clone(), scale: 1.0, mean: Vec3::splat(0.5), lights: Arc::default(), room: None }
     }
 }
 
@@ -65,10 +66,16 @@ impl Lighting {
         })
     }
 
-    /// What makes a gem's fluorescence its glow. The shader scales the whole of a stone's light as it scales the environment's.
-    pub fn ultraviolet(&self, light: &Light) -> Vec3 {
-        f32::from(self.cubemap.room.is_some_and(|room| room.is_ultraviolet)) * light.env_gain
-            / self.scale.max(Vec3::splat(1e-30))
+    /// What a material record needs of this light and of a look, in the cubemap's texels: the shader applies `scale` last.
+    pub fn conditions(&self, look: &Look) -> Conditions {
+        let is_ultraviolet = self.cubemap.room.is_some_and(|room| room.is_ultraviolet);
+        Conditions {
+            bounces: look.tracing.bounces,
+            lowered_critical_degrees: look.tracing.lowered_degrees(),
+            clarity: look.materials.clarity,
+            ultraviolet: f32::from(is_ultraviolet) * look.light.env_gain / self.scale.max(Vec3::splat(1e-30)),
+            mean_light: self.cubemap.mean,
+        }
     }
 
     pub fn environment_from_world(&self, world_from_camera: DMat3) -> DMat3 {

@@ -1,10 +1,11 @@
 //! What another engine needs to draw a shot as we do: flat tables, and the shaders' records as bytes.
 
-use super::{records::Records, sampler::Shot};
-use crate::{passes::develop_record, stage::TracedShape, tables::Packed};
-use gemcube_model::options::Developing;
-use gemcube_shaders::{Switch, Variant, layout};
-use glam::{DMat3, Vec3, Vec4};
+use super::{integrate::Shot, prepared::PreparedScene, records::Records};
+use crate::{passes::post_record, scene::TracedShape, tables::Packed};
+use anyhow::Result;
+use gemcube_model::{options::Developing, stone_optics_under};
+use gemcube_shaders::{Conditions, Switch, Variant, layout};
+use glam::{DMat3, Vec4};
 
 pub struct Portable<'a> {
     pub shot: &'a Shot,
@@ -15,29 +16,23 @@ pub struct Portable<'a> {
     pub variant: Variant,
     /// What the user should know about how it is drawn.
     pub notes: Vec<String>,
-    /// In the scene's order.
-    stones: Vec<layout::Stone>,
     pub(super) shapes: Vec<layout::Stone>,
     pub(super) traced: Vec<TracedShape>,
 }
 
 impl<'a> Portable<'a> {
     /// With facet maps no wider than this. A coarser one is as exact, and a little slower.
-    pub fn new(shot: &'a Shot, widest: u32) -> Self {
-        let bound = &shot.bound;
-        let traced = bound.context.bakes.traced_shapes(&bound.scene, bound.look.tracing.tracer, true, usize::MAX);
+    pub fn new(shot: &'a Shot, widest: u32) -> Result<Self> {
+        let prepared = &shot.prepared;
+        prepared.require_light_loop("exported")?;
+        let traced =
+            prepared.context.bakes.traced_shapes(&prepared.scene, prepared.look.tracing.tracer, true, usize::MAX);
         let traced: Vec<_> = traced.into_iter().map(|shape| shape.no_wider_than(widest)).collect();
-        let Packed { rows, cells, reads_texels, shapes } = Packed::new(&traced, bound.look.materials.clarity);
-        let records = Records::new(&bound.scene, &bound.geometry, &shapes, &bound.look, &bound.lighting);
-        // The host places each stone, so that equal stones have equal records.
-        let world_from_unit = layout::mat3x3(DMat3::IDENTITY);
-        let mut stones = records.stones.clone();
-        for (&number, &stone) in bound.geometry.stone_order.iter().zip(&records.stones) {
-            stones[number] = layout::Stone { world_from_unit, centre: Vec3::ZERO, radius: 1.0, ..stone };
-        }
-        // It may also give a colourless stone a colour.
+        let Packed { rows, cells, reads_texels, shapes } = Packed::new(&traced, prepared.look.materials.clarity);
+        let records = Records::new(&prepared.scene, &prepared.geometry, &shapes, &prepared.look, &prepared.lighting);
+        // The host may give a colourless stone a colour.
         let variant = records.variant.with(Switch::Colourless, false);
-        Self {
+        Ok(Self {
             variant,
             notes: traced.iter().filter_map(|shape| shape.note.clone()).collect(),
             shapes,
@@ -46,27 +41,28 @@ impl<'a> Portable<'a> {
             rows,
             cells,
             reads_texels,
-            stones,
-        }
+        })
     }
 
-    /// Each `Stone`, for a host whose environment holds radiance, and not our scaled texels.
-    pub fn stone_records_in_radiance(&self) -> impl Iterator<Item = Vec<u8>> {
-        self.stones.iter().copied().map(|mut stone| {
-            stone.optics.glow *= self.shot.bound.lighting.scale;
-            stone.optics.haze_light *= self.shot.bound.lighting.scale;
-            bytemuck::bytes_of(&stone).into()
-        })
+    /// Each stone's material, for a host whose environment holds radiance, and not our scaled texels.
+    pub fn materials(&self) -> Vec<layout::Optics> {
+        let PreparedScene { scene, look, lighting, .. } = &self.shot.prepared;
+        let own = lighting.conditions(look);
+        let (ultraviolet, mean_light) = (own.ultraviolet * lighting.scale, own.mean_light * lighting.scale);
+        let conditions = Conditions { ultraviolet, mean_light, ..own };
+        let optics = stone_optics_under(scene, &look.materials, look.light.kelvin());
+        let stones = scene.stones.iter().zip(&optics);
+        stones.map(|(stone, optics)| layout::Optics::new(optics, &scene.shapes[stone.shape], &conditions)).collect()
     }
 
     /// The light of one sample's `View`, for a camera that is not turned, and with no props' tree.
     pub fn view_record(&self, sample: u32) -> Vec<u8> {
-        let lit = self.shot.bound.lit(DMat3::IDENTITY, layout::View { sample, ..Default::default() });
+        let lit = self.shot.prepared.lit(DMat3::IDENTITY, layout::View { sample, ..Default::default() });
         bytemuck::bytes_of(&layout::View { occluders: 0, occluders_from_world: Vec4::ZERO, ..lit }).into()
     }
 
-    /// The part of `Develop` that the settings decide.
-    pub fn develop_record(&self, developing: &Developing) -> Vec<u8> {
-        bytemuck::bytes_of(&develop_record(self.shot.look(), developing)).into()
+    /// The part of `Post` that the settings decide.
+    pub fn post_record(&self, developing: &Developing) -> Vec<u8> {
+        bytemuck::bytes_of(&post_record(self.shot.look(), developing)).into()
     }
 }

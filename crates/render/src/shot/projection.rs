@@ -1,6 +1,6 @@
 //! From a camera to the matrices that rasterise a film and give its pixels' rays.
 
-use crate::{passes::Film, stage::Geometry};
+use crate::{passes::Film, scene::Geometry};
 use gemcube_model::Camera;
 use gemcube_shaders::layout::{self, mat3x3};
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};

@@ -1,6 +1,6 @@
 //! What the rasteriser needs to know of each prop's surface.
 
-use super::bound::Bound;
+use super::prepared::PreparedScene;
 use gemcube_model::{Pattern, Pose, Prop, Surface, points::corners};
 use glam::{DVec3, Vec4};
 
@@ -27,7 +27,10 @@ impl PropRecord {
 
 /// Instances are numbered across stones and props, so the stones' places are kept empty.
 /// With `may_change`, each suits any finish.
-pub fn prop_records(Bound { scene, geometry, surfaces, .. }: &Bound, may_change: bool) -> Vec<PropRecord> {
+pub fn prop_records(
+    PreparedScene { scene, geometry, surfaces, .. }: &PreparedScene,
+    may_change: bool,
+) -> Vec<PropRecord> {
     let sphere = |points: &mut dyn Iterator<Item = DVec3>| {
         let (low, high) = corners(points.map(|point| geometry.centred_from_world.transform_point3(point)));
         low.midpoint(high).extend(((high - low).max_element() / 2.0).max(1e-20)).as_vec4()

@@ -1,10 +1,10 @@
 //! What the shader needs to know of each stone, and which variant of it they need together.
 
 use super::lighting::Lighting;
-use crate::{stage::Geometry, tables::most_software_sdf_bounces};
+use crate::{scene::Geometry, tables::max_software_sdf_bounces};
 use gemcube_model::{
     Scene,
-    options::{Fire, Look, Tracer},
+    options::{Look, Tracer},
     stone_optics_under,
 };
 use gemcube_shaders::{
@@ -27,40 +27,19 @@ impl Records {
     /// `shapes` tell where each shape's data lies in the tables.
     pub fn new(scene: &Scene, geometry: &Geometry, shapes: &[layout::Stone], look: &Look, lighting: &Lighting) -> Self {
         let optics = stone_optics_under(scene, &look.materials, look.light.kelvin());
-        let lowered = look.tracing.lowered_degrees();
-        let is_ultraviolet = lighting.cubemap.room.is_some_and(|room| room.is_ultraviolet);
-        let ultraviolet = lighting.ultraviolet(&look.light);
+        let conditions = lighting.conditions(look);
         let record = |&index: &usize| {
-            let (stone, optics) = (&scene.stones[index], &optics[index]);
+            let stone = &scene.stones[index];
             let placed = geometry.centred_from_world * scene.world_from_unit(stone);
             let radius = placed.x_axis.length();
-            let (shape, mut in_tables) = (&scene.shapes[stone.shape], shapes[stone.shape]);
-            let layout::Optics { first_inclusion: first, inclusions_end: end, .. } = &mut in_tables.optics;
-            if optics.gem.name() == Some("emerald") && first < end {
-                (*first, *end) = (*end, *end + 2 * gemcube_model::GARDEN_VEILS as u32);
-            }
-            let [crystal_axes, crystal_absorption] =
-                [optics.crystal_axes, optics.pleochroism.unwrap_or(glam::Mat3::ZERO)]
-                    .map(|matrix| mat3x3(matrix.as_dmat3()));
+            let (shape, in_tables) = (&scene.shapes[stone.shape], shapes[stone.shape]);
             layout::Stone {
                 world_from_unit: mat3x3(placed.matrix3 / radius),
                 centre: placed.translation.as_vec3(),
                 radius: radius as f32,
                 up: shape.axes.up.as_vec3(),
-                optics: layout::Optics {
-                    ior: optics.ior,
-                    cos_lowered: lowered.map_or(0.0, |degrees| degrees.to_radians().cos().max(0.0)),
-                    absorption: optics.absorption,
-                    bounces: look.tracing.bounces as i32,
-                    crystal_axes,
-                    crystal_absorption,
-                    glow: optics.fluorescence * ultraviolet,
-                    half_widths_per_radius: shape.half_widths_per_radius(),
-                    haze_light: lighting.cubemap.mean,
-                    haze: optics.haze,
-                    birefringence: optics.gem.birefringence,
-                    ..in_tables.optics
-                },
+                optics: layout::Optics::new(&optics[index], shape, &conditions)
+                    .with_inclusions_at(in_tables.optics.first_inclusion),
                 ..in_tables
             }
         };
@@ -79,16 +58,11 @@ impl Records {
             .with(Switch::Mirror, look.backdrop.reflection > 0.0)
             .with(Switch::Ground, look.backdrop.shadow > 0.0);
         let with_gems = |any: &dyn Fn(fn(&layout::Optics) -> bool) -> bool| {
-            let (disperses, fire) = (any(|optics| optics.ior != Vec3::splat(optics.ior.y)), look.tracing.fire);
+            let variant = of_scene.with_gems(look.tracing.fire, any);
             // `exact` compiles to slower code without its absorption.
-            let absorbs = any(|optics| optics.absorption != Vec3::ZERO) || tracers & tracer_bit(Tracer::Exact) != 0;
-            (of_scene.with(Switch::ExitFire, disperses && fire == Fire::Exit))
-                .with(Switch::ChannelPaths, disperses && fire != Fire::Exit)
-                .with(Switch::Spectral, disperses && fire == Fire::Spectral)
-                .with(Switch::Colourless, !absorbs)
-                .with(Switch::Pleochroism, any(|optics| optics.crystal_absorption != layout::Mat3x3::default()))
-                .with(Switch::Birefringence, any(|optics| optics.birefringence != 0.0))
-                .with(Switch::Fluorescence, is_ultraviolet && any(|optics| optics.glow != Vec3::ZERO))
+            let is_colourless = variant.has(Switch::Colourless) && tracers & tracer_bit(Tracer::Exact) == 0;
+            let emits = variant.has(Switch::Fluorescence) && conditions.ultraviolet != Vec3::ZERO;
+            variant.with(Switch::Colourless, is_colourless).with(Switch::Fluorescence, emits)
         };
         let variant = with_gems(&|uses| stones.iter().any(|stone| uses(&stone.optics)));
         Self { variant, for_any_gem: with_gems(&|_| !stones.is_empty()), stones }
@@ -99,14 +73,14 @@ impl Records {
     }
 }
 
-pub fn bound_software_sdf(Records { stones, variant, .. }: &mut Records) -> Option<String> {
+pub fn limit_software_sdf(Records { stones, variant, .. }: &mut Records) -> Option<String> {
     let mut note = None;
     for stone in stones.iter_mut().filter(|stone| stone.tracer == tracer_bit(Tracer::Sdf)) {
-        let most = most_software_sdf_bounces(stone.size, if variant.has(Switch::ChannelPaths) { 3 } else { 1 }) as i32;
-        if stone.optics.bounces > most {
-            stone.optics.bounces = most;
+        let limit = max_software_sdf_bounces(stone.size, if variant.has(Switch::ChannelPaths) { 3 } else { 1 }) as i32;
+        if stone.optics.bounces > limit {
+            stone.optics.bounces = limit;
             note = Some(format!(
-                "on a software adapter, `sdf` takes at most {most} bounces in a stone of {} planes",
+                "on a software adapter, `sdf` takes at most {limit} bounces in a stone of {} planes",
                 stone.size
             ));
         }

@@ -1,7 +1,8 @@
 //! Whole pictures of any size, drawn in tiles and read back.
 
-use super::sampler::Shot;
-use crate::passes::{Film, Glow, Marks, PICTURE_FORMAT, Recipe, develop_record};
+use super::integrate::Shot;
+use crate::device::view_as;
+use crate::passes::{Bloom, Film, PICTURE_FORMAT, PostInputs, Timestamps, post_record};
 use anyhow::{Context, Result};
 use gemcube_model::{
     Camera,
@@ -14,8 +15,8 @@ use std::time::Duration;
 /// It fits WebGPU's default limits, and keeps each submission short enough for a driver's watchdog.
 const TILE_SIDE: u32 = 2048;
 /// A picture of several tiles takes its glow from a small copy of the whole.
-const GLOW_SOURCE_SIDE: u32 = 1024;
-const GLOW_SOURCE_SAMPLES: u32 = 16;
+const BLOOM_SOURCE_SIDE: u32 = 1024;
+const BLOOM_SOURCE_SAMPLES: u32 = 16;
 /// How long one submission of the path tracer should take. Windows resets a GPU after 2 seconds.
 const SUBMISSION: Duration = Duration::from_millis(100);
 
@@ -54,79 +55,89 @@ impl Shot {
         progress: Progress<'_>,
     ) -> Result<RgbaImage> {
         let size = sampling.size.0;
-        let fits_a_film = size.as_u64vec2().element_product() <= Film::MOST_PIXELS.into()
+        let fits_a_film = size.as_u64vec2().element_product() <= Film::MAX_PIXELS.into()
             && size.max_element() <= self.gpu().device.limits().max_texture_dimension_2d;
-        if size.max_element() <= TILE_SIDE || self.bound.route.takes_large_films && fits_a_film {
+        if size.max_element() <= TILE_SIDE || self.prepared.route.takes_large_films && fits_a_film {
             let mut film = self.context().film(size);
-            self.expose_async(camera, &mut film, sampling.samples, progress).await?;
+            self.accumulate_async(camera, &mut film, sampling.samples, progress).await?;
             self.denoise(&mut film);
-            return self.developed_async(&film, developing).await;
+            return self.read_picture_async(&film, developing).await;
         }
-        let mut small = self.context().film((size * GLOW_SOURCE_SIDE / size.max_element()).max(UVec2::ONE));
-        self.expose_async(camera, &mut small, sampling.samples.min(GLOW_SOURCE_SAMPLES), &mut |_| {}).await?;
+        let mut small = self.context().film((size * BLOOM_SOURCE_SIDE / size.max_element()).max(UVec2::ONE));
+        self.accumulate_async(camera, &mut small, sampling.samples.min(BLOOM_SOURCE_SAMPLES), &mut |_| {}).await?;
         self.denoise(&mut small);
-        let glow = self.glow(&small, size, developing);
+        let bloom = self.bloom(&small, size, developing);
         self.tiled(camera, sampling, progress, async |film| {
             self.denoise(film);
-            self.developed_with(film, developing, &glow).await
+            self.read_picture_with(film, developing, &bloom).await
         })
         .await
     }
 
     /// The picture on a film that is not a tile.
-    pub fn developed(&self, film: &Film, developing: &Developing) -> Result<RgbaImage> {
-        pollster::block_on(self.developed_async(film, developing))
+    pub fn read_picture(&self, film: &Film, developing: &Developing) -> Result<RgbaImage> {
+        pollster::block_on(self.read_picture_async(film, developing))
     }
 
-    async fn developed_async(&self, film: &Film, developing: &Developing) -> Result<RgbaImage> {
-        let bytes = self.developed_with(film, developing, &self.glow(film, film.size, developing)).await?;
+    async fn read_picture_async(&self, film: &Film, developing: &Developing) -> Result<RgbaImage> {
+        let bytes = self.read_picture_with(film, developing, &self.bloom(film, film.size, developing)).await?;
         RgbaImage::from_raw(film.size.x, film.size.y, bytes).context("the GPU returned too few pixels")
     }
 
     /// Likewise into a target of the film's size and of [`PICTURE_FORMAT`], with no wait.
-    pub fn develop(&self, film: &Film, developing: &Developing, glow: &Glow, target: &wgpu::TextureView) {
-        self.gpu().submit(|encoder| self.record_developing(encoder, film, developing, (glow, target), Marks::NONE));
+    pub fn post_process(&self, film: &Film, developing: &Developing, bloom: &Bloom, target: &wgpu::TextureView) {
+        self.gpu()
+            .submit("post", |encoder| self.record_post(encoder, film, developing, (bloom, target), Timestamps::NONE));
     }
 
-    pub(super) fn record_developing(
+    pub(super) fn record_post(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         film: &Film,
         developing: &Developing,
-        (glow, target): (&Glow, &wgpu::TextureView),
-        marks: Marks,
+        (bloom, target): (&Bloom, &wgpu::TextureView),
+        timestamps: Timestamps,
     ) {
-        self.context().darkroom.record(encoder, (film, &self.recipe(developing)), (glow, true), Some(target), marks);
+        self.context().post.record(encoder, (film, &self.inputs(developing)), (bloom, true), Some(target), timestamps);
     }
 
-    fn recipe(&self, developing: &Developing) -> Recipe<'_> {
-        let record = develop_record(self.look(), developing);
-        Recipe { record, backdrop: self.backdrop.as_ref(), in_compute: self.bound.route.draws_in_compute }
+    fn inputs(&self, developing: &Developing) -> PostInputs<'_> {
+        let record = post_record(self.look(), developing);
+        PostInputs { record, backdrop: self.backdrop.as_ref(), in_compute: self.prepared.route.draws_in_compute }
     }
 
-    fn glow(&self, film: &Film, picture_size: UVec2, developing: &Developing) -> Glow {
-        let (glow, recipe) = (Glow::new(self.gpu(), picture_size), &self.recipe(developing));
-        let darkroom = &self.context().darkroom;
-        self.gpu().submit(|encoder| darkroom.record(encoder, (film, recipe), (&glow, true), None, Marks::NONE));
-        glow
+    fn bloom(&self, film: &Film, picture_size: UVec2, developing: &Developing) -> Bloom {
+        let (bloom, inputs) = (Bloom::new(self.gpu(), picture_size), &self.inputs(developing));
+        let post = &self.context().post;
+        self.gpu()
+            .submit("bloom", |encoder| post.record(encoder, (film, inputs), (&bloom, true), None, Timestamps::NONE));
+        bloom
     }
 
-    async fn developed_with(&self, film: &Film, developing: &Developing, glow: &Glow) -> Result<Vec<u8>> {
-        let (gpu, darkroom, recipe) = (self.gpu(), &self.context().darkroom, &self.recipe(developing));
-        let target = gpu.target(film.size, 1, PICTURE_FORMAT);
-        let view = target.create_view(&Default::default());
-        gpu.submit(|encoder| darkroom.record(encoder, (film, recipe), (glow, false), Some(&view), Marks::NONE));
+    async fn read_picture_with(&self, film: &Film, developing: &Developing, bloom: &Bloom) -> Result<Vec<u8>> {
+        let (gpu, post, inputs) = (self.gpu(), &self.context().post, &self.inputs(developing));
+        let target = gpu.target("picture", film.size, 1, PICTURE_FORMAT);
+        let view = view_as("picture", &target, wgpu::TextureViewDimension::D2);
+        gpu.submit("post", |encoder| {
+            post.record(encoder, (film, inputs), (bloom, false), Some(&view), Timestamps::NONE)
+        });
         gpu.check()?;
-        let texels = gemcube_bake::transfer::read_texture_async::<[u8; 4]>(&gpu.device, &gpu.queue, &target).await?;
+        let texels = gemcube_bake::internal::read_texture_async::<[u8; 4]>(&gpu.device, &gpu.queue, &target).await?;
         Ok(texels.into_flattened())
     }
 
     /// Adds samples until the film has this many.
-    pub fn expose(&self, camera: &Camera, film: &mut Film, samples: u32, progress: Progress) -> Result<()> {
-        pollster::block_on(self.expose_async(camera, film, samples, progress))
+    pub fn accumulate(&self, camera: &Camera, film: &mut Film, samples: u32, progress: Progress) -> Result<()> {
+        pollster::block_on(self.accumulate_async(camera, film, samples, progress))
     }
 
-    async fn expose_async(&self, camera: &Camera, film: &mut Film, samples: u32, progress: Progress<'_>) -> Result<()> {
+    async fn accumulate_async(
+        &self,
+        camera: &Camera,
+        film: &mut Film,
+        samples: u32,
+        progress: Progress<'_>,
+    ) -> Result<()> {
         while film.samples < samples {
             self.advance(camera, film, samples, SUBMISSION)?;
             self.gpu().finish_async().await?;
@@ -152,8 +163,10 @@ impl Shot {
         for tile in 0..count {
             film.corner = UVec2::new(tile % tiles.x, tile / tiles.x) * tile_size;
             film.restart();
-            self.expose_async(camera, &mut film, samples, &mut |done| progress((tile as f32 + done) / count as f32))
-                .await?;
+            self.accumulate_async(camera, &mut film, samples, &mut |done| {
+                progress((tile as f32 + done) / count as f32)
+            })
+            .await?;
             let channels = usize::from(P::CHANNEL_COUNT);
             let [left, width, tile_width] =
                 [film.corner.x, size.x, tile_size.x].map(|pixels| pixels as usize * channels);

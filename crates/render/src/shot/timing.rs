@@ -1,7 +1,7 @@
 //! Times frames with the GPU's own timestamps.
 
-use super::sampler::Shot;
-use crate::passes::{Film, Glow, Marks, PICTURE_FORMAT};
+use super::integrate::Shot;
+use crate::passes::{Bloom, Film, PICTURE_FORMAT, Timestamps};
 use anyhow::Result;
 use gemcube_model::{Camera, options::Developing};
 use std::time::{Duration, Instant};
@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 /// A GPU needs a moment of load before it runs at full clock.
 const WARM_UP: Duration = Duration::from_millis(200);
 const MEASURED: Duration = Duration::from_millis(400);
-const FEWEST_FRAMES: usize = 3;
-const MOST_FRAMES_A_BATCH: u32 = 32;
+const MIN_FRAMES: usize = 3;
+const MAX_FRAMES_A_BATCH: u32 = 32;
 
 /// Milliseconds.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
@@ -46,18 +46,18 @@ impl Shot {
     /// Times frames of one sample, after a warm-up. The film is left with that sample.
     pub fn time_frames(&self, camera: &Camera, developing: &Developing, film: &mut Film) -> Result<Timing> {
         let gpu = self.gpu();
-        let glow = Glow::new(gpu, film.size);
-        let target = gpu.target(film.size, 1, PICTURE_FORMAT).create_view(&Default::default());
-        let mut run = |frames| self.time_batch(camera, developing, film, &glow, &target, frames);
+        let bloom = Bloom::new(gpu, film.size);
+        let target = gpu.target_view("picture", film.size, PICTURE_FORMAT);
+        let mut run = |frames| self.time_batch(camera, developing, film, &bloom, &target, frames);
         // The first frame pays for compiling.
         run(1)?;
         let (start, mut times) = (Instant::now(), run(1)?);
-        let frames = (MEASURED.div_duration_f64(start.elapsed()) as u32 / 8).clamp(1, MOST_FRAMES_A_BATCH);
+        let frames = (MEASURED.div_duration_f64(start.elapsed()) as u32 / 8).clamp(1, MAX_FRAMES_A_BATCH);
         while start.elapsed() < WARM_UP {
             times.clear();
             run(frames)?;
         }
-        while times.len() < FEWEST_FRAMES || start.elapsed() < WARM_UP + MEASURED {
+        while times.len() < MIN_FRAMES || start.elapsed() < WARM_UP + MEASURED {
             times.extend(run(frames)?);
         }
         let [surfaces_ms, shading_ms, frame_ms] =
@@ -75,21 +75,21 @@ impl Shot {
         camera: &Camera,
         developing: &Developing,
         film: &mut Film,
-        glow: &Glow,
+        bloom: &Bloom,
         target: &wgpu::TextureView,
         frames: u32,
     ) -> Result<Vec<[f64; 3]>> {
         let gpu = self.gpu();
-        let count = frames * Marks::A_FRAME;
-        let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count };
+        let count = frames * Timestamps::PER_FRAME;
+        let descriptor = wgpu::QuerySetDescriptor { label: Some("timestamps"), ty: wgpu::QueryType::Timestamp, count };
         let queries = self.has_timestamps().then(|| gpu.device.create_query_set(&descriptor));
         let start = Instant::now();
-        gpu.submit(|encoder| {
+        gpu.submit("timed frames", |encoder| {
             for frame in 0..frames {
-                let marks = Marks(queries.as_ref().map(|queries| (queries, frame * Marks::A_FRAME)));
+                let timestamps = Timestamps(queries.as_ref().map(|queries| (queries, frame * Timestamps::PER_FRAME)));
                 film.restart();
-                self.record_sample(encoder, camera, film, marks);
-                self.record_developing(encoder, film, developing, (glow, target), marks);
+                self.record_sample(encoder, camera, film, timestamps);
+                self.record_post(encoder, film, developing, (bloom, target), timestamps);
             }
         });
         gpu.finish()?;
@@ -99,8 +99,9 @@ impl Shot {
         };
         let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
         let resolved = gpu.buffer("timestamps", usage, &vec![0u64; count as usize])?;
-        gpu.submit(|encoder| encoder.resolve_query_set(&queries, 0..count, &resolved, 0));
-        let ticks: Vec<[u64; Marks::A_FRAME as usize]> = gemcube_bake::read_buffer(&gpu.device, &gpu.queue, &resolved)?;
+        gpu.submit("timestamps", |encoder| encoder.resolve_query_set(&queries, 0..count, &resolved, 0));
+        let ticks: Vec<[u64; Timestamps::PER_FRAME as usize]> =
+            gemcube_bake::internal::read_buffer(&gpu.device, &gpu.queue, &resolved)?;
         let between =
             |from: u64, to: u64| to.saturating_sub(from) as f64 * f64::from(gpu.queue.get_timestamp_period()) / 1e6;
         Ok(ticks

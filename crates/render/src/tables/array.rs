@@ -24,23 +24,23 @@ impl ShaderArray {
         if form == TableForm::Buffers {
             return Ok(Self::Buffer(gpu.buffer(what, wgpu::BufferUsages::STORAGE, &values)?));
         }
-        let (height, most) =
+        let (height, limit) =
             (values.len() / TableForm::WIDTH + 1, gpu.device.limits().max_texture_dimension_2d as usize);
         require!(
-            height <= most,
+            height <= limit,
             TooLarge,
             "the {what} have {} entries, past this GPU's limit of {}",
             values.len(),
-            most * TableForm::WIDTH
+            limit * TableForm::WIDTH
         );
         values.resize(height * TableForm::WIDTH, T::zeroed());
-        let texture = gpu.texture(
+        let texture = gpu.texture_view(
+            what,
             UVec2::new(TableForm::WIDTH as u32, height as u32),
-            1,
             format,
             &[bytemuck::cast_slice(&values)],
         );
-        Ok(Self::Texture(texture.create_view(&Default::default())))
+        Ok(Self::Texture(texture))
     }
 
     pub fn binding(&self) -> wgpu::BindingResource<'_> {

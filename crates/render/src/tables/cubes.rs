@@ -2,7 +2,7 @@
 
 use crate::{
     device::{Gpu, view_as},
-    stage::{Bakes, TracedShape},
+    scene::{Bakes, TracedShape},
 };
 use anyhow::Result;
 use gemcube_bake::{Bake, DEFAULT_RESOLUTION, FacetMap, cube};
@@ -15,16 +15,16 @@ use wgpu::{TextureFormat, TextureViewDimension::CubeArray};
 const TEXEL_BUDGET: usize = 8 << 20;
 const ROUGH_SIZE: u32 = 64;
 
-pub fn most(gpu: &Gpu) -> usize {
+pub fn limit(gpu: &Gpu) -> usize {
     gpu.device.limits().max_texture_array_layers as usize / 6
 }
 
 fn require_room(gpu: &Gpu, count: usize) -> Result<()> {
     require!(
-        count <= most(gpu),
+        count <= limit(gpu),
         TooLarge,
         "this tracer can draw {} distinct shapes on this GPU, not {count}: use {} auto",
-        most(gpu),
+        limit(gpu),
         wording::setting("tracer")
     );
     Ok(())
@@ -39,13 +39,20 @@ fn of_maps(
 ) -> wgpu::TextureView {
     let format = TextureFormat::Rgba32Float;
     if maps.is_empty() {
-        return view_as(&gpu.target(UVec2::ONE, 6, format), CubeArray);
+        return view_as("facet cubes", &gpu.target("facet cubes", UVec2::ONE, 6, format), CubeArray);
     }
     let count = cube::texel_count(size);
     let texels: Vec<Vec4> =
         (0..count * maps.len()).into_par_iter().map(|number| texel(maps[number / count], number % count)).collect();
     view_as(
-        &gpu.texture(UVec2::splat(size), 6 * maps.len() as u32, format, &[bytemuck::cast_slice(&texels)]),
+        "facet cubes",
+        &gpu.texture(
+            "facet cubes",
+            UVec2::splat(size),
+            6 * maps.len() as u32,
+            format,
+            &[bytemuck::cast_slice(&texels)],
+        ),
         CubeArray,
     )
 }
@@ -73,7 +80,7 @@ pub fn normals(gpu: &Gpu, bakes: &Bakes, shapes: &[TracedShape]) -> Result<wgpu:
     let saved = |shape: usize| shapes[shape].bake.as_ref().and_then(|bake| bake.saved.as_deref());
     let affordable = ((TEXEL_BUDGET / 6 / count).isqrt() as u32).min(DEFAULT_RESOLUTION);
     let size = (0..count).filter_map(saved).map(Bake::resolution).max().unwrap_or(affordable);
-    let texture = gpu.target(UVec2::splat(size), 6 * count as u32, Bake::TEXEL_FORMAT);
+    let texture = gpu.target("baked normals", UVec2::splat(size), 6 * count as u32, Bake::TEXEL_FORMAT);
     for (number, TracedShape { shape, .. }) in shapes.iter().enumerate() {
         let first_layer = 6 * number as u32;
         match saved(number).filter(|bake| bake.resolution() == size) {
@@ -89,5 +96,5 @@ pub fn normals(gpu: &Gpu, bakes: &Bakes, shapes: &[TracedShape]) -> Result<wgpu:
             None => bakes.baker().draw(&shape.mesh, &texture, first_layer),
         }
     }
-    Ok(view_as(&texture, CubeArray))
+    Ok(view_as("baked normals", &texture, CubeArray))
 }

@@ -5,11 +5,11 @@ mod cubes;
 mod packed;
 
 pub use array::ShaderArray;
-pub use packed::{Hull, Packed, add_hulls, cell_directions, inclusion_rows, most_software_sdf_bounces};
+pub use packed::{Blas, Packed, add_blases, cell_directions, max_software_sdf_bounces};
 
 use crate::{
     device::{Cache, Gpu, Id},
-    stage::{Bakes, TracedShape},
+    scene::{Bakes, TracedShape},
 };
 use anyhow::Result;
 use gemcube_model::options::{Clarity, Tracer};
@@ -31,14 +31,14 @@ pub struct Tables {
     /// The first row of the props' BVH, if the tables hold one.
     pub occluders: u32,
     /// For each shape, if they were asked for.
-    pub hulls: Vec<Hull>,
+    pub blases: Vec<Blas>,
 }
 
 /// What the tables hold for rays outside the stones.
 pub struct Outside<'a> {
     /// The props' BVH, and what stands for it.
     pub props: Option<(Id, &'a [Vec4])>,
-    pub has_hulls: bool,
+    pub has_blases: bool,
 }
 
 pub struct TableCache {
@@ -49,7 +49,7 @@ pub struct TableCache {
 
 impl TableCache {
     pub fn new(gpu: &Gpu, form: TableForm) -> Self {
-        Self { gpu: gpu.clone(), form, kept: Cache::of_at_most(KEPT) }
+        Self { gpu: gpu.clone(), form, kept: Cache::with_capacity(KEPT) }
     }
 
     pub fn sweep(&self) {
@@ -61,8 +61,8 @@ impl TableCache {
     }
 
     /// How many shapes `baked` can draw at once.
-    pub fn most_baked(&self) -> usize {
-        if self.form == TableForm::Buffers { cubes::most(&self.gpu) } else { usize::MAX }
+    pub fn max_baked(&self) -> usize {
+        if self.form == TableForm::Buffers { cubes::limit(&self.gpu) } else { usize::MAX }
     }
 
     pub fn get(
@@ -75,7 +75,7 @@ impl TableCache {
         let ids = shapes.iter().flat_map(|one| [Id::of(&one.shape)].into_iter().chain(one.bake.as_ref().map(Id::of)));
         let tracers = shapes.iter().map(|one| one.tracer).collect();
         let ids = ids.chain(outside.props.as_ref().map(|(id, _)| id.clone()));
-        self.kept.get_or_try((ids.collect(), (tracers, clarity, outside.has_hulls)), || {
+        self.kept.get_or_try((ids.collect(), (tracers, clarity, outside.has_blases)), || {
             self.gpu.count(|work| work.tables += 1);
             self.upload(bakes, shapes, clarity, outside).map(Arc::new)
         })
@@ -84,7 +84,7 @@ impl TableCache {
     fn upload(&self, bakes: &Bakes, traced: &[TracedShape], clarity: Clarity, outside: &Outside) -> Result<Tables> {
         let (gpu, form) = (&self.gpu, self.form);
         let Packed { mut rows, cells, reads_texels, mut shapes } = Packed::new(traced, clarity);
-        let hulls = if outside.has_hulls { packed::add_hulls(traced, &shapes, &mut rows) } else { Vec::new() };
+        let blases = if outside.has_blases { packed::add_blases(traced, &shapes, &mut rows) } else { Vec::new() };
         let first_occluder = rows.len() as u32;
         rows.extend_from_slice(outside.props.as_ref().map_or(&[], |(_, rows)| rows));
         let mut cubed = Vec::new();
@@ -103,7 +103,7 @@ impl TableCache {
             texels: if reads_texels { cubes::normals(gpu, bakes, traced)? } else { cubes::rough_planes(gpu, &cubed) },
             shapes,
             occluders: first_occluder,
-            hulls,
+            blases,
         })
     }
 }

@@ -1,22 +1,22 @@
 //! The tables as plain arrays, before they go to the GPU or to another engine.
 
-use crate::stage::TracedShape;
-use gemcube_bake::{Bvh, FacetMap, cube};
+use crate::scene::TracedShape;
+use gemcube_bake::{FacetMap, cube, internal::Bvh};
 use gemcube_model::{
-    Inclusion, Shape,
+    Shape,
     options::{Clarity, Tracer},
 };
-use gemcube_shaders::{layout, tracer_bit};
+use gemcube_shaders::{inclusion_rows, layout, tracer_bit};
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
 /// `sdf` takes a mesh's largest facets only, since its cost grows with each.
-const MOST_HALF_SPACES: usize = 1024;
+const MAX_HALF_SPACES: usize = 1024;
 /// `sdf.wgsl` tests this many half-spaces in each turn of its loop.
 const HALF_SPACES_A_TURN: usize = 16;
 
 /// One shape's record, and its rows.
-type Share = (layout::Stone, Vec<Vec4>);
+type ShapeTables = (layout::Stone, Vec<Vec4>);
 
 pub struct Packed {
     pub rows: Vec<Vec4>,
@@ -28,25 +28,22 @@ pub struct Packed {
 
 impl Packed {
     pub fn new(traced: &[TracedShape], clarity: Clarity) -> Self {
-        let share = |one: &TracedShape| match (one.tracer, one.map()) {
+        let tables = |one: &TracedShape| match (one.tracer, one.map()) {
             (_, Some(map)) => baked(map),
             (Tracer::Exact, _) => exact(&one.shape),
             (Tracer::Sdf, _) => sdf(&one.shape),
-            _ => Share::default(),
+            _ => ShapeTables::default(),
         };
-        let shares: Vec<Share> = traced.par_iter().map(share).collect();
+        let all: Vec<ShapeTables> = traced.par_iter().map(tables).collect();
         let reads_texels = traced.iter().any(|one| matches!(one.tracer, Tracer::Cheap | Tracer::Distance));
         let (mut rows, mut cells, mut shapes) = (Vec::new(), Vec::new(), Vec::new());
-        for ((record, own_rows), one) in shares.into_iter().zip(traced) {
+        for ((record, own_rows), one) in all.into_iter().zip(traced) {
             let first_cell = if reads_texels { shapes.len() } else { cells.len() } as u32;
             let mut record =
                 layout::Stone { tracer: tracer_bit(one.tracer), first_row: rows.len() as u32, first_cell, ..record };
             rows.extend(own_rows);
             record.optics.first_inclusion = rows.len() as u32;
             rows.extend(inclusion_rows(&one.shape, clarity));
-            record.optics.inclusions_end = rows.len() as u32;
-            // An emerald of this shape finds its own set right after them.
-            rows.extend(as_rows(gemcube_model::garden(&one.shape, clarity)));
             shapes.push(record);
             cells.extend(one.map().into_iter().flat_map(flat_cells));
         }
@@ -56,7 +53,7 @@ impl Packed {
 
 /// A shape's triangles, for rays that come from outside.
 #[derive(Clone, Copy)]
-pub struct Hull {
+pub struct Blas {
     pub root: u32,
     pub normals_offset: u32,
     /// Its box, in unit space.
@@ -66,7 +63,7 @@ pub struct Hull {
     thinness: f32,
 }
 
-impl Hull {
+impl Blas {
     /// Such as a watch's glass.
     pub fn is_pane(&self) -> bool {
         self.thinness < 0.12
@@ -74,9 +71,9 @@ impl Hull {
 }
 
 /// A shape that `exact` draws has its tree already.
-pub fn add_hulls(traced: &[TracedShape], records: &[layout::Stone], rows: &mut Vec<Vec4>) -> Vec<Hull> {
+pub fn add_blases(traced: &[TracedShape], records: &[layout::Stone], rows: &mut Vec<Vec4>) -> Vec<Blas> {
     let trees: Vec<_> = traced.par_iter().map(|one| (one.tracer != Tracer::Exact).then(|| exact(&one.shape))).collect();
-    let hull = |((one, record), tree): ((&TracedShape, &layout::Stone), Option<Share>)| {
+    let blas = |((one, record), tree): ((&TracedShape, &layout::Stone), Option<ShapeTables>)| {
         let (root, normals_offset) = tree.map_or((record.first_row, record.normals_offset), |(own, own_rows)| {
             let root = rows.len() as u32;
             rows.extend(own_rows);
@@ -86,23 +83,9 @@ pub fn add_hulls(traced: &[TracedShape], records: &[layout::Stone], rows: &mut V
         let (low, high) =
             mesh.positions().iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &at| (low.min(at), high.max(at)));
         let thinness = mesh.planes().iter().map(|plane| plane.w).fold(1.0, f32::min);
-        Hull { root, normals_offset, middle: low.midpoint(high), half_size: (high - low) / 2.0, thinness }
+        Blas { root, normals_offset, middle: low.midpoint(high), half_size: (high - low) / 2.0, thinness }
     };
-    traced.iter().zip(records).zip(trees).map(hull).collect()
-}
-
-/// As `effects.wgsl` reads them.
-pub fn inclusion_rows(shape: &Shape, clarity: Clarity) -> Vec<Vec4> {
-    as_rows(gemcube_model::inclusions(shape, clarity))
-}
-
-fn as_rows(inclusions: Vec<Inclusion>) -> Vec<Vec4> {
-    inclusions
-        .into_iter()
-        .flat_map(|inclusion| {
-            [inclusion.centre.extend(inclusion.radius), inclusion.normal.extend(inclusion.reflectance)]
-        })
-        .collect()
+    traced.iter().zip(records).zip(trees).map(blas).collect()
 }
 
 /// The direction of a cell as `cell_number` numbers them: on each face, columns run along x and rows
@@ -122,12 +105,12 @@ fn flat_cells(map: &FacetMap) -> impl Iterator<Item = u32> {
     cell_directions(map.size()).map(|direction| map.cells()[cube::texel(direction, map.size())])
 }
 
-fn baked(map: &FacetMap) -> Share {
+fn baked(map: &FacetMap) -> ShapeTables {
     let record = layout::Stone { size: map.size(), cleft: map.cleft(), ..Default::default() };
     (record, map.entries().to_vec())
 }
 
-fn exact(shape: &Shape) -> Share {
+fn exact(shape: &Shape) -> ShapeTables {
     let Bvh { mut rows, first_triangle_row, order } = Bvh::new(&shape.mesh.faces().collect::<Vec<_>>());
     let mut record = layout::Stone::default();
     if let Some(normals) = &shape.corner_normals {
@@ -137,7 +120,7 @@ fn exact(shape: &Shape) -> Share {
     (record, rows)
 }
 
-fn sdf(shape: &Shape) -> Share {
+fn sdf(shape: &Shape) -> ShapeTables {
     let mesh = &shape.mesh;
     let mut record = layout::Stone::default();
     let mut rows: Vec<Vec4> = if let Some(half_spaces) = &shape.half_spaces {
@@ -147,11 +130,11 @@ fn sdf(shape: &Shape) -> Share {
         half_spaces.planes.iter().map(|plane| in_unit_space(plane).as_vec4()).collect()
     } else {
         // A sliver's plane can cut through the stone, so each plane moves out until it touches the hull.
-        let reach = |normal: Vec3| mesh.positions().iter().map(|point| point.dot(normal)).fold(f32::MIN, f32::max);
-        let step = mesh.planes().len().div_ceil(MOST_HALF_SPACES);
+        let support = |normal: Vec3| mesh.positions().iter().map(|point| point.dot(normal)).fold(f32::MIN, f32::max);
+        let step = mesh.planes().len().div_ceil(MAX_HALF_SPACES);
         let step = if shape.corner_normals.is_some() { step } else { 1 };
-        let largest = mesh.planes().iter().step_by(step).take(MOST_HALF_SPACES);
-        largest.map(|plane| plane.with_w(reach(plane.truncate()))).collect()
+        let largest = mesh.planes().iter().step_by(step).take(MAX_HALF_SPACES);
+        largest.map(|plane| plane.with_w(support(plane.truncate()))).collect()
     };
     rows.resize(rows.len().next_multiple_of(HALF_SPACES_A_TURN), rows[0]);
     record.size = rows.len() as u32;
@@ -160,7 +143,7 @@ fn sdf(shape: &Shape) -> Share {
 
 /// The most bounces that `sdf` can take within the software adapter's cap of 65,535 loop turns for
 /// one shader call. Past that it would give a wrong picture, with no error.
-pub fn most_software_sdf_bounces(half_spaces: u32, paths: u32) -> u32 {
+pub fn max_software_sdf_bounces(half_spaces: u32, paths: u32) -> u32 {
     const STEPS: u32 = 80;
     65_000 / (paths * (STEPS * (half_spaces / HALF_SPACES_A_TURN as u32 + 2) + 20))
 }

@@ -1,6 +1,6 @@
 //! All tasks share one worker, and take turns where they wait. The studio's `worker.js` supplies `host`.
 
-use anyhow::Result;
+use gemcube_operations::Error;
 use std::{
     path::{Path, PathBuf},
     sync::mpsc::{Receiver, RecvTimeoutError},
@@ -47,11 +47,11 @@ pub async fn receive<T>(from: &Receiver<T>, patience: Duration) -> Result<T, Rec
     }
 }
 
-pub fn check_writable(_: &Path) -> Result<()> {
+pub fn check_writable(_: &Path) -> Result<(), Error> {
     Ok(())
 }
 
-pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     download(&path.to_string_lossy(), bytes);
     Ok(())
 }

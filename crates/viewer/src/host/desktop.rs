@@ -1,7 +1,7 @@
 //! Each task has a thread, and waits on it.
 
 pub use super::recent::{files as recent_files, remember};
-pub use gemcube_export::output::{check_writable, write as save};
+pub use gemcube_operations::files::{check_writable, write as save};
 use std::{
     path::PathBuf,
     sync::mpsc::{Receiver, RecvTimeoutError},

@@ -1,11 +1,10 @@
 //! The files that were last open, kept in the user's data folder.
 
-use gemcube_export::output;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
-const MOST_FILES: usize = 8;
+const MAX_FILES: usize = 8;
 
 #[derive(Serialize, Deserialize)]
 struct Saved {
@@ -28,14 +27,14 @@ pub fn files() -> Vec<PathBuf> {
     saved().into_iter().filter(|path| path.is_file()).collect()
 }
 
-/// The list is a convenience, so a folder that cannot be written is no fault.
+/// The list is a convenience, so a folder that cannot be written is no error.
 pub fn remember(input: &Path) {
     let (Some(place), Some(whole)) = (place(), std::path::absolute(input).ok().filter(|path| path.is_file())) else {
         return;
     };
     let others = saved().into_iter().filter(|path| *path != whole);
-    let files = [whole.clone()].into_iter().chain(others).take(MOST_FILES).collect();
+    let files = [whole.clone()].into_iter().chain(others).take(MAX_FILES).collect();
     if let Ok(bytes) = serde_json::to_vec_pretty(&Saved { version: VERSION, files }) {
-        _ = output::write(&place, &bytes);
+        _ = gemcube_operations::files::write(&place, &bytes);
     }
 }

@@ -1,12 +1,12 @@
 //! What the window and the loader's thread say to each other.
 
-use super::facts::Facts;
 use crate::choices::Choices;
-use gemcube_bake::Bake;
-use gemcube_core::{Scene, Settings, Shot};
-use gemcube_model::{Camera, options::Tracer};
-use gemcube_render::Instance;
-use glam::DVec3;
+use gemcube_operations::{
+    Settings,
+    bake::Bake,
+    live::{Facts, Shots},
+    options::Tracer,
+};
 use std::{
     path::PathBuf,
     sync::{Arc, mpsc::Sender},
@@ -37,26 +37,17 @@ impl Job {
 /// Of the settings, only what a scene and a shot are made from counts. The window applies the rest by itself.
 impl PartialEq for Job {
     fn eq(&self, other: &Self) -> bool {
-        let inputs = |job: &Self| (job.settings.recipe(), job.settings.look(), job.other, job.unfolded);
-        self.input == other.input && inputs(self) == inputs(other)
+        (&self.input, self.other, self.unfolded) == (&other.input, other.other, other.unfolded)
+            && self.settings.shares_a_shot_with(&other.settings)
     }
 }
 
 /// A job, ready to draw. A second follows one that is still `baking`.
 pub struct Prepared {
     pub job: Job,
-    pub scene: Scene,
-    /// The one that the settings ask for, and then that of the other tracer.
-    pub shots: Vec<Shot>,
-    /// Path traced shots that take their place at rest, if the settings ask for that.
-    pub refined: Vec<Shot>,
-    /// The tracers that really draw the first shot's stones.
-    pub tracers: Vec<Tracer>,
-    /// For each number that a film can hold.
-    pub instances: Vec<Instance>,
-    /// Which way is up when the subject stands as it should.
-    pub up: DVec3,
-    pub is_ring: bool,
+    pub shots: Shots,
+    /// On the scene. The shots have their own.
+    pub notes: Vec<String>,
     pub bake: Option<(String, Arc<Bake>)>,
     pub baking: bool,
 }
@@ -68,16 +59,15 @@ pub enum Request {
     Save {
         path: PathBuf,
         settings: Settings,
-        camera: Camera,
     },
     /// Of this part's stone, or else the largest.
     SaveBake(PathBuf, Option<usize>),
 }
 
 pub enum Report {
-    Ready(Prepared),
+    Ready(Box<Prepared>),
     /// The scene stays as it was.
-    Refused(Job, anyhow::Error),
+    Refused(Box<Job>, anyhow::Error),
     Failed(anyhow::Error),
     Measured(Option<Facts>),
     /// The share of a picture that is done.
@@ -90,13 +80,13 @@ pub enum Report {
 /// Sends a report from any thread, and wakes the window for it.
 #[derive(Clone)]
 pub struct Reporter {
-    pub reports: Sender<Box<Report>>,
+    pub reports: Sender<Report>,
     pub wake: Arc<dyn Fn() + Send + Sync>,
 }
 
 impl Reporter {
     pub fn send(&self, report: Report) {
-        _ = self.reports.send(Box::new(report));
+        _ = self.reports.send(report);
         (self.wake)();
     }
 }

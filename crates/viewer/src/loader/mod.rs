@@ -1,13 +1,9 @@
 //! Reading, baking and compiling, on a thread of their own, so that they never hold up the window.
 
 mod baking;
-mod facts;
 mod messages;
-mod watch;
 mod worker;
 
-pub use baking::Baking;
-pub use facts::Facts;
 pub use messages::{Prepared, Report, Reporter};
 
 use crate::{
@@ -15,9 +11,11 @@ use crate::{
     host::{self, Task},
 };
 use anyhow::{Context, Result, ensure};
-use gemcube_core::{Renderer, Subject};
-use gemcube_export::{images::picture::Format, output};
-use gemcube_model::options::Size;
+use gemcube_operations::{
+    Render, Renderer, Subject, files,
+    live::{BakeSupply, Facts, parts},
+    options::Size,
+};
 use messages::{Job, Request};
 use std::{
     path::{Path, PathBuf},
@@ -51,7 +49,7 @@ pub struct Loader {
     pub saving: Option<f32>,
     pub reporter: Reporter,
     requests: Sender<Request>,
-    reports: Receiver<Box<Report>>,
+    reports: Receiver<Report>,
     thread: Task,
     asked: Option<Job>,
     measured_part: Option<usize>,
@@ -62,13 +60,13 @@ pub struct Loader {
 impl Loader {
     pub fn start(
         renderer: Renderer,
-        baking: Baking,
-        (subject, input): (Subject, PathBuf),
+        bakes: BakeSupply,
+        subject: Subject,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Self {
         let ((requests, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
         let reporter = Reporter { reports: outbox, wake: Arc::new(wake) };
-        let worker = Worker::new(renderer, baking, reporter.clone(), subject, input);
+        let worker = Worker::new(renderer, bakes, reporter.clone(), subject);
         let thread = Task::spawn(async move || worker.serve(&inbox).await);
         let (shown, facts, saving, asked, measured_part, fallback) = Default::default();
         Self { shown, facts, saving, reporter, requests, reports, thread, asked, measured_part, fallback }
@@ -94,16 +92,16 @@ impl Loader {
     pub fn hear(&mut self, choices: &mut Choices) -> Result<Option<News>> {
         ensure!(!self.thread.is_finished(), "the thread that loads scenes has stopped");
         while let Ok(report) = self.reports.try_recv() {
-            match *report {
+            match report {
                 Report::Measured(facts) => self.facts = facts,
                 Report::Saving(done) => self.saving = Some(done),
-                Report::Ready(prepared) => return Ok(Some(News::Shown(self.receive(prepared, choices)))),
-                Report::Refused(_, fault) if self.shown.is_none() => return Err(fault),
-                Report::Refused(job, fault) => {
+                Report::Ready(prepared) => return Ok(Some(News::Shown(self.receive(*prepared, choices)))),
+                Report::Refused(_, error) if self.shown.is_none() => return Err(error),
+                Report::Refused(job, error) => {
                     self.fall_back(&job, choices);
-                    return Ok(Some(News::Failed(fault)));
+                    return Ok(Some(News::Failed(error)));
                 }
-                Report::Failed(fault) => return Ok(Some(News::Failed(fault))),
+                Report::Failed(error) => return Ok(Some(News::Failed(error))),
                 Report::Saved(outcome) => {
                     self.saving = None;
                     return Ok(Some(News::Saved(outcome)));
@@ -123,10 +121,10 @@ impl Loader {
     }
 
     fn receive(&mut self, prepared: Prepared, choices: &mut Choices) -> Changes {
-        let (last, scene) = (self.shown.as_ref(), prepared.scene.model());
+        let (last, scene) = (self.shown.as_ref(), prepared.shots.scene());
         let changes = Changes {
             input: last.is_none_or(|last| last.job.input != prepared.job.input),
-            scene: last.is_none_or(|last| !Arc::ptr_eq(last.scene.model(), scene)),
+            scene: last.is_none_or(|last| !last.shots.scene().is_clone_of(scene)),
         };
         let framing = &mut choices.settings.framing;
         if changes.input {
@@ -135,14 +133,14 @@ impl Loader {
             }
             (choices.spins, choices.part, self.facts) = Default::default();
         }
-        if scene.is_showpiece != last.is_some_and(|last| last.scene.model().is_showpiece) {
+        if prepared.shots.is_exhibit() != last.is_some_and(|last| last.shots.is_exhibit()) {
             // A camera that still turns belongs to the scene that has gone.
             if choices.spins {
                 framing.forget_place();
             }
-            choices.spins = scene.is_showpiece && framing.eye.is_none();
+            choices.spins = prepared.shots.is_exhibit() && framing.eye.is_none();
         }
-        choices.part.take_if(|part| *part >= scene.parts.len());
+        choices.part.take_if(|part| *part >= parts::count(scene));
         self.fallback.get_or_insert_with(|| Choices {
             settings: prepared.job.settings.clone(),
             show: Show::Picture,
@@ -154,23 +152,27 @@ impl Loader {
 
     /// Starts on a picture of what is chosen.
     pub fn save(&mut self, choices: &Choices, path: PathBuf, size: Size) -> Result<()> {
-        let scene = &self.shown.as_ref().context("there is no scene to draw yet")?.scene;
         let mut settings = choices.settings.clone();
         settings.sampling.size = size;
-        settings.check()?;
-        Format::of(&path, &settings)?;
-        let camera = scene.camera(&settings);
-        self.start_saving(choices, &path.clone(), Request::Save { path, settings, camera })
+        Render::check_still(&path, &settings)?;
+        self.start_saving(choices, &path.clone(), Request::Save { path, settings })
     }
 
     pub fn save_bake(&mut self, choices: &Choices, path: PathBuf) -> Result<()> {
-        output::require_extension(&path, BAKES)?;
+        files::require_extension(&path, BAKES)?;
         self.start_saving(choices, &path.clone(), Request::SaveBake(path, choices.part))
+    }
+
+    /// Refuses a file that cannot be written, or that the scene on show is made from.
+    pub fn check_output(&self, path: &Path) -> Result<()> {
+        let Prepared { job, shots, .. } = self.shown.as_ref().context("there is no scene yet")?;
+        files::refuse_overwriting(path, &job.input, shots.scene(), &job.settings)?;
+        Ok(host::check_writable(path)?)
     }
 
     fn start_saving(&mut self, choices: &Choices, path: &Path, request: Request) -> Result<()> {
         ensure!(self.saving.is_none(), "another file is still being saved");
-        host::check_writable(path)?;
+        self.check_output(path)?;
         self.follow(choices);
         self.requests.send(request).ok().context("the saving could not be started")?;
         self.saving = Some(0.0);
@@ -183,7 +185,7 @@ impl Loader {
         drop((reporter, requests));
         // A driver can crash when the process ends under a thread that is compiling.
         thread.join();
-        let saved = |report: Box<Report>| if let Report::Saved(outcome) = *report { Some(outcome) } else { None };
+        let saved = |report: Report| if let Report::Saved(outcome) = report { Some(outcome) } else { None };
         saving.and_then(|_| reports.iter().find_map(saved)).transpose().map(drop)
     }
 }

@@ -2,16 +2,16 @@
 //! fails leaves everything as it was.
 
 use super::{
-    baking::{Baking, OpenScene},
-    facts::Facts,
+    baking::OpenScene,
     messages::{Job, Report, Reporter, Request},
-    watch::Watch,
 };
 use crate::host::{self, Task};
 use anyhow::{Context, Result};
-use gemcube_core::{Renderer, Settings, Subject};
-use gemcube_export::images::picture::Format;
-use gemcube_model::Camera;
+use gemcube_operations::{
+    Noted, Render, Renderer, Settings, Subject,
+    files::{self, Watch},
+    live::{BakeSupply, Facts},
+};
 use std::{
     path::{Path, PathBuf},
     sync::{
@@ -28,7 +28,7 @@ const LOOK_AT_FILES: Duration = Duration::from_millis(300);
 
 pub struct Worker {
     renderer: Renderer,
-    baking: Baking,
+    baking: BakeSupply,
     reporter: Reporter,
     subject: Arc<Subject>,
     model: Watch,
@@ -41,8 +41,8 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn new(renderer: Renderer, baking: Baking, reporter: Reporter, subject: Subject, input: PathBuf) -> Self {
-        let (subject, model) = (Arc::new(subject), Watch::new(input));
+    pub fn new(renderer: Renderer, baking: BakeSupply, reporter: Reporter, subject: Subject) -> Self {
+        let (model, subject) = (Watch::new(subject.input()), Arc::new(subject));
         Self {
             renderer,
             baking,
@@ -72,9 +72,9 @@ impl Worker {
                 match request {
                     Request::Prepare(job) => newest = Some(job),
                     Request::Measure(part) => (self.measured_part, self.has_stale_facts) = (part, true),
-                    Request::Save { path, settings, camera } => {
+                    Request::Save { path, settings } => {
                         self.take(newest.take()).await;
-                        self.save(path, settings, camera);
+                        self.save(path, settings);
                     }
                     Request::SaveBake(path, part) => {
                         self.take(newest.take()).await;
@@ -89,16 +89,16 @@ impl Worker {
             }
             let measured =
                 if is_lull && std::mem::take(&mut self.has_stale_facts) { self.measure().await } else { Ok(()) };
-            if let Err(fault) = self.keep_up(looks_at_files).await.and(measured) {
-                self.reporter.send(Report::Failed(fault));
+            if let Err(error) = self.keep_up(looks_at_files).await.and(measured) {
+                self.reporter.send(Report::Failed(error));
             }
         }
     }
 
     async fn take(&mut self, job: Option<Job>) {
         let Some(job) = job else { return };
-        if let Err(fault) = self.work_on(&job, job.input != self.model.path).await {
-            self.reporter.send(Report::Refused(job, fault));
+        if let Err(error) = self.work_on(&job, job.input != self.model.path).await {
+            self.reporter.send(Report::Refused(job.into(), error));
         }
     }
 
@@ -109,10 +109,9 @@ impl Worker {
         for watch in self.environments.iter_mut().filter(|_| looks_at_files) {
             if watch.has_changed() {
                 let name = watch.path.to_string_lossy();
-                let bytes =
-                    gemcube_read::file::read(&watch.path).with_context(|| format!("cannot use the environment {name}"));
-                if let Err(fault) = bytes.and_then(|bytes| Ok(self.renderer.load_environment(&name, &bytes)?)) {
-                    self.reporter.send(Report::Failed(fault));
+                let bytes = files::read(&watch.path);
+                if let Err(error) = bytes.and_then(|bytes| self.renderer.load_environment(&name, &bytes)) {
+                    self.reporter.send(Report::Failed(error.into()));
                 }
                 is_stale = true;
             }
@@ -133,15 +132,15 @@ impl Worker {
                 self.environments.push(Watch::new(name));
             }
         }
-        let scene = subject.scene(&job.settings)?;
+        let Noted { value: scene, notes } = gemcube_operations::open(&subject, &job.settings)?;
         match &mut self.done {
-            Some((last, open)) if Arc::ptr_eq(open.scene.model(), scene.model()) => {
-                self.reporter.send(Report::Ready(open.prepare(job).await?));
+            Some((last, open)) if open.live.scene.is_clone_of(&scene) => {
+                self.reporter.send(Report::Ready(open.prepare(job, notes).await?.into()));
                 *last = job.clone();
             }
             _ => {
                 let open = OpenScene::new(&self.renderer, scene, &self.baking).await;
-                self.reporter.send(Report::Ready(open.prepare(job).await?));
+                self.reporter.send(Report::Ready(open.prepare(job, notes).await?.into()));
                 self.done = Some((job.clone(), open));
             }
         }
@@ -154,26 +153,22 @@ impl Worker {
 
     async fn measure(&mut self) -> Result<()> {
         let Some((Job { settings, .. }, open)) = &self.done else { return Ok(()) };
-        let scene = open.scene.model();
-        self.facts = match open.stone_of(self.measured_part) {
-            Some(stone) => {
-                Some(Facts::of(&self.renderer, &self.subject, scene, stone, settings, self.facts.as_ref()).await?)
-            }
-            None => None,
-        };
+        self.facts =
+            Facts::of(&self.renderer, (&self.subject, &open.live), self.measured_part, settings, self.facts.as_ref())
+                .await?;
         self.reporter.send(Report::Measured(self.facts.clone()));
         Ok(())
     }
 
     /// A large picture takes long, so it gets a thread of its own.
-    fn save(&self, path: PathBuf, settings: Settings, camera: Camera) {
-        let open = self.done.as_ref().context("there is no scene to draw yet");
-        let (shot, reporter) =
-            (open.and_then(|(_, open)| Ok(self.renderer.prepare(&open.scene, &settings)?)), self.reporter.clone());
+    fn save(&self, path: PathBuf, settings: Settings) {
+        let live = self.done.as_ref().map(|(_, open)| open.live.clone()).context("there is no scene to draw yet");
+        let (renderer, reporter) = (self.renderer.clone(), self.reporter.clone());
         Task::spawn(async move || {
             let written = async {
                 let mut progress = |done| reporter.send(Report::Saving(done));
-                host::save(&path, &Format::of(&path, &settings)?.render_async(&shot?, &camera, &mut progress).await?)
+                let bytes = Render::encoded_still(&path, (&renderer, &live?.scene, &settings), &mut progress).await?;
+                Ok(host::save(&path, &bytes)?)
             };
             let written = written.await;
             reporter.send(Report::Saved(written.map(|()| path)));
@@ -182,7 +177,7 @@ impl Worker {
 
     async fn save_bake(&self, path: &Path, part: Option<usize>) -> Result<()> {
         let (_, open) = self.done.as_ref().context("there is no scene yet")?;
-        let (_, bake) = open.bake_of(part).await?.context("there is no stone to bake")?;
-        host::save(path, &bake.to_ktx2())
+        let (_, bake) = open.live.bake_of(&self.renderer, part).await?.context("there is no stone to bake")?;
+        Ok(host::save(path, &bake.to_ktx2())?)
     }
 }

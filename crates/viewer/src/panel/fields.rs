@@ -1,8 +1,10 @@
 //! The settings as the panel sees them. Each row is made from what its field says of itself.
 
-use anyhow::{Result, anyhow};
-use gemcube_core::Settings;
-use gemcube_model::options::{self, Kind, Section, Slider};
+use anyhow::Result;
+use gemcube_operations::{
+    Overrides, Settings,
+    options::{Kind, Section, Setting, Slider},
+};
 use serde_json::Value;
 
 pub struct Field {
@@ -28,34 +30,34 @@ pub enum Control {
 
 /// One for each setting, in the order of the flags.
 pub fn all() -> Vec<Field> {
-    let field = |field: options::Field| Field {
-        section: field.about.section,
-        label: super::row::as_title(field.about.label.unwrap_or(&field.key)),
-        help: field.help(),
-        default: field.value.to_json(),
-        control: control(&field),
-        key: field.key,
+    let field = |setting: &Setting| Field {
+        section: setting.section,
+        label: super::row::as_title(setting.label.unwrap_or(&setting.key)),
+        help: setting.help,
+        default: setting.default.clone(),
+        control: control(setting),
+        key: setting.key.clone(),
     };
-    Settings::default().fields().into_iter().map(field).collect()
+    Setting::all().iter().map(field).collect()
 }
 
-fn control(options::Field { about, value, .. }: &options::Field) -> Control {
-    let suggested = (about.suggestions)();
-    match (value.kind(), about.slider) {
+fn control(setting: &Setting) -> Control {
+    let suggested = (setting.suggestions)();
+    match (setting.kind.clone(), setting.slider) {
         (_, Some(slider)) => Control::Slider(slider),
-        (Kind::Switch, _) if value.to_json().is_boolean() => Control::Switch,
+        (Kind::Switch, _) if setting.default.is_boolean() => Control::Switch,
         (Kind::Switch, _) => Control::Choice(["true", "false"].map(|name| (name.into(), String::new())).into()),
         (Kind::OneOf(choices), _) => Control::Choice(choices),
         (Kind::Colour, _) => Control::Colour,
         _ if !suggested.is_empty() => Control::Choice(suggested),
-        _ if value.is_list() => Control::List,
+        _ if setting.is_list => Control::List,
         _ => Control::Text,
     }
 }
 
 /// Each setting's, by its key.
 pub fn values(settings: &Settings) -> Value {
-    settings.clone().fields().into_iter().map(|field| (field.key, field.value.to_json())).collect()
+    settings.values().into()
 }
 
 /// As it would be typed after its flag.
@@ -76,18 +78,15 @@ pub enum Edit {
 }
 
 impl Field {
-    /// The settings with this one changed, if they then pass their checks.
+    /// The settings with this one changed, if they then pass their checks. A typed value overrides as its flag would.
     pub fn edited(&self, settings: &Settings, edit: Edit) -> Result<Settings> {
-        let mut edited = settings.clone();
-        let value = match edit {
-            Edit::Typed(text) => text.into(),
-            Edit::Value(value) => value,
+        let mut edited = match edit {
+            Edit::Typed(text) => Overrides::default().with(&self.key, text)?.over(settings.clone())?,
+            Edit::Value(value) => settings.clone().with(&self.key, value)?,
         };
-        edited.set(&self.key, &value).map_err(|cause| anyhow!(cause))?;
         if matches!(self.key.as_str(), "view" | "margin") {
             edited.framing.forget_place();
         }
-        edited.check()?;
         Ok(edited)
     }
 }

@@ -13,13 +13,16 @@ pub use status::status_bar;
 use crate::{
     actions::{Action, Change},
     choices::{Choices, Show},
-    loader::{Facts, Loader, Prepared},
+    loader::{Loader, Prepared},
     notices::Notices,
     prompt::Purpose,
 };
 use egui::{CollapsingHeader, Color32, Ui};
 use fields::Field;
-use gemcube_model::options::{Mode, Section, Tracer};
+use gemcube_operations::{
+    live::{Facts, parts},
+    options::{Mode, Section, Tracer},
+};
 use row::{CONTROL_WIDTH, buttons, choose, labelled};
 use strum::VariantArray;
 
@@ -36,7 +39,7 @@ const FIRST_SECTIONS: [(Section, bool); 6] = [
     (Section::Light, true),
     (Section::Tracing, true),
 ];
-const MOST_NOTES: usize = 12;
+const MAX_NOTES: usize = 12;
 
 pub struct Panel {
     pub is_open: bool,
@@ -172,12 +175,12 @@ impl Panel {
 
 /// The selected part, the cut, and how the subject is shown.
 fn overview(ui: &mut Ui, choices: &mut Choices, shown: Option<&Prepared>, facts: Option<&Facts>) {
-    let scene = shown.map(|shown| shown.scene.model());
+    let scene = shown.map(|shown| shown.shots.scene());
     if let (Some(scene), Some(part)) = (scene, choices.part) {
         part::show(ui, scene, part, &mut choices.settings);
         ui.separator();
     }
-    if let Some(scene) = scene.filter(|scene| !scene.stones.is_empty()) {
+    if let Some(scene) = scene.filter(|scene| parts::stones(scene).next().is_some()) {
         counter::cut_row(ui, choices, scene);
         measures::light_return(ui, facts);
     }
@@ -225,10 +228,10 @@ fn setting_row(
 
 fn notes(ui: &mut Ui, loader: &Loader) {
     let Some(shown) = loader.shown.as_ref().filter(|shown| !shown.baking) else { return };
-    let notes: Vec<&String> = shown.scene.notes().iter().chain(shown.shots[0].notes()).collect();
+    let notes: Vec<&String> = shown.notes.iter().chain(shown.shots.notes()).collect();
     if !notes.is_empty() {
         CollapsingHeader::new(format!("Notes ({})", notes.len())).id_salt("notes").show_unindented(ui, |ui| {
-            notes.iter().take(MOST_NOTES).for_each(|&note| _ = ui.weak(note));
+            notes.iter().take(MAX_NOTES).for_each(|&note| _ = ui.weak(note));
         });
     }
 }

@@ -2,7 +2,7 @@
 
 use super::fields::{Control, Edit, Field, text};
 use egui::{ComboBox, Slider, SliderClamping, TextEdit, Ui, vec2};
-use gemcube_model::options::{Slider as Span, Srgb};
+use gemcube_operations::options::{Slider as Span, Srgb};
 use serde_json::Value;
 
 const LABEL_WIDTH: f32 = 96.0;

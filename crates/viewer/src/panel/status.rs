@@ -1,7 +1,8 @@
 //! The line under the picture: what draws it, and how fast.
 
-use crate::{actions::Action, choices::Choices, loader::Loader, viewport::Progress};
+use crate::{actions::Action, choices::Choices, loader::Loader};
 use egui::{Align, Layout, Ui};
+use gemcube_operations::live::Progress;
 
 /// In points.
 pub const HEIGHT: f32 = 24.0;
@@ -30,22 +31,9 @@ fn status(choices: &Choices, loader: &Loader, progress: Option<Progress>) -> Vec
     let (Some(shown), Some(Progress { size, samples, sample_time, is_traced })) = (&loader.shown, progress) else {
         return Vec::new();
     };
-    let tracing = &shown.shots[0].drawing().look().tracing;
-    let drawing = shown.tracers.iter().map(ToString::to_string).collect::<Vec<_>>().join(" and ");
-    let mut words = vec![
-        if shown.tracers.iter().all(|&tracer| tracer == tracing.tracer) {
-            tracing.tracer.to_string()
-        } else {
-            format!("{}: {drawing}", tracing.tracer)
-        },
-        format!("{} bounces", tracing.bounces),
-        tracing.lowered_degrees().map_or("physical angle".into(), |degrees| format!("critical angle {degrees}°")),
-        format!("{:.1} ms a frame at {} × {}", sample_time.as_secs_f64() * 1e3, size.x, size.y),
-        format!("{}sample {samples}", if is_traced { "traced " } else { "" }),
-    ];
-    if shown.scene.model().is_showpiece {
-        words.splice(..3, ["the showpiece".into()]);
-    }
+    let mut words = shown.shots.description();
+    words.push(format!("{:.1} ms a frame at {} × {}", sample_time.as_secs_f64() * 1e3, size.x, size.y));
+    words.push(format!("{}sample {samples}", if is_traced { "traced " } else { "" }));
     // Work in progress comes first, where a narrow window still shows it.
     let work = [
         loader.saving.map(|done| format!("saving {:.0}%", 100.0 * done)),

@@ -1,7 +1,7 @@
 //! Gems and metals as small pictures to click.
 
 use egui::{Color32, Mesh, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
-use gemcube_model::{Gem, Metal, options::Srgb};
+use gemcube_operations::{Gem, Metal, options::Srgb};
 use glam::Vec3;
 use std::f32::consts::TAU;
 
@@ -79,7 +79,7 @@ impl Swatch for Gem {
 
 impl Swatch for Metal {
     fn shape(&self, rect: Rect) -> Mesh {
-        let colour = self.surface().base_colour;
+        let colour = self.colour();
         dome(rect, |place| {
             let lit = 0.55 + 0.45 * (3.6 * (place.y + 0.4 * place.x) + 1.9).cos();
             colour.powf(2.0 - lit) * (0.15 + 0.85 * lit)

@@ -1,13 +1,7 @@
 //! The picture's part of the window: the mouse on it, and what is drawn over it.
 
-mod canvas;
 mod caption;
-mod orbit;
-mod pace;
-mod plate;
 mod ray;
-mod refining;
-mod screen;
 mod selection;
 mod unfolded;
 
@@ -16,16 +10,15 @@ use crate::{
     loader::{Changes, Prepared},
 };
 use anyhow::Result;
-use canvas::Canvas;
-pub use canvas::Progress;
 use caption::caption;
 use egui::{Align2, Color32, PointerButton, Rect, Response, Sense, Stroke, Ui, emath::GuiRounding, vec2};
-use gemcube_model::{Camera, options::Size};
-use gemcube_render::Context;
+use gemcube_operations::{
+    Camera, Renderer,
+    live::{Blit, BlitDraw, Gesture, Layout, Orbit, Progress, Progressive, Spin},
+    options::Size,
+};
 use glam::{DVec2, Vec2};
-use orbit::{Gesture, Orbit};
-use ray::{Lens, RayUnderCursor};
-use screen::Screen;
+use ray::{Projection, RayUnderCursor};
 use selection::Outline;
 use unfolded::Unfolded;
 
@@ -33,11 +26,12 @@ const ZOOM_PER_POINT: f32 = 0.003;
 /// After a rest or a stall, a motion goes on from where it was.
 const LONGEST_STEP_SECONDS: f32 = 0.25;
 const GRIP_POINTS: f32 = 9.0;
+const CHEQUER_POINTS: f32 = 10.0;
 
 pub struct Viewport {
     orbit: Orbit,
-    canvas: Canvas,
-    screen: Screen,
+    progressive: Progressive,
+    blit: Blit,
     outline: Outline,
     ray: RayUnderCursor,
     unfolded: Unfolded,
@@ -48,10 +42,10 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    pub fn new(context: &Context, format: wgpu::TextureFormat) -> Self {
+    pub fn new(renderer: &Renderer, format: wgpu::TextureFormat) -> Self {
         let (orbit, outline, ray, unfolded) = Default::default();
-        let (canvas, screen) = (Canvas::new(context.clone()), Screen::new(&context.gpu, format));
-        Self { orbit, canvas, screen, outline, ray, unfolded, wipe: 0.5, click: None }
+        let (progressive, blit) = (Progressive::new(renderer), Blit::new(renderer, format));
+        Self { orbit, progressive, blit, outline, ray, unfolded, wipe: 0.5, click: None }
     }
 
     /// Call it when there are new shots.
@@ -63,7 +57,7 @@ impl Viewport {
             self.orbit.reframe();
             self.forget_ray();
         }
-        self.canvas.restart();
+        self.progressive.restart();
     }
 
     pub fn forget_ray(&mut self) {
@@ -71,7 +65,7 @@ impl Viewport {
     }
 
     pub fn progress(&self) -> Option<Progress> {
-        self.canvas.progress()
+        self.progressive.progress()
     }
 
     /// Returns its place. It `holds_still` under a prompt, so that what is saved is what was seen.
@@ -108,29 +102,37 @@ impl Viewport {
         shown: &Prepared,
         holds_still: bool,
     ) -> Result<()> {
-        let lens = Lens { camera: self.steer(response, choices, shown, holds_still), rect: response.rect };
+        let projection = Projection { camera: self.steer(response, choices, shown, holds_still), rect: response.rect };
         let is_elsewhere =
             holds_still || ui.ctx().text_edit_focused() || !(response.contains_pointer() || response.dragged());
         if is_elsewhere && ui.input(|input| !input.events.is_empty()) {
-            self.canvas.give_way();
+            self.progressive.give_way();
         }
         let is_moving = (choices.spins || self.orbit.is_moving()) && !holds_still;
-        if self.canvas.draw(shown, &lens.camera, &choices.settings)? || is_moving {
+        if self.progressive.draw(&shown.shots, &projection.camera, &choices.settings)? || is_moving {
             ui.ctx().request_repaint();
         }
-        let (rect, painter) = (lens.rect, &ui.painter_at(lens.rect));
-        self.screen.paint(painter, rect, self.canvas.shown(), choices.show, self.wipe);
-        self.point(response, &lens, choices, shown)?;
-        self.outline.paint(painter, rect, choices.part, &mut self.canvas, shown)?;
+        let (rect, painter) = (projection.rect, &ui.painter_at(projection.rect));
+        let layout = match choices.show {
+            Show::Wipe => Layout::Wipe(self.wipe),
+            Show::Difference => Layout::Difference,
+            _ => Layout::Single,
+        };
+        let scale = painter.pixels_per_point();
+        if let Some(draw) = self.blit.prepare(&self.progressive, layout, rect.width() * scale, CHEQUER_POINTS * scale) {
+            painter.add(egui_wgpu::Callback::new_paint_callback(rect, InEgui(draw)));
+        }
+        self.point(response, &projection, choices, shown)?;
+        self.outline.paint(painter, rect, choices.part, &mut self.progressive, shown)?;
         if choices.shows_ray {
-            self.ray.paint(painter, &lens, shown);
+            self.ray.paint(painter, &projection, shown);
         } else {
             self.forget_ray();
         }
 
-        let [first, second] = [choices.settings.tracing.tracer, choices.other];
+        let [first, second] = [shown.shots.tracer_label(), choices.other.label().to_string()];
         match choices.show {
-            Show::Wipe => wipe(ui, rect, &mut self.wipe, [first, second].map(|tracer| tracer.to_string())),
+            Show::Wipe => wipe(ui, rect, &mut self.wipe, [first, second]),
             Show::Difference => {
                 let text = format!("{first} against {second}: black is alike, white is far apart");
                 caption(painter, rect.center_top() + vec2(0.0, 10.0), Align2::CENTER_TOP, &text);
@@ -142,43 +144,58 @@ impl Viewport {
 
     /// Moves the camera by the mouse and by itself, and returns the one to draw with.
     fn steer(&mut self, response: &Response, choices: &mut Choices, shown: &Prepared, holds_still: bool) -> Camera {
-        let (rect, scene, settings) = (response.rect, shown.scene.model(), &mut choices.settings);
-        let aspect = settings.sampling.size.aspect();
-        self.orbit.set_materials(&shown.job.settings.materials);
         let seconds = f64::from(response.ctx.input(|input| input.stable_dt).min(LONGEST_STEP_SECONDS));
-        let (mut gesture, spin_seconds) = (gesture(response), if holds_still { 0.0 } else { seconds });
-        if choices.spins && scene.is_showpiece && settings.reading.showpiece {
-            let has_moved = response.ctx.input(|input| input.pointer.delta() != egui::Vec2::ZERO);
-            let across =
-                response.hover_pos().filter(|_| has_moved).map(|cursor| (cursor - rect.center()) / rect.size() * 2.0);
-            let across = across.map(|across| DVec2::new(across.x.into(), across.y.into()));
-            self.orbit.lead(scene, &mut settings.framing, aspect, across, gesture.zoom, spin_seconds);
-        } else {
-            gesture.turn += orbit::spin(if choices.spins && !response.dragged() { spin_seconds } else { 0.0 });
-            self.orbit.steer(scene, shown.up, &mut settings.framing, aspect, gesture);
-        }
-        self.orbit.advance(scene, &settings.framing, aspect, seconds).for_mode(shown.job.settings.tracing.mode)
+        let (rect, has_moved) = (response.rect, response.ctx.input(|input| input.pointer.delta() != egui::Vec2::ZERO));
+        let across =
+            response.hover_pos().filter(|_| has_moved).map(|cursor| (cursor - rect.center()) / rect.size() * 2.0);
+        let spin = choices.spins.then(|| Spin {
+            seconds: if holds_still { 0.0 } else { seconds },
+            is_held: response.dragged(),
+            cursor: across.map(|across| DVec2::new(across.x.into(), across.y.into())),
+        });
+        self.orbit.step(&shown.shots, &mut choices.settings, (gesture(response), spin), seconds)
     }
 
     /// Selects the part that is clicked, or aims the ray.
-    fn point(&mut self, response: &Response, lens: &Lens, choices: &mut Choices, shown: &Prepared) -> Result<()> {
+    fn point(
+        &mut self,
+        response: &Response,
+        projection: &Projection,
+        choices: &mut Choices,
+        shown: &Prepared,
+    ) -> Result<()> {
         let follows_cursor =
-            choices.shows_ray && !self.ray.is_pinned && self.canvas.is_resting() && !response.dragged();
+            choices.shows_ray && !self.ray.is_pinned && self.progressive.is_resting() && !response.dragged();
         let cursor = response.hover_pos().or(response.interact_pointer_pos());
         self.click = cursor.filter(|_| response.clicked()).or(self.click.filter(|_| !response.dragged()));
         let Some(cursor) = self.click.or(cursor.filter(|_| follows_cursor)) else { return Ok(()) };
-        let Some((instances, size)) = self.canvas.instances(&response.ctx)? else { return Ok(()) };
-        let place = (cursor - lens.rect.min) / lens.rect.size();
-        let pixel = (Vec2::new(place.x, place.y) * size.as_vec2()).as_uvec2().min(size - 1);
-        let instance = instances[(pixel.y * size.x + pixel.x) as usize].and_then(|number| shown.instances.get(number));
+        let Some(picking) = self.progressive.picking(&shown.shots)? else {
+            response.ctx.request_repaint();
+            return Ok(());
+        };
+        let place = (cursor - projection.rect.min) / projection.rect.size();
+        let place = Vec2::new(place.x, place.y);
         let is_click = self.click.take().is_some();
         if choices.shows_ray {
-            self.ray.aim(instance.and_then(|instance| instance.stone), lens.ray(cursor), is_click);
+            self.ray.aim(picking.stone_at(place), projection.ray(cursor), is_click);
         } else {
-            choices.part = instance.map(|instance| instance.part).filter(|_| !shown.scene.model().is_showpiece);
+            choices.part = picking.part_at(place).filter(|_| !shown.shots.is_exhibit());
             response.ctx.request_repaint();
         }
         Ok(())
+    }
+}
+
+struct InEgui(BlitDraw);
+
+impl egui_wgpu::CallbackTrait for InEgui {
+    fn paint(
+        &self,
+        _: egui::PaintCallbackInfo,
+        pass: &mut wgpu::RenderPass<'static>,
+        _: &egui_wgpu::CallbackResources,
+    ) {
+        self.0.record(pass);
     }
 }
 

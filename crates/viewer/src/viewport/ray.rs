@@ -1,11 +1,12 @@
-//! The path of the ray under the cursor. It is cast against the stone's true triangles and follows
-//! green, as the light loop does with `exact`.
+//! Draws the path of the ray under the cursor.
 
 use super::caption::{ACCENT, caption};
 use crate::loader::Prepared;
 use egui::{Align2, Color32, Pos2, Rect, Stroke, vec2};
-use gemcube_measure::ray::{Hit, Solid};
-use gemcube_model::{Camera, stone_optics};
+use gemcube_operations::{
+    Camera,
+    live::{Hit, RayCaster, RayPath},
+};
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 /// How far the rays outside the stone are drawn, in its radii.
@@ -13,12 +14,12 @@ const OUTSIDE: f32 = 0.7;
 const LEAVING: Color32 = Color32::from_rgb(90, 220, 255);
 
 /// Between the world and the window.
-pub struct Lens {
+pub struct Projection {
     pub camera: Camera,
     pub rect: Rect,
 }
 
-impl Lens {
+impl Projection {
     /// Half the frame's size at a depth, with y downward.
     fn half_frame(&self, depth: f64) -> DVec2 {
         let depth = if self.camera.orthographic { self.camera.eye.distance(self.camera.target) } else { depth };
@@ -45,8 +46,7 @@ pub struct RayUnderCursor {
     /// A pinned ray stays in the stone, to be seen from other sides.
     pub is_pinned: bool,
     aim: Option<(usize, [DVec3; 2])>,
-    /// With the number of its shape.
-    solid: Option<(usize, Solid)>,
+    caster: RayCaster,
 }
 
 impl RayUnderCursor {
@@ -54,27 +54,13 @@ impl RayUnderCursor {
         (self.aim, self.is_pinned) = (stone.map(|stone| (stone, ray)), pins && stone.is_some());
     }
 
-    pub fn paint(&mut self, painter: &egui::Painter, lens: &Lens, shown: &Prepared) {
-        let say = |text: &str| caption(painter, lens.rect.left_top() + vec2(12.0, 10.0), Align2::LEFT_TOP, text);
-        let Some((number, [origin, direction])) = self.aim else { return say("Point at a stone") };
-        let (scene, look) = (shown.scene.model(), shown.shots[0].drawing().look());
-        let stone = &scene.stones[number];
-        self.solid.take_if(|(shape, _)| *shape != stone.shape);
-        let (_, solid) = self.solid.get_or_insert_with(|| (stone.shape, Solid::new(&scene.shapes[stone.shape].mesh)));
-        let world_from_unit = scene.world_from_unit(stone);
-        let unit_from_world = world_from_unit.inverse();
-        let (origin, direction) =
-            (unit_from_world.transform_point3(origin), unit_from_world.transform_vector3(direction).normalize());
-        // A start near the stone keeps f32 enough.
-        let origin = origin + direction * (-origin.dot(direction) - 2.0).max(0.0);
-        let (ior, tracing) = (stone_optics(scene, &look.materials)[number].ior.y, &look.tracing);
-        let hits = solid.path(origin.as_vec3(), direction.as_vec3(), ior, tracing.lowered_degrees(), tracing.bounces);
-
+    pub fn paint(&mut self, painter: &egui::Painter, projection: &Projection, shown: &Prepared) {
+        let say = |text: &str| caption(painter, projection.rect.left_top() + vec2(12.0, 10.0), Align2::LEFT_TOP, text);
+        let Some((stone, ray)) = self.aim else { return say("Point at a stone") };
+        let RayPath { hits, arriving, world_from_unit } = self.caster.cast(&shown.shots, stone, ray);
         let hint = if self.is_pinned { "Pinned: orbit to look, Escape to let go" } else { "Click to pin" };
         say(&[hint.into()].into_iter().chain(hits.iter().enumerate().map(describe)).collect::<Vec<_>>().join("\n"));
-        draw(painter, &hits, direction.as_vec3(), |point| {
-            lens.place(world_from_unit.transform_point3(point.as_dvec3()))
-        });
+        draw(painter, &hits, arriving, |point| projection.place(world_from_unit.transform_point3(point.as_dvec3())));
     }
 }
 
@@ -116,10 +102,11 @@ mod tests {
         for orthographic in [false, true] {
             let mut camera = Camera::looking(DVec3::new(3.0, 4.0, 5.0), DVec3::X, DVec3::Y, 30.0);
             camera.orthographic = orthographic;
-            let lens = Lens { camera, rect: Rect::from_min_size(Pos2::new(10.0, 20.0), vec2(300.0, 200.0)) };
-            let [origin, direction] = lens.ray(Pos2::new(50.0, 60.0));
-            assert!(lens.place(origin + 6.0 * direction).unwrap().distance(Pos2::new(50.0, 60.0)) < 1e-3);
-            assert!(lens.place(DVec3::X + DVec3::Y).unwrap().y < lens.rect.center().y);
+            let projection =
+                Projection { camera, rect: Rect::from_min_size(Pos2::new(10.0, 20.0), vec2(300.0, 200.0)) };
+            let [origin, direction] = projection.ray(Pos2::new(50.0, 60.0));
+            assert!(projection.place(origin + 6.0 * direction).unwrap().distance(Pos2::new(50.0, 60.0)) < 1e-3);
+            assert!(projection.place(DVec3::X + DVec3::Y).unwrap().y < projection.rect.center().y);
         }
     }
 }

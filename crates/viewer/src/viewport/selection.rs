@@ -1,16 +1,16 @@
 //! The outline of the part that the user has clicked.
 
-use super::canvas::Canvas;
 use crate::loader::Prepared;
 use anyhow::Result;
 use egui::{Color32, ColorImage, Rect, TextureHandle, TextureOptions, pos2};
+use gemcube_operations::live::Progressive;
 
 /// No metal has this colour.
 const OUTLINE: Color32 = Color32::from_rgb(0, 200, 255);
 
 #[derive(Default)]
 pub struct Outline {
-    /// With the part and the canvas's generation that it was made for.
+    /// With the part and the picture's generation that it was made for.
     texture: Option<((usize, u64), TextureHandle)>,
 }
 
@@ -22,17 +22,19 @@ impl Outline {
         painter: &egui::Painter,
         rect: Rect,
         part: Option<usize>,
-        canvas: &mut Canvas,
+        picture: &mut Progressive,
         shown: &Prepared,
     ) -> Result<()> {
-        let Some(part) = part.filter(|_| canvas.is_resting()) else { return Ok(()) };
-        let key = (part, canvas.generation);
+        let Some(part) = part.filter(|_| picture.is_resting()) else { return Ok(()) };
+        let key = (part, picture.generation());
         let texture = match self.texture.take().filter(|made| made.0 == key) {
             Some((_, texture)) => texture,
             None => {
-                let Some((instances, size)) = canvas.instances(painter.ctx())? else { return Ok(()) };
-                let part_of = |instance: &Option<usize>| Some(shown.instances.get((*instance)?)?.part);
-                let inside: Vec<bool> = instances.iter().map(|instance| part_of(instance) == Some(part)).collect();
+                let Some(picking) = picture.picking(&shown.shots)? else {
+                    painter.ctx().request_repaint();
+                    return Ok(());
+                };
+                let (inside, size) = (picking.mask(part), picking.size);
                 let reach = (2.0 * size.x as f32 / rect.width()).ceil() as usize;
                 let colours =
                     outline(&inside, size.x as usize, reach).map(|on| if on { OUTLINE } else { Color32::TRANSPARENT });

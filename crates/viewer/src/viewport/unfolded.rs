@@ -3,8 +3,10 @@
 use super::caption::caption;
 use crate::{choices::Show, loader::Prepared};
 use egui::{Align2, Color32, ColorImage, Rect, Response, TextureHandle, TextureOptions, Ui, pos2, vec2};
-use gemcube_bake::Bake;
-use gemcube_export::bakes::preview;
+use gemcube_operations::{
+    bake::Bake,
+    live::{self, parts},
+};
 use std::sync::Arc;
 
 const FACE_NAMES: [&str; 6] = ["+X", "-X", "+Y", "-Y", "+Z", "-Z"];
@@ -16,8 +18,11 @@ impl Unfolded {
     pub fn show(&mut self, ui: &Ui, response: &Response, shown: &Prepared, show: Show) {
         let (rect, painter) = (response.rect, &ui.painter_at(response.rect));
         let Some((name, bake)) = &shown.bake else {
-            let text =
-                if shown.scene.model().stones.is_empty() { "There is no stone, and so no bake" } else { "Baking…" };
+            let text = if parts::stones(shown.shots.scene()).next().is_none() {
+                "There is no stone, and so no bake"
+            } else {
+                "Baking…"
+            };
             return caption(painter, rect.center(), Align2::CENTER_CENTER, text);
         };
         self.0.take_if(|(known, _)| !Arc::ptr_eq(known, bake));
@@ -31,7 +36,7 @@ impl Unfolded {
         let meaning = if show == Show::Normals { "inward normals" } else { "distances, white at 1 radius" };
         let title = format!("{name}: {meaning}, {size} × {size} a face");
         caption(painter, rect.center_top() + vec2(0.0, 10.0), Align2::CENTER_TOP, &title);
-        for (face, (column, row)) in preview::CROSS.into_iter().enumerate() {
+        for (face, (column, row)) in live::CROSS.into_iter().enumerate() {
             let square = Rect::from_min_size(cross.min + vec2(column as f32, row as f32) * side, vec2(side, side));
             caption(painter, square.min + vec2(6.0, 4.0), Align2::LEFT_TOP, FACE_NAMES[face]);
             if let Some(cursor) = response.hover_pos().filter(|&cursor| square.contains(cursor)) {
@@ -50,7 +55,7 @@ impl Unfolded {
 
 /// The preview's halves: normals, then distances.
 fn textures(context: &egui::Context, bake: &Bake) -> [TextureHandle; 2] {
-    let both = preview::unfolded(bake);
+    let both = live::unfolded(bake);
     let (width, height) = (both.width() / 2, both.height());
     [0, width].map(|left| {
         let half = image::imageops::crop_imm(&both, left, 0, width, height).to_image();

@@ -10,19 +10,19 @@ const LIBRARIES: &str = "(Debian and Ubuntu: apt install libxkbcommon-x11-0 libx
 pub fn connect() -> Result<EventLoop<()>> {
     #[cfg(all(unix, not(target_vendor = "apple")))]
     require_keyboard_libraries()?;
-    EventLoop::new().map_err(|fault| match cause(&fault) {
+    EventLoop::new().map_err(|error| match cause(&error) {
         cause if cause.contains("librar") => anyhow!("a window needs a library: {cause} {LIBRARIES}"),
         cause => anyhow!("there is no display to open a window on: {cause}. {ADVICE}"),
     })
 }
 
 pub fn explain_loss(outcome: Result<(), EventLoopError>) -> Result<()> {
-    outcome.map_err(|fault| anyhow!("the display went away: {}", cause(&fault)))
+    outcome.map_err(|error| anyhow!("the display went away: {}", cause(&error)))
 }
 
 /// Without the place in winit's source that its errors start with.
-pub fn cause(fault: &impl std::fmt::Display) -> String {
-    let text = fault.to_string();
+pub fn cause(error: &impl std::fmt::Display) -> String {
+    let text = error.to_string();
     let located = text.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
     located.map_or(text.as_str(), |(_, cause)| cause).trim_end_matches('.').into()
 }

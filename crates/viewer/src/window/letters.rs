@@ -18,7 +18,7 @@ impl Letters {
             .filter_map(|clipped| if let Shape::Text(text) = &clipped.shape { Some(text.galley.text()) } else { None });
         let new: String =
             texts.flat_map(str::chars).filter(|&letter| !letter.is_ascii() && self.0.insert(letter)).collect();
-        let fonts = gemcube_export::fonts::for_missing_letters(&new);
+        let fonts = gemcube_operations::live::for_missing_letters(&new);
         let has_new = !fonts.is_empty();
         for font in fonts {
             let family = InsertFontFamily { family: egui::FontFamily::Proportional, priority: FontPriority::Lowest };

@@ -16,7 +16,7 @@ use winit::{dpi::PhysicalSize, event::WindowEvent, event_loop::ActiveEventLoop};
 
 /// The picture's size in points, where the screen has room for it.
 const USUAL_PICTURE: egui::Vec2 = egui::vec2(900.0, 760.0);
-const MOST_OF_SCREEN: f32 = 0.9;
+const MAX_SHARE_OF_SCREEN: f32 = 0.9;
 /// How long to leave a surface that gave no frame before asking again.
 const RETRY: Duration = Duration::from_millis(100);
 
@@ -34,19 +34,19 @@ impl Window {
         events: &ActiveEventLoop,
         picture: Option<UVec2>,
         around: egui::Vec2,
-        set_style: fn(&egui::Context),
+        adapter: Option<&str>,
     ) -> Result<Self> {
         let attributes = winit::window::Window::default_attributes()
             .with_title("gemcube")
             .with_inner_size(first_size(events, picture, around));
         let window = events.create_window(attributes);
-        let window = Arc::new(window.map_err(|fault| anyhow!("cannot open a window: {}", display::cause(&fault)))?);
+        let window = Arc::new(window.map_err(|error| anyhow!("cannot open a window: {}", display::cause(&error)))?);
         let display = Box::new(events.owned_display_handle());
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
         let target = window.clone();
-        let painter = pollster::block_on(Painter::open(instance, move || target.clone().into()))?;
+        let painter = pollster::block_on(Painter::open(instance, move || target.clone().into(), adapter))?;
         let context = egui::Context::default();
-        set_style(&context);
+        crate::set_style(&context);
         let (scale, widest) = (window.scale_factor() as f32, painter.widest_texture());
         let input = egui_winit::State::new(context, ViewportId::ROOT, &window, Some(scale), None, Some(widest));
         Ok(Self { painter, is_occluded: false, letters: Default::default(), input, window })
@@ -83,7 +83,7 @@ impl Window {
         }
         self.painter.paint(&context, &mut output, &frame.texture);
         self.window.pre_present_notify();
-        self.painter.gpu.queue.present(frame);
+        self.painter.renderer.queue().present(frame);
         outcome?;
 
         self.input.handle_platform_output(&self.window, output.platform_output);
@@ -102,7 +102,7 @@ fn first_size(events: &ActiveEventLoop, picture: Option<UVec2>, around: egui::Ve
     let around = (around * scale).round();
     let size = match picture {
         Some(picture) => (egui::vec2(picture.x as f32, picture.y as f32) + around).min(screen),
-        None => (USUAL_PICTURE * scale + around).min(screen * MOST_OF_SCREEN),
+        None => (USUAL_PICTURE * scale + around).min(screen * MAX_SHARE_OF_SCREEN),
     };
     PhysicalSize::new(size.x as u32, size.y as u32)
 }

@@ -33,8 +33,8 @@ struct Shell {
 }
 
 impl Shell {
-    fn fail(&mut self, events: &ActiveEventLoop, fault: anyhow::Error) {
-        self.outcome = Err(fault);
+    fn fail(&mut self, events: &ActiveEventLoop, error: anyhow::Error) {
+        self.outcome = Err(error);
         events.exit();
     }
 
@@ -50,13 +50,13 @@ impl ApplicationHandler for Shell {
             events,
             launch.is_sized.then_some(launch.settings.sampling.size.0),
             panel::AROUND_PICTURE,
-            panel::set_style,
+            launch.adapter.as_deref(),
         ) {
             Ok(window) => {
                 let proxy = self.proxy.clone();
                 self.open = Some((App::new(launch, &window.painter, move || _ = proxy.send_event(())), window));
             }
-            Err(fault) => self.fail(events, fault),
+            Err(error) => self.fail(events, error),
         }
     }
 
@@ -67,7 +67,7 @@ impl ApplicationHandler for Shell {
             WindowEvent::RedrawRequested => match window.draw(|ui| app.frame(ui)) {
                 Ok(_) if app.is_closing => events.exit(),
                 Ok(next_frame) => self.next_frame = next_frame,
-                Err(fault) => self.fail(events, fault),
+                Err(error) => self.fail(events, error),
             },
             event => window.hear(&event),
         }

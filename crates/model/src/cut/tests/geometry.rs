@@ -4,7 +4,7 @@ use crate::{
     options::Cut,
     shape::{HalfSpaces, Shape},
 };
-use gemcube_bake::{Bvh, GemMesh};
+use gemcube_bake::{GemMesh, internal::Bvh};
 use glam::{DQuat, DVec3, DVec4};
 
 fn solid(planes: impl IntoIterator<Item = DVec4>) -> anyhow::Result<Shape> {

@@ -7,7 +7,7 @@ use gltf::json::accessor::ComponentType;
 use gltf::json::validation::Checked::Valid;
 
 /// The most elements of an accessor that is all zeros, but for its sparse values.
-const MOST_UNBACKED: u64 = 1 << 20;
+const MAX_UNBACKED: u64 = 1 << 20;
 
 /// Elements of `N` numbers each.
 pub(super) struct Accessor<'a, const N: usize> {
@@ -41,7 +41,7 @@ impl<'a, const N: usize> Accessor<'a, N> {
             };
             let offset = json.byte_offset.map_or(0, |at| at.0);
             let dense = json.buffer_view.map(|view| elements(view.value(), offset, count, kind, N)).transpose()?;
-            ensure!(dense.is_some() || count <= MOST_UNBACKED, "it counts {count} elements, and has no buffer view");
+            ensure!(dense.is_some() || count <= MAX_UNBACKED, "it counts {count} elements, and has no buffer view");
             let mut sparse = None;
             if let Some(json) = &json.sparse {
                 let Valid(index_kind) = json.indices.component_type else { bail!("its sparse index type is unknown") };

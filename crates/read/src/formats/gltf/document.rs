@@ -9,6 +9,7 @@ use serde_json::Value;
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
+    pub asset: Value,
     pub extensions_required: Vec<String>,
     pub accessors: Vec<json::Accessor>,
     pub buffers: Vec<json::Buffer>,

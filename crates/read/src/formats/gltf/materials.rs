@@ -130,6 +130,7 @@ fn convert(json: &Value) -> Material {
             },
             specular: share(&extensions["KHR_materials_specular"]["specularFactor"]).unwrap_or(1.0),
             texture: None,
+            name: String::new(),
             pattern: Default::default(),
             detail: layers(extensions).map(Arc::new),
             opacity: match json["alphaMode"].as_str() {

@@ -107,7 +107,8 @@ pub(super) fn read(bytes: &[u8], _folder: &Folder) -> Result<Source> {
     let decoded = decode(bytes)?;
     let tables = Tables::new(decoded.ir())?;
     let unit_mm = tables.unit_mm.context("it has no units: in Rhino, choose them under Properties, Units, and save")?;
-    let mut source = Source { unit_mm: tables.unit_mm, materials: tables.materials(), ..Source::default() };
+    let mut source =
+        Source { unit_mm: tables.unit_mm, was_z_up: true, materials: tables.materials(), ..Source::default() };
     let mut objects = objects(decoded.ir())?;
     let rescued = of_dropped_blocks(bytes, &tables.blocks, &objects)?;
     let is_made_good = |message: &str| !rescued.is_empty() && DROPPED_BLOCK.iter().any(|words| message.contains(words));

@@ -8,7 +8,7 @@ use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
-const MOST_LEVELS: usize = 4;
+const MAX_LEVELS: usize = 4;
 /// A surface with this many faces is not divided again.
 const FINE_ENOUGH: usize = 20_000;
 
@@ -58,7 +58,7 @@ pub(super) fn mesh(cage: &SubdCage) -> Result<Primitive> {
         creases: creases.map(|edge| edge_between(edge.vertices[0], edge.vertices[1])).collect(),
         corners: (0..).zip(&vertices).filter(|(_, own)| own.tag == SubdVertexTag::Corner).map(|own| own.0).collect(),
     };
-    for level in 0..MOST_LEVELS {
+    for level in 0..MAX_LEVELS {
         if level == 0 || cage.faces.len() < FINE_ENOUGH {
             cage = cage.divided();
         }

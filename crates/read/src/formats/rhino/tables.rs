@@ -16,7 +16,7 @@ const FROM_OBJECT: u8 = 1;
 const FROM_PARENT: u8 = 3;
 const DEEPEST_LAYER: usize = 64;
 /// Moissanite's is 2.65. Plug-ins write higher indices to make Rhino's viewport sparkle.
-const MOST_IOR: f32 = 2.7;
+const MAX_IOR: f32 = 2.7;
 
 #[derive(Deserialize)]
 struct Layer {
@@ -159,6 +159,6 @@ fn convert(rhino: &RhinoMaterial) -> Material {
         material.set_filter(colour(&rhino.transparent));
     }
     material.set_opacity(opacity);
-    material.ior = Some(ior).filter(|&ior| material.see_through && ior <= MOST_IOR);
+    material.ior = Some(ior).filter(|&ior| material.see_through && ior <= MAX_IOR);
     material
 }

@@ -1,0 +1,95 @@
+use crate::{
+    arguments::{help::Help, settings::Offer},
+    batch::BatchArgs,
+    terminal::say,
+};
+use anyhow::Result;
+use clap::error::ErrorKind;
+use gemcube_operations::{Engine, Export, Overrides, Page, Session};
+
+pub const HELP: Help = Help {
+    examples: &[
+        "export oval --gem ruby -o oval.glb",
+        "export round --gem emerald -o gem.hlsl",
+        "export ring.3dm --engine web --offer-metal yellow-gold,platinum -o page",
+    ],
+    essentials: &["output", "engine", "preset", "gem", "metal", "offer-gem", "offer-metal", "json"],
+    settings: |_| Offer::Listed,
+};
+
+/// Write a model, a faceting design, a shader, or a kit for an engine
+///
+/// The output is glTF (.glb), STL, GemCad (.asc) or Gem Cut Studio (.gcs); the subject's shader (.wgsl, .glsl or .hlsl);
+/// or, with --engine, a folder.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    batch: BatchArgs,
+    /// Writes a kit for `web` or `unity`, with OUT as its folder
+    #[arg(long, ignore_case = true)]
+    engine: Option<EngineName>,
+    #[command(flatten)]
+    page: PageArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum EngineName {
+    /// The <gem-viewer> element with a page for any static host, and an ES module for three.js scenes
+    Web,
+    /// The mesh, the bakes, a shader, materials and import settings
+    Unity,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Web page")]
+struct PageArgs {
+    /// The page's title, in which {name} stands for the input's name [default: {name}]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// What the picture shows, for those who cannot see it [default: the title]
+    #[arg(long, value_name = "TEXT")]
+    alt: Option<String>,
+    /// Offers these gems as swatches, for every stone or for a part: centre=diamond,ruby. It may be repeated
+    #[arg(long, value_name = "[PART=]GEMS")]
+    offer_gem: Vec<String>,
+    /// Likewise for metals
+    #[arg(long, value_name = "[PART=]METALS")]
+    offer_metal: Vec<String>,
+    /// Likewise for finishes
+    #[arg(long, value_name = "[PART=]FINISHES")]
+    offer_finish: Vec<String>,
+    /// Offers each of a glTF's sets of materials
+    #[arg(long)]
+    offer_variants: bool,
+    /// Also writes model.glb: the whole model, which anyone who sees the page could then download
+    #[arg(long)]
+    with_model: bool,
+}
+
+impl From<PageArgs> for Page {
+    fn from(flags: PageArgs) -> Self {
+        let mut page = Self::default();
+        (page.title, page.alt, page.with_model) = (flags.title, flags.alt, flags.with_model);
+        (page.offered_gems, page.offered_metals) = (flags.offer_gem, flags.offer_metal);
+        (page.offered_finishes, page.offers_variants) = (flags.offer_finish, flags.offer_variants);
+        page
+    }
+}
+
+impl Args {
+    pub fn run(self, session: &Session, chosen: &Overrides) -> Result<()> {
+        let (mut export, page) = (Export::to(&self.batch.output), Page::from(self.page));
+        if self.engine != Some(EngineName::Web) && page != Page::default() {
+            let cause = "--title, --alt, --with-model and the --offer flags are for --engine web\n";
+            return Err(clap::Error::raw(ErrorKind::ArgumentConflict, cause).into());
+        }
+        export.engine = self.engine.map(|name| if name == EngineName::Web { Engine::Web(page) } else { Engine::Unity });
+        self.batch.run(session, (&export, self.batch.inputs(chosen)?, 1), |done| match &done.report.folder {
+            Some(folder) => {
+                let (files, megabytes) = (done.report.files.len(), done.report.bytes as f64 / 1e6);
+                say::status(format!("wrote {files} files, {megabytes:.2} MB, in {folder}"));
+            }
+            None => say::wrote(&done.written),
+        })
+    }
+}

@@ -1,0 +1,236 @@
+//! The one rule by which flags, a list's cells and Python's keywords are laid over a preset.
+
+use crate::{
+    Noted, Preset, Settings,
+    error::{Error, public},
+    options::{Item, Quality, Setting, Surroundings, View},
+};
+use anyhow::{Context, anyhow};
+use gemcube_model::{BAND, CENTRE, ErrorKind::BadValue, HEAD, SIDES, names, wording::setting};
+use serde_json::Value;
+use std::{collections::BTreeMap, path::Path};
+
+const PRESET: &str = "preset";
+const QUALITY: &str = "quality";
+/// The settings that pose the camera, and those that a new pose replaces.
+const POSING: [&str; 4] = ["view", "azimuth", "elevation", "camera"];
+const PLACING: [&str; 5] = ["eye", "target", "up", "focus", "camera"];
+
+/// What a user has chosen, by key. It overrides a preset, which may itself be chosen as `preset`.
+///
+/// ```
+/// # use gemcube_core as gemcube;
+/// let chosen = gemcube::Overrides::default().with("preset", "catalogue")?.with("metal", "Rose Gold")?;
+/// let settings = chosen.settings(None, |_| {})?.value;
+/// # assert_eq!(settings.materials.metal, gemcube::Metal::named("rose-gold"));
+/// # Ok::<(), gemcube::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overrides(BTreeMap<String, Value>);
+
+impl Overrides {
+    /// Chooses one setting, `preset` or `quality`. The value is as a preset file or the command line has it.
+    pub fn with(mut self, key: &str, value: impl serde::Serialize) -> Result<Self, Error> {
+        public(BadValue, || {
+            let mut value = serde_json::to_value(value)?;
+            if [PRESET, QUALITY].contains(&names::canonical(key).as_str()) {
+                self.0.insert(names::canonical(key), value);
+                return Ok(self);
+            }
+            let known = Setting::named(key).with_context(|| format!("there is no setting called `{key}`"))?;
+            // A point is one value, X,Y,Z, and no list.
+            if let Some(numbers) = value.as_array().filter(|_| !known.is_list) {
+                value = numbers.iter().map(Value::to_string).collect::<Vec<_>>().join(",").into();
+            }
+            self.0.insert(known.key.clone(), value);
+            Ok(self)
+        })
+    }
+
+    /// These choices, and then later ones, which replace those of the same key and any place of the camera that they undo.
+    #[must_use]
+    pub fn then(mut self, later: &Self) -> Self {
+        self.0.retain(|key, _| !later.supersedes(key));
+        self.0.extend(later.0.clone());
+        self
+    }
+
+    /// Whether these choices undo an earlier one of this key: a view does so to an eye.
+    pub fn supersedes(&self, key: &str) -> bool {
+        let poses = POSING.iter().any(|key| self.has(key));
+        self.has(key) || poses && PLACING.contains(&key) || self.has("view") && ["azimuth", "elevation"].contains(&key)
+    }
+
+    /// Whether this key is chosen.
+    pub fn has(&self, key: &str) -> bool {
+        self.0.contains_key(key)
+    }
+
+    /// The settings that are chosen.
+    pub fn chosen(&self) -> impl Iterator<Item = &'static Setting> {
+        Setting::all().iter().filter(|setting| self.has(&setting.key))
+    }
+
+    /// The name or the path of the preset that is chosen.
+    pub fn preset(&self) -> Option<&str> {
+        self.0.get(PRESET).and_then(Value::as_str)
+    }
+
+    /// The settings for an input: the preset's, under a job's own `defaults`, under the other choices.
+    pub fn settings(
+        &self,
+        input: Option<&Path>,
+        defaults: impl FnOnce(&mut Settings),
+    ) -> Result<Noted<Settings>, Error> {
+        let name = public(BadValue, || {
+            self.0.get(PRESET).map(|name| name.as_str().context("a preset is a name")).transpose()
+        })?;
+        let Noted { value: mut settings, mut notes } =
+            name.map(Preset::named).transpose()?.map(|preset| preset.for_input(input)).unwrap_or_default();
+        defaults(&mut settings);
+        settings = self.over(settings)?;
+        if self.has("mode")
+            && settings.tracing.mode.measures()
+            && !POSING.iter().chain(&["eye"]).any(|key| self.has(key))
+        {
+            settings.framing.view = vec![View::Top];
+            notes.push(format!("a map is read face up, so the view is `top`. Give {} for another", setting("view")));
+        }
+        notes.extend(self.idle(&settings));
+        Ok(Noted::new(settings, notes))
+    }
+
+    /// Lays all but `preset` over some settings. What those say that would hide a choice gives way: a gem for every stone
+    /// replaces a part's own gem, and a view the camera's place.
+    pub fn over(&self, mut settings: Settings) -> Result<Settings, Error> {
+        let refused = |key: &str, cause: String| anyhow!("{}: {cause}", setting(key));
+        public(BadValue, || {
+            if let Some(quality) = self.0.get(QUALITY) {
+                settings = settings.with_quality(Quality::from_json(quality).map_err(|cause| refused(QUALITY, cause))?);
+            }
+            self.clear_the_way(&mut settings);
+            for Setting { key, .. } in self.chosen() {
+                settings.set(key, &self.0[key]).map_err(|cause| refused(key, cause))?;
+            }
+            self.reach_every_part(&mut settings);
+            settings.check()?;
+            Ok(settings)
+        })
+    }
+
+    fn clear_the_way(&self, Settings { framing, materials, backdrop, .. }: &mut Settings) {
+        if POSING.iter().any(|key| self.has(key)) {
+            framing.forget_place();
+        }
+        if self.has("view") {
+            (framing.azimuth, framing.elevation) = (None, None);
+        }
+        if self.has("gem") {
+            (materials.ior, materials.dispersion) = (None, None);
+        }
+        if ["gem", "colour", "absorption"].iter().any(|key| self.has(key)) {
+            (materials.colour, materials.absorption) = (None, None);
+            materials.part_colour.retain(|choice| ![CENTRE, "center", SIDES].contains(&choice.part.as_str()));
+        }
+        if self.has("metal") {
+            materials.part_colour.retain(|choice| ![HEAD, BAND].contains(&choice.part.as_str()));
+        }
+        if self.has("finish") {
+            materials.part_finish.clear();
+        }
+        if self.has("background") {
+            backdrop.backdrop = None;
+        }
+    }
+
+    /// A part's own gem or metal also gives the part its role, so such a choice is changed and not dropped.
+    fn reach_every_part(&self, Settings { reading, materials, .. }: &mut Settings) {
+        if let Some(gem) = materials.gem.filter(|_| self.has("gem") && !self.has("part-gem")) {
+            materials.part_gem.iter_mut().for_each(|choice| choice.value = gem);
+        }
+        if let Some(metal) = materials.metal.filter(|_| self.has("metal") && !self.has("part-metal")) {
+            materials.part_metal.iter_mut().for_each(|choice| choice.value = metal);
+        }
+        let chosen = |key: &str, parts: Vec<String>| if self.has(key) { parts } else { Vec::new() };
+        let with_gems = chosen("part-gem", materials.part_gem.iter().map(|choice| choice.part.clone()).collect());
+        let with_metals = chosen("part-metal", materials.part_metal.iter().map(|choice| choice.part.clone()).collect());
+        let stones = [with_gems, chosen("stone", reading.stone.clone())].concat();
+        let stays = |key: &str, part: &String, opposed: &[String]| self.has(key) || !opposed.contains(part);
+        reading.not_stone.retain(|part| stays("not-stone", part, &stones));
+        materials.part_metal.retain(|choice| stays("part-metal", &choice.part, &stones));
+        reading.stone.retain(|part| stays("stone", part, &with_metals));
+    }
+
+    /// A note for each choice that other settings leave without effect.
+    fn idle(&self, Settings { framing, tracing, light, backdrop, .. }: &Settings) -> Vec<String> {
+        let is_placed = framing.eye.is_some() || framing.camera.is_some();
+        let placer = setting(if framing.eye.is_some() { "eye" } else { "camera" });
+        let rules = [
+            (&["view", "azimuth", "elevation", "margin"][..], is_placed, format!("{placer} places the camera")),
+            (&["camera"], framing.eye.is_some(), format!("{placer} places the camera")),
+            (&["focus"], framing.depth_of_field == 0.0, format!("{} is 0", setting("depth-of-field"))),
+            (
+                &["denoise"],
+                tracing.surroundings != Surroundings::Traced,
+                "only `traced` surroundings have noise".into(),
+            ),
+            (&["fluorescence"], !names::is_same("uv", &light.env), "stones glow only in the `uv` room".into()),
+            (&["background"], backdrop.backdrop.is_some(), format!("{} fills the frame", setting("backdrop"))),
+            (
+                &["exposure", "bloom", "glints", "tone-map", "bounces", "fire"],
+                tracing.mode.measures(),
+                format!("the `{}` map has its own", tracing.mode),
+            ),
+        ];
+        let mut notes = Vec::new();
+        for (keys, _, cause) in rules.into_iter().filter(|rule| rule.1) {
+            let chosen = keys.iter().filter(|key| self.has(key));
+            notes.extend(chosen.map(|key| format!("{} has no effect, since {cause}", setting(key))));
+        }
+        notes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Gem, Metal};
+
+    fn chosen(pairs: &[(&str, &str)]) -> Overrides {
+        pairs.iter().fold(Overrides::default(), |all, (key, value)| all.with(key, value).unwrap())
+    }
+
+    #[test]
+    fn a_choice_is_never_hidden_by_what_it_is_laid_over() {
+        let saved =
+            [("part-gem", "centre=sapphire"), ("colour", "#0000ff"), ("ior", "2"), ("part-metal", "head=silver")];
+        let under =
+            chosen(&saved).then(&chosen(&[("eye", "1,2,3"), ("not-stone", "3")])).over(Settings::default()).unwrap();
+        let over =
+            chosen(&[("gem", "ruby"), ("metal", "18K"), ("view", "top"), ("stone", "3")]).over(under.clone()).unwrap();
+        let Settings { materials, framing, reading, .. } = &over;
+        assert_eq!(
+            (Some(materials.part_gem[0].value), materials.colour, materials.ior),
+            (Gem::named("ruby"), None, None)
+        );
+        assert_eq!(Some(materials.part_metal[0].value), Metal::named("18k-yellow-gold"));
+        assert!(framing.eye.is_none() && reading.not_stone.is_empty());
+        assert_eq!(chosen(&[("bloom", "1")]).over(under.clone()).unwrap().materials, under.materials);
+    }
+
+    #[test]
+    fn choices_that_are_made_together_all_hold() {
+        let together = chosen(&[("gem", "ruby"), ("part_gem", "sides=diamond"), ("Color", "#ff0000")]);
+        let materials = together.over(Settings::default()).unwrap().materials;
+        assert!(materials.part_gem[0].value == Gem::diamond() && materials.colour.is_some());
+        let later = chosen(&[("eye", "1,2,3"), ("gem", "ruby")]).then(&chosen(&[("view", "top")]));
+        assert_eq!(later, chosen(&[("gem", "ruby"), ("view", "top")]));
+    }
+
+    #[test]
+    fn a_choice_that_has_no_effect_gets_a_note() {
+        let notes = |pairs| chosen(pairs).settings(None, |_| {}).unwrap().notes;
+        assert_eq!(notes(&[("focus", "0,0,0")]), ["`focus` has no effect, since `depth-of-field` is 0"]);
+        assert!(notes(&[("focus", "0,0,0"), ("depth-of-field", "1")]).is_empty());
+    }
+}

@@ -1,0 +1,33 @@
+//! The showpiece is a stone and an integrator that only go together. This is the one place that chooses them.
+
+use crate::{Error, Scene, Settings, error::public, internal::SceneInternals};
+use gemcube_model::{
+    ErrorKind::BadValue,
+    Gem,
+    options::{Integrator, Ior, Materials},
+};
+use std::{borrow::Cow, sync::OnceLock};
+
+pub fn integrator(settings: &Settings) -> Integrator {
+    if settings.reading.showpiece { Integrator::Showpiece } else { Integrator::Physical }
+}
+
+/// The scene that takes any input's place, if the settings ask for one.
+pub fn own_scene(settings: &Settings) -> Result<Option<&'static Scene>, Error> {
+    static SCENE: OnceLock<Scene> = OnceLock::new();
+    match (integrator(settings), SCENE.get()) {
+        (Integrator::Physical, _) => Ok(None),
+        (_, None) => public(BadValue, gemcube_model::showpiece::scene)
+            .map(|made| Some(SCENE.get_or_init(|| Scene::from_model(made)))),
+        (_, kept) => Ok(kept),
+    }
+}
+
+/// The materials that a camera is posed for. The showpiece has no window to hide, so it takes a diamond's pose.
+pub fn posing_materials(settings: &Settings) -> Cow<'_, Materials> {
+    let mut materials = Cow::Borrowed(&settings.materials);
+    if integrator(settings) == Integrator::Showpiece {
+        materials.to_mut().ior = Some(Ior::Single(Gem::diamond().ior));
+    }
+    materials
+}

@@ -1,0 +1,55 @@
+//! Names as people type them: `Yellow Gold`, `yellow_gold` and `YELLOW-GOLD` are all `yellow-gold`.
+
+/// In lower case, with one hyphen between words.
+pub fn canonical(typed: &str) -> String {
+    let words = typed.split(|letter: char| letter.is_whitespace() || "-_".contains(letter));
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_lowercase()
+}
+
+pub fn is_same(name: &str, typed: &str) -> bool {
+    name.eq_ignore_ascii_case(typed) || canonical(name) == canonical(typed)
+}
+
+/// A metal's name as a hallmark or a shop has it: `18K`, `14 ct White Gold`, `Gold`, `Sterling Silver`.
+pub(crate) fn canonical_metal(typed: &str) -> String {
+    let name = canonical(typed);
+    let (fineness, rest) = name.split_at(name.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(name.len()));
+    let mut words: Vec<&str> = rest.split('-').filter(|word| !["", "sterling"].contains(word)).collect();
+    let has_carats =
+        !fineness.is_empty() && words.first().is_some_and(|word| ["k", "kt", "ct", "karat", "carat"].contains(word));
+    words.drain(..usize::from(has_carats));
+    let colour = match words[..] {
+        [] | ["gold"] if has_carats || words.len() == 1 => "yellow",
+        [colour] | [colour, "gold"] if has_carats => colour,
+        _ => return if fineness.is_empty() { words.join("-") } else { name },
+    };
+    if has_carats { format!("{fineness}k-{colour}-gold") } else { format!("{fineness}{colour}-gold") }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{
+        Gem, Metal,
+        options::{Grade, Item},
+    };
+
+    #[test]
+    fn a_name_is_taken_as_people_type_it() {
+        let metals = [
+            ("Yellow Gold", "yellow-gold"),
+            (" gold ", "yellow-gold"),
+            ("18K", "18k-yellow-gold"),
+            ("18K White Gold", "18k-white-gold"),
+            ("9 ct rose", "9k-rose-gold"),
+            ("14kt_gold", "14k-yellow-gold"),
+            ("Sterling Silver", "silver"),
+        ];
+        for (typed, name) in metals {
+            assert_eq!(Metal::named(typed).map(|metal| metal.name()), Some(name), "{typed}");
+        }
+        assert!(Metal::all().all(|metal| Metal::named(metal.name()) == Some(metal)));
+        assert!(["", "18", "17k", "18 gold", "18k platinum", "k"].iter().all(|typed| Metal::named(typed).is_none()));
+        assert_eq!(Gem::named(" Pink  Sapphire").and_then(|gem| gem.name()), Some("pink-sapphire"));
+        assert_eq!(Grade::parse("Very Good"), Ok(Grade::VeryGood));
+    }
+}

@@ -1,0 +1,204 @@
+//! One operation on many inputs. Its plan is checked before any work, and a bad input stops only itself.
+
+mod build_cache;
+mod inputs;
+mod names;
+mod skus;
+mod workers;
+
+pub use inputs::Inputs;
+pub use names::{Names, filled};
+
+use crate::{
+    Done, Error, Operation, Session, Settings, Subject,
+    files::guard::{self, Guard},
+    session::locked,
+    task::{self, Opened},
+};
+use anyhow::{Result, anyhow, bail};
+use build_cache::{Entry, Fingerprint};
+use gemcube_core::internal::{SceneInternals, SettingsInternals, public};
+use gemcube_model::{
+    ErrorKind::{BadValue, Io},
+    wording::setting,
+};
+use std::{
+    collections::{BTreeSet, HashMap},
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+};
+
+/// An operation, planned for each of some inputs. In its outputs' names, `{name}` stands for each input's.
+pub struct Batch<'a, O> {
+    /// Skips an input if it, its side files, the settings and its outputs are as the last run left them.
+    pub skips_up_to_date: bool,
+    /// How many inputs are read and encoded while the GPU draws another.
+    pub at_once: usize,
+    operation: &'a O,
+    jobs: Vec<Job>,
+    notes: Vec<String>,
+    /// The files that it is known to read before any model is opened.
+    read: Vec<PathBuf>,
+    is_single: bool,
+}
+
+/// One input in one look.
+struct Job {
+    input: PathBuf,
+    settings: Settings,
+    names: Names,
+    outputs: Vec<PathBuf>,
+    notes: Vec<String>,
+}
+
+/// A model that one or more jobs in a row read.
+#[derive(Default)]
+struct Shared {
+    /// With the fingerprint that its file had before it was read.
+    subject: Mutex<Option<(Fingerprint, Arc<Subject>)>>,
+    preparing: Mutex<()>,
+}
+
+impl<'a, O: Operation> Batch<'a, O> {
+    /// Works out each input's settings and outputs. Colliding names, and outputs that are inputs, are refused here.
+    pub fn new(operation: &'a O, Inputs { items, mut notes, list, is_one_named }: Inputs) -> Result<Self, Error> {
+        public(BadValue, || {
+            let (mut jobs, mut read) = (Vec::new(), BTreeSet::from_iter(list));
+            for item in items {
+                let chosen = item.chosen.then(&item.row);
+                let own = chosen.settings(Some(&item.input), |settings| operation.defaults(&chosen, settings))?;
+                let (mut settings, mut notes) = (own.value, own.notes);
+                operation.adjust(&item.input, &mut settings);
+                let unused = chosen.chosen().filter(|own| !operation.uses(own));
+                notes.extend(unused.map(|own| format!("{} has no effect on what is made here", setting(&own.key))));
+                read.extend(
+                    settings.files().into_iter().chain(chosen.preset().map(PathBuf::from)).chain([item.input.clone()]),
+                );
+                let outputs = item.names.outputs(operation, &settings)?;
+                jobs.push(Job { input: item.input, settings, names: item.names, outputs, notes });
+            }
+            let (read, guard) = (Vec::from_iter(read), Guard::default());
+            guard.add(&read);
+            let outputs: Vec<&Path> = jobs.iter().flat_map(|job| &job.outputs).map(PathBuf::as_path).collect();
+            outputs.iter().try_for_each(|output| guard.check(output, true))?;
+            refuse_collisions(&jobs)?;
+            operation.check_together(&outputs)?;
+            let common = jobs.iter().take(1).flat_map(|job| &job.notes);
+            notes.extend(common.filter(|note| jobs.iter().all(|job| job.notes.contains(note))).cloned());
+            let is_single = is_one_named && jobs.len() == 1;
+            Ok(Self { skips_up_to_date: false, at_once: 1, operation, jobs, notes, read, is_single })
+        })
+    }
+
+    /// What the user should know of the inputs as a whole, and of the settings that they share.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// How many jobs it has.
+    pub fn count(&self) -> usize {
+        self.jobs.len()
+    }
+
+    /// Whether it is one job, on one input that the user named.
+    pub fn is_single(&self) -> bool {
+        self.is_single
+    }
+
+    /// Does the jobs. `hear` gets each one's input and outcome, in their order: `None` for a job that was up to date.
+    pub fn run(
+        &self,
+        session: &Session,
+        mut hear: impl FnMut(&Path, Result<Option<Done<O::Report>>, Error>),
+    ) -> Result<(), Error> {
+        let draws = crate::options::Setting::named("env").is_some_and(|env| self.operation.uses(env));
+        if let [first, second, ..] = &self.jobs[..]
+            && draws
+            && self.jobs.iter().all(|job| job.settings.light.env == second.settings.light.env)
+        {
+            // A bad environment is one error, and not one for each input.
+            session.renderer()?.check_light(&first.settings)?;
+        }
+        let look_ahead = || self.side_files();
+        let guard = if self.jobs.len() > 1 { Guard::looking_ahead(&look_ahead) } else { Guard::default() };
+        guard.add(&self.read);
+        // Each job takes its share out, so a model is freed after the last job that reads it.
+        let models =
+            self.jobs.chunk_by(|a, b| a.input == b.input).flat_map(|alike| vec![Some(Arc::default()); alike.len()]);
+        let models: Mutex<Vec<Option<Arc<Shared>>>> = Mutex::new(models.collect());
+        let attempt = |number: usize| {
+            let model = locked(&models)[number].take().unwrap_or_default();
+            self.attempt(session, &self.jobs[number], &model, &guard)
+        };
+        public(Io, || {
+            Ok(workers::in_order(self.jobs.len(), self.at_once, attempt, |outcomes| {
+                for job in &self.jobs {
+                    hear(
+                        &job.input,
+                        outcomes.next().unwrap_or_else(|| public(Io, || Err(anyhow!("its thread stopped")))),
+                    );
+                }
+            })?)
+        })
+    }
+
+    fn attempt(
+        &self,
+        session: &Session,
+        job: &Job,
+        model: &Shared,
+        guard: &Guard,
+    ) -> Result<Option<Done<O::Report>>, Error> {
+        let (mut entry, kept) = (Entry::new(job, self.operation), Entry::kept(job));
+        if self.skips_up_to_date && kept.as_ref().is_some_and(|kept| kept.is_up_to_date_with(&entry)) {
+            return Ok(None);
+        }
+        let (fingerprint, subject) = match &mut *locked(&model.subject) {
+            Some(opened) => opened.clone(),
+            empty => empty.insert((Fingerprint::of(&job.input), Subject::open(&job.input)?.into())).clone(),
+        };
+        let is_ours = |path: &Path| kept.as_ref().is_some_and(|kept| kept.has_unchanged(path));
+        let opened = Opened { subject: &subject, preparing: &model.preparing };
+        let own = task::Job { settings: &job.settings, names: &job.names, outputs: &job.outputs };
+        let (mut done, read) = task::perform(session, self.operation, (opened, own), (guard, &is_ours))?;
+        entry.add_fingerprint(fingerprint);
+        [&read, &job.outputs, &done.written].into_iter().for_each(|files| entry.add(files));
+        entry.record(job);
+        done.notes.splice(..0, job.notes.iter().cloned());
+        Ok(Some(done))
+    }
+
+    /// Those of every job's model. One that does not open reads nothing, and fails in its turn.
+    fn side_files(&self) -> Vec<PathBuf> {
+        let of_model = |alike: &[Job]| {
+            let subject = Subject::open(&alike[0].input).ok();
+            let scenes = alike.iter().filter_map(|job| subject.as_ref()?.scene(&job.settings).ok());
+            scenes.flat_map(|scene| scene.model().side_files.clone()).collect::<Vec<_>>()
+        };
+        self.jobs.chunk_by(|a, b| a.input == b.input).flat_map(of_model).collect()
+    }
+}
+
+fn refuse_collisions(jobs: &[Job]) -> Result<()> {
+    let mut writers: HashMap<String, &Job> = HashMap::new();
+    for (job, output) in jobs.iter().flat_map(|job| job.outputs.iter().map(move |output| (job, output))) {
+        let Some(other) = writers.insert(guard::key(output), job) else { continue };
+        let (first, second, output) = (other.input.display(), job.input.display(), output.display());
+        if std::ptr::eq(other, job) {
+            let remedy = if job.settings.framing.view.len() > 1 {
+                "put {view} in the output's name"
+            } else {
+                "give each output its own name"
+            };
+            bail!("{first} would write {output} twice: {remedy}");
+        } else if other.input == job.input {
+            bail!(
+                "{first} would write {output} twice: put {{gem}}, {{metal}}, {{sku}} or {{name}} in the output's name"
+            );
+        }
+        bail!(
+            "{first} and {second} would both write {output}: put {{name}} in the output's name, and give each input its own"
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,56 @@
+//! What stands for `{name}` and its kin in an output's name.
+
+use crate::{Settings, task::Steps};
+use anyhow::{Result, bail};
+use std::path::{Path, PathBuf};
+
+const NAME: &str = "{name}";
+
+#[derive(Clone, Default)]
+pub struct Names {
+    /// The input's, without its extension.
+    name: String,
+    /// A listed gem or metal, or a row's cell, by its key. The last of a key counts.
+    fields: Vec<(String, String)>,
+}
+
+pub fn filled(pattern: &Path, field: &str, value: &str) -> PathBuf {
+    pattern.to_str().map_or_else(|| pattern.into(), |pattern| pattern.replace(field, value).into())
+}
+
+/// `..` would climb a folder.
+fn without_only_dots(name: &str) -> String {
+    if name.chars().all(|letter| letter == '.') { name.replace('.', "_") } else { name.into() }
+}
+
+impl Names {
+    pub fn of(input: &Path) -> Self {
+        Self { name: without_only_dots(&input.file_stem().unwrap_or_default().to_string_lossy()), fields: Vec::new() }
+    }
+
+    /// The value stays within one file's name, on any system.
+    #[must_use]
+    pub fn with(mut self, key: &str, value: &str) -> Self {
+        let is_unsafe = |letter: char| letter.is_control() || r#"/\:*?"<>|{}"#.contains(letter);
+        self.fields.push((format!("{{{key}}}"), without_only_dots(value).replace(is_unsafe, "_")));
+        self
+    }
+
+    /// The input's name comes last, so that braces in it stay text.
+    pub fn fill(&self, pattern: &Path) -> Result<PathBuf> {
+        let pattern = self
+            .fields
+            .iter()
+            .rev()
+            .fold(pattern.into(), |pattern: PathBuf, (key, value)| filled(&pattern, key, value));
+        let rest = filled(&pattern, NAME, "");
+        if let Some((field, _)) = rest.to_string_lossy().split_once('{').and_then(|(_, rest)| rest.split_once('}')) {
+            bail!("{{{field}}} in the output's name stands for nothing here; `--help` lists what does");
+        }
+        Ok(filled(&pattern, NAME, &self.name))
+    }
+
+    pub fn outputs(&self, operation: &impl Steps, settings: &Settings) -> Result<Vec<PathBuf>> {
+        operation.patterns(settings)?.iter().map(|pattern| self.fill(pattern)).collect()
+    }
+}

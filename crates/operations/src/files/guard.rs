@@ -1,0 +1,51 @@
+//! The one place that keeps an output from replacing an input.
+
+use crate::{Scene, Settings};
+use anyhow::{Result, ensure};
+use gemcube_core::internal::{SceneInternals, SettingsInternals};
+use gemcube_export::output::resolved;
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    sync::{Mutex, Once},
+};
+
+/// Two paths are one file if their keys are equal. Letter case is folded, since Windows and macOS fold it.
+pub fn key(path: &Path) -> String {
+    resolved(path).to_string_lossy().to_lowercase()
+}
+
+/// All that a scene is made and drawn from. Some of the names may be built in, and no files.
+pub fn files_read(input: &Path, scene: &Scene, settings: &Settings) -> Vec<PathBuf> {
+    [&[input.into()][..], &scene.model().side_files, &settings.files()].concat()
+}
+
+/// The files that a run reads.
+#[derive(Default)]
+pub struct Guard<'a> {
+    read: Mutex<HashSet<String>>,
+    /// Finds the side files of the models that a batch has yet to open. That is slow, so it waits until a file that is
+    /// not ours would be replaced.
+    look_ahead: Option<(&'a (dyn Fn() -> Vec<PathBuf> + Sync), Once)>,
+}
+
+impl<'a> Guard<'a> {
+    pub fn looking_ahead(find: &'a (dyn Fn() -> Vec<PathBuf> + Sync)) -> Self {
+        Self { read: Mutex::default(), look_ahead: Some((find, Once::new())) }
+    }
+
+    pub fn add(&self, paths: &[PathBuf]) {
+        let keys: Vec<String> = paths.iter().filter(|path| resolved(path).is_file()).map(|path| key(path)).collect();
+        crate::session::locked(&self.read).extend(keys);
+    }
+
+    /// `is_our_output` says that an earlier run of the same job wrote the file, and nobody has changed it.
+    pub fn check(&self, output: &Path, is_our_output: bool) -> Result<()> {
+        if let Some((find, once)) = self.look_ahead.as_ref().filter(|_| !is_our_output && resolved(output).is_file()) {
+            once.call_once(|| self.add(&find()));
+        }
+        let is_read = crate::session::locked(&self.read).contains(&key(output));
+        ensure!(!is_read, "{} is an input, and would be overwritten", output.display());
+        Ok(())
+    }
+}

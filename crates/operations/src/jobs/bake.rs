@@ -1,0 +1,288 @@
+//! Baking: the cubemap of each distinct stone shape, to files or to memory.
+
+use super::open::{measured_stone, recut_note};
+use crate::{
+    Error, Noted, Session, Settings, Subject,
+    bake::{Bake, DEFAULT_RESOLUTION, RESOLUTIONS},
+    files::guard::key,
+    options::{Setting, Stage, Surroundings},
+    task::{Steps, Task},
+};
+use anyhow::{Context, Result, ensure};
+use gemcube_core::internal::{SceneInternals, ShotInternals, public};
+pub use gemcube_export::bakes::{cubemap::Layout as CubeLayout, handedness::NegatedAxis};
+use gemcube_export::{
+    bakes::{
+        cubemap::Format,
+        manifest::{self, Manifest},
+        preview,
+    },
+    images::picture,
+    output,
+};
+use gemcube_measure::leak::Leak;
+use gemcube_model::{
+    ErrorKind::BadValue,
+    Scene,
+    options::within,
+    stone_optics,
+    wording::{how_to_get_a_stone, setting},
+};
+use gemcube_render::ShapeBake;
+use std::{
+    collections::HashSet,
+    fmt,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+const PROBES_EXTENSION: &str = "surroundings.bin";
+/// Of the materials, those that change a stone's shape, its role, or how much it leaks.
+const SHAPING: [&str; 5] = ["gem", "own-gem", "ior", "part-gem", "part-metal"];
+
+/// Writes the cubemap (.ktx2, .dds, .exr or .png) of each distinct stone shape.
+///
+/// Several shapes go to OUT.0.ktx2, OUT.1.ktx2 and so on. For anything but one plain stone in KTX2, a manifest ties each
+/// stone to its bake.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Baking {
+    /// Its extension picks the format.
+    pub output: PathBuf,
+    /// The width of a cubemap face, in texels.
+    pub resolution: u32,
+    /// Compresses a .ktx2 with Zstandard.
+    pub compresses: bool,
+    /// Where the faces lie in an .exr or a .png.
+    pub layout: Option<CubeLayout>,
+    /// Bakes the mirror image, for an engine that negates this axis of a mesh.
+    pub left_handed: Option<NegatedAxis>,
+    /// Also writes the unfolded cube, as PNG.
+    pub preview: Option<PathBuf>,
+    /// Also writes each stone's visibility probe: what it sees of the piece around it.
+    pub with_surroundings: bool,
+}
+
+/// What [`Baking`] has written. Its `Display` is for people.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct BakeReport {
+    /// As it was named.
+    pub input: String,
+    /// The width of a cubemap face.
+    pub resolution: u32,
+    /// One for each file.
+    pub shapes: Vec<BakedShape>,
+    /// The manifest's file, if there is one.
+    pub manifest: Option<String>,
+    /// The probes' file, if there is one.
+    pub surroundings: Option<String>,
+}
+
+/// One shape's bake, and how good it is.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct BakedShape {
+    /// Where it was written.
+    pub file: String,
+    /// The shape's.
+    pub name: String,
+    /// In the space that it was baked in.
+    pub centre: glam::DVec3,
+    /// Likewise.
+    pub radius: f64,
+    /// Per cent of the test paths.
+    pub paths_right: f32,
+    /// Whether the `auto` tracer would use it.
+    pub passes_its_test: bool,
+    /// Per cent of the face-up rays, each followed to its first way out. Light Return's leakage follows all the light.
+    pub rays_lost_downward: f32,
+    /// In degrees, for a cut that leaks.
+    pub suggested_critical_angle: Option<f32>,
+}
+
+impl Baking {
+    /// At the default resolution.
+    pub fn to(output: impl Into<PathBuf>) -> Self {
+        let (compresses, layout, left_handed, preview, with_surroundings) = Default::default();
+        Self {
+            output: output.into(),
+            resolution: DEFAULT_RESOLUTION,
+            compresses,
+            layout,
+            left_handed,
+            preview,
+            with_surroundings,
+        }
+    }
+
+    fn format(&self) -> Result<Format> {
+        Format::of(&self.output, self.compresses, self.layout)
+    }
+}
+
+impl Steps for Baking {
+    type Report = BakeReport;
+
+    fn uses(&self, setting: &Setting) -> bool {
+        matches!(setting.stage, Stage::Reading | Stage::Cut) || SHAPING.contains(&setting.key.as_str())
+    }
+
+    fn patterns(&self, _: &Settings) -> Result<Vec<PathBuf>> {
+        self.format()?;
+        within("resolution", [self.resolution], RESOLUTIONS)?;
+        ensure!(!self.with_surroundings || self.left_handed.is_none(), "surroundings cannot be baked left-handed");
+        self.preview.iter().try_for_each(|preview| output::require_extension(preview, &["png"]))?;
+        let is_apart = self.preview.as_deref().map(key) != Some(key(&self.output));
+        ensure!(is_apart, "{} names the bake's own file: give it another name", setting("preview"));
+        Ok([self.output.clone()].into_iter().chain(self.preview.clone()).collect())
+    }
+
+    /// `ring.glb` may give `ring.0.ktx2`, which is also what `ring.0.glb` gives.
+    fn check_together(&self, outputs: &[&Path]) -> Result<()> {
+        let planned: HashSet<String> = outputs.iter().map(|path| key(path)).collect();
+        for path in outputs.iter().filter(|path| output::extension(&path.with_extension("")).parse::<usize>().is_ok()) {
+            let plain = path.with_extension("").with_extension(output::extension(path));
+            let (numbered, whole) = (path.display(), plain.display());
+            ensure!(!planned.contains(&key(&plain)), "{numbered} could also be a shape of {whole}: rename one input");
+        }
+        Ok(())
+    }
+
+    fn work(&self, task: &mut Task) -> Result<BakeReport> {
+        let (format, input, scene) = (self.format()?, task.input(), task.scene.model().clone());
+        ensure!(!scene.shapes.is_empty(), "{input} has no stone to bake. {}", how_to_get_a_stone());
+        task.notes.extend(recut_note(task.subject, &task.scene, task.settings));
+        let scene = match self.left_handed {
+            Some(axis) => axis.stones_of(&scene)?.into(),
+            None => scene,
+        };
+        let (renderer, count) = (task.session.renderer()?, scene.shapes.len());
+        let manifest_path = manifest_path(&task.outputs[0]);
+        let had_manifest = manifest::bake_files(&manifest_path).is_ok();
+
+        let mut files = output::Together::default();
+        let (mut paths, mut shapes) = (Vec::new(), Vec::new());
+        for (number, shape) in scene.shapes.iter().enumerate() {
+            let bake =
+                renderer.bake_mesh(&shape.mesh, self.resolution).with_context(|| format!("cannot bake {input}"))?;
+            let path = numbered(&task.outputs[0], number, count);
+            files.add(&path, &format.bytes(&bake)?)?;
+            if let Some(preview) = task.outputs.get(1) {
+                files.add(&numbered(preview, number, count), &picture::png(&preview::unfolded(&bake))?)?;
+            }
+            shapes.push(BakedShape::new(
+                (&scene, task.settings),
+                number,
+                &ShapeBake::from_saved(Arc::new(bake)),
+                &path,
+            ));
+            paths.push(path);
+            task.session.progress(&input, (number + 1) as f32 / count as f32);
+        }
+        let (probes_path, mut probes) = (manifest_path.with_extension(PROBES_EXTENSION), None);
+        if self.with_surroundings {
+            let mut settings = task.settings.clone();
+            (settings.light, settings.backdrop, settings.tracing) = Default::default();
+            settings.tracing.surroundings = Surroundings::Baked;
+            probes = task.prepare(renderer, &settings)?.drawing().read_probes()?;
+            match &probes {
+                Some(saved) => files.add(&probes_path, &saved.to_bytes())?,
+                None => task.notes.push(format!("{input} is a loose stone, which has no surroundings to bake")),
+            }
+        }
+        let surroundings = probes.as_ref().map(|saved| (probes_path.as_path(), saved));
+        let manifest = Manifest::of(&scene, &paths, format, self.left_handed, surroundings);
+        if let Some(manifest) = &manifest {
+            let path = manifest_path.display();
+            ensure!(
+                had_manifest || !manifest_path.exists(),
+                "the manifest would overwrite {path}, which is not one: choose another output name"
+            );
+            files.add(&manifest_path, &serde_json::to_vec_pretty(manifest)?)?;
+        }
+        task.commit(files)?;
+        if had_manifest && manifest.is_none() {
+            // It would describe the bake that has just been replaced.
+            std::fs::remove_file(&manifest_path)?;
+        }
+        let manifest = manifest.map(|_| manifest_path.display().to_string());
+        let surroundings = probes.map(|_| probes_path.display().to_string());
+        Ok(BakeReport { input, resolution: self.resolution, shapes, manifest, surroundings })
+    }
+}
+
+impl Session {
+    /// What [`Baking`] writes for one stone, in memory: a part's, or else the largest.
+    pub fn bake_stone(
+        &self,
+        subject: &Subject,
+        settings: &Settings,
+        part: Option<&str>,
+        resolution: u32,
+    ) -> Result<Noted<Bake>, Error> {
+        let Noted { value: scene, notes } = crate::open(subject, settings)?;
+        let stone = public(BadValue, || measured_stone(&scene, settings, part))?;
+        let bake = self.renderer()?.bake_mesh(&stone.shape.mesh, resolution)?;
+        Ok(Noted::new(bake, notes.into_iter().chain(recut_note(subject, &scene, settings))))
+    }
+}
+
+fn manifest_path(output: &Path) -> PathBuf {
+    // Each format has its own, or a second format would take the first one's away.
+    if output::extension(output) == "ktx2" {
+        output.with_extension("json")
+    } else {
+        output.with_added_extension("json")
+    }
+}
+
+fn numbered(path: &Path, shape: usize, shapes: usize) -> PathBuf {
+    if shapes == 1 { path.into() } else { path.with_extension(format!("{shape}.{}", output::extension(path))) }
+}
+
+impl BakedShape {
+    fn new((scene, settings): (&Scene, &Settings), number: usize, bake: &ShapeBake, path: &Path) -> Self {
+        let (shape, stone) = (&scene.shapes[number], scene.stones.iter().position(|stone| stone.shape == number));
+        let leak = Leak::of(shape, stone.map_or(1.0, |stone| stone_optics(scene, &settings.materials)[stone].ior.y));
+        Self {
+            file: path.display().to_string(),
+            name: shape.name.clone(),
+            centre: shape.mesh.centre(),
+            radius: shape.mesh.radius(),
+            paths_right: 100.0 * bake.share_right(shape),
+            passes_its_test: bake.passes_its_test(shape),
+            rays_lost_downward: 100.0 * leak.share,
+            suggested_critical_angle: leak.suggested_critical_angle,
+        }
+    }
+
+    fn lines(&self) -> impl Iterator<Item = String> {
+        let approximate =
+            "  Its centre cannot see all of this shape, so the bake is only approximate: `exact` draws it truly.";
+        let leaks = self.suggested_critical_angle.map(|degrees| {
+            let (lost, remedy) = (self.rays_lost_downward, setting("critical-angle"));
+            format!("  This cut leaks: {lost:.0}% of face-up rays leave downward. {remedy} {degrees} would keep most of them in.")
+        });
+        let first = format!("{}: {:?}, {:.1}% of test paths right", self.file, self.name, self.paths_right);
+        [Some(first), (!self.passes_its_test).then(|| approximate.into()), leaks].into_iter().flatten()
+    }
+}
+
+impl fmt::Display for BakeReport {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let manifest =
+            self.manifest.iter().map(|path| format!("{path}: the manifest, which ties each stone to its bake"));
+        let probes = self.surroundings.iter().map(|path| format!("{path}: what each stone sees around it"));
+        out.write_str(
+            &self
+                .shapes
+                .iter()
+                .flat_map(BakedShape::lines)
+                .chain(manifest)
+                .chain(probes)
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )
+    }
+}

@@ -1,0 +1,139 @@
+//! Quoting: what an input holds, what it weighs, and why each part is a stone or not.
+
+use super::{Contents, Quote};
+use crate::{
+    Error, Noted, Overrides, Settings, Subject,
+    options::{Setting, Size, Stage, View},
+    task::{Steps, Task},
+};
+use anyhow::Result;
+use gemcube_core::internal::{PictureInternals, SceneInternals};
+use gemcube_export::{output, reports::quote};
+use image::RgbaImage;
+use std::{fmt, path::PathBuf};
+
+const USUAL_VIEWS: [View; 3] = [View::Hero, View::Top, View::Front];
+
+/// Quotes a piece, and lists its contents. By default it writes no file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Inspect {
+    /// Writes the quote as .csv, or as one page with pictures (.pdf, .png or .svg).
+    pub outputs: Vec<PathBuf>,
+}
+
+/// What [`Inspect`] has found. Its `Display` is the quote, for people.
+#[derive(serde::Serialize)]
+#[non_exhaustive]
+pub struct Inspection {
+    /// The stones, the metal's weights and the ring's size.
+    #[serde(flatten)]
+    pub quote: Quote,
+    /// The shapes and the parts.
+    #[serde(flatten)]
+    pub contents: Contents,
+}
+
+/// The stones, the metal's weights and the ring's size.
+pub fn quote(subject: &Subject, settings: &Settings) -> Result<Noted<Quote>, Error> {
+    let Noted { value: scene, notes } = crate::open(subject, settings)?;
+    let quote = Quote::of(scene.model(), &settings.materials);
+    let notes = [quote.caveats.clone(), notes].concat();
+    Ok(Noted::new(quote, notes))
+}
+
+/// One part, as the settings have it.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the others are as in `Part`")]
+pub struct PartSummary {
+    pub number: usize,
+    pub name: String,
+    pub is_stone: bool,
+    /// The gem that a stone is weighed as.
+    pub gem: Option<&'static str>,
+    pub reason: String,
+}
+
+/// The parts, in the order of their numbers. It measures nothing, and so is quick.
+pub fn parts(subject: &Subject, settings: &Settings) -> Result<Noted<Vec<PartSummary>>, Error> {
+    let Noted { value: scene, notes } = crate::open(subject, settings)?;
+    let mut gems = vec![None; scene.model().parts.len()];
+    let optics = gemcube_model::stone_optics(scene.model(), &settings.materials);
+    scene.model().stones.iter().zip(optics).for_each(|(stone, own)| gems[stone.part] = Some(own.weighed_as.name));
+    let summary = |(part, gem): (crate::Part, _)| PartSummary {
+        number: part.number(),
+        name: part.name().into(),
+        is_stone: part.is_stone(),
+        gem,
+        reason: part.reason().into(),
+    };
+    Ok(Noted::new(scene.parts().into_iter().zip(gems).map(summary).collect(), notes))
+}
+
+impl Steps for Inspect {
+    type Report = Inspection;
+
+    fn defaults(&self, chosen: &Overrides, settings: &mut Settings) {
+        if chosen.preset().is_none() {
+            *settings = Settings::preset("catalogue").unwrap_or_default();
+            (settings.framing.view, settings.framing.margin, settings.sampling.samples) = (USUAL_VIEWS.into(), 0.05, 8);
+        }
+    }
+
+    fn uses(&self, setting: &Setting) -> bool {
+        let has_pictures = self.outputs.iter().any(|path| output::extension(path) != "csv");
+        matches!(setting.stage, Stage::Reading | Stage::Cut | Stage::Materials) || has_pictures && setting.key != "size"
+    }
+
+    fn patterns(&self, _: &Settings) -> Result<Vec<PathBuf>> {
+        self.outputs.iter().try_for_each(|path| output::require_extension(path, &["csv", "pdf", "png", "svg"]))?;
+        Ok(self.outputs.clone())
+    }
+
+    fn work(&self, task: &mut Task) -> Result<Inspection> {
+        let Noted { value: quote, notes } = self::quote(task.subject, task.settings)?;
+        let name = task.subject.input().file_name().unwrap_or_default().to_string_lossy();
+        let (mut files, mut page) = (output::Together::default(), None);
+        for path in task.outputs {
+            let bytes = match (output::extension(path).as_str(), &page) {
+                ("csv", _) => quote::csv(&name, &quote, &notes)?,
+                (_, None) => page.insert(quote::sheet(&name, &quote, &notes, &pictures(task)?)?).encoded_for(path)?,
+                (_, Some(page)) => page.encoded_for(path)?,
+            };
+            files.add(path, &bytes)?;
+        }
+        task.commit(files)?;
+        task.notes = notes;
+        Ok(Inspection { quote, contents: Contents::new(&task.scene, task.settings) })
+    }
+}
+
+/// The first three of the settings' views, and then the usual ones.
+fn pictures(task: &Task) -> Result<Vec<RgbaImage>> {
+    let mut settings = task.settings.clone();
+    settings.sampling.size = Size::new(2 * quote::PICTURE_SIDE, 2 * quote::PICTURE_SIDE);
+    let shot = task.session.renderer()?.prepare(&task.scene, &settings)?;
+    let own = settings.framing.view.clone();
+    let others = USUAL_VIEWS.into_iter().filter(|view| !own.contains(view));
+    let picture = |(number, view): (usize, View)| {
+        // Only the first has any place or angles that the settings give the camera.
+        let settings = if number == 0 {
+            settings.clone()
+        } else {
+            Overrides::default().with("view", view)?.over(settings.clone())?
+        };
+        Ok(shot.picture(&task.scene.camera(&settings), drop)?.into_image())
+    };
+    own.iter().copied().chain(others).take(USUAL_VIEWS.len()).enumerate().map(picture).collect()
+}
+
+impl fmt::Display for Inspection {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "{}", quote::text(&self.quote))?;
+        if !self.contents.variants.is_empty() {
+            writeln!(out, "\nvariants: {:?}", self.contents.variants)?;
+        }
+        write!(out, "\n{}", self.contents.counts())
+    }
+}

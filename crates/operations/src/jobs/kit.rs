@@ -1,0 +1,117 @@
+//! The part of exporting that writes a whole folder for another engine.
+
+use super::Exported;
+use crate::{Overrides, Settings, task::Task};
+use anyhow::{Context, Result};
+use gemcube_engines::{
+    unity,
+    web::{self, Offer},
+};
+use gemcube_export::output::Together;
+use gemcube_model::wording::setting;
+use std::path::Path;
+
+/// What a kit is for.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The `<gem-viewer>` element with a page for any static host, and an ES module for three.js scenes.
+    Web(Page),
+    /// The mesh, the bakes, a shader, materials and import settings.
+    Unity,
+}
+
+/// What is said of a web page beside its settings.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Page {
+    /// `{name}` stands for the input's name, which is also the default.
+    pub title: Option<String>,
+    /// What the picture shows, for those who cannot see it. By default the title.
+    pub alt: Option<String>,
+    /// Each is a row of swatches: `diamond,ruby`, or `centre=diamond,ruby` for a part.
+    pub offered_gems: Vec<String>,
+    /// The same for metals.
+    pub offered_metals: Vec<String>,
+    /// The same for finishes.
+    pub offered_finishes: Vec<String>,
+    /// Offers each of a glTF's sets of materials.
+    pub offers_variants: bool,
+    /// Also writes the whole model as `model.glb`, which anyone who sees the page could then download.
+    pub with_model: bool,
+}
+
+impl Page {
+    pub(super) fn check(&self, settings: &Settings) -> Result<()> {
+        for Offer { kind, names, .. } in self.offers() {
+            let set = |name: &String| Overrides::default().with(kind, name)?.over(settings.clone()).map(drop);
+            names.iter().try_for_each(set).with_context(|| setting(&format!("offer-{kind}")))?;
+        }
+        Ok(())
+    }
+
+    fn of_input(&self, name: &str) -> web::Page {
+        let filled = |text: &Option<String>| text.as_ref().map(|text| text.replace("{name}", name));
+        let title = filled(&self.title).unwrap_or_else(|| name.into());
+        let alt = filled(&self.alt).unwrap_or_else(|| title.clone());
+        web::Page { alt, title, offers: self.offers(), with_model: self.with_model }
+    }
+
+    fn offers(&self) -> Vec<Offer> {
+        let offer = |kind, text: &String| {
+            let (part, names) =
+                text.rsplit_once('=').map_or((None, &text[..]), |(part, names)| (Some(part.into()), names));
+            Offer { kind, part, names: names.split(',').map(|name| name.trim().into()).collect() }
+        };
+        let lists = [("gem", &self.offered_gems), ("metal", &self.offered_metals), ("finish", &self.offered_finishes)];
+        let variants = self.offers_variants.then(|| Offer { kind: "variant", part: None, names: Vec::new() });
+        let rows = lists.into_iter().flat_map(|(kind, list)| list.iter().map(move |text| offer(kind, text)));
+        variants.into_iter().chain(rows).collect()
+    }
+}
+
+pub fn export(task: &mut Task, engine: &Engine) -> Result<Exported> {
+    let folder = task.outputs[0].parent().unwrap_or(Path::new(""));
+    let (name, renderer) =
+        (task.subject.input().file_stem().unwrap_or_default().to_string_lossy(), task.session.renderer()?);
+    let kit = match engine {
+        Engine::Web(page) => web::kit(renderer, task.subject, task.settings, &page.of_input(&name))?,
+        Engine::Unity => {
+            unity::kit(renderer, &task.scene, task.settings, &format!("{}/{name}", place_in_project(folder)))?
+        }
+    };
+    task.notes.extend_from_slice(&kit.notes);
+    kit.files.keys().try_for_each(|name| task.may_replace(&folder.join(name)))?;
+    let mut files = Together::default();
+    let stale = kit.stage(folder, &mut files)?;
+    task.commit(files)?;
+    for path in kit.withdrawn.iter().map(|name| folder.join(name)).filter(|path| path.exists()) {
+        let is_removed =
+            stale.contains(&path) && task.may_replace(&path).is_ok() && std::fs::remove_file(&path).is_ok();
+        let (path, keep) = (path.display(), setting("with-model"));
+        task.notes.push(if is_removed {
+            format!("{path}, the whole model, which an earlier export wrote, is removed. {keep} writes it again")
+        } else {
+            format!("{path} is in the page's folder: anyone could download it, so move it away before you upload")
+        });
+    }
+    let (files, folder) = (kit.files.keys().cloned().collect(), Some(folder.display().to_string()));
+    Ok(Exported { folder, files, bytes: kit.bytes(), ..Exported::default() })
+}
+
+/// It seeds Unity's asset ids, which must differ within a project and stay the same on any machine.
+fn place_in_project(folder: &Path) -> String {
+    let folder = std::path::absolute(folder).unwrap_or_default();
+    let names: Vec<_> = folder.iter().map(|name| name.to_string_lossy()).collect();
+    names[names.iter().rposition(|name| name == "Assets").unwrap_or(names.len().saturating_sub(1))..].join("/")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_kit_is_known_by_its_place_under_assets() {
+        let places =
+            ["/a/Assets/Rings/Gem", "/b/Assets/Studs/Gem", "/c/Gem"].map(|path| super::place_in_project(path.as_ref()));
+        assert_eq!(places, ["Assets/Rings/Gem", "Assets/Studs/Gem", "Gem"]);
+    }
+}

@@ -1,0 +1,28 @@
+//! The operations, one to a file.
+
+mod analyze;
+mod bake;
+mod bench;
+mod compare;
+mod contents;
+mod export;
+mod inspect;
+mod kit;
+mod open;
+mod render;
+mod saved_bakes;
+mod turntable;
+
+pub use analyze::{Analysis, Analyze, Measure, Objective, Sweeping};
+pub use bake::{BakeReport, BakedShape, Baking, CubeLayout, NegatedAxis};
+pub use bench::{Bench, Timed};
+pub use compare::{Compare, Comparison};
+pub use contents::Contents;
+pub use export::{Export, Exported};
+pub use gemcube_measure::quote::Quote;
+pub use inspect::{Inspect, Inspection, PartSummary, parts, quote};
+pub use kit::{Engine, Page};
+pub use open::open;
+pub use render::{Render, Rendered, RenderedView};
+pub use saved_bakes::BakeSource;
+pub use turntable::Turntable;

@@ -1,0 +1,51 @@
+//! Opening: from a subject and its settings to a scene, and to the stone in it that a job is about.
+
+use crate::{Error, Noted, Scene, Settings, Subject};
+use anyhow::{Result, ensure};
+use gemcube_core::internal::{SceneInternals, SettingsInternals, SubjectInternals};
+use gemcube_measure::appraisal::Loose;
+use gemcube_model::{CENTRE, cut::Proportions, idle_materials, wording::setting};
+
+/// The scene, with what was guessed or skipped in reading it, and the materials that change nothing in it.
+pub fn open(subject: &Subject, settings: &Settings) -> Result<Noted<Scene>, Error> {
+    let scene = subject.scene(settings)?;
+    let notes = [scene.notes(), &idle_materials(scene.model(), &settings.materials)].concat();
+    Ok(Noted::new(scene, notes))
+}
+
+const OPAQUE: &str = "light does not pass through a pearl or another opaque gem";
+
+/// Refuses settings that leave no clear stone, before anything is read.
+pub fn require_clear_gems(Settings { materials, .. }: &Settings) -> Result<()> {
+    let is_all_opaque = materials.gem.is_some_and(|gem| gem.is_opaque())
+        && materials.part_gem.iter().all(|choice| choice.value.is_opaque());
+    ensure!(!is_all_opaque, "{OPAQUE}: choose a clear one");
+    Ok(())
+}
+
+/// A part's largest stone or, with no part named, the centre stone. A side stone never stands in for a pearl.
+pub fn measured_stone(scene: &Scene, settings: &Settings, part: Option<&str>) -> Result<Loose> {
+    let (scene, centre) = (scene.model(), scene.model().parts_matching(part.unwrap_or(CENTRE)));
+    let is_opaque = scene.props.iter().any(|prop| prop.surface.is_gem() && centre.contains(&prop.part))
+        && !scene.stones.iter().any(|stone| centre.contains(&stone.part));
+    ensure!(!is_opaque, "{OPAQUE}: choose a clear one");
+    Loose::largest(scene, &settings.materials, part)
+}
+
+/// For a job whose geometry leaves the program: a built-in cut has other angles in a gem of a low index.
+pub fn recut_note(subject: &Subject, scene: &Scene, settings: &Settings) -> Option<String> {
+    let is_built_in = matches!(subject.as_read(), gemcube_read::Subject::Cut(_) | gemcube_read::Subject::Ring(_));
+    let ior = settings.recipe().suited_ior.filter(|_| is_built_in)?;
+    let angles = |scene: &Scene| {
+        let stone = &scene.model().stones[scene.model().largest_stone(|_| true)?];
+        let own = Proportions::of(&scene.model().shapes[stone.shape]);
+        own.crown_angle.zip(own.pavilion_angle)
+    };
+    let mut kept = settings.clone();
+    kept.cut.keep_angles = true;
+    let (crown, pavilion) = angles(scene)?;
+    (angles(&Scene::open(subject.input(), &kept).ok()?) != Some((crown, pavilion))).then(|| {
+        let keep = setting("keep-angles");
+        format!("it is cut for an index of {ior}, with a {crown:.1}° crown and a {pavilion:.1}° pavilion. {keep} keeps a diamond's")
+    })
+}

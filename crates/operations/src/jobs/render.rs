@@ -1,0 +1,192 @@
+//! Rendering: to files, or to memory.
+
+use super::{BakeSource, Turntable};
+use crate::{
+    Camera, Error, Noted, Picture, Renderer, Scene, Session, Settings, Shot, Subject,
+    batch::filled,
+    options::{Setting, Stage, View},
+    task::{Steps, Task},
+};
+use anyhow::{Result, bail, ensure};
+use gemcube_core::internal::{SceneInternals, public};
+use gemcube_export::{images::picture::Format, output};
+use gemcube_model::{ErrorKind::BadValue, wording::setting};
+use glam::DVec3;
+use std::path::{Path, PathBuf};
+
+/// Writes a picture (.png, .jpg, .webp or .exr) of each of the settings' views, or a turntable of each.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Render {
+    /// Its extension picks the format. `{view}` stands for the view, and `{frame}` for a frame's number.
+    pub output: PathBuf,
+    /// With none, it is a still.
+    pub turntable: Option<Turntable>,
+    /// Frames a second, for a turntable in one file. By default 25.
+    pub fps: Option<u16>,
+    /// Where the stones' bakes come from.
+    pub bakes: BakeSource,
+}
+
+/// What [`Render`] has drawn.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Rendered {
+    /// As it was named.
+    pub input: String,
+    /// One for each view.
+    pub pictures: Vec<RenderedView>,
+}
+
+/// One view's files, and its first camera.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the camera's are as in `Camera`")]
+pub struct RenderedView {
+    pub files: Vec<String>,
+    pub view: View,
+    pub eye: DVec3,
+    pub target: DVec3,
+    pub up: DVec3,
+}
+
+impl Render {
+    /// A still.
+    pub fn to(output: impl Into<PathBuf>) -> Self {
+        Self { output: output.into(), ..Self::default() }
+    }
+
+    /// How many inputs a batch of pictures does well to work on at once: half the cores, up to 8. Each holds a model in
+    /// memory, and more would only wait for the GPU.
+    pub fn usual_jobs() -> usize {
+        (std::thread::available_parallelism().map_or(1, usize::from) / 2).clamp(1, 8)
+    }
+}
+
+impl Steps for Render {
+    type Report = Rendered;
+
+    fn adjust(&self, input: &Path, settings: &mut Settings) {
+        self.bakes.keep_its_angles(input, settings);
+    }
+
+    /// An EXR holds the light before post-processing.
+    fn uses(&self, setting: &Setting) -> bool {
+        setting.stage != Stage::Developing || output::extension(&self.output) != "exr"
+    }
+
+    fn reads(&self) -> Result<Vec<PathBuf>> {
+        self.bakes.files()
+    }
+
+    fn patterns(&self, settings: &Settings) -> Result<Vec<PathBuf>> {
+        let own = &settings.framing;
+        let is_placed = own.eye.is_some() || own.camera.is_some() || own.azimuth.and(own.elevation).is_some();
+        let [eye, camera, view] = ["eye", "camera", "view"].map(setting);
+        ensure!(
+            !is_placed || own.view.len() == 1,
+            "{eye}, {camera} or both angles place the camera, so every {view} would be the same picture: leave one out"
+        );
+        gemcube_model::options::within("fps", self.fps, 1..=50)?;
+        let mut patterns = Vec::new();
+        for view in &own.view {
+            let pattern = filled(&self.output, "{view}", &view.to_string());
+            patterns.extend(match &self.turntable {
+                Some(turntable) => turntable.patterns(&pattern, settings)?,
+                None if ["gif", "apng", "mp4", "webm"].contains(&output::extension(&pattern).as_str()) => {
+                    bail!("{} would be an animation: add {} FRAMES", pattern.display(), setting("turntable"))
+                }
+                None => Format::of(&pattern, settings).map(|_| vec![pattern])?,
+            });
+        }
+        Ok(patterns)
+    }
+
+    fn work(&self, task: &mut Task) -> Result<Rendered> {
+        let shot = &task.prepare(&self.bakes.renderer(task.session, &task.scene)?, task.settings)?;
+        let (views, mut pictures, mut notes) = (&task.settings.framing.view, Vec::new(), Vec::new());
+        if self.fps.is_some() && (self.turntable.is_none() || Turntable::is_numbered(&self.output)) {
+            notes.push(format!("{} has no effect, since no film or animation is written", setting("fps")));
+        }
+        let shared = &*task;
+        std::thread::scope(|scope| {
+            let mut writers = Vec::new();
+            for (&view, outputs) in views.iter().zip(shared.outputs.chunks(shared.outputs.len() / views.len())) {
+                let mut settings = shared.settings.clone();
+                settings.framing.view = vec![view];
+                let camera = if let Some(turntable) = &self.turntable {
+                    turntable.render(shared, (shot, &settings), (&self.output, outputs), self.fps)?
+                } else {
+                    let (camera, path) = (shared.scene.camera(&settings), &outputs[0]);
+                    let (format, name) = (Format::of(path, &settings)?, path.display().to_string());
+                    let _turn = shared.session.film_turn();
+                    let image = format.draw(shot, &camera, &mut |done| shared.session.progress(&name, done))?;
+                    // The next view is drawn while this one is encoded.
+                    writers.push(scope.spawn(move || shared.write(path, &format.encode(shot, image)?)));
+                    camera
+                };
+                notes.extend(blind_note(&shared.scene, &camera, &settings));
+                let files = outputs.iter().map(|path| path.display().to_string()).collect();
+                pictures.push(RenderedView { files, view, eye: camera.eye, target: camera.target, up: camera.up });
+            }
+            writers
+                .into_iter()
+                .try_for_each(|writer| writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })?;
+        task.notes.extend(notes);
+        Ok(Rendered { input: task.input(), pictures })
+    }
+}
+
+fn blind_note(scene: &Scene, camera: &Camera, settings: &Settings) -> Option<String> {
+    scene.model().is_unseen_by(camera, settings.sampling.size.aspect()).then(|| {
+        let [eye, target] = ["eye", "target"].map(setting);
+        format!("the camera sees nothing of the model: check {eye} and {target}, which are in the file's own units")
+    })
+}
+
+impl Session {
+    /// What [`Render`] writes as PNG, in memory: sRGB, with straight alpha.
+    pub fn picture(&self, subject: &Subject, settings: &Settings) -> Result<Noted<Picture<u8>>, Error> {
+        self.still(subject, settings, |shot, camera| shot.picture(camera, |done| self.progress("picture", done)))
+    }
+
+    /// What [`Render`] writes as EXR, in memory: linear radiance, with premultiplied alpha.
+    pub fn linear_picture(&self, subject: &Subject, settings: &Settings) -> Result<Noted<Picture<f32>>, Error> {
+        self.still(subject, settings, |shot, camera| shot.linear_picture(camera, |done| self.progress("picture", done)))
+    }
+
+    fn still<T>(
+        &self,
+        subject: &Subject,
+        settings: &Settings,
+        draw: impl FnOnce(&Shot, &Camera) -> Result<T, Error>,
+    ) -> Result<Noted<T>, Error> {
+        public(BadValue, || {
+            ensure!(settings.framing.view.len() <= 1, "a picture has one view: render each in turn");
+            let Noted { value: scene, notes } = crate::open(subject, settings)?;
+            let (shot, camera) = (self.renderer()?.prepare(&scene, settings)?, scene.camera(settings));
+            let notes = notes.into_iter().chain(shot.notes().to_vec()).chain(blind_note(&scene, &camera, settings));
+            Ok(Noted::new(draw(&shot, &camera)?, notes))
+        })
+    }
+}
+
+impl Render {
+    /// Refuses a name whose format cannot hold a still with these settings.
+    pub fn check_still(name: &Path, settings: &Settings) -> Result<(), Error> {
+        settings.check()?;
+        public(BadValue, || Format::of(name, settings).map(drop))
+    }
+
+    /// The bytes of the still that would be written under a name, for a browser, which can neither wait nor write.
+    pub async fn encoded_still(
+        name: &Path,
+        (renderer, scene, settings): (&Renderer, &Scene, &Settings),
+        progress: &mut dyn FnMut(f32),
+    ) -> Result<Vec<u8>, Error> {
+        let (format, shot) = (public(BadValue, || Format::of(name, settings))?, renderer.prepare(scene, settings)?);
+        let bytes = format.render_async(&shot, &scene.camera(settings), progress).await;
+        public(BadValue, || bytes)
+    }
+}

@@ -1,0 +1,143 @@
+//! What is measured of one stone, for a live view.
+
+use super::LiveScene;
+use crate::{Error, Renderer, Settings, Subject};
+use gemcube_core::internal::{SceneInternals, SubjectInternals, public};
+use gemcube_measure::light_return::Shares;
+use gemcube_model::{
+    CHANNEL_SPREAD, ErrorKind, Shape,
+    cut::Proportions,
+    options::Options,
+    size::{self, Bore, RingSize, Scale, SizeMm},
+    stone_optics,
+};
+use std::sync::Arc;
+
+/// One stone's figures, and its piece's.
+#[derive(Clone)]
+pub struct Facts {
+    /// What it is weighed as.
+    pub gem: &'static str,
+    /// Its weight.
+    pub carats: f64,
+    /// Its length, width and depth.
+    pub size_mm: [f64; 3],
+    /// Whether the file does not tell how large things are.
+    pub is_size_assumed: bool,
+    /// What was assumed.
+    pub size_note: Option<String>,
+    /// Of all the clear stones.
+    pub total_carats: f64,
+    /// In words.
+    pub ring_size: Option<String>,
+    /// By its key, each number that the stone decides when the user does not.
+    pub own: Vec<(String, f64)>,
+    /// The settings that mean nothing for this subject.
+    pub idle: Vec<String>,
+    shares: Shares,
+    shape: Arc<Shape>,
+    ior: f32,
+}
+
+impl Facts {
+    /// Where its light comes from, face up: each class's name, its colour as `#rrggbb`, and its percentage.
+    pub fn light_return(&self) -> impl Iterator<Item = (&'static str, &'static str, f32)> {
+        self.shares.classes().into_iter()
+    }
+
+    /// Of a part's stone, or else of the largest. The `last` facts spare tracing an unchanged stone again.
+    pub async fn of(
+        renderer: &Renderer,
+        (subject, live): (&Subject, &LiveScene),
+        part: Option<usize>,
+        settings: &Settings,
+        last: Option<&Self>,
+    ) -> Result<Option<Self>, Error> {
+        let (scene, Some(stone)) = (live.scene.model(), live.stone_of(part)) else { return Ok(None) };
+        let (all_optics, scale) = (stone_optics(scene, &settings.materials), Scale::of(scene, &settings.materials));
+        let (shape, optics) = (&scene.shapes[scene.stones[stone].shape], all_optics[stone]);
+        let weight = |number: usize| {
+            let stone = &scene.stones[number];
+            let mm3 = scene.shapes[stone.shape].mesh.volume() * (stone.scale() * scale.mm_per_unit).powi(3);
+            size::carats(mm3, all_optics[number].weighed_as)
+        };
+        let bore = Bore::of(scene, &live.pose);
+        let ior = optics.ior.y;
+        let known = last.filter(|last| Arc::ptr_eq(&last.shape, shape) && last.ior == ior);
+        let shares = match known {
+            Some(last) => last.shares,
+            None => {
+                let traced = Shares::face_up_async(renderer, shape, ior).await;
+                public(ErrorKind::Gpu, || traced)?
+            }
+        };
+
+        let subject = subject.as_read();
+        let (measured, mut cut) = (Proportions::of(shape), subject.proportions());
+        (cut.crown_angle, cut.pavilion_angle) = (measured.crown_angle, measured.pavilion_angle);
+        let numbers = cut.fields().into_iter().filter(|field| field.about.slider.is_some());
+        let proportions: Vec<_> = numbers.map(|field| (field.key, field.value.numbers().pop())).collect();
+        let lowered = settings.tracing.lowered_degrees();
+        let optical = [
+            ("ior", ior),
+            ("dispersion", (optics.ior.z - optics.ior.x) / (2.0 * CHANNEL_SPREAD)),
+            ("critical-angle", lowered.unwrap_or(ior.recip().asin().to_degrees())),
+        ];
+        let own = proportions.iter().filter_map(|(key, value)| Some((key.clone(), (*value)?)));
+        let others = [
+            ("cut-grade", subject.takes_a_cut_grade()),
+            ("symmetry", subject.takes_a_symmetry_grade()),
+            ("metal", !scene.props.is_empty()),
+            ("metal-env", !scene.props.is_empty()),
+            ("occlusion", !scene.props.is_empty()),
+        ];
+        let applying = proportions.iter().map(|(key, value)| (key.as_str(), value.is_some())).chain(others);
+        let SizeMm { length, width, depth } = SizeMm::of_weight(shape, optics.weighed_as, weight(stone));
+        Ok(Some(Self {
+            shape: shape.clone(),
+            gem: optics.weighed_as.name,
+            carats: weight(stone),
+            size_mm: [length, width, depth],
+            is_size_assumed: scale.is_assumed(),
+            size_note: scale.note(),
+            total_carats: (0..scene.stones.len()).map(weight).sum(),
+            ring_size: bore
+                .and_then(|bore| RingSize::of_diameter(2.0 * bore.radius * scale.mm_per_unit))
+                .map(|size| size.to_string()),
+            own: own.chain(optical.map(|(key, value)| (key.into(), value.into()))).collect(),
+            idle: applying.filter(|(_, applies)| !applies).map(|(key, _)| key.into()).collect(),
+            shares,
+            ior,
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_facts_follow_the_cut_and_the_gem() {
+        let renderer = Renderer::headless().unwrap().compiling_on_demand();
+        let facts = |input: &str, settings: &Settings, last: Option<&Facts>| {
+            let subject = Subject::open(input).unwrap();
+            let scene = subject.scene(settings).unwrap();
+            pollster::block_on(Facts::of(&renderer, (&subject, &LiveScene::new(scene)), None, settings, last))
+                .unwrap()
+                .unwrap()
+        };
+        let own = |facts: &Facts, flag| facts.own.iter().find(|own| own.0 == flag).unwrap().1;
+        let ideal = facts("round", &Settings::default(), None);
+        for (flag, value) in [("pavilion-angle", 40.75), ("critical-angle", 24.44), ("dispersion", 0.044)] {
+            assert!((own(&ideal, flag) / value - 1.0).abs() < 1e-3, "{flag}");
+        }
+        let mut settings = Settings::default();
+        (settings.cut.pavilion_angle, settings.materials.gem) = (Some(30.0), gemcube_model::Gem::named("quartz"));
+        let windowed = facts("round", &settings, Some(&ideal));
+        assert!(windowed.shares.leakage > ideal.shares.leakage + 20.0 && windowed.gem == "quartz");
+        assert!(
+            !ideal.idle.contains(&"star".into())
+                && facts("cube", &Settings::default(), None).idle.contains(&"star".into())
+        );
+    }
+}

@@ -1,0 +1,25 @@
+//! The built-in presets as looks: they change the light and the finish, and the jewel stays as the user has made it.
+
+use super::MAX_SAMPLES;
+use crate::{Preset, Settings};
+
+/// A built-in preset, laid on the user's jewel.
+pub struct Look {
+    /// The preset's.
+    pub name: &'static str,
+    /// With the user's own parts, cut and materials.
+    pub settings: Settings,
+    /// Whether it is what the user sees now.
+    pub is_in_use: bool,
+}
+
+/// One for each built-in preset.
+pub fn looks(own: &Settings) -> impl Iterator<Item = Look> {
+    Preset::built_in().map(|(name, mut settings)| {
+        let showpiece = settings.reading.showpiece;
+        (settings.reading, settings.cut, settings.materials) =
+            (own.reading.clone(), own.cut.clone(), own.materials.clone());
+        (settings.reading.showpiece, settings.sampling.samples) = (showpiece, MAX_SAMPLES);
+        Look { name, is_in_use: settings.shares_a_shot_with(own) && settings.developing == own.developing, settings }
+    })
+}

@@ -1,0 +1,133 @@
+//! A scene that is on screen, and its shots.
+
+use crate::{
+    Error, Renderer, Scene, Settings, Shot,
+    bake::{Bake, DEFAULT_RESOLUTION},
+    options::{Surroundings, Tracer},
+};
+use gemcube_core::internal::{RendererInternals, SceneInternals, ShotInternals};
+use gemcube_model::{Pose, options::Integrator};
+use gemcube_render::Instance;
+use std::sync::Arc;
+
+/// Gives a renderer the bakes of a scene. It may take long, so it runs off the window's thread.
+pub type BakeSupply = Arc<dyn Fn(&Renderer, &Scene) + Send + Sync>;
+
+/// A scene, with what is worked out once for all its shots.
+pub struct LiveScene {
+    /// The scene itself.
+    pub scene: Scene,
+    pub(super) pose: Pose,
+}
+
+impl LiveScene {
+    /// Finds which way the scene stands, which is slow for a large one.
+    pub fn new(scene: Scene) -> Self {
+        Self { pose: Pose::of(scene.model()), scene }
+    }
+
+    /// Whether it has a hole for a finger.
+    pub fn is_ring(&self) -> bool {
+        self.pose.bore.is_some()
+    }
+
+    /// The first stone of this part, or else the largest of all.
+    pub(super) fn stone_of(&self, part: Option<usize>) -> Option<usize> {
+        let scene = self.scene.model();
+        scene.stones.iter().position(|stone| Some(stone.part) == part).or_else(|| scene.largest_stone(|_| true))
+    }
+
+    /// The bake of a part's stone, or else of the largest, with its shape's name.
+    pub async fn bake_of(
+        &self,
+        renderer: &Renderer,
+        part: Option<usize>,
+    ) -> Result<Option<(String, Arc<Bake>)>, Error> {
+        let (scene, Some(stone)) = (self.scene.model(), self.stone_of(part)) else { return Ok(None) };
+        let shape = &scene.shapes[scene.stones[stone].shape];
+        let bake = match renderer.context().bakes.loaded(shape).and_then(|bake| bake.saved.clone()) {
+            Some(saved) => saved,
+            None => Arc::new(renderer.bake_mesh_async(&shape.mesh, DEFAULT_RESOLUTION).await?),
+        };
+        Ok(Some((shape.name.clone(), bake)))
+    }
+}
+
+/// A scene with its settings, ready to draw live.
+pub struct Shots {
+    /// What they show.
+    pub live: Arc<LiveScene>,
+    pub(super) settings: Settings,
+    /// The one that the settings ask for, and then that of the other tracer.
+    pub(super) real_time: Vec<Shot>,
+    /// They take the others' place at rest, if the settings ask for that.
+    pub(super) path_traced: Vec<Shot>,
+    /// By the numbers in the G-buffer.
+    pub(super) instances: Vec<Instance>,
+    tracers: Vec<Tracer>,
+}
+
+impl Shots {
+    /// With an `other` tracer there are two pictures, for a wipe or a difference.
+    pub fn prepare(
+        renderer: &Renderer,
+        live: &Arc<LiveScene>,
+        settings: &Settings,
+        other: Option<Tracer>,
+    ) -> Result<Self, Error> {
+        let prepare = |surroundings: Surroundings| {
+            let shot = |tracer: Tracer| {
+                let mut settings = settings.clone();
+                (settings.tracing.tracer, settings.tracing.surroundings) = (tracer, surroundings);
+                renderer.prepare(&live.scene, &settings)
+            };
+            [settings.tracing.tracer].into_iter().chain(other).map(shot).collect::<Result<Vec<_>, _>>()
+        };
+        let (mut real_time, mut path_traced) = (prepare(settings.tracing.surroundings)?, Vec::new());
+        if real_time[0].drawing().look().tracing.surroundings == Surroundings::Traced {
+            path_traced = std::mem::replace(&mut real_time, prepare(Surroundings::Baked)?);
+        }
+        let (instances, tracers) = (real_time[0].drawing().instances(), real_time[0].drawing().tracers());
+        Ok(Self { live: live.clone(), settings: settings.clone(), real_time, path_traced, instances, tracers })
+    }
+
+    /// The scene that they show.
+    pub fn scene(&self) -> &Scene {
+        &self.live.scene
+    }
+
+    /// How they are drawn, such as a shape that takes a slower tracer.
+    pub fn notes(&self) -> &[String] {
+        self.real_time[0].notes()
+    }
+
+    /// The tracers that really draw the first picture's stones.
+    pub fn tracers(&self) -> &[Tracer] {
+        &self.tracers
+    }
+
+    /// The first picture's tracer, as people call it.
+    pub fn tracer_label(&self) -> String {
+        self.tracers.iter().map(|tracer| tracer.label()).collect::<Vec<_>>().join(" and ")
+    }
+
+    /// Whether it is only to be watched: it turns by itself, and has no parts to choose.
+    pub fn is_exhibit(&self) -> bool {
+        self.real_time[0].drawing().look().integrator != Integrator::Physical
+    }
+
+    /// How light is followed, in a few phrases for a status line.
+    pub fn description(&self) -> Vec<String> {
+        let tracing = &self.real_time[0].drawing().look().tracing;
+        if self.is_exhibit() {
+            return vec!["the showpiece".into()];
+        }
+        let drawing = self.tracers.iter().map(ToString::to_string).collect::<Vec<_>>().join(" and ");
+        let is_as_asked = self.tracers.iter().all(|&tracer| tracer == tracing.tracer);
+        vec![
+            if is_as_asked { tracing.tracer.to_string() } else { format!("{}: {drawing}", tracing.tracer) },
+            format!("{} bounces", tracing.bounces),
+            tracing.lowered_degrees().map_or("physical angle".into(), |degrees| format!("critical angle {degrees}°")),
+        ]
+    }
+}

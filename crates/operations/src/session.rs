@@ -1,0 +1,114 @@
+//! What the jobs of one program share: the GPU, and whoever hears of their progress.
+
+use crate::{
+    Done, Error, Operation, Renderer, Settings, Subject,
+    batch::Names,
+    files::guard::Guard,
+    task::{self, Opened},
+};
+use gemcube_core::internal::public;
+use gemcube_model::ErrorKind::BadValue;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, TryLockError};
+
+/// One film is read back while the other is drawn. More would only fill the GPU's memory.
+const FILMS_AT_ONCE: usize = 2;
+
+type Listener = Box<dyn Fn(&str, f32) + Send + Sync>;
+
+/// Runs operations. It opens the GPU on first use, so that a bad input is refused without one.
+///
+/// ```no_run
+/// # use gemcube_operations as gemcube;
+/// use gemcube::{Render, Session, Settings, Subject};
+///
+/// let done = Session::default().run(&Render::to("ring.png"), &Subject::open("ring")?, &Settings::preset("catalogue")?)?;
+/// done.notes.iter().for_each(|note| eprintln!("note: {note}"));
+/// # Ok::<(), gemcube::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Session {
+    renderer: OnceLock<Renderer>,
+    adapter: Option<String>,
+    compiles_ahead: bool,
+    listener: Option<Listener>,
+    films: [Mutex<()>; FILMS_AT_ONCE],
+}
+
+impl Session {
+    /// With a renderer of your own.
+    pub fn of(renderer: Renderer) -> Self {
+        Self { renderer: renderer.into(), ..Self::default() }
+    }
+
+    /// On the adapter of this name, as [`Renderer::on_adapter`] takes it, or with `None` on the fastest.
+    #[must_use]
+    pub fn on_adapter(self, adapter: Option<String>) -> Self {
+        Self { adapter, ..self }
+    }
+
+    /// The first picture also compiles a shader that suits any gem, so that a change of gem compiles nothing.
+    #[must_use]
+    pub fn compiling_ahead(self) -> Self {
+        Self { compiles_ahead: true, ..self }
+    }
+
+    /// The listener hears what is being made, and the share of it that is done, from 0 to 1.
+    #[must_use]
+    pub fn with_progress(self, listener: impl Fn(&str, f32) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Box::new(listener)), ..self }
+    }
+
+    /// Opens it, if this is its first use.
+    pub fn renderer(&self) -> Result<&Renderer, Error> {
+        if let Some(renderer) = self.renderer.get() {
+            return Ok(renderer);
+        }
+        let renderer = self.adapter.as_deref().map_or_else(Renderer::headless, Renderer::on_adapter)?;
+        Ok(self.renderer.get_or_init(|| if self.compiles_ahead { renderer } else { renderer.compiling_on_demand() }))
+    }
+
+    /// Does one job on one subject. A [`crate::Batch`] does it on many.
+    pub fn run<O: Operation>(
+        &self,
+        operation: &O,
+        subject: &Subject,
+        settings: &Settings,
+    ) -> Result<Done<O::Report>, Error> {
+        let (names, mut settings) = (Names::of(subject.input()), settings.clone());
+        operation.adjust(subject.input(), &mut settings);
+        let outputs = public(BadValue, || names.outputs(operation, &settings))?;
+        let guard = Guard::default();
+        let opened = Opened { subject, preparing: &Mutex::default() };
+        let job = task::Job { settings: &settings, names: &names, outputs: &outputs };
+        task::perform(self, operation, (opened, job), (&guard, &|_| true)).map(|(done, _)| done)
+    }
+
+    pub(crate) fn progress(&self, what: &str, done: f32) {
+        self.listener.iter().for_each(|listener| listener(what, done));
+    }
+
+    /// Hold it while a picture is drawn.
+    pub(crate) fn film_turn(&self) -> MutexGuard<'_, ()> {
+        let free = self.films.iter().find_map(|film| match film.try_lock() {
+            Err(TryLockError::WouldBlock) => None,
+            Err(TryLockError::Poisoned(turn)) => Some(turn.into_inner()),
+            Ok(turn) => Some(turn),
+        });
+        // Waiters spread over the films, so that neither stays idle behind the other's queue.
+        static WAITERS: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);
+        free.unwrap_or_else(|| {
+            locked(&self.films[WAITERS.fetch_add(1, std::sync::atomic::Ordering::Relaxed) % FILMS_AT_ONCE])
+        })
+    }
+}
+
+/// What is behind our locks is always whole, so it stays usable after a panic elsewhere.
+pub(crate) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Whether a panic will be caught and become an [`Error`], so that a panic hook need not print it. A decoder panics on
+/// some damaged files, and wgpu when its device is lost.
+pub fn is_caught(panic: &std::panic::PanicHookInfo) -> bool {
+    gemcube_read::is_reading() || panic.payload_as_str().is_some_and(|text| text.starts_with("Error in Device::poll"))
+}

@@ -1,0 +1,158 @@
+//! One operation at work on one subject. All operations open, guard their inputs and write their files through this.
+
+use crate::{
+    Error, Overrides, Renderer, Scene, Session, Settings, Shot, Subject,
+    batch::Names,
+    files::guard::{Guard, files_read},
+    options::Setting,
+    session::locked,
+};
+use anyhow::Result;
+use gemcube_core::internal::public;
+use gemcube_export::output::{self, Together};
+use gemcube_model::ErrorKind::{BadValue, Io};
+use std::{
+    fmt::Debug,
+    path::{Path, PathBuf},
+    sync::Mutex,
+};
+
+/// A job that a [`Session`] or a [`crate::Batch`] can run: [`crate::Render`], [`crate::Analyze`], [`crate::Inspect`],
+/// [`crate::Baking`], [`crate::Export`] or [`crate::Compare`].
+pub trait Operation: Steps {}
+
+impl<T: Steps> Operation for T {}
+
+/// Whether a setting changes anything that an operation makes.
+pub fn uses(operation: &impl Operation, setting: &Setting) -> bool {
+    operation.uses(setting)
+}
+
+/// What each operation supplies. It is not exported, so there are no other operations.
+pub trait Steps: Debug + Sync {
+    type Report: serde::Serialize + Send;
+
+    /// Changes the defaults, or a preset's settings, before the user's choices are laid over them.
+    fn defaults(&self, _chosen: &Overrides, _settings: &mut Settings) {}
+
+    /// Changes the settings after that.
+    fn adjust(&self, _input: &Path, _settings: &mut Settings) {}
+
+    /// Whether a setting changes anything that it makes.
+    fn uses(&self, setting: &Setting) -> bool;
+
+    /// The files that its own options name.
+    fn reads(&self) -> Result<Vec<PathBuf>> {
+        Ok(Vec::new())
+    }
+
+    /// Checks its options, and lists the files that it will write, with `{name}` and a list's fields still in their names.
+    fn patterns(&self, settings: &Settings) -> Result<Vec<PathBuf>>;
+
+    /// Refuses a batch whose jobs could write the same file under a name that is known only later.
+    fn check_together(&self, _outputs: &[&Path]) -> Result<()> {
+        Ok(())
+    }
+
+    fn work(&self, task: &mut Task) -> Result<Self::Report>;
+}
+
+/// What an operation has done. As JSON it is the report's own object, with one more key, `notes`.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Done<Report> {
+    /// What it found, or made.
+    #[serde(flatten)]
+    pub report: Report,
+    /// The files that it wrote.
+    #[serde(skip)]
+    pub written: Vec<PathBuf>,
+    /// What was guessed or skipped, and which settings had no effect.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Opened<'a> {
+    pub subject: &'a Subject,
+    /// Held while a shot is prepared, so that jobs that share a subject bake it once.
+    pub preparing: &'a Mutex<()>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub settings: &'a Settings,
+    pub names: &'a Names,
+    /// The operation's patterns, filled in.
+    pub outputs: &'a [PathBuf],
+}
+
+pub struct Task<'a> {
+    pub session: &'a Session,
+    pub subject: &'a Subject,
+    pub settings: &'a Settings,
+    pub scene: Scene,
+    pub names: &'a Names,
+    pub outputs: &'a [PathBuf],
+    pub notes: Vec<String>,
+    preparing: &'a Mutex<()>,
+    guard: &'a Guard<'a>,
+    is_our_output: IsOurs<'a>,
+    written: Mutex<Vec<PathBuf>>,
+}
+
+/// Whether a file is as an earlier run of the same job left it.
+pub type IsOurs<'a> = &'a (dyn Fn(&Path) -> bool + Sync);
+
+/// Also returns the files that were read.
+pub fn perform<O: Steps>(
+    session: &Session,
+    operation: &O,
+    (Opened { subject, preparing }, Job { settings, names, outputs }): (Opened, Job),
+    (guard, is_our_output): (&Guard, IsOurs),
+) -> Result<(Done<O::Report>, Vec<PathBuf>), Error> {
+    let crate::Noted { value: scene, notes } = crate::open(subject, settings)?;
+    let read = [files_read(subject.input(), &scene, settings), public(Io, || operation.reads())?].concat();
+    guard.add(&read);
+    let written = Mutex::default();
+    let mut task =
+        Task { session, subject, settings, scene, names, outputs, notes, preparing, guard, is_our_output, written };
+    public(Io, || {
+        outputs.iter().try_for_each(|path| task.may_replace(path).and_then(|()| output::check_writable(path)))
+    })?;
+    let report = public(BadValue, || operation.work(&mut task))?;
+    let (notes, written) = (crate::Noted::new((), task.notes).notes, std::mem::take(&mut *locked(&task.written)));
+    Ok((Done { report, written, notes }, read))
+}
+
+impl Task<'_> {
+    pub fn input(&self) -> String {
+        self.subject.input().display().to_string()
+    }
+
+    /// Its scene's shot, whose notes become the task's.
+    pub fn prepare(&mut self, renderer: &Renderer, settings: &Settings) -> Result<Shot> {
+        let _turn = locked(self.preparing);
+        let shot = renderer.prepare(&self.scene, settings)?;
+        self.notes.extend_from_slice(shot.notes());
+        Ok(shot)
+    }
+
+    pub fn may_replace(&self, path: &Path) -> Result<()> {
+        self.guard.check(path, (self.is_our_output)(path))
+    }
+
+    /// The one way in which an operation's files appear.
+    pub fn commit(&self, files: Together) -> Result<()> {
+        let paths = files.paths();
+        paths.iter().try_for_each(|path| self.may_replace(path))?;
+        files.finish()?;
+        locked(&self.written).extend(paths);
+        Ok(())
+    }
+
+    pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        let mut file = Together::default();
+        file.add(path, bytes)?;
+        self.commit(file)
+    }
+}

@@ -1,0 +1,121 @@
+//! Puts a piece's bindings together, and keeps what is slow to make.
+
+use super::{
+    colours,
+    layout::{PieceInputs, PieceLayout},
+    probes::{self, Probe, SavedProbes},
+};
+use crate::{
+    device::{Cache, Gpu, Id},
+    passes::PiecePipelines,
+    scene::Geometry,
+    tables::ShaderArray,
+};
+use anyhow::Result;
+use gemcube_model::Scene;
+use gemcube_shaders::TableForm;
+use glam::{DAffine3, UVec2};
+use wgpu::{BindingResource::TextureView as View, TextureFormat, TextureView};
+
+/// A part that moves makes new outlooks each time.
+const KEPT: usize = 4;
+
+pub struct PieceCache {
+    gpu: Gpu,
+    /// By each part's shape or mesh, and the bits of its transform.
+    probes: Cache<Vec<(usize, [u64; 12])>, TextureView>,
+    colours: Cache<(), TextureView>,
+}
+
+pub struct PieceBindings {
+    pub group: wgpu::BindGroup,
+    pub has_panes: bool,
+    pub notes: Vec<String>,
+    probes: Vec<Probe>,
+    probe_texels: TextureView,
+}
+
+impl PieceCache {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { gpu: gpu.clone(), probes: Cache::with_capacity(KEPT), colours: Cache::default() }
+    }
+
+    pub fn sweep(&self) {
+        self.probes.sweep();
+        self.colours.sweep();
+    }
+
+    pub fn forget(&self) {
+        self.probes.clear();
+        self.colours.clear();
+    }
+
+    /// `lights` are the stones' and the props', for the path tracer. Without them, outlooks are baked.
+    pub fn piece(
+        &self,
+        pipelines: &PiecePipelines,
+        inputs: &PieceInputs,
+        shot_group: &wgpu::BindGroup,
+        lights: Option<[&TextureView; 2]>,
+    ) -> Result<PieceBindings> {
+        let (gpu, PieceInputs { scene, tree, stones, .. }) = (&self.gpu, inputs);
+        let PieceLayout { rows, record, probes, are_probes_coarser, layers, has_more_textures, has_panes } =
+            PieceLayout::new(inputs);
+        let colours = self.colours.get_or((layers.iter().map(Id::of).collect(), ()), || colours::array(gpu, &layers));
+        let rows = ShaderArray::new(gpu, TableForm::Textures, "parts", TextureFormat::Rgba32Float, rows)?;
+        let record = gpu.uniform("piece", &record);
+
+        let unused = |format| gpu.texture_view("unused", UVec2::ONE, format, &[&[0; 16]]);
+        let (no_probes, no_lights) = (unused(TextureFormat::Rgba32Uint), unused(TextureFormat::Rgba32Float));
+        let [stone_lights, prop_lights] = lights.unwrap_or([&no_lights; 2]).map(View);
+        let group = |probes| {
+            let (lights, more_lights) = (stone_lights.clone(), prop_lights.clone());
+            let resources =
+                [record.as_entire_binding(), rows.binding(), View(&colours), View(probes), lights, more_lights];
+            gpu.bind_group("piece", &pipelines.piece_layout, &resources)
+        };
+        let bakes = lights.is_none() && !stones.is_empty();
+        let bake = || {
+            let texels = probes::texel_count(&probes);
+            probes::bake(gpu, pipelines, tree.is_some(), [shot_group, &group(&no_probes)], texels)
+        };
+        let probe_texels = if bakes { self.probes.get_or_try(placements(scene), bake)? } else { no_probes.clone() };
+
+        let notes = [
+            (
+                bakes && are_probes_coarser,
+                "there are so many stones that each sees its surroundings more coarsely".into(),
+            ),
+            (
+                tree.is_some_and(|tree| tree.is_coarser),
+                "the metal has so many triangles that its reflections and shadows use a coarser copy".into(),
+            ),
+            (has_more_textures, format!("reflections show only the first {} textures", layers.len())),
+        ];
+        Ok(PieceBindings {
+            group: group(&probe_texels),
+            has_panes,
+            notes: notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect(),
+            probe_texels: probe_texels.clone(),
+            probes,
+        })
+    }
+}
+
+impl PieceBindings {
+    pub fn read_probes(&self, gpu: &Gpu, geometry: &Geometry) -> Result<SavedProbes> {
+        let mut texels = gemcube_bake::internal::read_texture(&gpu.device, &gpu.queue, self.probe_texels.texture())?;
+        texels.truncate(probes::texel_count(&self.probes) as usize);
+        let mut probes = self.probes.clone();
+        geometry.stone_order.iter().zip(&self.probes).for_each(|(&stone, &probe)| probes[stone] = probe);
+        Ok(SavedProbes { texels, probes, stone_order: geometry.stone_order.clone() })
+    }
+}
+
+/// All that outlooks depend on: no gem, no metal and no room.
+fn placements(scene: &Scene) -> (Vec<Id>, Vec<(usize, [u64; 12])>) {
+    let bits = |transform: DAffine3| transform.to_cols_array().map(f64::to_bits);
+    let stones = scene.stones.iter().map(|stone| (stone.shape, bits(stone.world_from_shape)));
+    let props = scene.props.iter().map(|prop| (scene.shapes.len() + prop.mesh, bits(prop.place_for_rays())));
+    (scene.shapes.iter().map(Id::of).chain(scene.meshes.iter().map(Id::of)).collect(), stones.chain(props).collect())
+}

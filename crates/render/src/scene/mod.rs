@@ -1,0 +1,147 @@
+//! What is made of a scene, whatever its look. Each piece is kept for as long as what it was made from.
+
+mod bakes;
+mod geometry;
+mod merged;
+mod occluders;
+mod prop_tree;
+
+pub use bakes::{Bakes, ShapeBake, TracedShape};
+pub use geometry::{Draw, Geometry, Instance, matrix_rows, shape_vertices};
+pub use occluders::{MAX_OCCLUDERS, Occluders};
+pub use prop_tree::{PropTree, oct_encode};
+
+use crate::device::{Cache, Gpu, Id};
+use anyhow::Result;
+use gemcube_model::{
+    GroundShadow, Prop, Scene,
+    options::{Ground, Stance},
+};
+use geometry::MeshBuffers;
+use glam::{DMat4, UVec2};
+use image::{RgbaImage, imageops};
+use std::sync::Arc;
+use wgpu::{TextureFormat, TextureView};
+
+const WIDEST_TEXTURE: u32 = 2048;
+/// Metal that moves makes a new tree each time, of meshes that stay alive.
+const KEPT_TREES: usize = 4;
+/// At most ten rows, and room for the stones' own.
+const TREE_BYTES_A_TRIANGLE: u64 = 176;
+/// Rows are numbered by floats, which count to 2²⁴.
+const MAX_IN_TREE: u64 = 1_500_000;
+
+/// How a ring rests, and the bits of the way up.
+type GroundKey = (Stance, Option<[u64; 3]>);
+
+pub struct SceneCache {
+    gpu: Gpu,
+    meshes: Cache<(), MeshBuffers>,
+    geometry: Cache<(), Arc<Geometry>>,
+    /// By the bits of each prop's transform.
+    occluders: Cache<Vec<[u64; 12]>, Arc<Occluders>>,
+    prop_trees: Cache<Vec<[u64; 12]>, Arc<PropTree>>,
+    grounds: Cache<GroundKey, (DMat4, TextureView)>,
+    /// By whether it is sRGB.
+    colours: Cache<bool, TextureView>,
+}
+
+impl SceneCache {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            meshes: Cache::default(),
+            geometry: Cache::default(),
+            occluders: Cache::with_capacity(KEPT_TREES),
+            prop_trees: Cache::with_capacity(KEPT_TREES),
+            grounds: Cache::with_capacity(KEPT_TREES),
+            colours: Cache::default(),
+        }
+    }
+
+    pub fn sweep(&self) {
+        self.meshes.sweep();
+        self.geometry.sweep();
+        self.occluders.sweep();
+        self.prop_trees.sweep();
+        self.grounds.sweep();
+        self.colours.sweep();
+    }
+
+    pub fn forget(&self) {
+        self.meshes.clear();
+        self.geometry.clear();
+        self.grounds.clear();
+        self.colours.clear();
+    }
+
+    pub fn geometry(&self, scene: &Arc<Scene>) -> Result<Arc<Geometry>> {
+        let gpu = &self.gpu;
+        self.geometry.get_or_try((vec![Id::of(scene)], ()), || {
+            let shapes = (scene.shapes.iter())
+                .map(|shape| self.meshes.get_or_try((vec![Id::of(shape)], ()), || geometry::shape_buffers(gpu, shape)));
+            let meshes = (scene.meshes.iter())
+                .map(|mesh| self.meshes.get_or_try((vec![Id::of(mesh)], ()), || geometry::mesh_buffers(gpu, mesh)));
+            let (shapes, meshes) = (shapes.collect::<Result<Vec<_>>>()?, meshes.collect::<Result<Vec<_>>>()?);
+            Geometry::new(gpu, scene, &shapes, &meshes).map(Arc::new)
+        })
+    }
+
+    pub fn occluders(&self, scene: &Scene) -> Arc<Occluders> {
+        self.occluders.get_or(placements(scene, scene.solid_props()), || Arc::new(Occluders::of(scene)))
+    }
+
+    pub fn prop_tree(&self, scene: &Scene) -> Arc<PropTree> {
+        let limit = (self.gpu.device.limits().max_storage_buffer_binding_size / TREE_BYTES_A_TRIANGLE).min(MAX_IN_TREE);
+        self.prop_trees.get_or(placements(scene, scene.props.iter()), || Arc::new(PropTree::of(scene, limit as usize)))
+    }
+
+    /// From the shaders' world to the ground shadow, and its texture. With no shadow the binding still needs one.
+    pub fn ground(&self, scene: &Arc<Scene>, geometry: &Geometry, ground: Option<Ground>) -> (DMat4, TextureView) {
+        let Some(ground) = ground else { return (DMat4::ZERO, self.colours(None)) };
+        let up = ground.up.map(|up| up.to_array().map(f64::to_bits));
+        self.grounds.get_or((vec![Id::of(scene)], (ground.stance, up)), || {
+            let GroundShadow { ground_from_world, darkness } = GroundShadow::of(scene, ground);
+            let texture = self.gpu.texture_view(
+                "ground shadow",
+                darkness.dimensions().into(),
+                TextureFormat::R8Unorm,
+                &[&darkness],
+            );
+            ((ground_from_world * geometry.centred_from_world.inverse()).into(), texture)
+        })
+    }
+
+    /// With no image it is plain white.
+    pub fn colours(&self, image: Option<&Arc<RgbaImage>>) -> TextureView {
+        self.texels(image, true)
+    }
+
+    pub fn texels(&self, image: Option<&Arc<RgbaImage>>, is_srgb: bool) -> TextureView {
+        let format = if is_srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
+        self.colours.get_or((image.map(Id::of).into_iter().collect(), is_srgb), || {
+            let levels =
+                image.map_or_else(|| vec![RgbaImage::from_pixel(1, 1, [255; 4].into())], |image| mip_levels(image));
+            let bytes: Vec<&[u8]> = levels.iter().map(|level| &level.as_raw()[..]).collect();
+            self.gpu.texture_view("prop texture", levels[0].dimensions().into(), format, &bytes)
+        })
+    }
+}
+
+fn placements<'a>(scene: &Scene, props: impl Iterator<Item = &'a Prop>) -> (Vec<Id>, Vec<[u64; 12]>) {
+    props
+        .map(|prop| (Id::of(&scene.meshes[prop.mesh]), prop.place_for_rays().to_cols_array().map(f64::to_bits)))
+        .unzip()
+}
+
+fn mip_levels(image: &RgbaImage) -> Vec<RgbaImage> {
+    let shrunk = |image: &RgbaImage, size: UVec2| {
+        if size == image.dimensions().into() { image.clone() } else { imageops::thumbnail(image, size.x, size.y) }
+    };
+    let first = shrunk(image, UVec2::from(image.dimensions()).min(UVec2::splat(WIDEST_TEXTURE)));
+    let halved = |level: &RgbaImage| {
+        let size = UVec2::from(level.dimensions());
+        (size != UVec2::ONE).then(|| shrunk(level, (size / 2).max(UVec2::ONE)))
+    };
+    std::iter::successors(Some(first), halved).collect()
+}

@@ -1,0 +1,142 @@
+// Rasterises what each pixel sees, so that the costly shading runs once a pixel.
+//
+// The host supplies the constants IN_GROUND, for the mirror image, and DETAILED. All that is `flat` is floats that bear
+// a little rounding, so that a web page can interpolate them: `flat` is very slow on iPhones.
+
+@group(0) @binding(0) var colour_texels: texture_2d<f32>;
+@group(0) @binding(1) var colour_sampler: sampler;
+
+struct Instance {
+    @location(3) world_from_mesh_x: vec4f,
+    @location(4) world_from_mesh_y: vec4f,
+    @location(5) world_from_mesh_z: vec4f,
+}
+
+struct StoneFragment {
+    @builtin(position) clip: vec4f,
+    @location(0) normal_and_depth: vec4f,
+    @location(1) @interpolate(flat) number: vec2f,
+}
+
+struct PropFragment {
+    @builtin(position) clip: vec4f,
+    @location(0) normal: vec3f,
+    @location(1) point: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) @interpolate(flat) number_and_metallic: vec3f,
+    @location(4) @interpolate(flat) colour_and_roughness: vec4f,
+    // A negative cutoff blends.
+    @location(5) @interpolate(flat) alpha_cutoff_and_pattern: vec3f,
+    @location(6) in_sphere: vec3f,
+    @location(7) @interpolate(flat) axis: vec3f,
+}
+
+fn in_halves(number: u32) -> vec2f {
+    return vec2f(vec2u(number % 4096u, number / 4096u));
+}
+
+fn of_halves(halves: vec2f) -> u32 {
+    return u32(halves.x + 0.5) + 4096u * u32(halves.y + 0.5);
+}
+
+fn transform_of(instance: Instance) -> Transform {
+    return Transform(instance.world_from_mesh_x, instance.world_from_mesh_y, instance.world_from_mesh_z);
+}
+
+fn clip_of(point: vec4f) -> vec4f {
+    if IN_GROUND {
+        return view.clip_from_world * vec4f(mirror_in_ground(point), 1.0);
+    }
+    return view.clip_from_world * point;
+}
+
+fn depth_of(point: vec4f) -> f32 {
+    if IN_GROUND {
+        return -dot(view.depth_plane, vec4f(mirror_in_ground(point), 1.0));
+    }
+    return dot(view.depth_plane, point);
+}
+
+@vertex
+fn stone_vertex(
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    instance: Instance,
+    @builtin(instance_index) index: u32,
+) -> StoneFragment {
+    let point = transform_point(transform_of(instance), position);
+    let world_normal = stone_normal(transform_of(instance), normal);
+    return StoneFragment(clip_of(point), vec4f(world_normal, depth_of(point)), in_halves(index + 1u));
+}
+
+@fragment
+fn stone_fragment(in: StoneFragment) -> @location(0) vec4u {
+    return stone_texel(of_halves(in.number), in.normal_and_depth.xyz, in.normal_and_depth.w);
+}
+
+@vertex
+fn prop_vertex(
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    instance: Instance,
+    @location(6) colour_and_roughness: vec4f,
+    @location(7) metallic_alpha_cutoff_and_pattern: vec4f,
+    @location(8) sphere: vec4f,
+    @location(9) axis: vec4f,
+    @builtin(instance_index) index: u32,
+) -> PropFragment {
+    let point = transform_point(transform_of(instance), position);
+    let world_normal = prop_normal(transform_of(instance), normal);
+    let number = vec3f(in_halves(index + 1u), metallic_alpha_cutoff_and_pattern.x);
+    let in_sphere = (point.xyz - sphere.xyz) / max(sphere.w, 1e-20);
+    let rest = metallic_alpha_cutoff_and_pattern.yzw;
+    return PropFragment(clip_of(point), world_normal, point.xyz, uv, number, colour_and_roughness, rest, in_sphere, axis.xyz);
+}
+
+@fragment
+fn prop_fragment(in: PropFragment) -> @location(0) vec4u {
+    return packed(in, in.colour_and_roughness.rgb * textureSample(colour_texels, colour_sampler, in.uv).rgb, facing_normal(in));
+}
+
+// For a prop that is see-through, or has a pattern or detail.
+@fragment
+fn varied_fragment(in: PropFragment) -> @location(0) vec4u {
+    let texel = textureSample(colour_texels, colour_sampler, in.uv);
+    var colour = in.colour_and_roughness.rgb * texel.rgb;
+    var normal = facing_normal(in);
+    var eye = -normalize(view.ray_direction * vec3f(in.clip.xy, 1.0));
+    if IN_GROUND {
+        eye = mirror_in_ground(vec4f(eye, 0.0));
+    }
+    var varied = in;
+    if DETAILED {
+        let layer = detailed(colour, normalize(normal), eye, in.point, in.uv, in.clip.xy);
+        colour = layer.colour;
+        normal = layer.normal;
+        varied.colour_and_roughness.a = layer.roughness;
+        varied.number_and_metallic.z = layer.metallic;
+    }
+    // A blended prop is there in a share of the samples.
+    let cutoff = in.alpha_cutoff_and_pattern.y;
+    if in.alpha_cutoff_and_pattern.x * texel.a < select(cutoff, max(pixel_random(in.clip.xy, of_halves(in.number_and_metallic.xy)), 1e-4), cutoff < 0.0) {
+        discard;
+    }
+    let pattern = u32(in.alpha_cutoff_and_pattern.z + 0.5);
+    if pattern > PATTERN_GLAZE {
+        let lamp = normalize(view.world_from_camera * vec3f(-0.22, 0.3, 1.0));
+        colour = saturate(gem_colour(pattern, colour, in.in_sphere, normalize(normal), eye, lamp));
+    } else if pattern != PATTERN_NONE && pattern != PATTERN_GLAZE {
+        normal = finished(pattern, in.in_sphere, in.axis, normalize(normal));
+    }
+    return packed(varied, colour, normal);
+}
+
+fn facing_normal(in: PropFragment) -> vec3f {
+    return face_forward(select(1.0, -1.0, IN_GROUND) * cross(dpdy(in.point), dpdx(in.point)), in.normal);
+}
+
+fn packed(in: PropFragment, colour: vec3f, normal: vec3f) -> vec4u {
+    let number = of_halves(in.number_and_metallic.xy);
+    return prop_texel(number, colour, in.number_and_metallic.z, in.colour_and_roughness.a, normal, depth_of(vec4f(in.point, 1.0)));
+}

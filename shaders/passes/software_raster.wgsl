@@ -1,0 +1,201 @@
+// Fills the surface buffer in compute shaders, for a GPU with few units that rasterise.
+//
+// A thread draws each small triangle, and queues a large one in bands of rows, which a workgroup each then draws.
+// A 64-bit atomic keeps each pixel's nearest depth, with the triangle at it.
+// Nothing is clipped, so the whole scene must lie before the eye.
+
+// The instances of one mesh. Triangles are numbered through all batches and instances.
+struct Batch {
+    first_triangle: u32,
+    // In one instance.
+    triangles: u32,
+    first_instance: u32,
+    // The sign of a front face's area in pixels. It is 0 for a prop, which has two.
+    front: f32,
+    // In `words`.
+    indices: u32,
+    positions: u32,
+    normals: u32,
+    vertex_words: u32,
+}
+
+struct Counts {
+    triangles: u32,
+    batches: u32,
+    // A triangle whose box has more pixels is queued.
+    max_pixels: u32,
+}
+
+struct Bands {
+    count: atomic<u32>,
+    triangles_and_rows: array<vec2u>,
+}
+
+@group(0) @binding(0) var<uniform> counts: Counts;
+@group(0) @binding(1) var<storage> batches: array<Batch>;
+@group(0) @binding(2) var<storage> words: array<u32>;
+@group(0) @binding(3) var<storage> transforms: array<Transform>;
+@group(0) @binding(4) var<storage> materials: array<mat4x4f>;
+@group(2) @binding(0) var gbuffer: texture_storage_2d<rgba32uint, write>;
+// Each pixel's reversed depth, above its triangle with the bits flipped, so that the first of equals wins.
+// `resolve` leaves them 0.
+@group(2) @binding(1) var<storage, read_write> visibility: array<atomic<u64>>;
+@group(2) @binding(2) var<storage, read_write> bands: Bands;
+
+const BAND_ROWS = 8u;
+// Corners snap to this grid, as a GPU's own rasteriser has it.
+const SUBPIXELS = 256.0;
+// Rounding may put a pixel on an edge outside both its triangles, by this share of a product.
+const EDGE_SLACK = 2e-7;
+
+struct Triangle {
+    batch: Batch,
+    instance: u32,
+    vertices: vec3u,
+    points: mat3x4f,
+    // Each corner's column and row, in which a pixel's centre is whole; its reversed depth; and its w.
+    x: vec3f,
+    y: vec3f,
+    z: vec3f,
+    w: vec3f,
+}
+
+// A triangle on the grid, and the pixels that it may cover.
+struct ScreenTriangle {
+    number: u32,
+    x: vec3f,
+    y: vec3f,
+    z: vec3f,
+    first: vec2u,
+    end: vec2u,
+}
+
+fn vector_at(word: u32) -> vec3f {
+    return bitcast<vec3f>(vec3u(words[word], words[word + 1u], words[word + 2u]));
+}
+
+fn triangle_numbered(number: u32) -> Triangle {
+    var low = 0u;
+    var high = counts.batches;
+    while high - low > 1u {
+        let middle = (low + high) / 2u;
+        let is_before = number < batches[middle].first_triangle;
+        high = select(high, middle, is_before);
+        low = select(middle, low, is_before);
+    }
+    let batch = batches[low];
+    let instance = batch.first_instance + (number - batch.first_triangle) / batch.triangles;
+    let index = batch.indices + 3u * ((number - batch.first_triangle) % batch.triangles);
+    let vertices = vec3u(words[index], words[index + 1u], words[index + 2u]) * batch.vertex_words;
+    let transform = transforms[instance];
+    let at = batch.positions + vertices;
+    let points = mat3x4f(transform_point(transform, vector_at(at.x)), transform_point(transform, vector_at(at.y)), transform_point(transform, vector_at(at.z)));
+    let clip = transpose(view.clip_from_world * points);
+    let half = 0.5 * vec2f(view.size);
+    let x = half.x * clip[0] / clip[3] + (half.x - 0.5);
+    let y = -half.y * clip[1] / clip[3] + (half.y - 0.5);
+    return Triangle(batch, instance, vertices, points, x, y, clip[2] / clip[3], clip[3]);
+}
+
+// It covers nothing if it faces away.
+fn project(number: u32) -> ScreenTriangle {
+    let triangle = triangle_numbered(number);
+    let x = round(triangle.x * SUBPIXELS) / SUBPIXELS;
+    let y = round(triangle.y * SUBPIXELS) / SUBPIXELS;
+    let area = (x.y - x.x) * (y.z - y.x) - (y.y - y.x) * (x.z - x.x);
+    let size = vec2f(view.size);
+    let first = vec2u(clamp(ceil(vec2f(min(x.x, min(x.y, x.z)), min(y.x, min(y.y, y.z)))), vec2f(0.0), size));
+    let end = vec2u(clamp(floor(vec2f(max(x.x, max(x.y, x.z)), max(y.x, max(y.y, y.z)))) + 1.0, vec2f(0.0), size));
+    let is_seen = abs(area) > 0.0 && area * triangle.batch.front >= 0.0;
+    // Wound so that its area is positive.
+    let keeps = area > 0.0;
+    return ScreenTriangle(number, select(x.xzy, x, keeps), select(y.xzy, y, keeps), select(triangle.z.xzy, triangle.z, keeps), first, select(first, end, is_seen));
+}
+
+fn draw(screen: ScreenTriangle, pixel: vec2u) {
+    let x = screen.x - f32(pixel.x);
+    let y = screen.y - f32(pixel.y);
+    let product = x.yzx * y.zxy;
+    let barycentrics = product - y.yzx * x.zxy;
+    if any(barycentrics < -EDGE_SLACK * abs(product)) {
+        return;
+    }
+    let clamped = max(barycentrics, vec3f(1e-20));
+    let depth = bitcast<u32>(screen.z.x + dot(clamped, screen.z - screen.z.x) / (clamped.x + clamped.y + clamped.z));
+    atomicMax(&visibility[pixel.y * view.size.x + pixel.x], (u64(depth) << 32u) | u64(~screen.number));
+}
+
+@compute @workgroup_size(64)
+fn draw_triangles(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let number = id.y * groups.x * 64u + id.x;
+    if number >= counts.triangles {
+        return;
+    }
+    let screen = project(number);
+    let size = screen.end - screen.first;
+    var row = screen.first.y;
+    if size.x * size.y > counts.max_pixels {
+        var slot = atomicAdd(&bands.count, (size.y + BAND_ROWS - 1u) / BAND_ROWS);
+        // What does not fit the queue is drawn here.
+        for (; row < screen.end.y && slot < arrayLength(&bands.triangles_and_rows); row += BAND_ROWS) {
+            bands.triangles_and_rows[slot] = vec2u(number, row);
+            slot++;
+        }
+    }
+    var pixel = vec2u(screen.first.x, row);
+    while pixel.y < screen.end.y && size.x > 0u {
+        draw(screen, pixel);
+        pixel = select(vec2u(screen.first.x, pixel.y + 1u), pixel + vec2u(1u, 0u), pixel.x + 1u < screen.end.x);
+    }
+}
+
+@compute @workgroup_size(8, BAND_ROWS)
+fn draw_bands(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_id) thread: vec3u) {
+    let count = min(atomicLoad(&bands.count), arrayLength(&bands.triangles_and_rows));
+    for (var slot = group.x; slot < count; slot += groups.x) {
+        let band = bands.triangles_and_rows[slot];
+        let screen = project(band.x);
+        for (var pixel = vec2u(screen.first.x, band.y) + thread.xy; all(pixel < screen.end); pixel.x += 8u) {
+            draw(screen, pixel);
+        }
+    }
+}
+
+fn texel_of(triangle: Triangle, pixel: vec2f) -> vec4u {
+    let x = triangle.x - pixel.x;
+    let y = triangle.y - pixel.y;
+    let areas = x.yzx * y.zxy - y.yzx * x.zxy;
+    // The grid may have let in a pixel from just outside.
+    let perspective = max(areas * sign(areas.x + areas.y + areas.z), vec3f(1e-20)) / triangle.w;
+    let barycentrics = perspective / (perspective.x + perspective.y + perspective.z);
+    let depth = dot(view.depth_plane, triangle.points * barycentrics);
+    let transform = transforms[triangle.instance];
+    let at = triangle.batch.normals + triangle.vertices;
+    let normals = mat3x3f(vector_at(at.x), vector_at(at.y), vector_at(at.z));
+    if triangle.batch.front != 0.0 {
+        return stone_texel(triangle.instance + 1u, stone_normal(transform, normals * barycentrics), depth);
+    }
+    let blended = mat3x3f(prop_normal(transform, normals[0]), prop_normal(transform, normals[1]), prop_normal(transform, normals[2])) * barycentrics;
+    let face = cross((triangle.points[1] - triangle.points[0]).xyz, (triangle.points[2] - triangle.points[0]).xyz);
+    let normal = face_forward(face_forward(-(view.ray_direction * vec3f(pixel, 1.0)), face), blended);
+    let material = materials[triangle.instance];
+    return prop_texel(triangle.instance + 1u, material[0].rgb, material[1].x, material[0].a, normal, depth);
+}
+
+@compute @workgroup_size(32, 4)
+fn resolve(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= view.size) {
+        return;
+    }
+    let index = id.y * view.size.x + id.x;
+    if index == 0u {
+        atomicStore(&bands.count, 0u);
+    }
+    let flipped = u32(atomicLoad(&visibility[index]));
+    var texel = vec4u();
+    if flipped != 0u {
+        atomicStore(&visibility[index], u64(0));
+        texel = texel_of(triangle_numbered(~flipped), vec2f(id.xy));
+    }
+    textureStore(gbuffer, id.xy, texel);
+}

@@ -1,0 +1,56 @@
+// Draws directions toward a room's lamps: the parts that are far brighter than its mean. The rest needs no aiming.
+//
+// Directions are folded onto a square of cells. Each holds Walker's threshold and alias, and its own probability.
+
+@group(3) @binding(4) var stone_light_table: texture_2d<f32>;
+@group(3) @binding(5) var prop_light_table: texture_2d<f32>;
+
+const LIGHT_TABLE_SIDE = 256u;
+
+struct LightSample {
+    direction: vec3f,
+    // By solid angle. It is zero in a room with no lamps.
+    pdf: f32,
+}
+
+fn light_cell(cell: vec2u, for_props: bool) -> vec4f {
+    if for_props {
+        return textureLoad(prop_light_table, cell, 0);
+    }
+    return textureLoad(stone_light_table, cell, 0);
+}
+
+fn local_light_pdf(direction: vec3f, for_props: bool) -> f32 {
+    let cell = min(vec2u(oct_encode(direction) * f32(LIGHT_TABLE_SIDE)), vec2u(LIGHT_TABLE_SIDE - 1u));
+    let stretch = abs(direction.x) + abs(direction.y) + abs(direction.z);
+    return light_cell(cell, for_props).z * f32(LIGHT_TABLE_SIDE * LIGHT_TABLE_SIDE) / (4.0 * stretch * stretch * stretch);
+}
+
+fn room_from_world(for_props: bool) -> mat3x3f {
+    if for_props {
+        return view.metal_environment_from_world;
+    }
+    return view.environment_from_world;
+}
+
+fn light_pdf(direction: vec3f, for_props: bool) -> f32 {
+    return local_light_pdf(room_from_world(for_props) * direction, for_props);
+}
+
+fn sample_light(for_props: bool) -> LightSample {
+    let choice = random_2d(1u);
+    var number = u32(choice.x * f32(LIGHT_TABLE_SIDE * LIGHT_TABLE_SIDE));
+    let entry = light_cell(vec2u(number % LIGHT_TABLE_SIDE, number / LIGHT_TABLE_SIDE), for_props);
+    number = select(u32(entry.y), number, choice.y < entry.x);
+    let place = vec2f(vec2u(number % LIGHT_TABLE_SIDE, number / LIGHT_TABLE_SIDE)) + mix(vec2f(0.001), vec2f(0.999), random_2d(2u));
+    let direction = normalize(oct_decode(place / f32(LIGHT_TABLE_SIDE)));
+    return LightSample(direction * room_from_world(for_props), local_light_pdf(direction, for_props));
+}
+
+// Stones and props may stand in different rooms. A path takes that of the last thing that it met.
+fn environment_radiance(direction: vec3f, for_props: bool) -> vec3f {
+    if for_props {
+        return blurred_environment(direction, 0.0);
+    }
+    return environment(view.environment_from_world * direction) * view.environment_scale;
+}
