@@ -5,8 +5,8 @@ cd "$(dirname "$0")/.."
 
 if [[ $OSTYPE != linux* || -n ${DISPLAY:-}${WAYLAND_DISPLAY:-} ]]; then
   scripts/setup.sh window
-  cargo run --release --locked
+  cargo run --profile quick --locked
 else
   scripts/setup.sh
-  cargo run --release --locked -- render round -o diamond.png
+  cargo run --profile quick --locked -- render round -o diamond.png
 fi

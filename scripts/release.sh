@@ -22,7 +22,7 @@ for target in "$@"; do
   name=gemcube-$version-$target
   rm -rf "dist/$name" "dist/$name".*
   mkdir "dist/$name"
-  cp -R README.md LICENSE-* docs meshes "dist/$name"
+  cp -R README.md CHANGELOG.md LICENSE-* docs meshes "dist/$name"
   if [[ $target == *windows* ]]; then
     cp "$built/gemcube.exe" "dist/$name"
     (cd dist && python3 -m zipfile --create "$name.zip" "$name")

@@ -28,7 +28,7 @@ packages=(g++ libvulkan1 mesa-vulkan-drivers)
 for job in "$@"; do
   case $job in
     window) packages+=("${window[@]}") ;;
-    test) packages+=("${window[@]}" xvfb xdotool chromium glslang-tools ffmpeg poppler-utils) ;;
+    test) packages+=("${window[@]}" xvfb xdotool chromium glslang-tools ffmpeg poppler-utils python3-venv) ;;
     all) packages+=(xauth firefox-esr webkit2gtk-driver libegl1 libgl1-mesa-dri wine wine64 unzip) ;;
     lint) packages+=(shellcheck python3-venv) ;;
     x86_64-pc-windows-gnu) packages+=(g++-mingw-w64-x86-64) ;;

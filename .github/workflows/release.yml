@@ -20,15 +20,15 @@ jobs:
       matrix:
         include:
           # The oldest Ubuntu, for the oldest glibc.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
           - { os: windows-latest, target: x86_64-pc-windows-msvc, flags: -C target-feature=+crt-static }
           - { os: macos-latest, target: aarch64-apple-darwin }
     runs-on: ${{ matrix.os }}
     env:
       RUSTFLAGS: ${{ matrix.flags }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with: { python-version: '3.11' }
       - run: rustup toolchain install stable --profile minimal && rustup default stable
       - run: scripts/release.sh ${{ matrix.target }}
@@ -36,7 +36,7 @@ jobs:
       - run: scripts/wheel.sh
       - if: runner.os == 'Linux'
         run: scripts/studio.sh && tar -C dist -czf dist/gemcube-studio.tar.gz studio
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist/gemcube-*
@@ -48,7 +48,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with: { merge-multiple: true }
       - run: gh release create "$GITHUB_REF_NAME" gemcube-* --draft --title "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY"
         env:

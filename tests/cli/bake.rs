@@ -1,4 +1,4 @@
-use crate::Desk;
+use crate::TestDir;
 use glam::{DMat4, DVec3};
 
 /// Two tetrahedra of one shape, the second moved and twice as large, and a third of another.
@@ -9,27 +9,27 @@ const THREE_STONES: &str = "usemtl Ruby\n\
 
 #[test]
 fn a_bake_reports_its_test_and_draws_the_same_picture_from_its_file() {
-    let desk = Desk::new().with("lopsided.glb", "stone.glb");
-    let report = desk.json("bake stone.glb -o stone.ktx2 --preview cube.png");
+    let dir = TestDir::new().with("lopsided.glb", "stone.glb");
+    let report = dir.json("bake stone.glb -o stone.ktx2 --preview cube.png");
     assert!(report["shapes"][0]["paths_right"].as_f64().unwrap() > 99.5 && report["manifest"].is_null());
-    assert_eq!(desk.picture("cube.png").dimensions(), (8 * 256, 3 * 256));
+    assert_eq!(dir.picture("cube.png").dimensions(), (8 * 256, 3 * 256));
     for tracer in ["baked", "distance"] {
-        desk.succeed(&format!("render stone.glb -o fresh.png --size 32x32 --samples 1 --tracer {tracer}"));
-        desk.succeed(&format!(
+        dir.succeed(&format!("render stone.glb -o fresh.png --size 32x32 --samples 1 --tracer {tracer}"));
+        dir.succeed(&format!(
             "render stone.glb -o saved.png --size 32x32 --samples 1 --tracer {tracer} --bake stone.ktx2"
         ));
-        assert_eq!(desk.read("fresh.png"), desk.read("saved.png"));
+        assert_eq!(dir.read("fresh.png"), dir.read("saved.png"));
     }
-    desk.run("render round -o other.png --bake stone.ktx2").assert_refused(1, &["stone.ktx2", "another mesh"]);
+    dir.run("render round -o other.png --bake stone.ktx2").assert_refused(1, &["stone.ktx2", "another mesh"]);
 }
 
 #[test]
 fn equal_stones_share_a_bake_and_the_manifest_places_each() {
-    let desk = Desk::new();
-    desk.write("three.obj", THREE_STONES);
-    desk.succeed("bake three.obj -o out/three.ktx2 --resolution 16 --compress");
-    assert_eq!(desk.names_in("out"), ["three.0.ktx2", "three.1.ktx2", "three.json"]);
-    let manifest: serde_json::Value = serde_json::from_slice(&desk.read("out/three.json")).unwrap();
+    let dir = TestDir::new();
+    dir.write("three.obj", THREE_STONES);
+    dir.succeed("bake three.obj -o out/three.ktx2 --resolution 16 --compress");
+    assert_eq!(dir.names_in("out"), ["three.0.ktx2", "three.1.ktx2", "three.json"]);
+    let manifest: serde_json::Value = serde_json::from_slice(&dir.read("out/three.json")).unwrap();
     let stone = &manifest["stones"][1];
     assert!(manifest["version"] == 1 && stone["shape"] == manifest["stones"][0]["shape"]);
     let bake_from_mesh: DMat4 = serde_json::from_value(stone["bake_from_mesh"].clone()).unwrap();
@@ -37,59 +37,59 @@ fn equal_stones_share_a_bake_and_the_manifest_places_each() {
         serde_json::from_value(manifest["shapes"][stone["shape"].as_u64().unwrap() as usize]["centre"].clone())
             .unwrap();
     assert!(bake_from_mesh.transform_point3(DVec3::new(6.0, 1.25, 1.5)).abs_diff_eq(centre, 1e-4));
-    desk.succeed("render three.obj -o three.png --size 16x16 --samples 1 --bake out/three.json");
+    dir.succeed("render three.obj -o three.png --size 16x16 --samples 1 --bake out/three.json");
     assert_eq!(
-        desk.json("bake three.obj -o out/three.ktx2 --resolution 16 --compress --skip-up-to-date")["up_to_date"][0],
+        dir.json("bake three.obj -o out/three.ktx2 --resolution 16 --compress --skip-up-to-date")["up_to_date"][0],
         "three.obj"
     );
 }
 
 #[test]
 fn a_bake_overwrites_no_stranger_and_is_redone_when_a_file_is_gone() {
-    let desk = Desk::new();
-    desk.write("three.obj", THREE_STONES);
-    desk.write("three.0.obj", THREE_STONES);
-    desk.write("mine.json", "{}");
-    desk.run("bake three.obj -o mine.ktx2 --resolution 16 --skip-up-to-date")
+    let dir = TestDir::new();
+    dir.write("three.obj", THREE_STONES);
+    dir.write("three.0.obj", THREE_STONES);
+    dir.write("mine.json", "{}");
+    dir.run("bake three.obj -o mine.ktx2 --resolution 16 --skip-up-to-date")
         .assert_refused(1, &["mine.json", "overwrite"]);
-    desk.run("bake . -o {name}.ktx2").assert_refused(2, &["three.0.ktx2"]);
-    assert_eq!((desk.read("mine.json"), desk.names_in(".").len()), (b"{}".into(), 3));
+    dir.run("bake . -o {name}.ktx2").assert_refused(2, &["three.0.ktx2"]);
+    assert_eq!((dir.read("mine.json"), dir.names_in(".").len()), (b"{}".into(), 3));
 
-    desk.succeed("bake three.obj -o out/a.ktx2 --resolution 16");
-    std::fs::remove_file(desk.path("out/a.1.ktx2")).unwrap();
-    desk.succeed("bake three.obj -o out/a.ktx2 --resolution 16 --skip-up-to-date");
-    assert_eq!(desk.names_in("out"), ["a.0.ktx2", "a.1.ktx2", "a.json"]);
+    dir.succeed("bake three.obj -o out/a.ktx2 --resolution 16");
+    std::fs::remove_file(dir.path("out/a.1.ktx2")).unwrap();
+    dir.succeed("bake three.obj -o out/a.ktx2 --resolution 16 --skip-up-to-date");
+    assert_eq!(dir.names_in("out"), ["a.0.ktx2", "a.1.ktx2", "a.json"]);
 }
 
 #[test]
 fn each_format_keeps_its_own_manifest() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for format in ["dds", "exr", "ktx2"] {
-        desk.succeed(&format!("bake round -o out/a.{format} --resolution 16"));
+        dir.succeed(&format!("bake round -o out/a.{format} --resolution 16"));
     }
-    assert_eq!(desk.names_in("out"), ["a.dds", "a.dds.json", "a.exr", "a.exr.json", "a.ktx2"]);
+    assert_eq!(dir.names_in("out"), ["a.dds", "a.dds.json", "a.exr", "a.exr.json", "a.ktx2"]);
 }
 
 #[test]
 fn a_bake_is_refused_for_a_stone_that_differs_by_one_small_facet() {
-    let desk = Desk::new();
-    desk.succeed("export round -o round.asc");
-    desk.write("nicked.asc", [desk.read("round.asc"), b"a -20 0.82 1 n nick\n".into()].concat());
-    desk.succeed("bake round.asc -o round.ktx2 --resolution 16");
-    desk.run("render nicked.asc -o out.png --bake round.ktx2").assert_refused(1, &["another mesh"]);
+    let dir = TestDir::new();
+    dir.succeed("export round -o round.asc");
+    dir.write("nicked.asc", [dir.read("round.asc"), b"a -20 0.82 1 n nick\n".into()].concat());
+    dir.succeed("bake round.asc -o round.ktx2 --resolution 16");
+    dir.run("render nicked.asc -o out.png --bake round.ktx2").assert_refused(1, &["another mesh"]);
 }
 
 #[test]
 fn saved_surroundings_show_the_floor_below_a_stone_and_the_sky_above() {
-    let desk = Desk::new().with("pieces/collar.glb", "collar.glb");
+    let dir = TestDir::new().with("pieces/collar.glb", "collar.glb");
     let manifest = |flags: &str| -> serde_json::Value {
-        desk.succeed(&format!("bake collar.glb -o collar.dds --resolution 16 {flags}"));
-        serde_json::from_slice(&desk.read("collar.dds.json")).unwrap()
+        dir.succeed(&format!("bake collar.glb -o collar.dds --resolution 16 {flags}"));
+        serde_json::from_slice(&dir.read("collar.dds.json")).unwrap()
     };
     assert_eq!(manifest("")["version"], 1);
     let manifest = manifest("--surroundings --skip-up-to-date");
     let saved = &manifest["surroundings"];
-    let texels: Vec<[u32; 4]> = bytemuck::pod_collect_to_vec(&desk.read(saved["file"].as_str().unwrap()));
+    let texels: Vec<[u32; 4]> = bytemuck::pod_collect_to_vec(&dir.read(saved["file"].as_str().unwrap()));
     let side = saved["outlooks"][0]["side"].as_u64().unwrap() as usize;
     assert!(manifest["version"] == 2 && texels.len() == side * side);
     // On the square, −Y is the middle of the first row and +Y that of the last.

@@ -1,36 +1,36 @@
 //! What a faceter takes to the machine.
 
-use crate::{Desk, quote::pdf_text};
+use crate::{TestDir, quote::pdf_text};
 
-fn text(desk: &Desk, name: &str) -> String {
-    String::from_utf8(desk.read(name)).unwrap()
+fn text(dir: &TestDir, name: &str) -> String {
+    String::from_utf8(dir.read(name)).unwrap()
 }
 
 #[test]
 fn a_design_keeps_its_symmetry_and_its_shape_in_every_format() {
-    let desk = Desk::new();
-    desk.succeed("export round -o a.asc");
-    assert!(text(&desk, "a.asc").contains("\r\ny 8 y\r\n"));
-    desk.write("a.asc", text(&desk, "a.asc").replace("y 8 y", "y 4 n"));
-    let own = desk.json("inspect a.asc");
+    let dir = TestDir::new();
+    dir.succeed("export round -o a.asc");
+    assert!(text(&dir, "a.asc").contains("\r\ny 8 y\r\n"));
+    dir.write("a.asc", text(&dir, "a.asc").replace("y 8 y", "y 4 n"));
+    let own = dir.json("inspect a.asc");
     for name in ["b.gcs", "b.stl"] {
-        desk.succeed(&format!("export a.asc -o {name}"));
-        let back = desk.json(&format!("inspect {name}"));
+        dir.succeed(&format!("export a.asc -o {name}"));
+        let back = dir.json(&format!("inspect {name}"));
         let [own, back] =
             [&own, &back].map(|all| (&all["shapes"][0]["facets"], all["stone_list"][0]["depth_mm"].as_f64().unwrap()));
         assert!(own.0 == back.0 && (own.1 - back.1).abs() < 1e-4, "{name}");
     }
-    desk.succeed("export b.gcs -o c.asc");
-    assert!(text(&desk, "c.asc").contains("\r\ny 4 n\r\n"));
+    dir.succeed("export b.gcs -o c.asc");
+    assert!(text(&dir, "c.asc").contains("\r\ny 4 n\r\n"));
 }
 
 #[test]
 fn a_gear_leaves_whole_indices_and_nearly_the_same_stone() {
-    let desk = Desk::new();
-    assert!(desk.succeed("export oval -o a.asc").stderr.contains("--gear"));
+    let dir = TestDir::new();
+    assert!(dir.succeed("export oval -o a.asc").stderr.contains("--gear"));
     for (cut, teeth) in [("oval", 96), ("marquise", 120), ("heart", 80), ("cushion", 64)] {
-        desk.succeed(&format!("export {cut} -o a.asc --gear {teeth}"));
-        let design = text(&desk, "a.asc");
+        dir.succeed(&format!("export {cut} -o a.asc --gear {teeth}"));
+        let design = text(&dir, "a.asc");
         let mut indices = design.lines().filter(|line| line.starts_with("a ")).flat_map(|line| line.split(' ').skip(3));
         assert!(
             design.contains(&format!("g {teeth} "))
@@ -39,18 +39,18 @@ fn a_gear_leaves_whole_indices_and_nearly_the_same_stone() {
             "{design}"
         );
         let [own, snapped] =
-            [cut, "a.asc"].map(|input| desk.json(&format!("inspect {input}"))["shapes"][0]["volume"].as_f64().unwrap());
+            [cut, "a.asc"].map(|input| dir.json(&format!("inspect {input}"))["shapes"][0]["volume"].as_f64().unwrap());
         assert!((snapped / own - 1.0).abs() < 0.01, "{cut}");
     }
 }
 
 #[test]
 fn the_cutting_sheet_has_every_tier_twice_and_the_footnotes() {
-    let desk = Desk::new();
-    desk.succeed("export oval -o a.asc --gear 96");
-    desk.write("a.asc", text(&desk, "a.asc") + "F Polish the table last\r\n");
-    desk.succeed("analyze a.asc --report a.pdf --samples 1 --max-tilt 5");
-    let sheet = pdf_text(&desk, "a.pdf");
+    let dir = TestDir::new();
+    dir.succeed("export oval -o a.asc --gear 96");
+    dir.write("a.asc", text(&dir, "a.asc") + "F Polish the table last\r\n");
+    dir.succeed("analyze a.asc --report a.pdf --samples 1 --max-tilt 5");
+    let sheet = pdf_text(&dir, "a.pdf");
     let count = |label: &str| sheet.split_whitespace().filter(|word| *word == label).count();
     assert_eq!(["P1", "P9", "C1", "C9", "T", "end"].map(count), [2, 2, 2, 2, 2, 1], "{sheet}");
     assert!(sheet.contains("Polish the table last"));

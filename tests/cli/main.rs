@@ -9,10 +9,13 @@ mod bench;
 mod common;
 mod compare;
 mod engines;
+mod exports;
 mod faceting;
+mod help;
 mod inspect;
 #[cfg(target_os = "linux")]
 mod outputs;
+mod overrides;
 mod presets;
 mod quote;
 mod refusals;
@@ -23,4 +26,4 @@ mod snapshots;
 mod turntable;
 mod web;
 
-use common::{Desk, Ran};
+use common::{Ran, TestDir};

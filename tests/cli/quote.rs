@@ -1,6 +1,6 @@
 //! True sizes, a quote, and a customer's changes.
 
-use crate::Desk;
+use crate::TestDir;
 use gemcube::{Scene, Settings, glam::DVec3};
 use serde_json::Value;
 
@@ -10,7 +10,7 @@ fn assert_near(value: &Value, wanted: f64, slack: f64) {
 }
 
 /// The sample ring as one mesh with no names, in units of this many millimetres and turned off every axis.
-fn write_ring(desk: &Desk, name: &str, unit_mm: f64) {
+fn write_ring(dir: &TestDir, name: &str, unit_mm: f64) {
     let (ring, mut text, mut first) = (Scene::open("ring", &Settings::default()).unwrap(), String::new(), 1);
     for part in ring.parts() {
         let mesh = part.mesh();
@@ -23,67 +23,66 @@ fn write_ring(desk: &Desk, name: &str, unit_mm: f64) {
         mesh.triangles.iter().for_each(|[a, b, c]| text += &format!("f {} {} {}\n", first + a, first + b, first + c));
         first += mesh.positions.len() as u32;
     }
-    desk.write(name, text);
+    dir.write(name, text);
 }
 
 #[test]
 fn a_ring_has_one_quote_in_any_unit_and_says_how_it_knows() {
-    let desk = Desk::new();
-    let own = desk.json("inspect ring");
+    let dir = TestDir::new();
+    let own = dir.json("inspect ring");
     assert_eq!((&own["unit_basis"], &own["ring_size"]["us"]), (&"stated".into(), &6.0.into()));
     for (unit_mm, flags, basis) in [(25.4, "", "guessed-from-bore"), (10.0, "--units cm", "stated")] {
-        write_ring(&desk, "a.obj", unit_mm);
-        let quote = desk.json(&format!("inspect a.obj {flags}"));
+        write_ring(&dir, "a.obj", unit_mm);
+        let quote = dir.json(&format!("inspect a.obj {flags}"));
         assert_eq!((&quote["unit_basis"], &quote["metal_is_unsure"]), (&basis.into(), &false.into()));
         assert_near(&quote["ring_inner_diameter_mm"], 16.5, 0.02);
         assert_near(&quote["stone_list"][0]["width_mm"], 7.4, 0.005);
         assert_near(&quote["total_carats"], own["total_carats"].as_f64().unwrap(), 0.001);
         assert_near(&quote["metal_volume_mm3"], own["metal_volume_mm3"].as_f64().unwrap(), 0.5);
-        assert_near(&desk.json(&format!("analyze a.obj {flags}"))["carat"], 1.496, 0.002);
+        assert_near(&dir.json(&format!("analyze a.obj {flags}"))["carat"], 1.496, 0.002);
     }
-    write_ring(&desk, "a.obj", 4.0);
+    write_ring(&dir, "a.obj", 4.0);
     for line in ["inspect a.obj", "inspect pear", "analyze pear"] {
         assert!(
-            desk.succeed(line).stdout.contains("ct in all, assumed")
-                || desk.succeed(line).stdout.contains("ct, assumed")
+            dir.succeed(line).stdout.contains("ct in all, assumed") || dir.succeed(line).stdout.contains("ct, assumed")
         );
     }
 }
 
 #[test]
 fn open_metal_is_unsure_and_names_stay_text_in_every_file() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let stone = "o =1+1 <戒指>\nusemtl Ruby\nv 0 0 0\nv 2 0 0\nv 0 2 0\nv 0 0 3\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n";
-    desk.write(
+    dir.write(
         "戒指.obj",
         format!("{stone}o Shank\nusemtl Gold\nv 5 0 0\nv 9 0 0\nv 5 4 0\nv 5 0 4\nf 5 7 6\nf 5 6 8\nf 8 7 5\n"),
     );
-    let ran = desk.succeed("inspect 戒指.obj --units mm -o a.csv -o a.pdf --samples 1 --surroundings none");
+    let ran = dir.succeed("inspect 戒指.obj --units mm -o a.csv -o a.pdf --samples 1 --surroundings none");
     assert!(ran.stdout.contains("unsure") && ran.stdout.lines().count() < 25, "{}", ran.stdout);
-    let table = String::from_utf8(desk.read("a.csv")).unwrap();
+    let table = String::from_utf8(dir.read("a.csv")).unwrap();
     assert!(table.contains("stone,'=1+1 <戒指>,1,fancy,ruby,") && table.contains(",0.0400,"), "{table}");
-    let text = pdf_text(&desk, "a.pdf");
+    let text = pdf_text(&dir, "a.pdf");
     assert!(text.contains("戒指") && text.contains("ruby") && text.matches('\x0c').count() == 1, "{text}");
 }
 
-pub fn pdf_text(desk: &Desk, name: &str) -> String {
-    String::from_utf8(std::process::Command::new("pdftotext").arg(desk.path(name)).arg("-").output().unwrap().stdout)
+pub fn pdf_text(dir: &TestDir, name: &str) -> String {
+    String::from_utf8(std::process::Command::new("pdftotext").arg(dir.path(name)).arg("-").output().unwrap().stdout)
         .unwrap()
 }
 
 #[test]
 fn a_new_stone_keeps_the_girdle_plane_and_the_axis_and_survives_an_export() {
-    let desk = Desk::new();
-    write_ring(&desk, "a.obj", 1.0);
-    desk.succeed("export princess -o own.asc");
+    let dir = TestDir::new();
+    write_ring(&dir, "a.obj", 1.0);
+    dir.succeed("export princess -o own.asc");
     let ran =
-        desk.succeed("export a.obj -o b.glb --part-cut centre=own.asc --part-carat centre=3 --part-gem centre=ruby");
+        dir.succeed("export a.obj -o b.glb --part-cut centre=own.asc --part-carat centre=3 --part-gem centre=ruby");
     assert!(ran.stderr.contains("no longer fits its setting: it overhangs"), "{}", ran.stderr);
-    let stone = &desk.json("inspect b.glb")["stone_list"][0];
+    let stone = &dir.json("inspect b.glb")["stone_list"][0];
     assert_eq!((&stone["cut"], &stone["gem"]), (&"princess".into(), &"ruby".into()));
     assert_near(&stone["carats"], 3.0, 1e-3);
 
-    let changed = Scene::open(desk.path("b.glb"), &Settings::default()).unwrap();
+    let changed = Scene::open(dir.path("b.glb"), &Settings::default()).unwrap();
     let centre = &changed.parts()[changed.select("centre").unwrap()[0]];
     let points = centre
         .mesh()
@@ -95,18 +94,18 @@ fn a_new_stone_keeps_the_girdle_plane_and_the_axis_and_survives_an_export() {
     // The girdle's eight corners.
     assert!((points[..8].iter().sum::<DVec3>() / 8.0).abs_diff_eq(DVec3::Y * 14.0, 0.01), "{points:?}");
 
-    assert!(!desk.succeed("inspect a.obj --part-cut centre=round --part-carat centre=1.52").stdout.contains("fits"));
-    assert_near(&desk.json("inspect round --part-gem 0=pearl --part-carat 0=5")["total_carats"], 5.0, 0.01);
-    desk.run("inspect a.obj --part-cut centre=ovall").assert_refused(1, &["--part-cut ovall", "oval"]);
-    desk.run("inspect a.obj --part-carat centre=0").assert_refused(2, &["out of range"]);
+    assert!(!dir.succeed("inspect a.obj --part-cut centre=round --part-carat centre=1.52").stdout.contains("fits"));
+    assert_near(&dir.json("inspect round --part-gem 0=pearl --part-carat 0=5")["total_carats"], 5.0, 0.01);
+    dir.run("inspect a.obj --part-cut centre=ovall").assert_refused(1, &["--part-cut ovall", "oval"]);
+    dir.run("inspect a.obj --part-carat centre=0").assert_refused(2, &["out of range"]);
 }
 
 #[test]
 fn one_mesh_of_metal_has_a_head_and_a_band() {
-    let desk = Desk::new();
-    write_ring(&desk, "a.obj", 1.0);
+    let dir = TestDir::new();
+    write_ring(&dir, "a.obj", 1.0);
     let volumes = |line: &str| {
-        let quote = desk.json(line);
+        let quote = dir.json(line);
         let rows = quote["chosen_metals"].as_array().unwrap().clone();
         ["platinum", "rose-gold"]
             .map(|metal| rows.iter().find(|row| row["metal"] == metal).unwrap()["volume_mm3"].clone())
@@ -118,7 +117,7 @@ fn one_mesh_of_metal_has_a_head_and_a_band() {
         let found = volumes(&format!("inspect a.obj {flags}"));
         found.iter().zip(&by_name).for_each(|(found, wanted)| assert_near(found, wanted.as_f64().unwrap(), 2.0));
     }
-    assert!(desk.succeed("inspect round --part-metal head=silver").stdout.contains("it is no ring"));
+    assert!(dir.succeed("inspect round --part-metal head=silver").stdout.contains("it is no ring"));
 }
 
 #[test]
@@ -137,10 +136,9 @@ fn a_fused_head_is_cut_from_its_band_with_no_gap() {
             [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(on, round)| (step + on) % steps * 4 + (side + round) % 4 + 1);
         text += &format!("f {a} {b} {c} {d}\n");
     }
-    let desk = Desk::new();
-    desk.write("signet.obj", text);
-    let [whole, cut] =
-        ["", "--part-metal head=platinum"].map(|flags| desk.json(&format!("inspect signet.obj {flags}")));
+    let dir = TestDir::new();
+    dir.write("signet.obj", text);
+    let [whole, cut] = ["", "--part-metal head=platinum"].map(|flags| dir.json(&format!("inspect signet.obj {flags}")));
     assert_eq!((&cut["parts"][1]["name"], &cut["metal_is_unsure"]), (&"head".into(), &false.into()));
     assert_near(&cut["metal_volume_mm3"], whole["metal_volume_mm3"].as_f64().unwrap(), 0.5);
     assert_near(&cut["chosen_metals"][0]["volume_mm3"], 120.0, 25.0);
@@ -148,12 +146,12 @@ fn a_fused_head_is_cut_from_its_band_with_no_gap() {
 
 #[test]
 fn a_quote_tells_of_an_unusual_colour_and_of_a_cabochon_that_is_too_wide() {
-    let desk = Desk::new();
-    write_ring(&desk, "a.obj", 1.0);
-    let summary = desk.succeed("inspect a.obj --part-colour sides=#2050e0").stdout;
+    let dir = TestDir::new();
+    write_ring(&dir, "a.obj", 1.0);
+    let summary = dir.succeed("inspect a.obj --part-colour sides=#2050e0").stdout;
     assert!(summary.contains("diamond, blue") && summary.contains("diamond  "), "{summary}");
-    assert!(!desk.succeed("inspect a.obj --gem sapphire").stdout.contains("sapphire, "));
-    let opal = desk.succeed("inspect a.obj --part-gem centre=opal --part-carat centre=5");
+    assert!(!dir.succeed("inspect a.obj --gem sapphire").stdout.contains("sapphire, "));
+    let opal = dir.succeed("inspect a.obj --part-gem centre=opal --part-carat centre=5");
     assert!((opal.stdout + &opal.stderr).contains("it overhangs"));
-    desk.run("inspect a.obj --part-cut head=oval").assert_refused(1, &["ring's metal"]);
+    dir.run("inspect a.obj --part-cut head=oval").assert_refused(1, &["ring's metal"]);
 }

@@ -1,13 +1,13 @@
-use crate::{Desk, Ran};
+use crate::{Ran, TestDir};
 
 #[test]
 fn a_bad_input_is_named_with_its_cause_and_spares_the_older_output() {
-    let desk = Desk::new().with("lopsided.glb", "whole.glb");
-    desk.write("half.glb", &desk.read("whole.glb")[..2000]);
-    desk.write("bare.gltf", r#"{"asset": {"version": "2.0"}}"#);
-    desk.write("half.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 8 +X 16\n");
-    desk.write("kept.png", "kept");
-    let before = desk.names_in(".");
+    let dir = TestDir::new().with("lopsided.glb", "whole.glb");
+    dir.write("half.glb", &dir.read("whole.glb")[..2000]);
+    dir.write("bare.gltf", r#"{"asset": {"version": "2.0"}}"#);
+    dir.write("half.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 8 +X 16\n");
+    dir.write("kept.png", "kept");
+    let before = dir.names_in(".");
     for (arguments, words) in [
         ("absent.glb", ["absent.glb", "no such file"]),
         ("rond", ["rond", "round"]),
@@ -17,9 +17,9 @@ fn a_bad_input_is_named_with_its_cause_and_spares_the_older_output() {
         ("round --env attic", ["attic", "studio"]),
         ("round --bake whole.glb", ["whole.glb", "not KTX2"]),
     ] {
-        desk.run(&format!("render {arguments} -o kept.png")).assert_refused(1, &words);
+        dir.run(&format!("render {arguments} -o kept.png")).assert_refused(1, &words);
     }
-    assert_eq!((desk.read("kept.png"), desk.names_in(".")), (b"kept".into(), before));
+    assert_eq!((dir.read("kept.png"), dir.names_in(".")), (b"kept".into(), before));
 }
 
 #[test]
@@ -39,24 +39,24 @@ fn a_bad_flag_is_wrong_usage_and_says_what_would_do() {
         ("--metal tin", ["tin", "rose-gold"]),
         ("--background white", ["--background", "#ffffff"]),
     ] {
-        Desk::new().run(&format!("render round -o out.png {flags}")).assert_refused(2, &words);
+        TestDir::new().run(&format!("render round -o out.png {flags}")).assert_refused(2, &words);
     }
-    Desk::new().run("render round -o out.gif").assert_refused(2, &["out.gif", "--turntable"]);
-    Desk::new().run("bake round -o a.png --preview a.png").assert_refused(2, &["--preview"]);
-    Desk::new().run("export round -o a.glsl --mode light-return").assert_refused(2, &["--mode"]);
-    Desk::new().run("render round -o out.tiff").assert_refused(2, &["out.tiff", ".png"]);
-    Desk::new().run("render round -o out.jpg --background transparent").assert_refused(2, &["JPEG", ".png"]);
+    TestDir::new().run("render round -o out.gif").assert_refused(2, &["out.gif", "--turntable"]);
+    TestDir::new().run("bake round -o a.png --preview a.png").assert_refused(2, &["--preview"]);
+    TestDir::new().run("export round -o a.glsl --mode light-return").assert_refused(2, &["--mode"]);
+    TestDir::new().run("render round -o out.tiff").assert_refused(2, &["out.tiff", ".png"]);
+    TestDir::new().run("render round -o out.jpg --background transparent").assert_refused(2, &["JPEG", ".png"]);
 }
 
 #[test]
 fn an_output_that_cannot_be_written_is_refused() {
-    let desk = Desk::new();
-    desk.write("file", "");
-    desk.run("render round -o file/out.png").assert_refused(1, &["file/out.png", "cannot write"]);
+    let dir = TestDir::new();
+    dir.write("file", "");
+    dir.run("render round -o file/out.png").assert_refused(1, &["file/out.png", "cannot write"]);
 }
 
 #[test]
 fn with_no_adapter_the_message_says_what_to_install() {
-    Ran::from(Desk::new().command("render round -o out.png").env("WGPU_BACKEND", "noop"))
+    Ran::from(TestDir::new().command("render round -o out.png").env("WGPU_BACKEND", "noop"))
         .assert_refused(1, &["no GPU adapter", "mesa-vulkan-drivers"]);
 }

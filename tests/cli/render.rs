@@ -1,13 +1,13 @@
-use crate::Desk;
+use crate::TestDir;
 
 const SMALL: &str = "--size 48x48 --samples 2";
 
 #[test]
 fn the_classic_preset_is_cheap_with_a_lowered_angle_and_flags_override_it() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let picture = |flags: &str| {
-        desk.succeed(&format!("render round -o out.png {SMALL} {flags}"));
-        desk.read("out.png")
+        dir.succeed(&format!("render round -o out.png {SMALL} {flags}"));
+        dir.read("out.png")
     };
     let classic = picture("--preset classic");
     assert_eq!(classic, picture("--tracer cheap --bounces 7 --critical-angle 7 --fire exit"));
@@ -16,29 +16,29 @@ fn the_classic_preset_is_cheap_with_a_lowered_angle_and_flags_override_it() {
 
 #[test]
 fn a_folder_renders_past_a_bad_file_and_then_skips_what_is_done() {
-    let desk = Desk::new().with("lopsided.glb", "in/{view} ❤.GLB");
-    desk.write("in/bad.glb", "<html>");
-    desk.write("in/notes.txt", "");
+    let dir = TestDir::new().with("lopsided.glb", "in/{view} ❤.GLB");
+    dir.write("in/bad.glb", "<html>");
+    dir.write("in/notes.txt", "");
     let line = format!("render in -o out/{{name}}-{{view}}.jpg --view top,side {SMALL}");
-    desk.run(&line).assert_refused(1, &["1 done", "1 failed", "bad.glb"]);
-    assert_eq!(desk.names_in("out"), ["{view} ❤-side.jpg", "{view} ❤-top.jpg"]);
-    desk.run(&format!("{line} --skip-up-to-date")).assert_refused(1, &["0 done, 1 up to date"]);
+    dir.run(&line).assert_refused(1, &["1 done", "1 failed", "bad.glb"]);
+    assert_eq!(dir.names_in("out"), ["{view} ❤-side.jpg", "{view} ❤-top.jpg"]);
+    dir.run(&format!("{line} --skip-up-to-date")).assert_refused(1, &["0 done, 1 up to date"]);
 }
 
 #[test]
 fn colliding_names_are_refused_before_any_work() {
-    let desk = Desk::new().with("lopsided.glb", "a/ring.glb").with("lopsided.glb", "b/Ring.glb");
-    desk.run("render a b -o {name}.png").assert_refused(2, &["a/ring.glb", "b/Ring.glb"]);
-    desk.run("render round -o out.png --view top,side").assert_refused(2, &["{view}"]);
-    assert_eq!(desk.names_in("."), ["a", "b"]);
+    let dir = TestDir::new().with("lopsided.glb", "a/ring.glb").with("lopsided.glb", "b/Ring.glb");
+    dir.run("render a b -o {name}.png").assert_refused(2, &["a/ring.glb", "b/Ring.glb"]);
+    dir.run("render round -o out.png --view top,side").assert_refused(2, &["{view}"]);
+    assert_eq!(dir.names_in("."), ["a", "b"]);
 }
 
 #[test]
 fn a_subject_is_centred_on_exact_white_and_fills_four_fifths_of_the_frame() {
-    let desk = Desk::new().with("lopsided.glb", "stone.glb");
-    desk.succeed("render stone.glb -o {view}.webp --view hero,top,front,side --size 120x100 --samples 2 --background #ffffff --exposure -2");
+    let dir = TestDir::new().with("lopsided.glb", "stone.glb");
+    dir.succeed("render stone.glb -o {view}.webp --view hero,top,front,side --size 120x100 --samples 2 --background #ffffff --exposure -2");
     for view in ["hero", "top", "front", "side"] {
-        let picture = desk.picture(&format!("{view}.webp"));
+        let picture = dir.picture(&format!("{view}.webp"));
         let subject = || {
             picture
                 .enumerate_pixels()
@@ -57,37 +57,37 @@ const TETRAHEDRON: &str = "v 0 0 0\nv 2 0 0\nv 0 2 0\nv 0 0 3\nf 1 3 2\nf 1 2 4\
 
 #[test]
 fn a_models_texture_and_an_environment_are_never_overwritten() {
-    let desk = Desk::new().with("lobes.exr", "room.exr");
-    desk.write("ring.obj", format!("mtllib ring.mtl\nusemtl Skin\n{TETRAHEDRON}"));
-    desk.write("ring.mtl", "newmtl Skin\nmap_Kd ring.png\n");
-    desk.succeed(&format!("render round -o ring.png {SMALL}"));
-    desk.run("render ring.obj -o {name}.png").assert_refused(1, &["ring.png", "overwritten"]);
-    desk.run("render round --env room.exr -o room.exr").assert_refused(1, &["room.exr", "overwritten"]);
+    let dir = TestDir::new().with("lobes.exr", "room.exr");
+    dir.write("ring.obj", format!("mtllib ring.mtl\nusemtl Skin\n{TETRAHEDRON}"));
+    dir.write("ring.mtl", "newmtl Skin\nmap_Kd ring.png\n");
+    dir.succeed(&format!("render round -o ring.png {SMALL}"));
+    dir.run("render ring.obj -o {name}.png").assert_refused(1, &["ring.png", "overwritten"]);
+    dir.run("render round --env room.exr -o room.exr").assert_refused(1, &["room.exr", "overwritten"]);
 }
 
 #[test]
 fn a_floor_changes_neither_the_pose_nor_the_framing() {
-    let desk = Desk::new();
-    desk.write("bare.obj", format!("o Ruby\n{TETRAHEDRON}"));
-    desk.write("floored.obj", format!("o Ruby\n{TETRAHEDRON}o Floor\nv -50 -1 -50\nv 50 -1 -50\nv 0 -1 70\nf 5 6 7\n"));
-    let [bare, floored] = ["bare", "floored"].map(|name| desk.json(&format!("render {name}.obj -o out.png {SMALL}")));
+    let dir = TestDir::new();
+    dir.write("bare.obj", format!("o Ruby\n{TETRAHEDRON}"));
+    dir.write("floored.obj", format!("o Ruby\n{TETRAHEDRON}o Floor\nv -50 -1 -50\nv 50 -1 -50\nv 0 -1 70\nf 5 6 7\n"));
+    let [bare, floored] = ["bare", "floored"].map(|name| dir.json(&format!("render {name}.obj -o out.png {SMALL}")));
     assert_eq!(bare["pictures"], floored["pictures"]);
 }
 
 #[test]
 fn an_empty_folder_fails_alone_and_a_missing_input_is_never_up_to_date() {
-    let desk = Desk::new();
-    desk.write("empty/notes.txt", "");
-    desk.write("round/notes.txt", "");
-    desk.run(&format!("render empty round -o {{name}}.png {SMALL}")).assert_refused(1, &["1 done", "empty", "folder"]);
-    desk.run("render gone.glb -o round.png --skip-up-to-date").assert_refused(1, &["gone.glb"]);
-    desk.run("render round -o {nmae}.png").assert_refused(2, &["{nmae}"]);
+    let dir = TestDir::new();
+    dir.write("empty/notes.txt", "");
+    dir.write("round/notes.txt", "");
+    dir.run(&format!("render empty round -o {{name}}.png {SMALL}")).assert_refused(1, &["1 done", "empty", "folder"]);
+    dir.run("render gone.glb -o round.png --skip-up-to-date").assert_refused(1, &["gone.glb"]);
+    dir.run("render round -o {nmae}.png").assert_refused(2, &["{nmae}"]);
 }
 
 #[test]
 fn a_camera_that_sees_nothing_gets_a_note_and_a_close_up_does_not() {
     let notes = |camera: &str| {
-        Desk::new().json(&format!("render round -o a.png --size 8x8 --samples 1 {camera}"))["notes"].to_string()
+        TestDir::new().json(&format!("render round -o a.png --size 8x8 --samples 1 {camera}"))["notes"].to_string()
     };
     assert!(notes("--eye 0,5,0 --target 0,9,0").contains("sees nothing"));
     assert!(notes("--eye 0,5,9 --target 30,0,0").contains("sees nothing"));
@@ -96,11 +96,11 @@ fn a_camera_that_sees_nothing_gets_a_note_and_a_close_up_does_not() {
 
 #[test]
 fn a_backdrop_covers_the_frame_about_its_middle_in_its_own_colours() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let stripes = [[255, 0, 0], [10, 120, 200], [200, 150, 30], [255, 0, 0]];
-    image::RgbImage::from_fn(80, 20, |x, _| stripes[x as usize / 20].into()).save(desk.path("cloth.png")).unwrap();
-    desk.succeed(&format!("render round -o a.png --backdrop cloth.png --bloom 0 {SMALL}"));
-    let picture = desk.picture("a.png");
+    image::RgbImage::from_fn(80, 20, |x, _| stripes[x as usize / 20].into()).save(dir.path("cloth.png")).unwrap();
+    dir.succeed(&format!("render round -o a.png --backdrop cloth.png --bloom 0 {SMALL}"));
+    let picture = dir.picture("a.png");
     assert_eq!([0, 47].map(|x| picture.get_pixel(x, 0).0), [[10, 120, 200, 255], [200, 150, 30, 255]]);
-    desk.run("render round -o a.png --backdrop gone.jpg").assert_refused(1, &["gone.jpg"]);
+    dir.run("render round -o a.png --backdrop gone.jpg").assert_refused(1, &["gone.jpg"]);
 }

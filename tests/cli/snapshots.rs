@@ -1,6 +1,6 @@
 //! A few small pictures, held to how they looked when someone last judged them. `UPDATE_SNAPSHOTS=1` takes new ones.
 
-use crate::Desk;
+use crate::TestDir;
 use gemcube_measure::compare::flip;
 use std::path::Path;
 
@@ -17,15 +17,15 @@ const MAX_DIFFERENCE: f32 = 0.02;
 
 #[test]
 fn pictures_look_as_their_snapshots_do() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (name, flags) in SNAPSHOTS {
         let difference_with = |more: &str| {
-            desk.succeed(&format!("render {flags} --size 96x96 --samples 8 -o new.png {more}"));
+            dir.succeed(&format!("render {flags} --size 96x96 --samples 8 -o new.png {more}"));
             let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/data/snapshots/{name}.png"));
             if more.is_empty() && std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
-                std::fs::copy(desk.path("new.png"), &path).unwrap();
+                std::fs::copy(dir.path("new.png"), &path).unwrap();
             }
-            let map = flip(&desk.picture("new.png"), &image::open(path).unwrap().into_rgba8()).unwrap();
+            let map = flip(&dir.picture("new.png"), &image::open(path).unwrap().into_rgba8()).unwrap();
             map.iter().sum::<f32>() / map.len() as f32
         };
         let difference = difference_with("");

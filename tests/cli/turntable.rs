@@ -1,4 +1,4 @@
-use crate::Desk;
+use crate::TestDir;
 use image::{AnimationDecoder, RgbaImage, codecs};
 use std::io::Cursor;
 
@@ -10,17 +10,17 @@ fn frames<'a>(decoder: impl AnimationDecoder<'a>) -> Vec<RgbaImage> {
 
 #[test]
 fn frame_ranges_an_apng_and_a_gif_hold_the_same_loop() {
-    let desk = Desk::new().with("lopsided.glb", "stone.glb");
+    let dir = TestDir::new().with("lopsided.glb", "stone.glb");
     for output in ["f/{frame}.png --frames 2-3", "f/{frame}.png --frames 0-1", "loop.apng", "loop.gif"] {
-        desk.succeed(&format!("{LOOP} -o {output}"));
+        dir.succeed(&format!("{LOOP} -o {output}"));
     }
-    let numbered: Vec<_> = desk.names_in("f").iter().map(|name| desk.picture(&format!("f/{name}"))).collect();
+    let numbered: Vec<_> = dir.names_in("f").iter().map(|name| dir.picture(&format!("f/{name}"))).collect();
     assert_eq!(
         numbered,
-        frames(codecs::png::PngDecoder::new(Cursor::new(desk.read("loop.apng"))).unwrap().apng().unwrap())
+        frames(codecs::png::PngDecoder::new(Cursor::new(dir.read("loop.apng"))).unwrap().apng().unwrap())
     );
     assert!(numbered.len() == 4 && (0..4).all(|frame| numbered[frame] != numbered[(frame + 1) % 4]));
-    let gif = frames(codecs::gif::GifDecoder::new(Cursor::new(desk.read("loop.gif"))).unwrap());
+    let gif = frames(codecs::gif::GifDecoder::new(Cursor::new(dir.read("loop.gif"))).unwrap());
     assert_eq!(gif.len(), 4);
     for (near, exact) in gif.iter().zip(&numbered) {
         assert!(
@@ -36,8 +36,8 @@ fn frame_ranges_an_apng_and_a_gif_hold_the_same_loop() {
 
 #[test]
 fn a_loop_that_cannot_be_written_so_is_wrong_usage() {
-    let desk = Desk::new();
-    desk.run(&format!("{LOOP} -o loop.jpg")).assert_refused(2, &["{frame}", ".gif"]);
-    desk.run(&format!("{LOOP} -o loop.gif --frames 1-2")).assert_refused(2, &["{frame}"]);
-    desk.run(&format!("{LOOP} -o {{frame}}.png --frames 3-4")).assert_refused(2, &["frame 3"]);
+    let dir = TestDir::new();
+    dir.run(&format!("{LOOP} -o loop.jpg")).assert_refused(2, &["{frame}", ".gif"]);
+    dir.run(&format!("{LOOP} -o loop.gif --frames 1-2")).assert_refused(2, &["{frame}"]);
+    dir.run(&format!("{LOOP} -o {{frame}}.png --frames 3-4")).assert_refused(2, &["frame 3"]);
 }

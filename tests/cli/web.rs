@@ -1,10 +1,10 @@
 //! What `export --engine web` draws in a real headless Chromium, against `render`.
 
-use crate::{Desk, common::error};
+use crate::{TestDir, common::error};
 use serde_json::json;
 use std::{f64::consts::TAU, fmt::Write};
 
-impl Desk {
+impl TestDir {
     /// Returns the page's title.
     #[track_caller]
     fn visit(&self, line: &str) -> String {
@@ -62,43 +62,43 @@ pub fn ring() -> String {
 #[test]
 fn the_page_shows_a_lopsided_stone_as_render_does_and_turns_and_outlives_its_context() {
     let name = if cfg!(windows) { "&amp;{{poster}}" } else { "<img>\"&amp;{{poster}}" };
-    let desk = Desk::new().with("lopsided.glb", &format!("{name}.glb")).with("lobes.exr", "lobes.exr");
+    let dir = TestDir::new().with("lopsided.glb", &format!("{name}.glb")).with("lobes.exr", "lobes.exr");
     let look = format!("{name}.glb --env lobes.exr --size 96x96 --samples 4 --background transparent --target 3,-2,1");
-    desk.succeed(&format!("export {look} --eye 3,8,11 --engine three -o site"));
-    desk.succeed(&format!("render {look} --eye 3,8,11 -o want.png"));
-    assert_eq!(desk.visit("site 96x96 open lose drag"), name);
-    let [open, restored, want] = ["0.png", "1.png", "want.png"].map(|name| desk.picture(name));
+    dir.succeed(&format!("export {look} --eye 3,8,11 --engine web -o site"));
+    dir.succeed(&format!("render {look} --eye 3,8,11 -o want.png"));
+    assert_eq!(dir.visit("site 96x96 open lose drag"), name);
+    let [open, restored, want] = ["0.png", "1.png", "want.png"].map(|name| dir.picture(name));
     // Rasterisers round corners differently, so a few samples fall on the other side of an edge.
     assert!(error(&open, &want, &want) < 0.03);
     assert_eq!(restored, open);
-    assert!(desk.linear_error(2, &format!("{look} --eye -4.071068,8,8.071068")) < 0.03);
+    assert!(dir.linear_error(2, &format!("{look} --eye -4.071068,8,8.071068")) < 0.03);
 }
 
 #[test]
 fn the_page_keeps_every_effect_of_a_look() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let look = "oval --size 96x64 --samples 4 --gem tanzanite --tracer distance --fire spectral --clarity i2 \
         --polish poor --env-rotation 40 --temperature 3500 --exposure 1.5 --bloom 1 --glints 1 --shadow 0.8 \
         --tone-map filmic --background #c0d0e0 --reflection 0.5 --depth-of-field 1";
     let map = "round --size 96x64 --samples 1 --mode light-return";
     for look in [look, map] {
-        desk.succeed(&format!("export {look} --engine web -o site"));
-        desk.succeed(&format!("render {look} -o want.png"));
-        desk.visit("site 96x64 open");
-        let want = desk.picture("want.png");
-        assert!(error(&desk.picture("0.png"), &want, &want) < 0.01, "{look}");
+        dir.succeed(&format!("export {look} --engine web -o site"));
+        dir.succeed(&format!("render {look} -o want.png"));
+        dir.visit("site 96x64 open");
+        let want = dir.picture("want.png");
+        assert!(error(&dir.picture("0.png"), &want, &want) < 0.01, "{look}");
     }
 }
 
 #[test]
 fn a_ring_has_its_surroundings_and_each_choice_shows_what_render_shows() {
-    let desk = Desk::new().with("../../meshes/ring.glb", "ring.glb");
+    let dir = TestDir::new().with("../../meshes/ring.glb", "ring.glb");
     let look = "ring.glb --size 160x160 --samples 2 --background transparent --surroundings baked";
-    desk.succeed(&format!("export {look} --engine web -o site"));
-    desk.visit(
+    dir.succeed(&format!("export {look} --engine web -o site"));
+    dir.visit(
         "site 160x160 open view:head gem:sides=ruby metal:rose-gold,head=platinum finish:band=hammered gem:sapphire",
     );
-    assert!(desk.linear_error(0, &look.replace("baked", "none")) > 0.1, "the surroundings make a difference");
+    assert!(dir.linear_error(0, &look.replace("baked", "none")) > 0.1, "the surroundings make a difference");
     let choices = [
         "",
         "--view head",
@@ -111,7 +111,7 @@ fn a_ring_has_its_surroundings_and_each_choice_shows_what_render_shows() {
         // From afar, most of a small picture is edges.
         let allowed = if step == 0 { 0.07 } else { 0.04 };
         assert!(
-            desk.linear_error(step, &format!("{look} {}", choices[..=step].join(" "))) < allowed,
+            dir.linear_error(step, &format!("{look} {}", choices[..=step].join(" "))) < allowed,
             "{}",
             choices[step]
         );
@@ -119,22 +119,22 @@ fn a_ring_has_its_surroundings_and_each_choice_shows_what_render_shows() {
 
     // What Adreno 600 GPUs get wrong, and what iPhones are slow at.
     let mut shaders = Vec::new();
-    std::io::copy(&mut flate2::read::ZlibDecoder::new(&desk.read("site/shaders.bin")[..]), &mut shaders).unwrap();
+    std::io::copy(&mut flate2::read::ZlibDecoder::new(&dir.read("site/shaders.bin")[..]), &mut shaders).unwrap();
     let shaders = String::from_utf8_lossy(&shaders);
     assert!(shaders.contains("void main()") && !shaders.contains("struct ") && !shaders.contains("flat "));
 }
 
 #[test]
 fn the_page_draws_pearls_finishes_and_variants() {
-    let desk = Desk::new().with("../../meshes/ring.glb", "ring.glb");
+    let dir = TestDir::new().with("../../meshes/ring.glb", "ring.glb");
     let plain = "--size 96x96 --samples 4 --background transparent --view head";
     let look = format!("ring.glb {plain} --part-gem centre=pearl --part-gem sides=moissanite --finish brushed");
-    desk.succeed(&format!("export {look} --engine web -o site"));
-    desk.visit("site 96x96 open");
-    assert!(desk.linear_error(0, &look) < 0.04);
+    dir.succeed(&format!("export {look} --engine web -o site"));
+    dir.visit("site 96x96 open");
+    assert!(dir.linear_error(0, &look) < 0.04);
 
-    desk.succeed("export round -o round.glb");
-    let glb = desk.read("round.glb");
+    dir.succeed("export round -o round.glb");
+    let glb = dir.read("round.glb");
     let end = 20 + u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
     let mut gltf: serde_json::Value = serde_json::from_slice(&glb[20..end]).unwrap();
     let green = json!({"name": "Emerald", "extensions": {"KHR_materials_transmission": {"transmissionFactor": 1}}});
@@ -143,28 +143,28 @@ fn the_page_draws_pearls_finishes_and_variants() {
     gltf["meshes"][0]["primitives"][0]["extensions"]["KHR_materials_variants"] =
         json!({"mappings": [{"material": 1, "variants": [0]}]});
     gltf["buffers"][0]["uri"] = "round.bin".into();
-    desk.write("round.bin", &glb[end + 8..]);
-    desk.write("round.gltf", gltf.to_string());
-    desk.succeed(&format!("export round.gltf {plain} --engine web -o site"));
-    desk.visit("site 96x96 open variant:green");
-    assert!(desk.linear_error(1, &format!("round.gltf {plain}")) > 0.3);
-    assert!(desk.linear_error(1, &format!("round.gltf {plain} --variant Green")) < 0.03);
+    dir.write("round.bin", &glb[end + 8..]);
+    dir.write("round.gltf", gltf.to_string());
+    dir.succeed(&format!("export round.gltf {plain} --engine web -o site"));
+    dir.visit("site 96x96 open variant:green");
+    assert!(dir.linear_error(1, &format!("round.gltf {plain}")) > 0.3);
+    assert!(dir.linear_error(1, &format!("round.gltf {plain} --variant Green")) < 0.03);
 }
 
 #[test]
 fn a_ring_draws_on_a_phone_and_in_a_three_js_scene() {
-    let desk = Desk::new();
-    desk.write("ring.obj", ring());
+    let dir = TestDir::new();
+    dir.write("ring.obj", ring());
     let look = "ring.obj --stone Sapphire --stone Ruby --size 256x420 --samples 1 --bloom 0 --background transparent \
         --surroundings none";
-    let notes = desk.succeed(&format!("export {look} --engine web -o site")).stderr;
+    let notes = dir.succeed(&format!("export {look} --engine web -o site")).stderr;
     assert!(notes.contains("so `exact` draws it"), "{notes}");
-    desk.succeed(&format!("render {look} -o want.png"));
-    desk.succeed(&format!("render {look} --occlusion=false -o plain.png"));
-    desk.visit("site 256x420 open three:plain three:sky three:fog three:changed webgpu:plain webgpu:changed");
+    dir.succeed(&format!("render {look} -o want.png"));
+    dir.succeed(&format!("render {look} --occlusion=false -o plain.png"));
+    dir.visit("site 256x420 open three:plain three:sky three:fog three:changed webgpu:plain webgpu:changed");
     let [open, in_three, in_sky, fogged, changed, in_webgpu, changed_in_webgpu] =
-        std::array::from_fn(|step| desk.picture(&format!("{step}.png")));
-    let [want, plain] = ["want.png", "plain.png"].map(|name| desk.picture(name));
+        std::array::from_fn(|step| dir.picture(&format!("{step}.png")));
+    let [want, plain] = ["want.png", "plain.png"].map(|name| dir.picture(name));
     assert!(error(&open, &want, &want) < 0.015);
     assert!(error(&in_three, &plain, &plain) < 0.03);
     assert!(error(&in_webgpu, &plain, &plain) < 0.03);
@@ -188,21 +188,67 @@ fn a_ring_draws_on_a_phone_and_in_a_three_js_scene() {
         let is_red = turn.cos() > turn.sin().abs().max(polar.tan().recip().abs());
         if is_red { [1.0, 0.0, 0.0] } else { [0.0, 0.0, 1.0] }.into()
     });
-    sky.save(desk.path("sky.exr")).unwrap();
-    desk.succeed(&format!("render {look} --occlusion=false --env sky.exr -o lit.png"));
-    let lit = desk.picture("lit.png");
+    sky.save(dir.path("sky.exr")).unwrap();
+    dir.succeed(&format!("render {look} --occlusion=false --env sky.exr -o lit.png"));
+    let lit = dir.picture("lit.png");
     assert!(error(&in_sky, &lit, &lit) < 0.03);
 }
 
 #[test]
 fn the_page_blends_a_see_through_prop_as_render_does() {
-    let desk = Desk::new();
-    desk.write("a.mtl", "newmtl veil\nKd 0 0 0.9\nd 0.5\n");
-    desk.write("a.obj", "mtllib a.mtl\nusemtl veil\nv -9 0 -9\nv 9 0 -9\nv 0 0 9\nf 1 2 3\n");
+    let dir = TestDir::new();
+    dir.write("a.mtl", "newmtl veil\nKd 0 0 0.9\nd 0.5\n");
+    dir.write("a.obj", "mtllib a.mtl\nusemtl veil\nv -9 0 -9\nv 9 0 -9\nv 0 0 9\nf 1 2 3\n");
     let look = "a.obj --size 32x32 --samples 32 --view top --background #ffffff --bloom 0";
-    desk.succeed(&format!("export {look} --engine web -o site"));
-    desk.succeed(&format!("render {look} -o want.png"));
-    desk.visit("site 32x32 open");
-    let want = desk.picture("want.png");
-    assert!((110..200).contains(&want.get_pixel(16, 12)[0]) && error(&desk.picture("0.png"), &want, &want) < 0.02);
+    dir.succeed(&format!("export {look} --engine web -o site"));
+    dir.succeed(&format!("render {look} -o want.png"));
+    dir.visit("site 32x32 open");
+    let want = dir.picture("want.png");
+    assert!((110..200).contains(&want.get_pixel(16, 12)[0]) && error(&dir.picture("0.png"), &want, &want) < 0.02);
+}
+
+#[test]
+fn a_folder_of_version_2_shows_with_todays_scripts_as_it_did_with_its_own() {
+    let dir = TestDir::new();
+    dir.succeed("export cube --engine web -o site --size 8x8 --samples 1 --env probe");
+    let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/page-version-2");
+    for file in stored.read_dir().unwrap().map(Result::unwrap) {
+        std::fs::copy(file.path(), dir.path("site").join(file.file_name())).unwrap();
+    }
+    dir.visit("site 128x128 open gem:ruby three:plain webgpu:plain");
+    for (step, name) in ["open", "ruby", "three", "webgpu"].into_iter().enumerate() {
+        let want = dir.picture(&format!("site/shown-{name}.png"));
+        assert!(error(&dir.picture(&format!("{step}.png")), &want, &want) < 0.01, "{name}");
+    }
+}
+
+#[test]
+fn a_live_choice_has_its_own_gems_inclusions_and_three_js_has_both_rays() {
+    let dir = TestDir::new();
+    let look = "cushion --keep-angles --size 96x96 --samples 1 --bloom 0 --background transparent --view top";
+    dir.succeed(&format!("export {look} --clarity i2 --engine web -o site"));
+    dir.visit("site 96x96 open gem:emerald");
+    assert!(dir.linear_error(1, &format!("{look} --clarity i2 --gem emerald")) < 0.02);
+
+    dir.succeed(&format!("export {look} --gem zircon --engine web -o site"));
+    dir.succeed(&format!("render {look} --gem zircon -o want.png"));
+    dir.visit("site 96x96 three:plain");
+    let want = dir.picture("want.png");
+    assert!(error(&dir.picture("0.png"), &want, &want) < 0.02);
+}
+
+#[test]
+fn the_model_is_in_a_pages_folder_only_on_request() {
+    let dir = TestDir::new();
+    let export = "export cube --engine web -o site --size 8x8 --samples 1 --env probe";
+    let has_model = || dir.names_in("site").iter().any(|name| name.ends_with(".glb"));
+    dir.succeed(export);
+    assert!(!has_model());
+    dir.succeed(&format!("{export} --with-model"));
+    assert!(has_model());
+    dir.run(&format!("{} --with-model", export.replace("cube", "site/model.glb")))
+        .assert_refused(1, &["model.glb", "is an input"]);
+    assert!(dir.succeed(export).stderr.contains("is removed") && !has_model());
+    dir.write("site/model.glb", "mine");
+    assert!(dir.succeed(export).stderr.contains("anyone could download") && dir.read("site/model.glb") == b"mine");
 }

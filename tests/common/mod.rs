@@ -8,7 +8,7 @@ use std::{
 };
 
 /// An empty folder to run in.
-pub struct Desk(tempfile::TempDir);
+pub struct TestDir(tempfile::TempDir);
 
 pub struct Ran {
     pub status: i32,
@@ -16,12 +16,12 @@ pub struct Ran {
     pub stderr: String,
 }
 
-impl Desk {
+impl TestDir {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
-    /// With a copy of one of the test files on it.
+    /// With a copy of one of the test files in it.
     pub fn with(self, data: &str, name: &str) -> Self {
         let source = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(data);
         self.write(name, std::fs::read(source).unwrap());

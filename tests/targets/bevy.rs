@@ -1,4 +1,4 @@
-use crate::{Desk, common::error, in_checkout, succeed};
+use crate::{TestDir, common::error, in_checkout, succeed};
 use std::process::Command;
 
 #[test]
@@ -10,19 +10,19 @@ fn bevy_draws_the_stones_of_a_gltf_as_render_does() {
         cargo
     };
     succeed(&mut cargo("test"));
-    let desk = Desk::new().with("lopsided.glb", "lopsided.glb");
-    desk.succeed("export heart -o heart.glb --gem ruby");
-    desk.succeed("export ring -o ring.glb");
+    let dir = TestDir::new().with("lopsided.glb", "lopsided.glb");
+    dir.succeed("export heart -o heart.glb --gem ruby");
+    dir.succeed("export ring -o ring.glb");
     for (model, stones) in
         [("heart.glb", "1 stones in 1 "), ("lopsided.glb", "1 stones in 1 "), ("ring.glb", "15 stones in 1 ")]
     {
-        let said = succeed(cargo("run").args(["--example", "stones"]).args([desk.path(model), desk.path("got.png")]));
+        let said = succeed(cargo("run").args(["--example", "stones"]).args([dir.path(model), dir.path("got.png")]));
         assert!(said.contains(stones), "{said}");
         let look = format!("{model} {} --samples 1 --bloom 0 --surroundings none", said.lines().next().unwrap());
-        desk.succeed(&format!("render {look} --background transparent -o want.png"));
+        dir.succeed(&format!("render {look} --background transparent -o want.png"));
         // Bevy shades the metal in its own way.
-        desk.succeed(&format!("render {look} --background transparent --gem diamond --ior 1.5 -o other.png"));
-        let [got, want, mut mask] = ["got.png", "want.png", "other.png"].map(|name| desk.picture(name));
+        dir.succeed(&format!("render {look} --background transparent --gem diamond --ior 1.5 -o other.png"));
+        let [got, want, mut mask] = ["got.png", "want.png", "other.png"].map(|name| dir.picture(name));
         mask.pixels_mut().zip(want.pixels()).for_each(|(other, want)| other[3] = if other == want { 0 } else { 255 });
         assert!(error(&got, &want, &mask) < 0.03, "{model}");
     }

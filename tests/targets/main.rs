@@ -1,14 +1,16 @@
-//! What the scripts have built into `dist/`, and the Bevy plugin, each against the command.
+//! What we ship: the crates, what the scripts have built into `dist/`, and the Bevy plugin.
 #![cfg(all(feature = "cli", target_os = "linux"))]
 
 mod bevy;
 #[path = "../common/mod.rs"]
 mod common;
+mod layers;
+mod package;
 mod studio;
 mod wheel;
 mod windows;
 
-use common::Desk;
+use common::TestDir;
 use std::{
     path::{Path, PathBuf},
     process::Command,

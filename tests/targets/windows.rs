@@ -1,7 +1,7 @@
 //! The archives. Windows' runs under Wine, on a display of its own.
 
 use crate::{
-    Desk, built,
+    TestDir, built,
     common::{Ran, error},
     succeed,
 };
@@ -16,29 +16,29 @@ const FOLDER: &str = "мои кольца 指輪";
 #[test]
 #[ignore = "it needs scripts/release.sh"]
 fn the_linux_archive_draws_its_own_ring() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     succeed(
         Command::new("tar")
-            .current_dir(desk.path(""))
+            .current_dir(dir.path(""))
             .args(["--strip-components=1", "-xf"])
             .arg(built("linux-gnu.tar.gz")),
     );
     let look = "render meshes/ring.glb --size 96x96 --samples 2 -o";
-    succeed(Command::new(desk.path("gemcube")).current_dir(desk.path("")).args(look.split(' ')).arg("got.png"));
-    desk.succeed(&format!("{look} want.png"));
-    let want = desk.picture("want.png");
-    assert!(error(&desk.picture("got.png"), &want, &want) < 0.005);
+    succeed(Command::new(dir.path("gemcube")).current_dir(dir.path("")).args(look.split(' ')).arg("got.png"));
+    dir.succeed(&format!("{look} want.png"));
+    let want = dir.picture("want.png");
+    assert!(error(&dir.picture("got.png"), &want, &want) < 0.005);
 }
 
 #[test]
 #[ignore = "it needs scripts/release.sh"]
 fn the_windows_program_works_on_any_path_and_opens_windows_when_explorer_starts_it() {
-    let desk = Desk::new()
+    let dir = TestDir::new()
         .with("../../meshes/ring.glb", &format!("{FOLDER}/é ring.glb"))
         .with("../../meshes/ring.glb", "ring.glb");
-    succeed(Command::new("unzip").current_dir(desk.path("")).arg("-qj").arg(built("windows-gnu.zip")).arg("*.exe"));
-    desk.write("random.c", RANDOM_BYTES);
-    succeed(Command::new("x86_64-w64-mingw32-gcc").current_dir(desk.path("")).args([
+    succeed(Command::new("unzip").current_dir(dir.path("")).arg("-qj").arg(built("windows-gnu.zip")).arg("*.exe"));
+    dir.write("random.c", RANDOM_BYTES);
+    succeed(Command::new("x86_64-w64-mingw32-gcc").current_dir(dir.path("")).args([
         "-shared",
         "random.c",
         "-ladvapi32",
@@ -48,8 +48,8 @@ fn the_windows_program_works_on_any_path_and_opens_windows_when_explorer_starts_
     let in_wine = |script: &str| {
         let mut shell = Command::new("xvfb-run");
         let whole = format!("F='{FOLDER}'; ({script}); status=$?; wineserver -k; exit $status");
-        shell.current_dir(desk.path("")).args(["-a", "sh", "-c", &whole]);
-        shell.env("WINEPREFIX", desk.path("wine")).env("WINEDEBUG", "-all").env("LC_ALL", "C.UTF-8");
+        shell.current_dir(dir.path("")).args(["-a", "sh", "-c", &whole]);
+        shell.env("WINEPREFIX", dir.path("wine")).env("WINEDEBUG", "-all").env("LC_ALL", "C.UTF-8");
         shell.env("WINEDLLOVERRIDES", "mscoree,mshtml=");
         shell
     };
@@ -63,14 +63,14 @@ fn the_windows_program_works_on_any_path_and_opens_windows_when_explorer_starts_
         wine gemcube.exe export "$F\\é ring.glb" -o "$F\\new.glb" --gem ruby
         wine gemcube.exe export "$F\\é ring.glb" -o "$F\\site" --engine web {look}"#
     )));
-    desk.succeed(&format!("render ring.glb -o want.png {look}"));
-    let want = desk.picture("want.png");
-    assert!(error(&desk.picture(&format!("{FOLDER}/é ring.png")), &want, &want) < 0.01);
+    dir.succeed(&format!("render ring.glb -o want.png {look}"));
+    let want = dir.picture("want.png");
+    assert!(error(&dir.picture(&format!("{FOLDER}/é ring.png")), &want, &want) < 0.01);
     assert_eq!(
-        gemcube::bake::Bake::from_ktx2(&desk.read(&format!("{FOLDER}/out/é ring.ktx2"))).unwrap().resolution(),
+        gemcube::bake::Bake::from_ktx2(&dir.read(&format!("{FOLDER}/out/é ring.ktx2"))).unwrap().resolution(),
         32
     );
-    assert_eq!(desk.names_in(FOLDER), ["new.glb", "out", "quote.csv", "sheet.png", "site", "é ring.glb", "é ring.png"]);
+    assert_eq!(dir.names_in(FOLDER), ["new.glb", "out", "quote.csv", "sheet.png", "site", "é ring.glb", "é ring.png"]);
     Ran::from(&mut in_wine(r#"wine gemcube.exe render "$F\\none.glb" -o a.png"#))
         .assert_refused(1, &[FOLDER, "no such file"]);
 

@@ -1,7 +1,7 @@
 //! The panel as it opens: swatches, a new stone, undo, and the files.
 
 use crate::{
-    common::Desk,
+    common::TestDir,
     panel::{CONTROLS, choose, find},
     viewer::{PANEL_WIDTH, SIZE, Viewer, changed},
 };
@@ -24,7 +24,7 @@ fn window(viewer: &Viewer) -> RgbImage {
 
 #[test]
 fn swatches_dress_a_ring_and_each_step_can_be_undone_and_redone() {
-    let mut viewer = Viewer::start(Desk::new(), RING);
+    let mut viewer = Viewer::start(TestDir::new(), RING);
     viewer.click(SIZE[0] + 226, GEMS - 28);
     swatch(&mut viewer, GEMS, 21);
     let green = viewer.expect(&format!("{RING} --part-gem centre=tsavorite"));
@@ -48,7 +48,7 @@ fn swatches_dress_a_ring_and_each_step_can_be_undone_and_redone() {
 #[test]
 fn a_cut_changes_the_selected_stone_and_keeps_the_ring() {
     let ring = format!("{RING} --view top --metal rose-gold");
-    let mut viewer = Viewer::start(Desk::new(), &ring);
+    let mut viewer = Viewer::start(TestDir::new(), &ring);
     viewer.expect(&ring);
     viewer.click(120, 320);
     choose(&mut viewer, CUT, 3);
@@ -62,7 +62,7 @@ fn a_cut_changes_the_selected_stone_and_keeps_the_ring() {
 
 #[test]
 fn a_search_with_no_match_says_so_and_a_map_keeps_the_view() {
-    let mut viewer = Viewer::start(Desk::new(), "round --size 240x600");
+    let mut viewer = Viewer::start(TestDir::new(), "round --size 240x600");
     find(&mut viewer, "xyzzy");
     let line = crop_imm(&window(&viewer), SIZE[0], 66, PANEL_WIDTH, 22).to_image();
     assert!(
@@ -72,21 +72,21 @@ fn a_search_with_no_match_says_so_and_a_map_keeps_the_view() {
     find(&mut viewer, "mode");
     choose(&mut viewer, 76, 2);
     viewer.expect("round --size 240x600 --mode window --view hero");
-    assert!(viewer.desk.succeed("render round -o a.png --size 8x8 --mode window").stderr.contains("the view is `top`"));
+    assert!(viewer.dir.succeed("render round -o a.png --size 8x8 --mode window").stderr.contains("the view is `top`"));
 }
 
 #[test]
 fn saving_adds_an_extension_and_recent_files_open_under_their_own_letters() {
-    let desk = Desk::new().with("lopsided.glb", "戒指.glb").with("lopsided.glb", "반지.glb");
-    let mut viewer = Viewer::start(desk, "戒指.glb --size 240x400");
+    let dir = TestDir::new().with("lopsided.glb", "戒指.glb").with("lopsided.glb", "반지.glb");
+    let mut viewer = Viewer::start(dir, "戒指.glb --size 240x400");
     viewer.answer("ctrl+s", "look-v1.2");
     viewer.answer("ctrl+e", "shot");
     viewer.until("both files", |viewer| {
-        ["look-v1.2.json", "shot.png"].iter().all(|name| viewer.desk.path(name).is_file()).then_some(())
+        ["look-v1.2.json", "shot.png"].iter().all(|name| viewer.dir.path(name).is_file()).then_some(())
     });
     assert_eq!(viewer.quit(), Some(0));
 
-    let mut viewer = Viewer::start(std::mem::replace(&mut viewer.desk, Desk::new()), "반지.glb --size 240x400");
+    let mut viewer = Viewer::start(std::mem::replace(&mut viewer.dir, TestDir::new()), "반지.glb --size 240x400");
     viewer.step("key ctrl+o");
     // Boxes would make the two names look alike.
     let [first, second] = [RECENT, RECENT + 22].map(|y| crop_imm(&window(&viewer), 80, y - 9, 60, 18).to_image());

@@ -1,6 +1,6 @@
 //! Plays a file manager's part in XDND, X11's protocol for drag and drop.
 
-use crate::{common::Desk, viewer::Viewer};
+use crate::{common::TestDir, viewer::Viewer};
 use x11rb::{
     CURRENT_TIME,
     connection::Connection,
@@ -27,7 +27,7 @@ fn drop_file(viewer: &mut Viewer, name: &str) {
             Event::SelectionRequest(request) => Some(request),
             _ => None,
         });
-    let address = format!("file://{}\r\n", viewer.desk.path(name).display()).replace(' ', "%20");
+    let address = format!("file://{}\r\n", viewer.dir.path(name).display()).replace(' ', "%20");
     server.change_property8(PropMode::REPLACE, requestor, property, kind, address.as_bytes()).unwrap();
     let response_type = SELECTION_NOTIFY_EVENT;
     let answer =
@@ -40,9 +40,9 @@ fn drop_file(viewer: &mut Viewer, name: &str) {
 
 #[test]
 fn a_dropped_model_and_a_dropped_environment_open() {
-    let desk = Desk::new().with("lopsided.glb", "stone.glb").with("lobes.exr", "lobes.exr");
-    desk.write("Mein Stein.GLB", desk.read("stone.glb"));
-    let mut viewer = Viewer::start(desk, "round");
+    let dir = TestDir::new().with("lopsided.glb", "stone.glb").with("lobes.exr", "lobes.exr");
+    dir.write("Mein Stein.GLB", dir.read("stone.glb"));
+    let mut viewer = Viewer::start(dir, "round");
     drop_file(&mut viewer, "Mein Stein.GLB");
     drop_file(&mut viewer, "lobes.exr");
     viewer.expect("stone.glb --env lobes.exr");

@@ -1,5 +1,5 @@
 use crate::{
-    common::Desk,
+    common::TestDir,
     viewer::{PANEL_WIDTH, STATUS_HEIGHT, Viewer, changed},
 };
 use image::RgbImage;
@@ -13,7 +13,7 @@ fn stone(picture: &RgbImage) -> (u32, u32) {
 
 #[test]
 fn with_no_command_it_opens_the_round_and_keys_change_the_tracing() {
-    let mut viewer = Viewer::start(Desk::new(), "");
+    let mut viewer = Viewer::start(TestDir::new(), "");
     let first = viewer.expect("round");
     for (keys, flags) in [
         ("shift+b shift+b shift+b shift+b shift+b b", "--bounces 3"),
@@ -34,7 +34,8 @@ fn with_no_command_it_opens_the_round_and_keys_change_the_tracing() {
 
 #[test]
 fn the_mouse_orbits_pans_and_zooms_and_a_key_resets() {
-    let mut viewer = Viewer::start(Desk::new().with("lopsided.glb", "a.glb"), "a.glb --background #00ff00 --bloom 0");
+    let mut viewer =
+        Viewer::start(TestDir::new().with("lopsided.glb", "a.glb"), "a.glb --background #00ff00 --bloom 0");
     let first = viewer.expect("a.glb --background #00ff00 --bloom 0");
     let (area, middle) = stone(&first);
 
@@ -59,7 +60,7 @@ fn the_mouse_orbits_pans_and_zooms_and_a_key_resets() {
 
 #[test]
 fn the_picture_follows_the_windows_size_and_comes_back_after_hiding() {
-    let mut viewer = Viewer::start(Desk::new(), "view round");
+    let mut viewer = Viewer::start(TestDir::new(), "view round");
     viewer.step("windowsize WINDOW 2 2");
     viewer.drive(&format!("windowsize WINDOW {} {}", 150 + PANEL_WIDTH, 100 + STATUS_HEIGHT));
     viewer.expect("round --size 150x100");
@@ -74,7 +75,7 @@ fn the_picture_follows_the_windows_size_and_comes_back_after_hiding() {
 
 #[test]
 fn a_resting_window_refines_to_64_samples_at_the_screens_own_density_and_then_stops_drawing() {
-    let mut viewer = Viewer::start_at_scale(Desk::new(), "round --size 90x70 --samples 200", "2");
+    let mut viewer = Viewer::start_at_scale(TestDir::new(), "round --size 90x70 --samples 200", "2");
     let refined = viewer.expect("round --size 90x70 --samples 64");
     viewer.rest_for(20);
     assert!(viewer.screen.shot([90, 70]) == refined);
@@ -84,16 +85,16 @@ fn a_resting_window_refines_to_64_samples_at_the_screens_own_density_and_then_st
 
 #[test]
 fn a_saved_bake_is_the_one_that_is_drawn() {
-    let desk = Desk::new();
-    desk.succeed("bake round --resolution 16 -o coarse.ktx2");
-    let mut viewer = Viewer::start(desk, "round --tracer cheap --bake coarse.ktx2");
+    let dir = TestDir::new();
+    dir.succeed("bake round --resolution 16 -o coarse.ktx2");
+    let mut viewer = Viewer::start(dir, "round --tracer cheap --bake coarse.ktx2");
     let coarse = viewer.expect("round --tracer cheap --bake coarse.ktx2");
     assert!(changed(&coarse, &viewer.rendered("round --tracer cheap")) > 1000);
 }
 
 #[test]
 fn the_showpiece_turns_by_itself_and_follows_the_cursor() {
-    let mut viewer = Viewer::start(Desk::new(), "--preset pleochroic --size 120x120");
+    let mut viewer = Viewer::start(TestDir::new(), "--preset pleochroic --size 120x120");
     let blue_over_red = |viewer: &Viewer| {
         let picture = viewer.screen.shot([120, 120]);
         picture.pixels().map(|pixel| i32::from(pixel[2]) - i32::from(pixel[0])).sum::<i32>() / (120 * 120)
@@ -111,14 +112,14 @@ fn the_showpiece_turns_by_itself_and_follows_the_cursor() {
     viewer.answer("ctrl+s", "held.json");
     viewer.drive("key Escape");
     viewer.expect("--preset held.json");
-    let preset: serde_json::Value = serde_json::from_slice(&viewer.desk.read("held.json")).unwrap();
+    let preset: serde_json::Value = serde_json::from_slice(&viewer.dir.read("held.json")).unwrap();
     let eye = preset["settings"]["camera"]["eye"].as_str().unwrap();
     assert!(eye.split(',').nth(1).unwrap().starts_with('-'), "{eye}");
 }
 
 #[test]
 fn with_no_bake_a_cut_is_raymarched() {
-    let mut viewer = Viewer::start(Desk::new(), "round --no-bake --size 100x100");
+    let mut viewer = Viewer::start(TestDir::new(), "round --no-bake --size 100x100");
     let marched = viewer.expect("round --tracer sdf --size 100x100");
     assert!(changed(&marched, &viewer.rendered("round --size 100x100")) > 0);
 }

@@ -1,5 +1,5 @@
 use crate::{
-    common::Desk,
+    common::TestDir,
     viewer::{SIZE, Viewer, changed},
     views::count,
 };
@@ -35,7 +35,7 @@ pub fn choose(viewer: &mut Viewer, row: u32, entry: u32) {
 
 #[test]
 fn a_list_a_slider_and_a_typed_value_change_the_picture_and_a_bad_value_does_not() {
-    let mut viewer = Viewer::start(Desk::new(), ROUND);
+    let mut viewer = Viewer::start(TestDir::new(), ROUND);
     find(&mut viewer, "gem");
     choose(&mut viewer, FIRST_ROW, 4);
     viewer.expect(&format!("{ROUND} --gem zircon"));
@@ -60,10 +60,10 @@ fn a_list_a_slider_and_a_typed_value_change_the_picture_and_a_bad_value_does_not
 
 #[test]
 fn a_clicked_part_is_outlined_and_takes_its_own_gem_or_stops_being_a_stone() {
-    let desk = Desk::new();
-    desk.write("pair.obj", PAIR);
+    let dir = TestDir::new();
+    dir.write("pair.obj", PAIR);
     let pair = "pair.obj --eye 0,0,74 --size 240x600";
-    let mut viewer = Viewer::start(desk, pair);
+    let mut viewer = Viewer::start(dir, pair);
     let plain = viewer.expect(pair);
     viewer.click(186, 310);
     let outlined = viewer.expect_that("an outline", |picture| count(picture, [0, 200, 255]) > 100);

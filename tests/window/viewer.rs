@@ -1,6 +1,6 @@
 //! A running viewer.
 
-use crate::{common::Desk, screen::Screen};
+use crate::{common::TestDir, screen::Screen};
 use image::RgbImage;
 use std::{
     fs::File,
@@ -22,7 +22,7 @@ pub struct Viewer {
     /// Of the picture, at the start.
     size: [u32; 2],
     pub screen: Screen,
-    pub desk: Desk,
+    pub dir: TestDir,
 }
 
 fn with_usual(line: &str) -> String {
@@ -36,16 +36,16 @@ pub fn changed(first: &RgbImage, second: &RgbImage) -> usize {
 }
 
 impl Viewer {
-    pub fn start(desk: Desk, line: &str) -> Self {
-        Self::start_at_scale(desk, line, "1")
+    pub fn start(dir: TestDir, line: &str) -> Self {
+        Self::start_at_scale(dir, line, "1")
     }
 
-    pub fn start_at_scale(desk: Desk, line: &str, scale: &str) -> Self {
+    pub fn start_at_scale(dir: TestDir, line: &str, scale: &str) -> Self {
         let screen = Screen::start();
-        let mut command = desk.command(&with_usual(line));
+        let mut command = dir.command(&with_usual(line));
         command.env("DISPLAY", &screen.display).env("WINIT_X11_SCALE_FACTOR", scale);
         command.env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
-        let process = command.stderr(File::create(desk.path("stderr.txt")).unwrap()).spawn().unwrap();
+        let process = command.stderr(File::create(dir.path("stderr.txt")).unwrap()).spawn().unwrap();
         let (width, height) = with_usual(line)
             .split_once("--size ")
             .and_then(|(_, rest)| {
@@ -53,7 +53,7 @@ impl Viewer {
                 width.parse().ok().zip(height.parse().ok())
             })
             .unwrap();
-        let mut viewer = Self { process, size: [width, height], window: String::new(), screen, desk };
+        let mut viewer = Self { process, size: [width, height], window: String::new(), screen, dir };
         let search = ["search", "--onlyvisible", "--name", " - gemcube"];
         viewer.window = viewer.until("a window with a scene", |viewer| viewer.screen.try_xdotool(&search));
         viewer.drive("windowfocus --sync WINDOW");
@@ -141,8 +141,8 @@ impl Viewer {
 
     #[track_caller]
     pub fn rendered(&self, arguments: &str) -> RgbImage {
-        self.desk.succeed(&with_usual(&format!("render {arguments} -o expected.png")));
-        image::open(self.desk.path("expected.png")).unwrap().into_rgb8()
+        self.dir.succeed(&with_usual(&format!("render {arguments} -o expected.png")));
+        image::open(self.dir.path("expected.png")).unwrap().into_rgb8()
     }
 
     /// Waits for exactly the picture that `render` gives with these arguments.
@@ -164,7 +164,7 @@ impl Viewer {
     }
 
     pub fn stderr(&self) -> String {
-        String::from_utf8(self.desk.read("stderr.txt")).unwrap()
+        String::from_utf8(self.dir.read("stderr.txt")).unwrap()
     }
 
     /// Quits by key, and gives the exit status.

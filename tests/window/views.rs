@@ -1,5 +1,5 @@
 use crate::{
-    common::Desk,
+    common::TestDir,
     viewer::{SIZE, Viewer},
 };
 use image::RgbImage;
@@ -12,7 +12,7 @@ pub fn count(picture: &RgbImage, colour: [u8; 3]) -> usize {
 
 #[test]
 fn a_wipe_shows_each_tracer_on_its_side_and_the_difference_is_dark_where_they_agree() {
-    let mut viewer = Viewer::start(Desk::new(), "round");
+    let mut viewer = Viewer::start(TestDir::new(), "round");
     let (auto, cheap) = (viewer.expect("round"), viewer.rendered("round --tracer cheap"));
     // Below the names, and clear of the line and its grip.
     let is_wiped_at = |line: u32, picture: &RgbImage| {
@@ -33,7 +33,7 @@ fn a_wipe_shows_each_tracer_on_its_side_and_the_difference_is_dark_where_they_ag
 
 #[test]
 fn the_bake_and_the_ray_are_drawn() {
-    let mut viewer = Viewer::start(Desk::new(), "round --view top");
+    let mut viewer = Viewer::start(TestDir::new(), "round --view top");
     let plain = viewer.expect("round --view top");
     // The middle of the +Y face looks at the table, whose inward normal is −Y.
     let table = |picture: &RgbImage| picture.get_pixel(92, 78).0;
@@ -55,7 +55,7 @@ fn the_bake_and_the_ray_are_drawn() {
 
 #[test]
 fn a_traced_view_refines_into_the_picture_that_render_gives() {
-    let mut viewer = Viewer::start(Desk::new(), "ring --surroundings traced");
+    let mut viewer = Viewer::start(TestDir::new(), "ring --surroundings traced");
     let traced = viewer.expect("ring --surroundings traced");
     assert!(traced != viewer.rendered("ring"));
     viewer.drive("key 2");

@@ -3,7 +3,7 @@
 //! No front end depends on this crate, so none can take it.
 
 pub use crate::error::public;
-use crate::{Error, Picture, Renderer, Scene, Settings, Shot, Subject, showpiece};
+use crate::{Error, Picture, Renderer, Scene, Settings, Shot, Subject, integrator};
 use gemcube_model::{
     self as model,
     environment::Environment,
@@ -64,7 +64,7 @@ impl SettingsInternals for Settings {
     fn look(&self) -> Look {
         let Self { materials, light, tracing, backdrop, .. } = self.clone();
         let ground = if backdrop.has_ground() { Ground::of(&self.framing) } else { Ground::default() };
-        Look { materials, light, tracing, backdrop, ground, integrator: showpiece::integrator(self) }
+        Look { materials, light, tracing, backdrop, ground, integrator: integrator::chosen(self) }
     }
 
     fn without_surroundings(&self) -> Self {

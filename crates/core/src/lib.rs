@@ -5,6 +5,7 @@
 
 mod environments;
 mod error;
+mod integrator;
 pub mod internal;
 mod noted;
 mod overrides;
@@ -15,7 +16,6 @@ mod scene;
 mod setting;
 mod settings;
 mod shot;
-mod showpiece;
 mod subject;
 
 pub use public::*;

@@ -1,11 +1,11 @@
 use crate::{
     environments::Environments,
     error::{Error, public},
+    integrator,
     internal::{RendererInternals, SceneInternals, SettingsInternals},
     scene::Scene,
     settings::Settings,
     shot::{Picture, Shot, Stones},
-    showpiece,
 };
 use anyhow::ensure;
 use gemcube_bake::{Bake, GemMesh};
@@ -214,7 +214,7 @@ impl Renderer {
 /// The scene that the settings draw when they are given this one.
 fn drawn<'a>(scene: &'a Scene, settings: &Settings) -> Result<Cow<'a, Scene>, Error> {
     settings.check()?;
-    let scene = showpiece::own_scene(settings)?.unwrap_or(scene);
+    let scene = integrator::own_scene(settings)?.unwrap_or(scene);
     public(BadValue, || {
         ensure!(scene.model().points().next().is_some(), "the scene is empty, so there is nothing to draw");
         let with_pearls = scene.model().with_opaque_gems(&settings.materials);

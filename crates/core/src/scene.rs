@@ -1,8 +1,8 @@
 use crate::{
     error::{Error, public},
+    integrator::posing_materials,
     part::Part,
     settings::{Settings, check_gem},
-    showpiece::posing_materials,
 };
 use anyhow::{Result, anyhow, ensure};
 use gemcube_bake::{Bake, GemMesh};

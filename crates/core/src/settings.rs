@@ -76,6 +76,11 @@ impl Settings {
         self.clone().fields().into_iter().map(|field| (field.key, field.value.to_json())).collect()
     }
 
+    /// Whether they draw a scene of their own, whatever the input.
+    pub fn has_own_scene(&self) -> bool {
+        crate::integrator::chosen(self) != gemcube_model::options::Integrator::Physical
+    }
+
     /// Whether a shot that was prepared with the other settings serves these too. So they differ at most in the camera,
     /// the size, the samples and the post-processing.
     pub fn shares_a_shot_with(&self, other: &Self) -> bool {

@@ -1,9 +1,9 @@
 use crate::{
     error::{Error, public},
+    integrator,
     internal::{SceneInternals, SettingsInternals},
     scene::Scene,
     settings::Settings,
-    showpiece,
 };
 use gemcube_model::{
     ErrorKind::{BadFile, BadValue},
@@ -53,7 +53,7 @@ impl Subject {
     /// renderer keeps all that it has made of it.
     pub fn scene(&self, settings: &Settings) -> Result<Scene, Error> {
         settings.check()?;
-        let scene = showpiece::own_scene(settings)?.cloned().map_or_else(|| self.made(settings), Ok)?;
+        let scene = integrator::own_scene(settings)?.cloned().map_or_else(|| self.made(settings), Ok)?;
         if let Some(name) = &settings.framing.camera {
             public(BadValue, || scene.model().file_camera(name))?;
         }

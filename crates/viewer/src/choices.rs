@@ -61,7 +61,7 @@ impl Choices {
         } else if ENVIRONMENTS.contains(&extension.as_str()) {
             settings.light.env =
                 path.to_str().with_context(|| format!("the name of {} is not Unicode", path.display()))?.into();
-        } else if path != self.input || settings.reading.showpiece {
+        } else if path != self.input || settings.has_own_scene() {
             // The parts and proportions of one subject are not those of the next.
             (self.input, settings.reading, settings.cut) =
                 (path.into(), Default::default(), settings.cut.grades_alone());

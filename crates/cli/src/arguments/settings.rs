@@ -37,7 +37,7 @@ pub fn add_flags(command: Command, offer: fn(&Setting) -> Offer) -> Command {
     let quality = offered().find(|(setting, _)| setting.key == "samples").map(|(_, offer)| {
         let levels = if let Kind::OneOf(levels) = Quality::kind() { levels } else { Vec::new() };
         let flag = Arg::new("quality").long("quality").value_name("LEVEL").value_parser(listed(levels)).hide(offer == Offer::Unlisted);
-        flag.help("Draft, standard, high or final. It sets samples, bounces, fire, occlusion and surroundings, and their own flags override it")
+        flag.help("One of draft, standard, high and final. It sets samples, bounces, fire, occlusion and surroundings, and their own flags override it")
     });
     command.next_help_heading(None).arg(preset).args(quality).args(offered().map(flag))
 }

@@ -72,7 +72,7 @@ fn frame_range(text: &str) -> Result<RangeInclusive<u32>> {
 
 impl Args {
     pub fn run(mut self, session: &Session, chosen: &Overrides, flags: &clap::ArgMatches) -> Result<()> {
-        let needs_no_input = || chosen.settings(None, |_| {}).is_ok_and(|settings| settings.value.reading.showpiece);
+        let needs_no_input = || chosen.settings(None, |_| {}).is_ok_and(|settings| settings.value.has_own_scene());
         if self.batch.inputs.is_empty() && needs_no_input() {
             self.batch.inputs.push("round".into());
         }

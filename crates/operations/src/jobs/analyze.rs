@@ -20,12 +20,7 @@ use gemcube_measure::{
     sweep::{Plan, Sweep},
     tilt::Tilted,
 };
-use gemcube_model::{
-    self as model,
-    options::within,
-    size::{Basis, Scale},
-    wording::setting,
-};
+use gemcube_model::{self as model, options::within, size::Scale, wording::setting};
 use glam::{DAffine3, UVec2};
 use image::RgbaImage;
 use std::{fmt, ops::RangeInclusive, path::PathBuf};
@@ -108,8 +103,7 @@ impl Analyze {
         let scope = Scope { renderer: session.renderer()?, ior: stone.ior };
         let (measure, is_assumed) = self.measure.map(|given| (given, false)).unwrap_or_else(|| {
             let scale = Scale::of(scene.model(), &settings.materials);
-            // The figures themselves say that a weight is assumed.
-            task.notes.extend(scale.note().filter(|_| scale.basis != Basis::AssumedWeight));
+            task.notes.extend(scale.note());
             (stone.own_measure(scene.model(), scale), scale.is_assumed())
         });
         let appraisal = stone.appraise(scope.renderer, measure, is_assumed)?;

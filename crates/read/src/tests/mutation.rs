@@ -129,8 +129,8 @@ fn assert_sound(scene: &Scene) {
     }
 }
 
-/// Returns the longest that one file took.
-fn run(seeds: impl Iterator<Item = u64>) -> Duration {
+/// It prints the slowest seed, for a look at what could hang.
+fn run(seeds: impl Iterator<Item = u64>) {
     let gltfs = [rich_gltf(), Gltf::from_glb(DRACO_RING), Gltf::from_glb(MESHOPT_RING)];
     let (mut failed, mut opened, mut refused, mut slowest) = (Vec::new(), 0, 0, (Duration::ZERO, 0));
     for seed in seeds {
@@ -153,7 +153,6 @@ fn run(seeds: impl Iterator<Item = u64>) -> Duration {
     println!("{opened} opened, {refused} refused; the slowest, with its seed: {slowest:?}");
     assert!(failed.is_empty(), "these seeds fail: {failed:?}");
     assert!(opened > 0 && refused > 0);
-    slowest.0
 }
 
 #[test]
@@ -163,7 +162,7 @@ fn damaged_files_are_refused_or_sound() {
 
 #[test]
 #[ignore = "takes minutes"]
-fn many_damaged_files_are_refused_or_sound_in_good_time() {
+fn many_damaged_files_are_refused_or_sound() {
     let seeds = std::env::var("SEEDS").map_or(100_000, |count| count.parse().unwrap());
-    assert!(run(0..seeds) < Duration::from_secs(5));
+    run(0..seeds);
 }

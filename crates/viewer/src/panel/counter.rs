@@ -156,6 +156,6 @@ pub fn looks(ui: &mut Ui, choices: &mut Choices, is_offered: impl Fn(&str) -> bo
     let offered = live::looks(&choices.settings).filter(|look| is_offered(look.name));
     if let Some(look) = row::buttons(ui, offered.map(|look| (look.name.into(), look.is_in_use, look.settings))) {
         choices.use_preset(look);
-        choices.spins = choices.settings.reading.showpiece;
+        choices.spins = choices.settings.has_own_scene();
     }
 }

@@ -8,14 +8,14 @@ use gemcube_model::{
 };
 use std::{borrow::Cow, sync::OnceLock};
 
-pub fn integrator(settings: &Settings) -> Integrator {
+pub fn chosen(settings: &Settings) -> Integrator {
     if settings.reading.showpiece { Integrator::Showpiece } else { Integrator::Physical }
 }
 
 /// The scene that takes any input's place, if the settings ask for one.
 pub fn own_scene(settings: &Settings) -> Result<Option<&'static Scene>, Error> {
     static SCENE: OnceLock<Scene> = OnceLock::new();
-    match (integrator(settings), SCENE.get()) {
+    match (chosen(settings), SCENE.get()) {
         (Integrator::Physical, _) => Ok(None),
         (_, None) => public(BadValue, gemcube_model::showpiece::scene)
             .map(|made| Some(SCENE.get_or_init(|| Scene::from_model(made)))),
@@ -26,7 +26,7 @@ pub fn own_scene(settings: &Settings) -> Result<Option<&'static Scene>, Error> {
 /// The materials that a camera is posed for. The showpiece has no window to hide, so it takes a diamond's pose.
 pub fn posing_materials(settings: &Settings) -> Cow<'_, Materials> {
     let mut materials = Cow::Borrowed(&settings.materials);
-    if integrator(settings) == Integrator::Showpiece {
+    if chosen(settings) == Integrator::Showpiece {
         materials.to_mut().ior = Some(Ior::Single(Gem::diamond().ior));
     }
     materials

@@ -1,4 +1,4 @@
-"""The installed wheel, against its own command. `scripts/test.sh --all` runs this in a new environment."""
+"""The module, against its own command. `scripts/test.sh` runs this, and with `--all` again on an installed wheel."""
 
 import json
 import re
@@ -17,12 +17,10 @@ RING = ROOT / "meshes/ring.glb"
 
 
 def command(*words: object) -> subprocess.CompletedProcess[str]:
-    program = Path(sys.executable).with_name("gemcube")
-    return subprocess.run([program, *map(str, words)], capture_output=True, text=True, check=False)
+    return subprocess.run([sys.executable, "-m", "gemcube", *map(str, words)], capture_output=True, text=True, check=False)
 
 
-def test_it_is_the_installed_one_and_the_command_has_its_statuses() -> None:
-    assert ROOT not in Path(gemcube.__file__).parents
+def test_the_command_has_its_statuses() -> None:
     assert gemcube.__version__ in command("--version").stdout
     assert [command("inspect", "none.glb").returncode, command("render", "--bounces").returncode] == [1, 2]
 
@@ -49,7 +47,7 @@ def test_measures_and_bakes_are_the_commands(tmp_path: Path) -> None:
     assert np.allclose(np.linalg.norm(bake.texels[..., :3].astype(float), axis=-1), 1, atol=2e-3)
 
 
-def test_faults_are_errors_and_guesses_are_notes() -> None:
+def test_bad_input_is_an_error_and_a_guess_is_a_note() -> None:
     with pytest.raises(gemcube.Error, match="none.glb"):
         gemcube.open("none.glb")
     stone = gemcube.open("round")
@@ -57,6 +55,8 @@ def test_faults_are_errors_and_guesses_are_notes() -> None:
         stone.set(gem="rubby")
     with pytest.raises(gemcube.Error, match="colur"):
         stone.render(colur="red")
+    with pytest.raises(gemcube.Error, match="pearl"):
+        gemcube.open(RING, part_gem={"centre": "pearl"}).analyze()
     with pytest.warns(gemcube.Note, match="assumed"):
         assert stone.analyze()["gem"] == "diamond"
 
@@ -69,6 +69,15 @@ def test_another_models_preset_leaves_its_camera_behind(tmp_path: Path) -> None:
     assert ring.render(ior=(np.float32(2.4), 2.41, 2.43))[..., 3].any()
     with pytest.raises(gemcube.Error, match="finite"):
         ring.set(exposure=float("nan"))
+
+
+def test_a_view_overrides_an_earlier_camera(tmp_path: Path) -> None:
+    preset = tmp_path / "look.json"
+    preset.write_text('{"version": 1, "settings": {"camera": {"eye": "0,5,5"}}}')
+    stone = gemcube.open("round", size=32, samples=1, env="probe")
+    top = stone.render(view="top")
+    assert np.array_equal(stone.render(preset=preset, view="top"), top)
+    assert not np.array_equal(stone.set(eye=(0, 5, 5)).render(), top) and np.array_equal(stone.render(view="top"), top)
 
 
 def test_the_manual_runs(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
