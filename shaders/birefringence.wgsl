@@ -1,10 +1,10 @@
-// The extraordinary ray of a uniaxial crystal. Its wave is a vector as long as its index, and lies on an ellipsoid:
-// `ior` along the optic axis, and `ior + birefringence` across it. At a facet the wave keeps its part along that facet.
-// Light stays ordinary or extraordinary for its whole path, so half of the light is traced each way.
+// The extraordinary ray of a uniaxial crystal. Its wave vector has the refractive index as its length, and lies on an
+// ellipsoid: `ior` along the optic axis, and `ior + birefringence` across it. A facet preserves the wave vector's
+// tangential component. Light stays ordinary or extraordinary for its whole path, so each ray carries half the light.
 //
 // The host supplies the constant BIREFRINGENCE.
 
-// The ellipsoid's outward normal at a wave, which is the way that its energy goes.
+// The direction of energy flow, unnormalised: the ellipsoid's outward normal at the wave vector.
 fn ray_direction_of(wave: vec3f, optics: Optics) -> vec3f {
     let axis = optics.crystal_axes[2];
     let indices = optics.ior.g + vec2f(0.0, optics.birefringence);
@@ -12,7 +12,8 @@ fn ray_direction_of(wave: vec3f, optics: Optics) -> vec3f {
     return inverse.y * wave + (inverse.x - inverse.y) * dot(wave, axis) * axis;
 }
 
-// The wave that goes in from a facet with this outward normal, and has the same part along it as `wave`.
+// The wave vector that heads into the stone from a facet with this outward normal, and has the same tangential
+// component as `wave`. It serves both refraction and internal reflection.
 fn refract_wave(wave: vec3f, normal: vec3f, optics: Optics) -> vec3f {
     let along = wave - dot(wave, normal) * normal;
     let a = dot(normal, ray_direction_of(normal, optics));

@@ -1,9 +1,10 @@
-// glTF's maps and layers. A pixel holds one plain surface, so each sample picks a layer and a tilt by chance.
+// glTF's texture maps and material layers. A G-buffer texel holds one plain surface, so each sample picks a layer and
+// an anisotropic tilt of the normal at random.
 
 struct Detail {
     normal_scale: f32,
     occlusion: f32,
-    // The factors of the finish's map.
+    // The factors on the metallic-roughness map, `finish_texels`.
     metallic: f32,
     roughness: f32,
     coat: f32,
@@ -30,7 +31,7 @@ struct Detailed {
 const CHANNEL_NM = vec3f(610.0, 545.0, 455.0);
 
 fn detailed(base: vec3f, normal: vec3f, eye: vec3f, point: vec3f, uv: vec2f, pixel: vec2f) -> Detailed {
-    // The ways in which u and v grow, from their slopes on the screen (Schüler). A map's +Y is toward smaller v.
+    // The tangent frame, from screen-space derivatives (Schüler). A normal map's +Y is toward smaller v.
     let across = cross(dpdy(point), normal);
     let down = cross(normal, dpdx(point));
     let side = sign(dot(dpdx(point), across));
@@ -48,7 +49,7 @@ fn detailed(base: vec3f, normal: vec3f, eye: vec3f, point: vec3f, uv: vec2f, pix
     let facing = saturate(dot(normal, eye));
     let cos_in_film = sqrt(1.0 - (1.0 - facing * facing) / (detail.film_ior * detail.film_ior));
     let film = mix(vec3f(1.0), 0.6 - 0.4 * cos(12.566371 * detail.film_ior * detail.film_nm * cos_in_film / CHANNEL_NM), detail.iridescence);
-    // On a dielectric, a film mirrors as a tinted coat does.
+    // On a dielectric, a thin film reflects like a tinted clear coat.
     let coated = max(detail.coat, 2.0 * detail.iridescence * (1.0 - metallic));
     if pixel_random(pixel, 1u) < coated * (0.04 + 0.96 * pow(1.0 - facing, 5.0)) {
         return Detailed(select(film, vec3f(1.0), detail.coat > 0.0) * ambient_occlusion, normal, 1.0, detail.coat_roughness);
@@ -56,7 +57,7 @@ fn detailed(base: vec3f, normal: vec3f, eye: vec3f, point: vec3f, uv: vec2f, pix
     return Detailed(base * ambient_occlusion * mix(vec3f(1.0), film, metallic), bumped, metallic, detail.roughness * finish.g);
 }
 
-fn unit_or_zero(way: vec3f) -> vec3f {
-    let largest = max(max(abs(way.x), abs(way.y)), abs(way.z));
-    return select(vec3f(0.0), normalize(way / largest), largest > 0.0);
+fn unit_or_zero(vector: vec3f) -> vec3f {
+    let largest = max(max(abs(vector.x), abs(vector.y)), abs(vector.z));
+    return select(vec3f(0.0), normalize(vector / largest), largest > 0.0);
 }

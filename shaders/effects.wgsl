@@ -1,14 +1,15 @@
-// What makes a stone a particular stone. Each effect is behind a constant, so it costs nothing when off.
+// Optional effects inside a stone: pleochroism, inclusions, fluorescence and polish. Each is behind a constant, so it
+// costs nothing when off.
 //
 // The host supplies `fn inclusion_row(number: u32) -> vec4f`, and the constants PLEOCHROISM,
 // INCLUSIONS, FLUORESCENCE and POLISH.
 
-// Fluorescence counts this many half widths of a path.
+// Fluorescence is integrated over at most this length of a path, in half widths of the stone.
 const EMISSIVE_PATH = 3.0;
-// Some of what a crack reflects never finds its way out.
+// The albedo of a feather (a crack): some of the light that it reflects never leaves the stone.
 const FEATHER_BRIGHTNESS = 0.8;
 
-// Light vibrates across its direction d, so crystal axis i absorbs with the weight (1 − (d · aᵢ)²) / 2.
+// Light is polarised across its direction d, so crystal axis i absorbs with the weight (1 − (d · aᵢ)²) / 2.
 // `optics.absorption` already holds the mean over all directions, where each weight is 1/3.
 fn absorption_along(direction: vec3f, optics: Optics) -> vec3f {
     if !PLEOCHROISM {
@@ -18,30 +19,30 @@ fn absorption_along(direction: vec3f, optics: Optics) -> vec3f {
     return optics.absorption + optics.crystal_absorption * (1.0 / 6.0 - 0.5 * cosines * cosines);
 }
 
-// The light that the inclusions on a segment send to the eye, and in w the share that gets past them.
+// The radiance that the inclusions on a segment send to the eye, and in w the transmittance past them.
 //
-// An inclusion is two rows: its centre and radius, then its normal and reflectance. Crystals and
-// pinpoints are balls, have no normal and come first. Feathers are discs.
+// An inclusion is two rows: its centre and radius, then its normal and reflectance. Crystals and pinpoints are spheres,
+// have a zero normal and come first. Feathers are discs.
 fn inclusion_light(origin: vec3f, direction: vec3f, segment: f32, optics: Optics) -> vec4f {
     var t_max = segment;
     var light = vec4f(0.0, 0.0, 0.0, 1.0);
     for (var row = optics.first_inclusion; row < optics.inclusions_end; row += 2u) {
-        let ball = inclusion_row(row);
-        let offset = origin - ball.xyz;
+        let sphere = inclusion_row(row);
+        let offset = origin - sphere.xyz;
         let nearest = -dot(offset, direction);
-        let half_chord_squared = ball.w * ball.w - dot(offset, offset) + nearest * nearest;
+        let half_chord_squared = sphere.w * sphere.w - dot(offset, offset) + nearest * nearest;
         if half_chord_squared <= 0.0 {
             continue;
         }
         let face = inclusion_row(row + 1u);
-        let is_ball = all(face.xyz == vec3f(0.0));
-        let distance = select(-dot(offset, face.xyz) / (dot(direction, face.xyz) + 1e-20), nearest - sqrt(half_chord_squared), is_ball);
+        let is_sphere = all(face.xyz == vec3f(0.0));
+        let distance = select(-dot(offset, face.xyz) / (dot(direction, face.xyz) + 1e-20), nearest - sqrt(half_chord_squared), is_sphere);
         if distance <= 0.0 || distance >= t_max {
             continue;
         }
-        let point = (offset + distance * direction) / ball.w;
-        if is_ball {
-            // Rounded normals give a crystal faces of its own.
+        let point = (offset + distance * direction) / sphere.w;
+        if is_sphere {
+            // Quantising the normal makes the sphere look like a faceted crystal.
             let normal = normalize(round(1.5 * point) + 1e-3);
             light = vec4f(face.w * light_from(reflect(direction, normal)), 0.0);
             t_max = distance;
@@ -56,7 +57,7 @@ fn inclusion_light(origin: vec3f, direction: vec3f, segment: f32, optics: Optics
     return light;
 }
 
-// A poor polish veils the stone with the room's mean light, and greys its colours.
+// A poor polish desaturates the stone and blends it toward the environment's mean radiance.
 fn polished(radiance: vec3f, optics: Optics) -> vec3f {
     if !POLISH {
         return radiance;

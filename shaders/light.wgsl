@@ -1,15 +1,16 @@
-// The light loop, which every tracer shares. Energy is split at each facet and never sampled, so
-// there is no noise. All vectors are in the stone's unit space: centred, radius 1.
+// The light loop: the integrator inside a stone, which every tracer shares. At each facet the throughput is split by
+// the Fresnel term and never sampled, so there is no noise. All vectors are in the stone's unit space: centred, radius
+// 1.
 //
-// It declares no bindings. Its host supplies
+// This file declares no bindings. Its host, the shader that includes it, supplies
 //   fn next_hit(origin: vec3f, direction: vec3f) -> Hit
-//   fn environment(direction: vec3f) -> vec3f       for a direction of any length
-//   fn to_environment(direction: vec3f) -> vec3f    a linear map to the space that `environment` takes
-//   fn exit_radiance(exit: Exit, room: vec3f) -> vec3f   what an exit sees, given what it would see of the room
-//   fn is_path_done() -> bool                           whether the host wants no more exits
+//   fn environment(direction: vec3f) -> vec3f            for a direction of any length
+//   fn to_environment(direction: vec3f) -> vec3f         a linear map to the space that `environment` takes
+//   fn exit_radiance(exit: Exit, room: vec3f) -> vec3f   the radiance at an exit, given the unoccluded environment's
+//   fn is_path_done() -> bool                            whether the host wants no more exits
 // the constants EXIT_FIRE, CHANNEL_PATHS, BOTH_RAYS and COLOURLESS, and what `effects.wgsl` asks for.
 
-// A path ends when every channel has less than this left.
+// A path ends when its throughput is below this in every channel.
 const MIN_THROUGHPUT = 0.003;
 
 struct Hit {
@@ -18,14 +19,14 @@ struct Hit {
     distance: f32,
 }
 
-// Where some of a path's light comes from outside.
+// A ray that leaves the stone with part of the path's throughput.
 struct Exit {
     position: vec3f,
-    // Green's, of any length.
+    // The green channel's direction, of any length.
     direction: vec3f,
-    // Outward. Zero for the light that is still inside when the bounces run out.
+    // The facet's outward normal. Zero for the remainder that is still inside at the bounce limit.
     normal: vec3f,
-    // Its share of the path, before absorption, and what absorption leaves.
+    // The exit's throughput without absorption, and the Beer–Lambert transmittance of the path so far.
     throughput: f32,
     transmittance: vec3f,
 }
@@ -33,19 +34,19 @@ struct Exit {
 struct Optics {
     // For red, green and blue.
     ior: vec3f,
-    // The cosine of a lowered critical angle, or 0 for the physical one.
+    // The cosine of an artificially lowered critical angle, or 0 for the physical one.
     cos_lowered: f32,
     // Beer–Lambert coefficients per radius.
     absorption: vec3f,
     bounces: i32,
-    // The rest is for `effects.wgsl`. Zero switches each off.
+    // The remaining fields are for `effects.wgsl`. Zero switches an effect off.
     crystal_axes: mat3x3f,
     // One column for each crystal axis.
     crystal_absorption: mat3x3f,
-    // What a half width of path gives, in the environment's units.
+    // Fluorescent radiance per half width of path, in the units of `environment`.
     emission: vec3f,
     half_widths_per_radius: f32,
-    // The environment's mean.
+    // The environment's mean radiance, in the units of `environment`.
     haze_light: vec3f,
     haze: f32,
     first_inclusion: u32,
@@ -54,7 +55,7 @@ struct Optics {
     birefringence: f32,
 }
 
-// The light that reaches the eye along `incoming`, which meets the stone at `entry`.
+// The radiance toward the eye along the ray `incoming`, which hits the stone at `entry`.
 fn stone_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics) -> vec3f {
     if !(BIREFRINGENCE && BOTH_RAYS) {
         return ray_radiance(entry, incoming, normal, optics);
@@ -70,7 +71,7 @@ fn stone_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics) 
     return radiance / f32(rays);
 }
 
-// The ordinary ray or, with any `optics.birefringence`, the extraordinary one.
+// Traces the ordinary ray or, if `optics.birefringence` is not zero, the extraordinary ray.
 fn ray_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics) -> vec3f {
     if !CHANNEL_PATHS {
         return polished(path_radiance(entry, incoming, normal, optics, vec3f(1.0)), optics);
@@ -85,7 +86,7 @@ fn ray_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics) ->
     return polished(radiance, optics);
 }
 
-// One inner path, which green steers, carrying `channels` of each channel.
+// Traces one path inside the stone, refracted by green's index. `channels` is the initial RGB throughput.
 fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, channels: vec3f) -> vec3f {
     var ior = optics.ior.g;
     let cos_air = clamp(-dot(incoming, normal), 1e-4, 1.0);
@@ -93,7 +94,7 @@ fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, c
     let reflected = fresnel(cos_air / ior, cos_stone, ior);
     let mirrored = incoming + 2.0 * cos_air * normal;
     var radiance = channels * reflected * exit_radiance(Exit(entry, mirrored, normal, reflected, channels), light_from(mirrored));
-    // What is left of each channel is their product. In a colourless stone only `throughput` changes.
+    // The RGB throughput is `throughput * transmittance`. In a colourless stone only the scalar changes.
     var throughput = 1.0 - reflected;
     var transmittance = channels;
     var position = entry;
@@ -126,7 +127,7 @@ fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, c
         }
         position += hit.distance * direction;
         if BIREFRINGENCE {
-            // Its wave, and not its energy, decides how it leaves.
+            // Refraction at the facet follows the wave vector, not the direction of energy flow.
             ior = max(length(wave), 1.0);
             direction = normalize(wave);
             let indices = max(optics.ior + ior - optics.ior.g, vec3f(1.0));
@@ -148,7 +149,7 @@ fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, c
             break;
         }
     }
-    // What is still inside would leave in the end, so dropping it would darken the stone.
+    // The remaining throughput would leave the stone eventually, so dropping it would darken the stone.
     return radiance + throughput * transmittance * exit_radiance(Exit(position, direction, vec3f(0.0), throughput, transmittance), light_from(direction));
 }
 
@@ -156,8 +157,9 @@ fn light_from(direction: vec3f) -> vec3f {
     return environment(to_environment(direction));
 }
 
-// A ray that leaves keeps its part along the facet, and its part along the normal becomes `outward`:
-// the cosine in air over the index. With exit fire each channel has its own. One that reflects totally adds nothing.
+// The environment along a refracted exit ray. Refraction keeps the direction's tangential component, and its normal
+// component becomes `outward`: the cosine in air over the index. With EXIT_FIRE each channel refracts by its own index,
+// and a channel that is totally reflected adds nothing.
 fn exit_light(direction: vec3f, normal: vec3f, cosine: f32, outward: vec3f) -> vec3f {
     let green = environment(direction + (outward.g - cosine) * normal);
     if !EXIT_FIRE {

@@ -1,9 +1,9 @@
-// Light Return, which the trade knows as ASET. There is no Fresnel, dispersion or absorption: a ray
-// leaves at the first facet where it can, and is coloured by the elevation of where it goes. The
-// light is fixed to the viewer, so face up that is the elevation above the girdle plane.
+// Light Return, which the trade knows as ASET. There is no Fresnel, dispersion or absorption: a ray leaves at the first
+// facet where it can, and is coloured by its exit elevation. The light is fixed to the viewer, so face up that is the
+// elevation above the girdle plane.
 //
-// So it has a loop of its own. The light loop splits a ray and sums light over all its exits, where this
-// wants one exit's direction and facet; carrying those through the light loop would slow every picture.
+// This mode has a loop of its own. `light.wgsl` splits a ray and sums radiance over all its exits, whereas this needs
+// one exit's direction and facet; carrying those through `light.wgsl` would slow every picture.
 //
 // The host supplies `next_hit`, as for the light loop. `light_return.rs` counts these colours.
 
@@ -16,8 +16,8 @@ const SIN_45_DEGREES = 0.70710678;
 // A girdle facet is not the pavilion, even where it leans a little.
 const PAVILION_BELOW = -0.01;
 
-// The direction in which a ray leaves, or zero if that is through the pavilion or not within `bounces`.
-// `leaves` says whether it left at all.
+// `direction` is the exit ray's, or zero if the ray leaks through the pavilion or is still inside after `bounces`.
+// `leaves` says whether the ray left at all.
 struct Escape {
     direction: vec3f,
     leaves: bool,
@@ -48,7 +48,7 @@ fn light_return(entry: vec3f, incoming: vec3f, normal: vec3f, up: vec3f, optics:
     return select(LEAKAGE, INDIRECT, sin_elevation > 0.0);
 }
 
-// White where the eye looks straight through: the ray leaks at the first facet that it meets.
+// White where the stone has a window: the ray leaks at the first facet that it hits inside.
 fn window(entry: vec3f, incoming: vec3f, normal: vec3f, up: vec3f, optics: Optics) -> vec3f {
     let first = escape(entry, incoming, normal, up, optics.ior.g, 1);
     return vec3f(f32(first.leaves && dot(first.direction, incoming) >= 0.0));

@@ -15,11 +15,11 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Bakes>().add_systems(Update, (forget_changed_meshes, restore_materials, assign_materials).chain());
 }
 
-/// It has the material that its `Gemstone` and mesh ask for, or can have none.
+/// Marks an entity whose material is up to date with its `Gemstone` and mesh, or whose mesh cannot be baked.
 #[derive(Component)]
 pub struct HasGemMaterial;
 
-/// What it was drawn with before, and is again when it is no longer a stone.
+/// The entity's previous material, which is restored when it is no longer a stone.
 #[derive(Component)]
 pub struct Original(Option<MeshMaterial3d<StandardMaterial>>);
 
@@ -28,7 +28,7 @@ pub struct Bakes(HashMap<AssetId<Mesh>, Bake>);
 
 enum Bake {
     Running(Task<Result<(Shape, FacetMap), String>>),
-    /// With the materials that have been made of it, by their records.
+    /// The bake, and the materials made from it, keyed by their records' bytes.
     Done(Baked, HashMap<Vec<u8>, AssetId<GemMaterial>>),
     Refused,
 }

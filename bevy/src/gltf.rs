@@ -1,10 +1,10 @@
-//! Tells a glTF's stones by their materials.
+//! Recognises a glTF's stones by their materials.
 
 use crate::{Gemstone, baking::Original};
 use bevy::{gltf::GltfMaterialName, prelude::*};
 use gemcube_model::{Absorption, Gem, Species};
 
-/// Window glass and a watch's crystal have less.
+/// Window glass and a watch's crystal have a lower index of refraction.
 const MIN_UNNAMED_IOR: f32 = 1.53;
 
 type Found<'a> = (Entity, &'a MeshMaterial3d<StandardMaterial>, Option<&'a GltfMaterialName>);
@@ -25,7 +25,7 @@ pub fn find_stones(mut commands: Commands, meshes: Query<Found, IsNew>, material
     }
 }
 
-/// A clear material with a gem's index, or any whose name says a gem and no more.
+/// The gem of a transmissive material with a gem's index, or of any material whose name is just a gem's.
 fn gem_of(material: &StandardMaterial, name: &str) -> Option<Gem> {
     let name = name.to_lowercase();
     let says_more = |word: &&str| !["", "gem", "stone", "material"].contains(word);

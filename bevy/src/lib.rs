@@ -48,14 +48,14 @@ impl Plugin for GemPlugin {
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Gemstone {
-    /// What it is made of.
+    /// The gem that the stone is made of.
     pub gem: Gem,
-    /// How often light is followed inside it.
+    /// The most bounces that a path takes inside the stone.
     pub bounces: u8,
 }
 
 impl Gemstone {
-    /// With 7 bounces.
+    /// A stone of this gem, with 7 bounces.
     pub fn of(gem: Gem) -> Self {
         Self { gem, bounces: 7 }
     }

@@ -20,13 +20,13 @@ use std::sync::Arc;
 
 const SHADER: Handle<Shader> = uuid_handle!("6b1c0a52-3f0e-4c57-9d53-5f6a1c7e8d24");
 
-/// How much of the light loop a stone needs.
+/// The shader permutation that a stone needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Effects {
     Colourless,
     Coloured,
     Pleochroic,
-    /// With both rays, and any colour.
+    /// Birefringent: traces the ordinary and the extraordinary ray, with any colour.
     Doubling,
 }
 
@@ -84,7 +84,7 @@ impl Material for GemMaterial {
     }
 }
 
-/// A mesh's facet map, on its way to the GPU.
+/// A mesh's facet map, as shader buffers.
 pub struct Baked {
     shape: Arc<Shape>,
     cleft_and_size: glam::Vec4,
@@ -106,7 +106,7 @@ impl Baked {
         }
     }
 
-    /// `stone.wgsl`'s `Record`.
+    /// The bytes of `stone.wgsl`'s `Record` for a stone, and the permutation that it needs.
     pub fn record(&self, stone: &Gemstone) -> (Vec<u8>, Effects) {
         let (own, mesh) =
             (stone_optics(&Scene::of_stone(self.shape.clone(), stone.gem), &default())[0], &self.shape.mesh);

@@ -1,4 +1,4 @@
-// Bevy's side of the light loop, which `material.rs` puts after this.
+// Bevy's host for the light loop. `material.rs` appends the light loop to this file.
 
 #import bevy_pbr::{forward_io::VertexOutput, mesh_functions, mesh_view_bindings as bindings, pbr_functions, pbr_types}
 
@@ -8,7 +8,7 @@ struct Record {
     sphere: vec4f,
     cleft: vec3f,
     cells_across: f32,
-    // 1 if a larger copy has a deeper colour.
+    // 1 if absorption is per world length, so that a larger instance has a deeper colour.
     deepens: f32,
 }
 
@@ -18,25 +18,25 @@ struct Record {
 
 var<private> world_from_unit: mat3x3f;
 
-// The camera's environment map. With none, it is the ambient light from above.
+// The camera's environment map or, without one, the ambient light, brighter from above.
 fn environment(direction: vec3f) -> vec3f {
-    let way = world_from_unit * direction;
+    let world_direction = world_from_unit * direction;
 #ifdef ENVIRONMENT_MAP
-    let turn = bindings::light_probes.view_rotation;
-    let turned = (way + 2.0 * cross(turn.xyz, cross(turn.xyz, way) + turn.w * way)) * vec3f(1.0, 1.0, -1.0);
+    let rotation = bindings::light_probes.view_rotation;
+    let lookup = (world_direction + 2.0 * cross(rotation.xyz, cross(rotation.xyz, world_direction) + rotation.w * world_direction)) * vec3f(1.0, 1.0, -1.0);
 #ifdef MULTIPLE_LIGHT_PROBES_IN_ARRAY
     let number = max(bindings::light_probes.view_cubemap_index, 0);
-    let texel = textureSampleLevel(bindings::specular_environment_maps[number], bindings::environment_map_sampler, turned, 0.0);
+    let texel = textureSampleLevel(bindings::specular_environment_maps[number], bindings::environment_map_sampler, lookup, 0.0);
 #else
-    let texel = textureSampleLevel(bindings::specular_environment_map, bindings::environment_map_sampler, turned, 0.0);
+    let texel = textureSampleLevel(bindings::specular_environment_map, bindings::environment_map_sampler, lookup, 0.0);
 #endif
     return texel.rgb * bindings::light_probes.intensity_for_view;
 #else
-    return bindings::lights.ambient_color.rgb * (1.0 + normalize(way).y);
+    return bindings::lights.ambient_color.rgb * (1.0 + normalize(world_direction).y);
 #endif
 }
 
-// The cells lie as a cubemap's texels do.
+// The facet map's cells are laid out as a cubemap's texels are.
 fn facet_cell(d: vec3f) -> u32 {
     let lengths = abs(d);
     let longest = max(max(lengths.x, lengths.y), max(lengths.z, 1e-20));
@@ -65,13 +65,14 @@ fn inclusion_row(number: u32) -> vec4f {
 
 @fragment
 fn fragment(in: VertexOutput) -> @location(0) vec4f {
-    let transform_point = mesh_functions::get_world_from_local(in.instance_index);
-    let scale = length(transform_point[0].xyz);
-    world_from_unit = mat3x3f(transform_point[0].xyz, transform_point[1].xyz, transform_point[2].xyz) * (1.0 / scale);
-    let entry = ((in.world_position.xyz - transform_point[3].xyz) * world_from_unit / scale - record.sphere.xyz) / record.sphere.w;
+    let world_from_mesh = mesh_functions::get_world_from_local(in.instance_index);
+    let scale = length(world_from_mesh[0].xyz);
+    world_from_unit = mat3x3f(world_from_mesh[0].xyz, world_from_mesh[1].xyz, world_from_mesh[2].xyz) * (1.0 / scale);
+    let entry = ((in.world_position.xyz - world_from_mesh[3].xyz) * world_from_unit / scale - record.sphere.xyz) / record.sphere.w;
     let to_eye = pbr_functions::calculate_view(in.world_position, bindings::view.clip_from_view[3].w == 1.0);
     let incoming = normalize(-to_eye * world_from_unit);
-    // The bake knows the facet, whatever normals the mesh has. Multisampling may ask for a point just past the outline.
+    // Take the facet's normal from the bake, whatever normals the mesh has. Multisampling may shade a point just past
+    // the silhouette, so bend the normal to face the ray.
     let facet = facet_toward(entry).xyz;
     let normal = normalize(facet - max(dot(facet, incoming) + 1e-3, 0.0) * incoming);
     var optics = record.optics;

@@ -1,4 +1,4 @@
-//! A folder of files for another engine. It replaces only what an earlier export wrote and nobody has changed.
+//! A folder of files for another engine. An export overwrites only unmodified files from an earlier export.
 
 use anyhow::{Context, Result, ensure};
 use gemcube_export::output;
@@ -15,9 +15,9 @@ const VERSION: u32 = 1;
 #[derive(Default)]
 pub struct Kit {
     pub files: BTreeMap<String, Vec<u8>>,
-    /// Files that an earlier export may have written, and that must not stay.
+    /// Files that an earlier export may have written, and that this export must remove.
     pub withdrawn: Vec<&'static str>,
-    /// What the user should know about it.
+    /// Notes for the user about the export.
     pub notes: Vec<String>,
 }
 
@@ -37,8 +37,8 @@ impl Kit {
         self.files.values().map(Vec::len).sum()
     }
 
-    /// Adds its files and its receipt to those that are written together. Returns the withdrawn files that are still as
-    /// an export left them, to be removed afterwards.
+    /// Adds the kit's files and its receipt to `together`, to be written as a group. Returns the withdrawn files that
+    /// are unmodified since their export, for the caller to remove afterwards.
     pub fn stage(&self, folder: &Path, together: &mut output::Together) -> Result<Vec<PathBuf>> {
         let receipt_path = folder.join(RECEIPT);
         let mut receipt =

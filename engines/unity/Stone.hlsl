@@ -1,4 +1,4 @@
-// Unity's side of the light loop: the functions that it asks of its host, and the two stages.
+// Unity's host for the light loop: the functions that the loop calls, and the vertex and fragment stages.
 
 #if defined(_TRACER_CHEAP)
 #include "gem_cheap.hlsl"
@@ -49,7 +49,7 @@ float4 gem_facet_entry(uint number)
     return table_row((uint)_FacetSizes.y + number);
 }
 
-// The cells follow the entries, four to a texel, and lie as a cubemap's texels do.
+// The facet map's cells follow its entries, four to a texel, and are laid out as a cubemap's texels are.
 uint gem_facet_cell(float3 d)
 {
     float3 lengths = abs(d);
@@ -99,11 +99,11 @@ float4 stone_fragment(StoneFragment stone) : SV_Target
     float3 entry = mul(unit_from_mesh, stone.position) + float3(_UnitFromMesh0.w, _UnitFromMesh1.w, _UnitFromMesh2.w);
     float3 normal = normalize(mul(unit_from_mesh, stone.normal));
 
-    // Scale is even, so a transpose undoes a turn, up to a length that no direction minds.
+    // Scale is uniform, so the transpose is the inverse up to a length, which does not matter for directions.
     float3x3 world_from_unit = mul((float3x3)unity_ObjectToWorld, transpose(unit_from_mesh));
     float3 from_eye = mul(unity_ObjectToWorld, float4(stone.position, 1)).xyz - _WorldSpaceCameraPos;
-    float3 seen_along = unity_OrthoParams.w > 0 ? -UNITY_MATRIX_V[2].xyz : from_eye;
-    float3 incoming = normalize(mul(seen_along, world_from_unit));
+    float3 view_direction = unity_OrthoParams.w > 0 ? -UNITY_MATRIX_V[2].xyz : from_eye;
+    float3 incoming = normalize(mul(view_direction, world_from_unit));
 
     environment_from_unit = world_from_unit;
     if (_Light.w > 0)

@@ -30,7 +30,7 @@ Shader "gemcube/{{name}}"
             #include "Stone.hlsl"
             ENDCG
         }
-        // With depth priming, URP draws only what one of these has drawn first. Other pipelines skip them.
+        // With depth priming, URP draws only what one of these two passes has drawn first. Other pipelines skip them.
         Pass
         {
             Name "DepthOnly"
@@ -57,6 +57,6 @@ Shader "gemcube/{{name}}"
             ENDCG
         }
     }
-    // For its shadow caster.
+    // The fallback supplies the shadow caster pass.
     Fallback "VertexLit"
 }

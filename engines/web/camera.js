@@ -1,4 +1,5 @@
-// The element's camera, which never loses the piece. Its world is centred and scaled to radius 1, as gemcube's own is.
+// The element's orbit camera, which keeps the piece in frame. World space is centred and scaled to radius 1, as in the
+// renderer.
 
 import { between, cross, dot, moved, scaled, transposed, turned, unit } from './matrix.js';
 
@@ -7,7 +8,10 @@ import { between, cross, dot, moved, scaled, transposed, turned, unit } from './
 /** @typedef {{target: Vector, back: Vector, right: Vector, distance: number, zoom: number}} Place */
 
 const ZOOMS = [0.5, 12];
-/** As shares of the half frame: how far out the piece may reach, and how far from the middle its nearest point may be. */
+/**
+ * In fractions of the half frame: how far out the piece may extend, and how far off centre its most central point may
+ * be.
+ */
 const WHOLE = 0.94;
 const NEAREST = 0.45;
 /** Roberts' R2 sequence, which spreads the samples over a pixel. */
@@ -30,7 +34,7 @@ export class Camera {
     /** @type {Place} */
     this.home = { target, back: unit(toEye), right: saved.right, distance: Math.hypot(...toEye), zoom: 1 };
     this.place = this.home;
-    /** Below 1 while a turn needs a wider lens. */
+    /** A factor on the zoom. It is below 1 while the piece, as now rotated, needs a wider field of view. */
     this.fit = 1;
   }
 
@@ -42,14 +46,17 @@ export class Camera {
     return { right, up: cross(back, right), back, eye: moved(target, back, distance) };
   }
 
-  /** Half the frame's width and height: at unit depth for a perspective, and at any depth without one. */
+  /**
+   * Half the frame's width and height: at unit depth for a perspective camera, and at any depth for an orthographic
+   * one.
+   */
   #halfFrame(place = this.place, fit = this.fit) {
     const slope = (Math.tan((this.saved.fov * Math.PI) / 360) * Math.max(this.savedAspect / this.aspect, 1)) / (place.zoom * fit);
     return scaled([this.aspect, 1], slope * (this.saved.isOrthographic ? place.distance : 1));
   }
 
-  /** Each landmark's place in the frame, from −1 to 1 and with y up, and its depth. */
-  #seen(place = this.place, fit = this.fit) {
+  /** Each landmark's position in the frame, from −1 to 1 and with y up, and its depth. */
+  #projected(place = this.place, fit = this.fit) {
     const [{ right, up, back, eye }, [width, height]] = [this.#axes(place), this.#halfFrame(place, fit)];
     return this.landmarks.map((point) => {
       const way = moved(point, eye, -1);
@@ -59,7 +66,7 @@ export class Camera {
     });
   }
 
-  /** Slides the picture, by shares of the half frame at the target's depth. @param {number} x @param {number} y */
+  /** Pans the picture, by fractions of the half frame at the target's depth. @param {number} x @param {number} y */
   #slide(x, y) {
     const [{ right, up }, half, { target, distance }] = [this.#axes(), this.#halfFrame(), this.place];
     const [width, height] = scaled(half, this.saved.isOrthographic ? 1 : distance);
@@ -69,15 +76,15 @@ export class Camera {
   /** @param {number} x @param {number} y */
   #nearestTo(x, y) {
     const gap = (/** @type {number[]} */ point) => Math.hypot((point[0] - x) * this.aspect, point[1] - y);
-    return this.#seen().reduce((best, point) => (gap(point) < gap(best) ? point : best), [1e9, 0, this.place.distance]);
+    return this.#projected().reduce((best, point) => (gap(point) < gap(best) ? point : best), [1e9, 0, this.place.distance]);
   }
 
   #keepInFrame() {
-    const reach = (/** @type {number[][]} */ points) => points.reduce((most, [x, y]) => Math.max(most, Math.abs(x), Math.abs(y)), 0);
+    const extent = (/** @type {number[][]} */ points) => points.reduce((most, [x, y]) => Math.max(most, Math.abs(x), Math.abs(y)), 0);
     const unzoomed = { ...this.place, target: this.home.target, distance: this.home.distance, zoom: 1 };
-    // A close-up was cropped to begin with.
-    const allowed = Math.max(WHOLE, reach(this.#seen(this.home, 1)));
-    this.fit = Math.min(1, allowed / reach(this.#seen(unzoomed, 1)));
+    // A close-up view already crops the piece, so allow as much as the home view does.
+    const allowed = Math.max(WHOLE, extent(this.#projected(this.home, 1)));
+    this.fit = Math.min(1, allowed / extent(this.#projected(unzoomed, 1)));
     const [x, y] = this.#nearestTo(0, 0);
     const excess = 1 - NEAREST / Math.max(Math.abs(x), Math.abs(y));
     if (excess > 0 && this.place.zoom > 1 && this.landmarks.length > 0) this.#slide(-x * excess, -y * excess);
@@ -91,7 +98,10 @@ export class Camera {
     this.#keepInFrame();
   }
 
-  /** What lies at this place in the frame stays there, and what is nearest to it becomes the pivot. @param {number} factor */
+  /**
+   * Zooms about a point of the frame, which stays fixed. Zooming in moves the pivot to the nearest landmark's depth.
+   * @param {number} factor
+   */
   zoom(factor, x = 0, y = 0) {
     const before = this.place;
     const zoom = Math.min(Math.max(before.zoom * factor, ZOOMS[0]), ZOOMS[1]);
@@ -100,7 +110,7 @@ export class Camera {
       this.place = { ...before, target: moved(before.target, before.back, before.distance - distance), distance, zoom };
       this.#slide(x * (1 - zoom / before.zoom), y * (1 - zoom / before.zoom));
     } else {
-      // On the way out it drifts back to the middle.
+      // Zooming out moves the target back toward the home view's.
       const away = zoom > 1 ? (1 - 1 / zoom) / (1 - 1 / before.zoom) : 0;
       const distance = this.home.distance + away * (before.distance - this.home.distance);
       this.place = { ...before, target: between(this.home.target, before.target, away), distance, zoom };
@@ -115,7 +125,11 @@ export class Camera {
     this.#keepInFrame();
   }
 
-  /** A share of the way home from somewhere. @param {Place} from @param {number} share */
+  /**
+   * Interpolates from a place to the home view, as `share` goes from 0 to 1.
+   * @param {Place} from
+   * @param {number} share
+   */
   glide(from, share) {
     const { home } = this;
     [this.place, this.fit] = [home, 1];
@@ -126,7 +140,11 @@ export class Camera {
     this.place = { back, right: unit(moved(right, back, -dot(right, back))), target: between(from.target, home.target, share), distance, zoom };
   }
 
-  /** The fields of the shaders' `View` that follow from the camera, as `projection.rs` has them. @param {number[]} size @param {number} sample */
+  /**
+   * The fields of the shaders' `View` that follow from the camera, as in `projection.rs`.
+   * @param {number[]} size
+   * @param {number} sample
+   */
   view(size, sample) {
     const { right, up, back, eye: middle } = this.#axes();
     const { isOrthographic, aperture, focus } = this.saved;

@@ -3,9 +3,9 @@
 import { migrate } from './migrate.js';
 
 const [OLDEST_VERSION, VERSION] = [2, 3];
-/** How long to wait before each further try. */
+/** How long to wait before each retry. */
 const PAUSES_MS = [500, 2000];
-/** Unpacking gives way to the page after about this many numbers. */
+/** Unpacking yields to the event loop after about this many numbers. */
 const SLICE = 200_000;
 const PACKED_SLICE = 65_536;
 /** @type {Record<string, any>} */
@@ -34,7 +34,7 @@ const ARRAYS = { f32: Float32Array, u32: Uint32Array, u16: Uint16Array, u8: Uint
  * @property {string} shaders
  * @property {string} threeShaders
  * @property {string | null} surroundings
- * @property {{stones: Light[], metal: Light | null}} lights The stones' for a diamond, then for a coloured stone.
+ * @property {{stones: Light[], metal: Light | null}} lights `stones` has a diamond's, then a coloured stone's.
  * @property {boolean} isColoured
  *
  * @typedef {object} Draw
@@ -69,13 +69,13 @@ const ARRAYS = { f32: Float32Array, u32: Uint32Array, u16: Uint16Array, u8: Uint
  * @property {string} [backdrop]
  */
 
-/** The browser lacks something, so trying again is no use. */
+/** The browser lacks a required feature, so a retry is no use. */
 export class Unsupported extends Error {}
 
 export const pause = (ms = 0) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
- * A dropped connection or a busy server is tried again.
+ * Downloads a file, and retries after a dropped connection or a server error.
  * @param {URL} address
  * @param {RequestCache} [cache]
  */
@@ -95,7 +95,7 @@ async function download(address, cache) {
 }
 
 /**
- * This one file has no checksum in its address, so the server is always asked for it.
+ * Loads `scene.json`. That file alone has no checksum in its address, so it is always revalidated.
  * @param {string | URL} source The folder's address.
  * @returns {Promise<Site>}
  */
@@ -108,7 +108,9 @@ export async function loadSite(source) {
   return { ...migrate(site.version, 'scene.json', site), folder };
 }
 
-/** By address, which holds the contents' checksum. So the pieces of a page share their light and their shaders. */
+/**
+ * Loaded files by address, which includes a checksum, so a page's elements share identical environments and shaders.
+ */
 const loaded = /** @type {Map<string, Promise<any> | WeakRef<any>>} */ (new Map());
 
 /** @type {(site: Site, file: string, decode: (blob: Blob) => Promise<object>) => Promise<any>} */
@@ -125,7 +127,10 @@ async function shared(site, file, decode) {
 /** @type {(site: Site, file: string) => Promise<any>} */
 export const loadBundle = (site, file) => shared(site, file, async (blob) => migrate(site.version, file, await unbundle(blob)));
 
-/** Each texture that the draws name, by its address. @type {(site: Site, files: (string | null | undefined)[]) => Promise<Map<string, ImageBitmap>>} */
+/**
+ * Each texture that the draws name, by its address.
+ * @type {(site: Site, files: (string | null | undefined)[]) => Promise<Map<string, ImageBitmap>>}
+ */
 export async function loadImages(site, files) {
   const decode = (/** @type {Blob} */ blob) => createImageBitmap(blob, { premultiplyAlpha: 'none', colorSpaceConversion: 'none' });
   const wanted = files.filter((file) => typeof file === 'string');
@@ -139,7 +144,7 @@ async function unbundle(blob) {
   const slices = new ReadableStream({
     async pull(queue) {
       if (start >= blob.size) return queue.close();
-      // Each is inflated in one task.
+      // Each chunk is inflated in one task, so small chunks keep the page responsive.
       queue.enqueue(new Uint8Array(await blob.slice(start, (start += PACKED_SLICE)).arrayBuffer()));
     },
   });
@@ -163,7 +168,7 @@ async function unbundle(blob) {
 }
 
 /**
- * It yields how many numbers it has just done.
+ * Decodes one packed array in slices, and yields the count of numbers in each slice.
  * @param {Float32Array} array
  * @param {{columns: number, width: number, isSteps?: boolean, unit?: number}} about
  * @param {Uint8Array} bytes

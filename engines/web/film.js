@@ -34,7 +34,7 @@ export class Film {
   }
 
   /**
-   * Onto the bottom of the canvas, upside down.
+   * Post-processes the film onto the bottom of the shared canvas, upside down.
    * @param {Record<string, Program>} programs
    * @param {Record<string, any>} settings
    * @param {import('./gl.js').Texture} backdrop

@@ -8,12 +8,12 @@ import { RenderLoop } from './render-loop.js';
 import { fillSwatches } from './swatches.js';
 
 const CHOICES = /** @type {const} */ (['gem', 'metal', 'finish', 'variant', 'view']);
-/** Before a choice's name in the address, where a shop has a `variant` and a `view` of its own. */
+/** The prefix of a choice's URL parameter, since a shop has `variant` and `view` parameters of its own. */
 const IN_URL = 'piece-';
-/** It starts to load when it is this near to the screen. */
+/** The element starts to load when it is this near to the viewport. */
 const LOAD_MARGIN = '150px';
 
-/** A server that renders the page has no elements. */
+/** Server-side rendering has no `HTMLElement`. */
 const Base = globalThis.HTMLElement ?? /** @type {any} */ (Object);
 
 export class GemViewer extends Base {
@@ -60,10 +60,10 @@ export class GemViewer extends Base {
   /** `ruby`, or by part: `centre=ruby, sides=diamond`. */
   get gem() { return this.getAttribute('gem'); }
   set gem(value) { this.#set('gem', value); }
-  /** Likewise: `rose-gold, head=platinum`. */
+  /** A metal, for the whole piece or by part: `rose-gold, head=platinum`. */
   get metal() { return this.getAttribute('metal'); }
   set metal(value) { this.#set('metal', value); }
-  /** Likewise: `band=satin`. */
+  /** A finish, for the whole piece or by part: `band=satin`. */
   get finish() { return this.getAttribute('finish'); }
   set finish(value) { this.#set('finish', value); }
   /** One of the model's sets of materials. */
@@ -94,25 +94,33 @@ export class GemViewer extends Base {
     this.#loop?.reset();
   }
 
-  /** The finished picture, without the controls. @param {string} [type] @param {number} [quality] @returns {Promise<Blob>} */
+  /**
+   * The finished picture, without the controls.
+   * @param {string} [type]
+   * @param {number} [quality]
+   * @returns {Promise<Blob>}
+   */
   async snapshot(type = 'image/png', quality) {
     const canvas = /** @type {HTMLCanvasElement} */ (this.#part('canvas'));
     return /** @type {Blob} */ (await this.#whenStill(() => new Promise((resolve) => canvas.toBlob(resolve, type, quality))));
   }
 
-  /** The same in linear light, as `render` writes to EXR. @returns {Promise<{width: number, height: number, rgba: Float32Array}>} */
+  /**
+   * The finished picture in linear light, as `render` writes to EXR.
+   * @returns {Promise<{width: number, height: number, rgba: Float32Array}>}
+   */
   linearSnapshot() {
     return this.#whenStill((film) => ({ width: film.size[0], height: film.size[1], rgba: film.read() }));
   }
 
-  /** @template T @param {(film: import('./film.js').Film) => T} take @returns {Promise<T>} */
-  async #whenStill(take) {
+  /** @template T @param {(film: import('./film.js').Film) => T} read @returns {Promise<T>} */
+  async #whenStill(read) {
     await (this.#opening ?? this.#open());
     return new Promise((resolve, reject) => {
       const refuse = () => this.state === 'failed' && reject(new Error(this.#message));
       if (!this.#loop || refuse()) return reject(new Error(this.#message || 'there is no live view to take a snapshot of'));
       this.addEventListener('statechange', refuse);
-      this.#loop.whenStill(take).then(resolve).finally(() => this.removeEventListener('statechange', refuse));
+      this.#loop.whenStill(read).then(resolve).finally(() => this.removeEventListener('statechange', refuse));
     });
   }
 
@@ -151,7 +159,7 @@ export class GemViewer extends Base {
       this.#update();
       this.#loop?.restart();
     } else if (CHOICES.some((kind) => kind === name) && !this.#hasNewChoices) {
-      // Several set together are one change.
+      // Attributes set in the same task are applied as one change.
       this.#hasNewChoices = true;
       queueMicrotask(() => this.#applyChoices());
     }
@@ -216,7 +224,7 @@ export class GemViewer extends Base {
     return { gem, metal, finish, variant, view };
   }
 
-  /** It is also how a download is tried again. */
+  /** Applies the current choices. This also retries a failed download. */
   #choose() {
     if (this.#canRetry && !this.#isLive) return void this.#open();
     this.#loop?.choose(this.#choices());
@@ -259,7 +267,7 @@ export class GemViewer extends Base {
     if (isNew) this.dispatchEvent(new CustomEvent('statechange', { detail: state }));
   }
 
-  /** Makes the markup say what is so. */
+  /** Brings the shadow DOM up to date with the element's state. */
   #update() {
     const [site, canvas, poster] = [this.#site, this.#part('canvas'), this.#part('img')];
     const address = this.getAttribute('poster') ?? (site && new URL(site.poster, site.folder).href);

@@ -51,9 +51,9 @@ export class Gems {
   #THREE;
   #loaded;
   #overrides;
-  /** Textures and geometries, by what they were made of. @type {Map<unknown, any>} */
+  /** Textures and geometries, keyed by their source data. @type {Map<unknown, any>} */
   #owned = new Map();
-  /** By all that they were made of. @type {Map<string, GemMaterial>} */
+  /** Materials, keyed by all their inputs. @type {Map<string, GemMaterial>} */
   #materials = new Map();
   /** @type {GemMaterial[]} */
   #ofNode = [];
@@ -67,12 +67,15 @@ export class Gems {
     this.stones = new THREE.Group();
     /** All that is not stone. Its meshes also take your own materials. */
     this.metal = new THREE.Group();
-    /** Everything, in the model's own units. Move it, turn it and scale it evenly. */
+    /** The whole model, in its own units. Move it, rotate it and scale it uniformly. */
     this.object = new THREE.Group().add(this.stones, this.metal);
     this.#regroup();
   }
 
-  /** Points a camera at it as the export does, whatever its units. @param {import('three').PerspectiveCamera} camera */
+  /**
+   * Points a camera at the model as the export does, whatever its units.
+   * @param {import('three').PerspectiveCamera} camera
+   */
   frame(camera) {
     const { eye, target, up, fov } = this.#loaded.stage.cameras[Number(this.#overrides.isColoured)][''];
     this.object.updateWorldMatrix(true, false);
@@ -91,7 +94,11 @@ export class Gems {
     this.#change(() => this.#overrides.setGem(name, parts));
   }
 
-  /** What the stones show face up. @param {import('three').ColorRepresentation} colour @param {Parts} [parts] */
+  /**
+   * Sets the colour that the stones show face up.
+   * @param {import('three').ColorRepresentation} colour
+   * @param {Parts} [parts]
+   */
   setColour(colour, parts) {
     this.#change(() => this.#overrides.setColour(`#${new this.#THREE.Color(colour).getHexString()}`, parts));
   }
@@ -106,13 +113,13 @@ export class Gems {
     this.#change(() => this.#overrides.setMetal(name, parts));
   }
 
-  /** By its node in model.glb. Equal stones share one. @param {number} node */
+  /** The material of a node in model.glb. Equal stones share one. @param {number} node */
   material(node) {
     if (!this.#ofNode[node]) throw new RangeError(this.#isDisposed ? 'these gems are disposed' : `the model has no node ${node}`);
     return this.#ofNode[node];
   }
 
-  /** Takes it out of its scene, and frees what it holds on the GPU. */
+  /** Removes the model from its scene, and frees its GPU resources. */
   dispose() {
     this.#isDisposed = true;
     this.object.removeFromParent();
@@ -124,7 +131,7 @@ export class Gems {
   /** @param {() => void} change */
   #change(change) {
     if (this.#isDisposed) throw new Error('these gems are disposed');
-    // What was set through `optics` lasts.
+    // Copy back any edits made through a material's `optics`, so that they survive the change.
     for (const [stone, node] of this.#loaded.stage.instances.nodes.slice(0, this.#overrides.stoneCount).entries()) {
       const { ior, absorption, bounces } = /** @type {any} */ (this.#ofNode[node].optics);
       Object.entries({ ior, absorption, bounces: [bounces] }).forEach(([field, numbers]) => this.#overrides.stone(stone, field, numbers.length).set(numbers));
@@ -144,7 +151,7 @@ export class Gems {
       for (let instance = draw.first; instance < draw.first + draw.count; instance++) {
         const prop = instance - overrides.stoneCount;
         const texture = prop < 0 || overrides.untextured.has(prop) ? null : draw.texture;
-        // A stone's place is no part of its material.
+        // A stone's transform is no part of its material, so zero those fields.
         const own = prop < 0 ? { stone: overrides.stone(instance).slice().fill(0, 0, stage.stones.places.ior), sphere: meshes[draw.mesh].sphere } : { surface: overrides.surface(prop) };
         const key = [own.stone ?? own.surface?.subarray(0, 8), own.sphere, texture, prop < 0 && [overrides.isColoured, shading.can]].join();
         const material = this.#materials.get(key) ?? before.get(key) ?? this.#make(own, prop < 0 ? shading : this.#loaded.shadings.prop, texture);
@@ -167,7 +174,11 @@ export class Gems {
     }
   }
 
-  /** A new mesh is set up as those were that drew its instances. @param {import('three').InstancedMesh} mesh @param {import('three').InstancedMesh[]} old */
+  /**
+   * Gives a new mesh the settings and instance colours of the old meshes that drew its instances.
+   * @param {import('three').InstancedMesh} mesh
+   * @param {import('three').InstancedMesh[]} old
+   */
   #inherit(mesh, old) {
     const tint = new this.#THREE.Color();
     /** @type {number[]} */ (mesh.userData.instances).forEach((instance, number) => {
@@ -188,7 +199,11 @@ export class Gems {
     return this.#owned.get(data);
   }
 
-  /** @param {Parameters<typeof recordsOf>[2]} own @param {Shading} shading @param {string | null | undefined} texture */
+  /**
+   * @param {Parameters<typeof recordsOf>[2]} own
+   * @param {Shading} shading
+   * @param {string | null | undefined} texture
+   */
   #make(own, shading, texture) {
     const [THREE, { stage, images, lights, cubemaps, environment }] = [this.#THREE, this.#loaded];
     const first = Number(this.#overrides.isColoured);

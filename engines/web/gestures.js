@@ -1,5 +1,5 @@
-// How the mouse, fingers and keys move the camera. They leave the page its scrolling: a finger that starts upward or
-// downward scrolls, by the canvas's `touch-action`, and so does the wheel.
+// How the mouse, touch and keys move the camera. The page keeps its scrolling: a touch that starts vertically scrolls,
+// by the canvas's `touch-action`, and so does the wheel.
 
 /** A drag across the canvas's shorter side turns the view this far. */
 const RADIANS_PER_SIDE = Math.PI;

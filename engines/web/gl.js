@@ -1,4 +1,4 @@
-// Short ways to make WebGL 2's programs, textures and targets.
+// Helpers that create WebGL 2's programs, textures and render targets.
 
 import { facesOf, inRows, pause } from './files.js';
 
@@ -6,9 +6,9 @@ import { facesOf, inRows, pause } from './files.js';
 /** @typedef {{kind: number, texture: WebGLTexture, free(): void}} Texture */
 /** @typedef {Texture & {framebuffer: WebGLFramebuffer, size: number[]}} Target */
 
-/** The shaders have no structs, and this stands between a record's name and its field's. */
-const JOINT = '_m_';
-/** It stands before a texture's name. */
+/** The shaders' structs are split into variables, and this separates a record's name from its field's. */
+const MEMBER_SEPARATOR = '_m_';
+/** The prefix of a texture's name in the shaders. */
 const PREFIX = /^gem_/;
 
 export class Program {
@@ -16,7 +16,7 @@ export class Program {
    * Starts to compile.
    * @param {GL} gl
    * @param {string[]} sources The vertex and the fragment shader.
-   * @param {Record<string, string>} [renamed] Today's name for each uniform or field that an older folder calls otherwise.
+   * @param {Record<string, string>} [renamed] Maps an older folder's names of uniforms and fields to the current ones.
    */
   constructor(gl, sources, renamed = {}) {
     this.gl = gl;
@@ -38,7 +38,7 @@ export class Program {
   async #finish(renamed) {
     const { gl, program } = this;
     const parallel = gl.getExtension('KHR_parallel_shader_compile');
-    // Asking for the status would stop the page until the driver is done.
+    // Querying the link status would block the page until the driver is done.
     await finished(gl);
     while (parallel && !gl.getProgramParameter(program, parallel.COMPLETION_STATUS_KHR)) await pause(10);
     if (gl.isContextLost()) return;
@@ -49,12 +49,15 @@ export class Program {
     this.uniforms = Array.from({ length: gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS) }, (_, number) => {
       const { name, type } = /** @type {WebGLActiveInfo} */ (gl.getActiveUniform(program, number));
       const isSampler = [gl.SAMPLER_2D, gl.SAMPLER_2D_ARRAY, gl.SAMPLER_CUBE, gl.UNSIGNED_INT_SAMPLER_2D].some((kind) => kind === type);
-      const path = name.replace(PREFIX, '').split(JOINT).map((step) => renamed[step] ?? step);
+      const path = name.replace(PREFIX, '').split(MEMBER_SEPARATOR).map((step) => renamed[step] ?? step);
       return { path, type, location: gl.getUniformLocation(program, name), unit: isSampler ? units++ : -1 };
     });
   }
 
-  /** Makes it current, and sets the uniforms that are given. A record is an object. @param {Record<string, any>} values */
+  /**
+   * Binds the program, and sets the given uniforms. A struct is given as an object.
+   * @param {Record<string, any>} values
+   */
   use(values) {
     const { gl } = this;
     gl.useProgram(this.program);
@@ -87,7 +90,7 @@ function setNumbers(gl, type, location, numbers) {
   }
 }
 
-/** Waits for all that has been asked of the GPU, without stopping the page. @param {GL} gl */
+/** Waits for all submitted GPU work, without blocking the page. @param {GL} gl */
 export async function finished(gl) {
   const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
   gl.flush();
@@ -108,7 +111,10 @@ export function texture(gl, kind, filter, upload) {
   return { kind, texture: made, free: () => gl.deleteTexture(made) };
 }
 
-/** Long arrays, end to end. @type {(gl: GL, width: number, tables: Float32Array[] | Uint32Array[], channels?: number) => Texture} */
+/**
+ * A data texture that holds long arrays end to end.
+ * @type {(gl: GL, width: number, tables: Float32Array[] | Uint32Array[], channels?: number) => Texture}
+ */
 export function table(gl, width, tables, channels = 4) {
   const { texels, height } = inRows(/** @type {Float32Array[]} */ (tables), channels * width);
   const integers = channels === 4 ? [gl.RGBA32UI, gl.RGBA_INTEGER, gl.UNSIGNED_INT] : [gl.R32UI, gl.RED_INTEGER, gl.UNSIGNED_INT];
@@ -124,7 +130,10 @@ export const cubeTexture = (gl, cubemap) =>
     ),
   );
 
-/** It repeats. With no image it is white. @type {(gl: GL, image?: ImageBitmap, isData?: boolean) => Texture} */
+/**
+ * A repeating, mipmapped texture, or plain white if there is no image.
+ * @type {(gl: GL, image?: ImageBitmap, isData?: boolean) => Texture}
+ */
 export const imageTexture = (gl, image, isData) =>
   texture(gl, gl.TEXTURE_2D, gl.LINEAR_MIPMAP_LINEAR, () => {
     [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T].forEach((axis) => gl.texParameteri(gl.TEXTURE_2D, axis, gl.REPEAT));

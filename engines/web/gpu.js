@@ -1,17 +1,17 @@
 // The one WebGL context that all of a page's elements take turns on, since a browser allows only about sixteen.
-// Each element copies its picture to a canvas of its own, where it also outlives a lost context.
+// Each element copies its picture to a 2D canvas of its own, so the picture also outlives a lost context.
 
 import { Unsupported } from './files.js';
 import { Program } from './gl.js';
 
-/** A browser that has not given a context back by now is asked for a new one. */
+/** If a lost context is not restored within this time, a new one is created. */
 const RESTORING_MS = 3000;
 
 export class Gpu {
   /** @type {Gpu | undefined} */
   static #current;
 
-  /** A lost one is replaced. */
+  /** The shared context. A lost one is replaced. */
   static async get() {
     await Gpu.#current?.restoring;
     if (!Gpu.#current || Gpu.#current.isLost) Gpu.#current = new Gpu();
@@ -39,7 +39,7 @@ export class Gpu {
     this.gl = gl;
     gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
     this.canvas.addEventListener('webglcontextlost', (event) => {
-      // Without this the browser never says that its GPU is back.
+      // Without this the browser never fires `webglcontextrestored`.
       event.preventDefault();
       this.#wasLost = true;
       this.restoring = new Promise((resolve) => {
@@ -53,7 +53,11 @@ export class Gpu {
     return this.#wasLost || this.gl.isContextLost();
   }
 
-  /** Each is compiled once for the page. @param {string[]} sources @param {Record<string, string>} [renamed] */
+  /**
+   * The program of these sources, compiled once for the whole page.
+   * @param {string[]} sources
+   * @param {Record<string, string>} [renamed]
+   */
   program(sources, renamed) {
     const key = sources.join('');
     const program = this.#programs.get(key) ?? new Program(this.gl, sources, renamed);
@@ -62,7 +66,7 @@ export class Gpu {
   }
 
   /**
-   * What is made of some data, for as long as anyone uses it.
+   * The GPU resource made from `data`, cached until its last user is released.
    * @template {{free(): void}} T
    * @param {object} user
    * @param {unknown} data

@@ -1,4 +1,4 @@
-// Brings the files of an older folder up to today's format, as they load.
+// Migrates an older folder's files to the current format, as they load.
 
 /** Version 2's names of records, uniforms and fields. */
 const RENAMED_SINCE_2 = {
@@ -22,14 +22,20 @@ const withEmission = (record) => renamed(record, { glow: 'emission' });
 /** @type {(shading: any) => any} */
 const withAbilities = (shading) => ({ ...shading, can: shading.can.map((/** @type {string} */ name) => (name === 'glow' ? 'emission' : name)) });
 
-/** Its WGSL has one sampler, which three.js knows by a texture's name. @type {(shading: any, texture: string) => any} */
+/**
+ * Version 2's WGSL has one sampler, which three.js names after a texture.
+ * @type {(shading: any, texture: string) => any}
+ */
 const forThree = (shading, texture) => ({
   ...withAbilities(shading),
   wgsl: shading.wgsl.replaceAll('gem_linear_sampler', `${texture}_sampler`),
   textures: [...new Set(shading.wgsl.match(/(?<=texture\w+\()gem_\w+/g))],
 });
 
-/** By a file's name, without its number and its extension. @type {Record<string, (contents: any) => any>} */
+/**
+ * The migration of each file, by its name without number or extension.
+ * @type {Record<string, (contents: any) => any>}
+ */
 const FROM_2 = {
   scene: (site) => ({ ...site, stages: mapped(site.stages, renamed) }),
   stage: (stage) => ({

@@ -1,20 +1,28 @@
-// A stage's gems, metals and finishes, as they are chosen now. A choice only copies numbers that the export has worked out.
+// A stage's gems, metals and finishes, as currently chosen. A choice only copies numbers that the export precomputed.
 
-/** A prop's record: its colour and roughness; metallic, alpha, cutoff and pattern; and what a finish is measured from. */
+/**
+ * The floats in a prop's record: colour and roughness; metallic, alpha, cutoff and pattern; a finish's sphere and axis.
+ */
 export const SURFACE_LENGTH = 16;
 const [ROUGHNESS, METALLIC, ALPHA, PATTERN] = [3, 4, 5, 7];
 const OPAQUE = 1e9;
 
-/** @typedef {string | number | number[] | null} Parts A part's name or word, or the numbers of nodes. With none, all that suit. */
+/**
+ * @typedef {string | number | number[] | null} Parts A part's name or selector, or node indices. Null means every part
+ * that the choice suits.
+ */
 
-/** Linear, from `#rrggbb`. @param {string} text */
+/** Parses `#rrggbb` into linear RGB. @param {string} text */
 export function linearColour(text) {
   if (!/^#[0-9a-f]{6}$/i.test(text)) throw new RangeError(`"${text}" is not a colour such as #ff88aa`);
   const encoded = [1, 3, 5].map((at) => parseInt(text.slice(at, at + 2), 16) / 255);
   return encoded.map((part) => (part < 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4));
 }
 
-/** `ruby` or `centre=ruby, sides=diamond`, as pairs, with those for the whole piece first. @type {(text: string | null) => [string | null, string][]} */
+/**
+ * Parses `ruby` or `centre=ruby, sides=diamond` into [part, name] pairs, with those for the whole piece first.
+ * @type {(text: string | null) => [string | null, string][]}
+ */
 export const choicesIn = (text) =>
   (text ?? '').split(',').filter((item) => item.trim()).map((item) => {
     const at = item.lastIndexOf('=');
@@ -28,7 +36,7 @@ export class MaterialOverrides {
     this.stoneCount = stage.stones.numbers.length / stage.stones.length;
     this.stones = stage.stones.numbers.slice();
     this.surfaces = stage.instances.surfaces.slice();
-    /** The props that have lost their texture, and those that have lost their maps. */
+    /** The props whose base colour texture is overridden, and those whose other maps are. */
     this.untextured = /** @type {Set<number>} */ (new Set());
     this.unmapped = /** @type {Set<number>} */ (new Set());
   }
@@ -63,7 +71,7 @@ export class MaterialOverrides {
   }
 
   /**
-   * A choice for the whole piece leaves alone the parts that the export gave one of their own.
+   * The instances that a choice changes. A choice for the whole piece skips parts that the export gave their own.
    * @param {Parts | undefined} parts @param {string} kind
    * @returns {number[]} Stones for a `gem` or its `optics`, and otherwise props.
    */
@@ -80,13 +88,17 @@ export class MaterialOverrides {
   /** @param {string} kind @param {string} name */
   #entry(kind, name) {
     const known = this.stage.choices[kind];
-    // As the command does, it takes `Yellow Gold` for `yellow-gold`.
+    // Like the command, accept `Yellow Gold` for `yellow-gold`.
     const key = [name.toLowerCase(), name.toLowerCase().replace(/[\s_]+/g, '-')].find((spelling) => Object.hasOwn(known, spelling));
     if (key) return known[key];
     throw new RangeError(`a page has no ${kind} called "${name}": choose from ${Object.keys(known).join(', ')}`);
   }
 
-  /** @param {number} stone @param {Record<string, number[]>} fields With absorptions for a half width of 1, and inclusions counted from the shape's first. */
+  /**
+   * In `fields`, absorption is per half width, and inclusion rows count from the shape's first.
+   * @param {number} stone
+   * @param {Record<string, number[]>} fields
+   */
   #setOptics(stone, fields) {
     const [perRadius] = this.stone(stone, 'half_widths_per_radius', 1);
     for (const [field, numbers] of Object.entries(fields)) {
@@ -111,13 +123,13 @@ export class MaterialOverrides {
     return { absorption, crystal_absorption: Array(9).fill(0) };
   }
 
-  /** What the stones show face up. @param {string} colour @param {Parts} [parts] */
+  /** Sets the colour that the stones show face up. @param {string} colour @param {Parts} [parts] */
   setColour(colour, parts) {
     const fields = this.#coloured(colour);
     this.#changed(parts, 'optics').forEach((stone) => this.#setOptics(stone, fields));
   }
 
-  /** It keeps the dispersion. @param {number} ior @param {Parts} [parts] */
+  /** Sets green's index of refraction, and keeps the dispersion. @param {number} ior @param {Parts} [parts] */
   setIor(ior, parts) {
     if (!(ior >= 1 && ior <= 5)) throw new RangeError(`an index of ${ior} is not from 1 to 5`);
     this.#changed(parts, 'optics').forEach((stone) => shiftIor(this.stone(stone, 'ior'), ior));
@@ -151,14 +163,14 @@ export class MaterialOverrides {
     return this.surface(prop)[PATTERN] > 0;
   }
 
-  /** Such a piece has a light and a pose of its own. */
+  /** Whether the largest stone counts as a coloured gem, by its index. Such a piece has its own lighting and camera. */
   get isColoured() {
     const { largestStone } = this.stage.instances;
     return largestStone !== null && this.stone(largestStone, 'ior')[1] < this.stage.constants.minBrilliantIor;
   }
 
   /**
-   * The first of these shaders that can draw its stones.
+   * The first of these shaders that has every feature that the stones need.
    * @template {{can: string[]}} T
    * @param {T[]} shaders
    */
@@ -179,7 +191,7 @@ export class MaterialOverrides {
     return shaders.find(({ can }) => [...needs].every((need) => can.includes(need))) ?? shaders[shaders.length - 1];
   }
 
-  /** What a ray sees of each stone and prop, as `piece/rows.rs` lays it out. */
+  /** The piece's rows with these overrides, for secondary rays, as `piece/rows.rs` lays them out. */
   pieceRows() {
     const { piece, instances, constants } = this.stage;
     const rows = piece?.rows.slice() ?? new Float32Array();

@@ -16,11 +16,15 @@ const PLACEMENT_LENGTH = 12;
  * @property {Map<string, ImageBitmap>} images
  * @property {Light} light
  * @property {Light} metalLight
- * @property {Surroundings} [surroundings] Until it has come, all light sees the room.
+ * @property {Surroundings} [surroundings] Until these have loaded, secondary rays see only the environment.
  */
 
 export class Passes {
-  /** @param {import('./gpu.js').Gpu} gpu @param {import('./overrides.js').MaterialOverrides} overrides @param {Loaded} loaded */
+  /**
+   * @param {import('./gpu.js').Gpu} gpu
+   * @param {import('./overrides.js').MaterialOverrides} overrides
+   * @param {Loaded} loaded
+   */
   constructor(gpu, overrides, loaded) {
     const { stage } = overrides;
     const { programs, shadings, renamed } = loaded.shaders;
@@ -93,7 +97,13 @@ export class Passes {
     };
   }
 
-  /** With the attributes of `raster.wgsl`. @param {{first: number}} run @param {import('./files.js').Mesh} mesh @param {WebGLBuffer} placements @param {WebGLBuffer} surfaces */
+  /**
+   * A vertex array with the attributes of `raster.wgsl`.
+   * @param {{first: number}} run
+   * @param {import('./files.js').Mesh} mesh
+   * @param {WebGLBuffer} placements
+   * @param {WebGLBuffer} surfaces
+   */
   #vertexArray({ first }, mesh, placements, surfaces) {
     const { gl } = this.gpu;
     const vertices = gl.createVertexArray();
@@ -122,7 +132,12 @@ export class Passes {
     return { vertices, free: () => gl.deleteVertexArray(vertices) };
   }
 
-  /** Adds a sample to the film. The first starts it again. @param {import('./film.js').Film} film @param {import('./camera.js').Camera} camera @param {number} sample */
+  /**
+   * Adds a sample to the film. Sample 0 overwrites the film.
+   * @param {import('./film.js').Film} film
+   * @param {import('./camera.js').Camera} camera
+   * @param {number} sample
+   */
   addSample(film, camera, sample) {
     const { gl } = this.gpu;
     const view = this.#view(camera.view(film.size, sample), sample);
@@ -136,7 +151,7 @@ export class Passes {
       program.use(program === current ? uniforms : { view, ...uniforms });
       current = program;
       if (kind === 'stone') gl.enable(gl.CULL_FACE);
-      // The picture is upside down, which is one more mirror.
+      // The picture is drawn upside down, which flips the winding once more.
       gl.frontFace(isMirrored ? gl.CCW : gl.CW);
       gl.bindVertexArray(vertices.vertices);
       gl.drawElementsInstanced(gl.TRIANGLES, indexCount, gl.UNSIGNED_INT, 0, count);
@@ -155,15 +170,15 @@ export class Passes {
     gl.disable(gl.BLEND);
   }
 
-  /** @param {ReturnType<import('./camera.js').Camera['view']>} seen @param {number} sample */
-  #view(seen, sample) {
+  /** @param {ReturnType<import('./camera.js').Camera['view']>} cameraView @param {number} sample */
+  #view(cameraView, sample) {
     const { view, indexShifts, piece } = this.stage;
     const [light, metalLight] = this.lights;
     const turned = (/** @type {Light} */ { followsCamera }, /** @type {number[][]} */ fromWorld) =>
-      followsCamera ? transposed(seen.world_from_camera).map((column) => times(fromWorld, column)) : fromWorld;
+      followsCamera ? transposed(cameraView.world_from_camera).map((column) => times(fromWorld, column)) : fromWorld;
     return {
       ...view,
-      ...seen,
+      ...cameraView,
       ...(this.isWhole && { occluders: piece?.record.props_root, occluders_from_world: piece?.record.tree_from_world }),
       environment_from_world: turned(light, view.environment_from_world),
       metal_environment_from_world: turned(metalLight, view.metal_environment_from_world),

@@ -1,4 +1,4 @@
-// For React Three Fiber: <GemMaterial src="diamond/" /> stands where drei's <MeshRefractionMaterial /> did.
+// For React Three Fiber: <GemMaterial src="diamond/" /> replaces drei's <MeshRefractionMaterial />.
 
 import { useThree } from '@react-three/fiber';
 import { createElement, useEffect, useState } from 'react';
@@ -10,7 +10,7 @@ import { loadGems } from './gemcube.js';
  * @param {string} props.src The folder that was exported from this mesh.
  * @param {THREE.Texture} [props.envMap] Your own light: a cubemap, or an equirectangular texture.
  * @param {string} [props.gem]
- * @param {string} [props.color] What it shows face up.
+ * @param {string} [props.color] The colour that the stone shows face up.
  * @param {number} [props.ior]
  * @param {number} [props.bounces]
  * @param {number} [props.node] The stone's node in the export's model.glb.

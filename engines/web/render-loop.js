@@ -1,4 +1,5 @@
-// One element's piece: loads what its choices need, draws it coarsely while it moves, refines it, and then rests.
+// One element's render loop: loads what its choices need, draws at reduced resolution while the camera moves,
+// accumulates samples once it stops, and then idles.
 
 import { Camera } from './camera.js';
 import { Film } from './film.js';
@@ -11,12 +12,12 @@ import { Passes } from './passes.js';
 /** Finer screens look no better, and cost more. */
 const MAX_PIXEL_RATIO = 2;
 const MAX_PIXELS = 4_000_000;
-/** While it moves, its side is one of these shares, by how long a frame takes. */
+/** Dynamic resolution: while the camera moves, the film's side is scaled by one of these, according to frame time. */
 const SCALES = [1, 0.7, 0.5, 0.35, 0.25];
 const [QUICK_MS, SLOW_MS] = [12, 34];
 const QUICK_FRAMES = 15;
-const MAX_SAMPLES_A_TURN = 8;
-/** It has stopped moving after this long. */
+const MAX_SAMPLES_PER_TURN = 8;
+/** The camera counts as at rest this long after its last move. */
 const REST_MS = 120;
 const GLIDE_MS = 450;
 const RADIANS_PER_MS = 0.0004;
@@ -35,7 +36,7 @@ export class RenderLoop {
   #passesFor = {};
   /** @type {Film | undefined} */
   #film;
-  /** Held, so that going back to a choice downloads nothing. @type {Map<string, Promise<any>>} */
+  /** Holds loaded files, so that going back to a choice downloads nothing. @type {Map<string, Promise<any>>} */
   #files = new Map();
   /** @type {{from: import('./camera.js').Place, start: number} | undefined} */
   #glide;
@@ -67,7 +68,7 @@ export class RenderLoop {
     return loading;
   }
 
-  /** A choice that is not known is told of, and left out. @param {Choices} choices */
+  /** Loads and applies the choices. An unknown choice is reported and ignored. @param {Choices} choices */
   async choose(choices) {
     const choice = ++this.#choice;
     const known = (/** @type {string} */ kind, /** @type {object} */ all, /** @type {string | null} */ name) => {
@@ -91,7 +92,7 @@ export class RenderLoop {
 
       const loaded = { meshes, shaders, images, light, metalLight };
       if (files.surroundings && !this.#files.has(files.surroundings)) {
-        // The first frame comes before the surroundings are even asked for.
+        // Draw a first frame before even requesting the surroundings.
         await new Promise((shown) => (this.#onStill.push(shown), this.#want(overrides, loaded)));
         if (choice !== this.#choice) return;
       }
@@ -101,7 +102,7 @@ export class RenderLoop {
       this.#want(overrides, { ...loaded, surroundings });
     } catch (error) {
       if (choice !== this.#choice) return;
-      // The last look stays, if there is one.
+      // Keep showing the previous choices, if any were loaded.
       this.listener.error(error, !this.#wanted);
       if (!this.#wanted) return;
       this.#isLoading = false;
@@ -127,8 +128,11 @@ export class RenderLoop {
   }
 
   /**
-   * A coloured stone has a pose of its own, which it takes unless the shopper has moved the camera.
-   * @param {Record<string, import('./camera.js').Saved>} cameras @param {string} view @param {import('./files.js').Files} files @param {import('./files.js').Stage} stage
+   * Switches to a view's camera. A coloured stone has its own, which applies unless the user has moved the camera.
+   * @param {Record<string, import('./camera.js').Saved>} cameras
+   * @param {string} view
+   * @param {import('./files.js').Files} files
+   * @param {import('./files.js').Stage} stage
    */
   #aim(cameras, view, files, stage) {
     const [before, pose] = [this.camera, this.#pose];
@@ -161,7 +165,7 @@ export class RenderLoop {
     this.restart();
   }
 
-  /** Out of sight, it holds nothing on the GPU. @param {boolean} isVisible */
+  /** While off screen, the loop frees its GPU resources. @param {boolean} isVisible */
   setVisible(isVisible) {
     this.#isVisible = isVisible;
     this.#run();
@@ -174,14 +178,14 @@ export class RenderLoop {
   }
 
   /**
-   * Draws the whole picture again, in sight or not, and gives its film to `take`.
+   * Renders the whole picture again, on screen or not, and passes its film to `read`.
    * @template T
    * @param {(film: Film) => T} take
    * @returns {Promise<T>}
    */
-  async whenStill(take) {
+  async whenStill(read) {
     while (this.#isLoading) await new Promise((shown) => (this.#onStill.push(shown), this.#run())).then(() => pause(50));
-    return new Promise((resolve) => (this.#onStill.push((film) => resolve(take(film))), this.restart()));
+    return new Promise((resolve) => (this.#onStill.push((film) => resolve(read(film))), this.restart()));
   }
 
   get #hasWork() {
@@ -254,11 +258,11 @@ export class RenderLoop {
       [this.#film, this.#samples] = [new Film(gpu.gl, size), 0];
     }
     const [film, first, total] = [/** @type {Film} */ (this.#film), this.#samples, passes.stage.indexShifts.length];
-    const count = first === 0 ? 1 : Math.min(Math.max(Math.floor(SLOW_MS / resolution.sampleMs), 1), MAX_SAMPLES_A_TURN, total - first);
+    const count = first === 0 ? 1 : Math.min(Math.max(Math.floor(SLOW_MS / resolution.sampleMs), 1), MAX_SAMPLES_PER_TURN, total - first);
     const [start, wasLoading] = [performance.now(), this.#isLoading];
     camera.aspect = box[0] / box[1];
     for (let sample = first; sample < first + count; sample++) passes.addSample(film, camera, sample);
-    // A coarse picture counts as no sample, so that a full one follows.
+    // A reduced-resolution frame counts as no sample, so that a full-resolution one follows.
     [this.#samples, this.#isCurrent] = [isMoving ? 0 : first + count, true];
     passes.postProcess(film);
     await finished(gpu.gl);
@@ -272,7 +276,7 @@ export class RenderLoop {
     context.drawImage(gpu.canvas, 0, gpu.canvas.height - size[1], size[0], size[1], 0, 0, size[0], size[1]);
     const isStill = this.#samples >= total && !this.#isLoading && this.#passesFor === this.#wanted;
     this.listener.state(isStill && !this.spins ? 'still' : 'refining');
-    if (isStill || (wasLoading && this.#isLoading)) this.#onStill.splice(0).forEach((take) => take(film));
+    if (isStill || (wasLoading && this.#isLoading)) this.#onStill.splice(0).forEach((read) => read(film));
   }
 
   /** @param {number} ms @param {boolean} isMoving */

@@ -28,7 +28,7 @@ export function fillSwatches(box, offers, choose) {
       inputs[i].setAttribute('aria-label', asTitle(name));
       return make('label', { title: asTitle(name) }, inputs[i], face);
     });
-    // A screen reader tells the checked one anyway.
+    // A screen reader announces the checked input anyway.
     const chosenName = make('span');
     chosenName.setAttribute('aria-hidden', 'true');
     const show = (/** @type {string | null} */ attribute) => {

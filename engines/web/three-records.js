@@ -1,4 +1,4 @@
-// The numbers that a three.js material draws from, laid out as `host/engine.wgsl` reads them.
+// The uniform data of a three.js material, laid out as `host/engine.wgsl` reads it.
 
 import { shiftIor } from './overrides.js';
 
@@ -8,10 +8,10 @@ const [SPHERE, LIGHT, SURFACE, VIEW] = [0, 4, 8, 16];
  * @typedef {object} Lighting
  * @property {import('three').CubeTexture} stones
  * @property {import('three').CubeTexture} metal
- * @property {import('./files.js').Light[]} [exported] The stones' and the metal's, unless the light is the user's.
+ * @property {import('./files.js').Light[]} [exported] The stones' and the metal's lights, unless the user gave one.
  *
  * @typedef {object} Optics Changes show in the next frame.
- * @property {number | ArrayLike<number>} ior One index keeps the dispersion.
+ * @property {number | ArrayLike<number>} ior A single number sets green's index, and keeps the dispersion.
  * @property {number | ArrayLike<number>} absorption Per radius.
  * @property {number} bounces
  */

@@ -1,6 +1,7 @@
 // The generated shading as a ShaderMaterial, for three.js's WebGLRenderer.
 
-// With multisampling, a pixel's middle can lie off the facet, and so outside the stone. Nothing is `flat`, which iPhones are slow at.
+// Centroid sampling: with multisampling, a pixel's centre can lie off the facet, and so outside the stone. No varying
+// is `flat`, which is slow on iPhones.
 const VARYINGS = ['centroid $ vec3 gem_point', 'centroid $ vec3 gem_normal', '$ vec3 gem_world_point', '$ vec2 gem_uv', '$ mat3 gem_world_from_mesh', '$ vec3 gem_tint'];
 const varyings = (/** @type {string} */ way) => VARYINGS.map((line) => `${line.replace('$', way)};\n`).join('');
 
@@ -31,7 +32,7 @@ void main() {
 }`;
 
 const STONE = 'gl_FragColor = vec4(gem_stone_light(gem_point, gem_normal, gem_world_from_mesh, incoming, mat3(viewMatrix), gem_tint), 1.0);';
-// The cofactors turn a normal under any scale.
+// The cofactor matrix transforms a normal under any scale.
 const PROP = `mat3 axes = gem_world_from_mesh;
   vec3 turned = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * gem_normal;
   vec3 face = cross(normalize(dFdx(gem_world_point)), normalize(dFdy(gem_world_point)));

@@ -1,6 +1,9 @@
 // The generated shading as a NodeMaterial, for three.js's WebGPURenderer.
 
-/** The type of each texture that the shading may read. three.js declares one, under our name, if a function takes it. */
+/**
+ * The type of each texture that the shading may read. three.js declares a texture, under our name, only if a function
+ * takes it as an argument.
+ */
 const TEXTURES = {
   gem_rows: 'texture_2d<f32>',
   gem_cells: 'texture_2d<u32>',

@@ -1,13 +1,13 @@
-// For an engine that rasterises by itself, and shades one stone or prop at a time.
+// The host for an engine that does its own rasterising, and shades one stone or prop at a time.
 //
-// Its records are four rows of its own, then a View and a Stone. The host supplies `fn record_row(number: u32) -> vec4f`,
-// `unpack_view`, `unpack_stone` and VIEW_ROWS.
+// The records are the four rows below, then a View and a Stone. The engine supplies
+// `fn record_row(number: u32) -> vec4f`, `unpack_view`, `unpack_stone` and VIEW_ROWS.
 
 // The bake's centre and radius, in the mesh's space.
 const SPHERE_ROW = 0u;
 // Whether the stones' environment turns with the camera, whether the metal's does, and the exposure.
 const LIGHT_ROW = 1u;
-// A prop's base colour and roughness. The next has its metallic, its alpha and its cutoff.
+// A prop's base colour and roughness. The next row has its metallic, alpha and alpha cutoff.
 const SURFACE_ROW = 2u;
 const VIEW_ROW = 4u;
 
@@ -46,12 +46,12 @@ fn stone_light(point: vec3f, normal: vec3f, world_from_mesh: mat3x3f, incoming: 
     return exposed_light(shade_stone(0u, rotation * (point - sphere.xyz) / sphere.w, incoming, normalize(rotation * normal)));
 }
 
-// `face` is the triangle's own normal, either way. Alpha is 0 where the prop is not there.
+// `face` is the geometric normal, of either sign. The result's alpha is 0 where the alpha test fails.
 fn prop_light_of(normal: vec3f, face: vec3f, incoming: vec3f, camera_from_world: mat3x3f, texel: vec4f, pixel: vec2f) -> vec4f {
     load_view(camera_from_world);
     let colour = record_row(SURFACE_ROW);
     let metallic_alpha_cutoff = record_row(SURFACE_ROW + 1u);
-    // Files have wrong windings, so the triangle itself says which way faces the eye.
+    // Models may have wrong windings, so the geometric normal decides which side faces the eye.
     let outward = normalize(select(normal, -normal, dot(face, normal) * dot(face, incoming) > 0.0));
     let light = prop_light(incoming, outward, Surface(colour.rgb * texel.rgb, metallic_alpha_cutoff.x, colour.a), 1.0).unoccluded;
     return vec4f(exposed_light(light), f32(metallic_alpha_cutoff.y * texel.a >= select(metallic_alpha_cutoff.z, max(pixel_random(pixel, 0u), 1e-4), metallic_alpha_cutoff.z < 0.0)));

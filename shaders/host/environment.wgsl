@@ -1,10 +1,10 @@
-// The light around the stones: one cubemap, whatever it came from.
+// Environment lighting for the stones: one cubemap, whether it came from a file or a built-in room.
 
 @group(0) @binding(5) var environment_texels: texture_cube<f32>;
 @group(0) @binding(6) var linear_sampler: sampler;
 
-// Always the sharpest level: choosing one from derivatives draws lines along every facet edge.
-// The scale is left to the caller, to apply once a pixel.
+// Always mip level 0: choosing a level from derivatives draws lines along every facet edge. The caller applies
+// `view.environment_scale`, once a pixel.
 fn environment(direction: vec3f) -> vec3f {
     let light = textureSampleLevel(environment_texels, linear_sampler, direction, 0.0).rgb;
     if HEAD_SHADOW {
@@ -14,11 +14,12 @@ fn environment(direction: vec3f) -> vec3f {
     return light;
 }
 
-// With this sample's wavelengths.
+// Loads a stone with this sample's refractive indices, and its choice of ordinary or extraordinary ray.
 fn load_stone_for_sample(index: u32) {
     load_stone(index);
     if BIREFRINGENCE && !BOTH_RAYS {
-        // By the parity of its bits, which keeps in step with no other sequence. WebGL cannot count bits.
+        // The parity of the sample index's bits picks the ray, since that correlates with no other sequence. WebGL has
+        // no bit count, so the constant is a parity table.
         let folded = (view.sample ^ (view.sample >> 4u) ^ (view.sample >> 8u)) & 15u;
         stone.optics.birefringence *= f32((0x6996u >> folded) & 1u);
     }
@@ -28,7 +29,7 @@ fn load_stone_for_sample(index: u32) {
     }
 }
 
-// The light from stone number `index`, met at a point by a unit direction, all in the world.
+// The radiance from stone number `index`, which a ray of unit direction hits at `point`. All are in world space.
 fn shade_stone(index: u32, point: vec3f, incoming: vec3f, normal: vec3f) -> vec3f {
     load_stone_for_sample(index);
     let entry = (point - stone.centre) * stone.world_from_unit / stone.radius;
@@ -46,7 +47,7 @@ fn shade_stone(index: u32, point: vec3f, incoming: vec3f, normal: vec3f) -> vec3
 fn background(direction: vec3f) -> vec3f {
     var lookup = direction;
     if view.draws_background == 2u {
-        // The backdrop fills the frame of any lens, which would otherwise see the lamps around it.
+        // Squeeze the lookup into the room's backdrop, or a wide lens would see the lights around it.
         let aside = direction + view.world_from_camera[2];
         lookup = aside / sqrt(1.0 + 25.0 * dot(aside, aside)) - view.world_from_camera[2];
     }

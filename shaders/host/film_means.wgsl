@@ -1,4 +1,4 @@
-// The film of a web page: a texture of means.
+// A web page's film: a texture of running means.
 
 @group(0) @binding(1) var means: texture_2d<f32>;
 

@@ -1,4 +1,4 @@
-// Our own film: a buffer of sums.
+// The native renderer's film: a buffer of sums over samples.
 
 @group(0) @binding(1) var<storage> film: array<vec4f>;
 

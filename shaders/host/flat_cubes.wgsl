@@ -1,4 +1,4 @@
-// Each shape's cubemap among the rows, laid out as its cells would be, since WebGL has no cube arrays.
+// WebGL has no cube arrays, so each shape's cubemap lies in the table's rows, in `cell_number`'s order.
 
 fn baked_texel(direction: vec3f) -> vec4f {
     return table_row(cell_number(direction));

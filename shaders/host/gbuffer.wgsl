@@ -1,13 +1,13 @@
-// What the rasteriser found at a pixel.
+// Decodes the G-buffer into each pixel's primary hit.
 
 @group(2) @binding(0) var gbuffer: texture_2d<u32>;
 
-// In the scene's radii.
+// The height over which the ground's reflection fades by 1/e, in the scene's radii.
 const MIRROR_FADE_HEIGHT = 0.4;
 
 struct PrimaryHit {
     origin: vec3f,
-    // It has unit depth, not unit length.
+    // Scaled to unit depth along the view axis, not to unit length.
     direction: vec3f,
     is_empty: bool,
     is_prop: bool,
@@ -15,7 +15,7 @@ struct PrimaryHit {
     depth: f32,
     normal: vec3f,
     surface: Surface,
-    // Below 1 for a mirror image.
+    // Below 1 for a reflection in the ground.
     opacity: f32,
 }
 
@@ -35,7 +35,7 @@ fn read_gbuffer(pixel: vec2u) -> PrimaryHit {
         Surface(material.rgb * material.rgb, f32(texel.x >> INSTANCE_BITS) / 255.0, material.a),
         1.0,
     );
-    // A negative depth marks a mirror image, which fades with its height.
+    // A negative depth marks a reflection in the ground, which fades with the point's height.
     if MIRROR && primary.depth < 0.0 {
         primary.depth = -primary.depth;
         primary.origin = mirror_in_ground(vec4f(primary.origin, 1.0));
@@ -46,7 +46,7 @@ fn read_gbuffer(pixel: vec2u) -> PrimaryHit {
     return primary;
 }
 
-// Lays its light over what is behind it.
+// Composites a hit's radiance over the background, by the hit's opacity.
 fn over_background(primary: PrimaryHit, pixel: vec2u, light: vec4f) -> vec4f {
     if MIRROR && primary.opacity < 1.0 {
         let position = vec3f(vec2f(pixel), 1.0);

@@ -2,7 +2,7 @@
 
 @group(0) @binding(8) var shadow_texels: texture_2d<f32>;
 
-// How much of the background it hides, along a ray through a pixel.
+// The shadow's opacity over the background, along a pixel's primary ray.
 fn ground_shadow(origin: vec3f, direction: vec3f, pixel: vec2f) -> f32 {
     let start = (view.ground_from_world * vec4f(origin, 1.0)).xyz;
     let step = (view.ground_from_world * vec4f(direction, 0.0)).xyz;

@@ -1,4 +1,5 @@
-// For a scene of one stone whose cells come first. Uniforms take no registers, so more pixels are in flight at once.
+// For a scene of one stone, whose cells start at 0. The stone is read from uniforms, which take no registers and so
+// raise occupancy.
 
 @group(0) @binding(9) var<uniform> lone_stone: Stone;
 

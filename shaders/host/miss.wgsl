@@ -1,4 +1,4 @@
-// What a ray sees where it hits nothing.
+// The radiance and alpha of a primary ray that hits nothing: the background and the ground shadow.
 
 fn miss_radiance(origin: vec3f, direction: vec3f, pixel: vec2f) -> vec4f {
     var shadow = 0.0;

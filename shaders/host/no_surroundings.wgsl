@@ -1,4 +1,4 @@
-// For a host in which all light that leaves a stone sees the room.
+// For a host in which every ray that leaves a stone reaches the environment unoccluded.
 
 fn exit_radiance(exit: Exit, room: vec3f) -> vec3f {
     return room;

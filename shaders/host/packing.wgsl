@@ -1,5 +1,8 @@
-// A texel of the surface buffer holds: the instance's number plus one (0 where nothing is hit) and
-// above it a prop's metallic; the root of its base colour, and its roughness; its normal; its depth.
+// The G-buffer's encoding. A texel is four words:
+//   x  the instance's index plus one (0 for a miss), and in the top 8 bits a prop's metallic
+//   y  the square root of a prop's base colour, and its roughness
+//   z  the normal
+//   w  the depth
 
 const INSTANCE_BITS = 24u;
 

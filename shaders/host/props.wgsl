@@ -1,4 +1,4 @@
-// All that is not stone: glTF's metallic-roughness model, lit by a few filtered taps of the
+// Shades props, which are all that is not stone: glTF's metallic-roughness BSDF, lit by a few prefiltered taps of the
 // environment (Křivánek and Colbert, "Real-time Shading with Filtered Importance Sampling").
 
 @group(0) @binding(7) var metal_environment_texels: texture_cube<f32>;
@@ -6,9 +6,9 @@
 const TAPS = 4u;
 const PI = 3.14159265;
 const DIELECTRIC_REFLECTANCE = 0.04;
-// An occlusion ray starts this far above the surface, to clear the triangles under a blended normal.
+// An occlusion ray starts this far above the surface, to clear the triangles under an interpolated normal.
 const RAY_OFFSET = 0.002;
-// The share of its light that a second bounce keeps, for the bounces that are not traced.
+// Scales the light of a second bounce, to stand in for the further bounces that are not traced.
 const SECOND_BOUNCE = 0.55;
 
 struct Surface {
@@ -17,7 +17,7 @@ struct Surface {
     roughness: f32,
 }
 
-// The environment, averaged over about this solid angle.
+// The props' environment, from the mip level whose texels cover about this solid angle.
 fn blurred_environment(direction: vec3f, solid_angle: f32) -> vec3f {
     let size = f32(textureDimensions(metal_environment_texels).x);
     let level = 0.5 * log2(max(solid_angle * size * size * 6.0 / (4.0 * PI), 1.0));
@@ -29,7 +29,7 @@ fn r2_point(number: u32) -> vec2f {
     return vec2f(vec2u(3242174889u, 2447445414u) * number + 2147483648u) / 4294967296.0;
 }
 
-// From the unit square, evenly onto the part of the unit sphere above a height.
+// Maps the unit square uniformly onto the cap of the unit sphere above z = `lowest`.
 fn sample_spherical_cap(u: vec2f, lowest: f32) -> vec3f {
     let height = mix(1.0, lowest, u.y);
     return vec3f(vec2f(cos(2.0 * PI * u.x), sin(2.0 * PI * u.x)) * sqrt(max(1.0 - height * height, 0.0)), height);
@@ -44,7 +44,8 @@ fn orthonormal_basis(normal: vec3f) -> mat3x3f {
     return mat3x3f(tangent, vec3f(b, side + normal.y * normal.y * a, -normal.y), normal);
 }
 
-// A GGX normal that `eye` can see (Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical Caps").
+// Samples GGX's distribution of visible normals (Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical
+// Caps").
 fn sample_ggx_vndf(eye: vec3f, alpha: f32, u: vec2f) -> vec3f {
     let stretched = normalize(vec3f(alpha * eye.xy, eye.z));
     let halfway = sample_spherical_cap(u, -stretched.z) + stretched;
@@ -63,10 +64,10 @@ fn diffuse_of(surface: Surface, specular: f32, cosine: f32) -> vec3f {
     return surface.base_colour * (1.0 - surface.metallic) * (1.0 - specular * schlick(vec3f(DIELECTRIC_REFLECTANCE), cosine));
 }
 
-// What a prop in the way sends back along a ray, and 1 in w; or zero if the way is clear. It is taken
-// to be of the same material, which in a ring it nearly always is.
-fn blocker_light(origin: vec3f, direction: vec3f, colour: vec3f) -> vec4f {
-    // A page draws before its tree has arrived.
+// The radiance that an occluding prop reflects back along a ray, with 1 in w; or zero if the ray is unoccluded. The
+// occluder is assumed to have the shaded prop's `colour`, which in a ring it nearly always has.
+fn occluder_light(origin: vec3f, direction: vec3f, colour: vec3f) -> vec4f {
+    // A web page draws before the props' BVH has downloaded.
     if !OCCLUSION || view.occluders_from_world.w == 0.0 {
         return vec4f(0.0);
     }
@@ -81,11 +82,11 @@ fn blocker_light(origin: vec3f, direction: vec3f, colour: vec3f) -> vec4f {
     return vec4f(SECOND_BOUNCE * openness * colour * blurred_environment(onward, 0.15), 1.0);
 }
 
-// A prop casts one ray a sample, along the lobe that matters most. The samples average it.
+// A prop's shading, split by the result of one visibility ray. Each sample casts that ray along the dominant lobe.
 struct PropLight {
-    // Its light if that ray is clear.
+    // The radiance if the ray hits nothing.
     unoccluded: vec3f,
-    // If not, its light is `occluded`, and `throughput` times what the ray brings.
+    // If the ray hits, the radiance is `occluded` plus `throughput` times the radiance along the ray.
     occluded: vec3f,
     throughput: vec3f,
     direction: vec3f,
@@ -93,8 +94,8 @@ struct PropLight {
 
 fn shade_prop(point: vec3f, incoming: vec3f, normal: vec3f, surface: Surface) -> vec3f {
     let light = prop_light(incoming, normal, surface, 1.0);
-    let blocker = blocker_light(point + RAY_OFFSET * normal, light.direction, surface.base_colour);
-    return select(light.unoccluded, light.occluded + light.throughput * blocker.rgb, blocker.a > 0.0);
+    let occluder = occluder_light(point + RAY_OFFSET * normal, light.direction, surface.base_colour);
+    return select(light.unoccluded, light.occluded + light.throughput * occluder.rgb, occluder.a > 0.0);
 }
 
 fn prop_light(incoming: vec3f, normal: vec3f, surface: Surface, specular: f32) -> PropLight {
@@ -110,13 +111,14 @@ fn prop_light(incoming: vec3f, normal: vec3f, surface: Surface, specular: f32) -
     var specular_direction: vec3f;
     var diffuse_direction: vec3f;
     for (var tap = 0u; tap < TAPS; tap++) {
-        // Each tap runs through the whole sequence, so the last one, which is traced, is well spread too.
+        // Over the samples each tap covers the whole R2 sequence, so the last tap, which is traced, is well spread too.
         let u = r2_point(view.sample + (TAPS - 1u - tap) * 1009u);
         let halfway = sample_ggx_vndf(eye, alpha, u);
         let outgoing = reflect(-eye, halfway);
-        // A ray that would go under the surface scatters again and leaves, so rough metal keeps its energy.
+        // A direction below the surface is flipped above it, in place of multiple scattering, so rough metal keeps its
+        // energy.
         specular_direction = world_from_local * vec3f(outgoing.xy, abs(outgoing.z));
-        // The lobe covers about 4 pi alpha squared. Twice a tap's share of it hides the gaps between taps.
+        // The lobe covers about 4πα² steradians. Filtering over twice a tap's part of that hides the gaps between taps.
         specular_light += blurred_environment(specular_direction, 8.0 * PI * alpha * alpha / f32(TAPS)) / f32(TAPS);
         mean_reflectance += reflectance_of(surface, specular, dot(eye, halfway)) / f32(TAPS);
         if surface.metallic < 1.0 {

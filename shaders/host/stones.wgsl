@@ -1,23 +1,23 @@
-// Our own host for the light loop: the scene's stones and their tracers' data.
+// The native renderer's host for `light.wgsl`: each stone's record, and access to its tracer's data.
 
 struct Stone {
-    // Orthogonal: it turns and may mirror.
+    // Orthogonal: a rotation, perhaps with a reflection.
     world_from_unit: mat3x3f,
     centre: vec3f,
     radius: f32,
     optics: Optics,
-    // The cleft's normal, for `baked`.
+    // For `baked`: the normal of the plane through a cleft, such as a heart's. Zero if there is none.
     cleft: vec3f,
     tracer: u32,
     // Where the shape's rows start in the table.
     first_row: u32,
-    // Its cube in the cube arrays, or where its cells start in a flat table.
+    // The shape's cube in the cube arrays, or where its cells start in a flat table.
     first_cell: u32,
-    // The width of a face of cells, or the number of half-spaces.
+    // The facet map's resolution or, for `sdf`, the number of half-spaces.
     size: u32,
-    // From a triangle's rows to its corner normals, or 0 for a faceted stone.
+    // The offset from a triangle's rows to its vertex normals, or 0 for a faceted stone.
     normals_offset: u32,
-    // Out of the table.
+    // The normal of the table facet, in unit space.
     up: vec3f,
     // For `sdf`: 1 when the half-spaces describe the half at x ≥ 0.
     mirrored_in_x: u32,

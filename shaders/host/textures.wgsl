@@ -7,8 +7,8 @@ fn table_row(number: u32) -> vec4f {
     return textureLoad(rows, vec2u(number % TABLE_WIDTH, number / TABLE_WIDTH), 0);
 }
 
-// In one table, each shape can have its own size and there is no limit on layers. The faces lie as
-// `cell_direction` says, which takes fewer instructions than Vulkan's way.
+// A direction's cell in one flat table, where each shape can have its own resolution and no layer limit applies. Faces
+// are oriented as in `cell_direction` in `packed.rs`, which takes fewer instructions than Vulkan's convention.
 fn cell_number(direction: vec3f) -> u32 {
     let lengths = abs(direction);
     let longest = max(lengths.x, max(lengths.y, lengths.z));

@@ -1,3 +1,3 @@
-// The view, for a pass of our own.
+// The view's uniform binding, in gemcube's own passes.
 
 @group(1) @binding(0) var<uniform> view: View;

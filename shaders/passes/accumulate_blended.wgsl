@@ -1,6 +1,7 @@
-// One sample for a web page, which blends it into a film of half floats.
+// Shades one sample for a web page, where hardware blending averages it into a film of half floats.
 //
-// The pass supplies `fn sample_at(pixel: vec2u) -> vec4f`, and the host `fn unpack_stone(first_row: u32) -> Stone` and STONE_ROWS.
+// The pass supplies `fn sample_at(pixel: vec2u) -> vec4f`.
+// The host supplies `fn unpack_stone(first_row: u32) -> Stone` and STONE_ROWS.
 
 @group(0) @binding(0) var records: texture_2d<f32>;
 

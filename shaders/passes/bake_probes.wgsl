@@ -1,4 +1,4 @@
-// Bakes a band of the stones' outlooks.
+// Bakes a range of texels of the stones' visibility probes. `probe.wgsl` has their format.
 
 @group(2) @binding(0) var baked_probes: texture_storage_2d<rgba32uint, write>;
 @group(2) @binding(1) var<uniform> first_texel: u32;
@@ -12,7 +12,7 @@ fn owner_of(texel: u32) -> u32 {
     return range.x;
 }
 
-// Rays start on the stone's surface, so metal inside it is never seen.
+// Rays start where they leave the stone's surface, so the probe never records metal inside the stone.
 fn bake_texel(root: u32, direction: vec3f) -> vec4u {
     let own_hit = nearest_triangle(root, vec3f(0.0), direction, false);
     let surface = select(own_hit.distance, 0.0, own_hit.row == 0u);

@@ -1,17 +1,17 @@
-// Draws stones straight into someone else's pass. It needs the constants TONE_MAPS and ENCODES_SRGB.
+// Forward-shades stones in the application's own render pass. It needs the constants TONE_MAPS and ENCODES_SRGB.
 
-struct Forward {
-    // A point, or with w = 0 the direction toward an orthographic camera.
+struct ForwardUniforms {
+    // The camera's position or, with w = 0, the direction toward an orthographic camera.
     eye: vec4f,
     exposure: f32,
     tone_map: u32,
 }
 
-@group(1) @binding(1) var<uniform> forward: Forward;
+@group(1) @binding(1) var<uniform> forward: ForwardUniforms;
 
 struct StoneFragment {
     @builtin(position) clip: vec4f,
-    // With multisampling, a pixel's middle can lie off the facet, and so outside the stone.
+    // Centroid sampling: with multisampling, a pixel's centre can lie off the facet, and so outside the stone.
     @location(0) @interpolate(perspective, centroid) point: vec3f,
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) @interpolate(flat) index: u32,

@@ -1,8 +1,8 @@
-// Star glints: one for each patch of the picture whose brightest highlight outshines its neighbours'.
+// Star glints: one sprite for each patch of the picture whose brightest highlight outshines the neighbouring patches'.
 
-// In texels of the glow's second level.
+// A patch's side, in texels of the bloom pyramid's second level.
 const GLINT_PATCH = 8;
-// The least light above white that makes a star.
+// The radiance above white at which a star starts to show.
 const GLINT_FLOOR = 1.2;
 
 struct Glint {
@@ -47,7 +47,7 @@ fn cross_rays(point: vec2f) -> f32 {
 
 @fragment
 fn glint(in: Glint) -> @location(0) vec4f {
-    // Turned a little, as a photographer turns a star filter.
+    // Rotated a little, as a photographer turns a star filter.
     let major = in.across * mat2x2f(0.966, 0.259, -0.259, 0.966);
     let minor = 1.8 * in.across * mat2x2f(0.5, 0.866, -0.866, 0.5);
     return vec4f(in.colour * (2.5 * cross_rays(major) + cross_rays(minor) + 2.0 * exp(-150.0 * dot(in.across, in.across))), 0.0);

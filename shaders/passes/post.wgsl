@@ -1,14 +1,14 @@
-// From the film's linear light to a picture: exposure, bloom, tone mapping, background and sRGB.
+// Post-processing, from the film's linear radiance to a picture: exposure, bloom, tone mapping, background and sRGB.
 //
-// Bloom is a pyramid of the light above white. Its size does not follow the picture's, so a
-// thumbnail and a poster glow alike.
+// Bloom is a pyramid of the radiance above white. The pyramid's resolution is independent of the picture's, so a
+// thumbnail and a poster bloom alike.
 //
 // The host supplies `fn exposed(pixel: vec2u) -> vec4f`: the film's mean, times the exposure.
 
 struct Post {
     // sRGB. Its alpha is 1 for a colour, and 0 for a transparent background or the environment.
     background: vec4f,
-    // Where the film lies in the glow, as an offset and a size in uv: a tile is a part of it.
+    // Where this film's tile lies in the whole picture's bloom, as an offset and a size in uv.
     bloom_window: vec4f,
     size: vec2u,
     bloom_size: vec2u,
@@ -18,7 +18,7 @@ struct Post {
     tone_map: u32,
     // Whether the film holds the environment where nothing was hit.
     film_has_background: u32,
-    // Over `bloom`, which scales the whole glow.
+    // The glints' strength divided by `bloom`, since they are drawn into the pyramid that `bloom` scales.
     glints: f32,
     has_backdrop: u32,
 }
@@ -28,7 +28,7 @@ struct Post {
 @group(0) @binding(3) var bloom_sampler: sampler;
 @group(0) @binding(4) var backdrop: texture_2d<f32>;
 
-// One texel of the sun would otherwise wash out the whole picture.
+// Clamps the bloom's input: one texel of the sun would otherwise wash out the whole picture.
 const MAX_BLOOM_RADIANCE = 60.0;
 
 fn peak(colour: vec3f) -> f32 {
@@ -49,7 +49,7 @@ fn highlights_at(texel: vec2u) -> vec4f {
     return vec4f(sum / f32((end.x - first.x) * (end.y - first.y)), 0.0);
 }
 
-// Four bilinear taps make a tent, which serves going down the pyramid and coming up.
+// A tent filter of four bilinear taps, for both downsampling and upsampling the pyramid.
 fn blurred(uv: vec2f) -> vec4f {
     let step = 0.75 / vec2f(textureDimensions(bloom_texels));
     return 0.25 * (bloom_at(uv + step) + bloom_at(uv - step) + bloom_at(uv + vec2f(step.x, -step.y)) + bloom_at(uv - vec2f(step.x, -step.y)));
@@ -70,14 +70,14 @@ fn picture_at(place: vec2f, uv: vec2f) -> vec4f {
     if post.film_has_background != 0u {
         return vec4f(srgb_from_linear(tone_mapped(texel.rgb + halo, post.tone_map)) + dither, 1.0);
     }
-    // The subject is tone mapped alone and then laid over the background, which so keeps its exact colour.
+    // The subject is tone mapped alone and then composited, so the background keeps its exact colour.
     let subject = tone_mapped(texel.rgb / max(texel.a, 1e-6) + halo, post.tone_map);
     if post.background.a == 0.0 {
         return vec4f(srgb_from_linear(subject) * sign(texel.a), texel.a);
     }
     var background = linear_from_srgb(post.background.rgb);
     if post.has_backdrop != 0u {
-        // It covers the frame, and is cropped about its middle.
+        // The backdrop image is scaled to cover the frame, and cropped about its centre.
         let shown = vec2f(post.size) / post.bloom_window.zw / vec2f(textureDimensions(backdrop));
         let enlarged = max(shown.x, shown.y);
         background = textureSampleLevel(backdrop, bloom_sampler, 0.5 + (in_whole - 0.5) * shown / enlarged, max(-log2(enlarged), 0.0)).rgb;

@@ -1,7 +1,8 @@
-// Developing, for a GPU with few units for fragment shaders.
+// Post-processing in compute shaders, for a GPU with few units that run fragment shaders.
 
 @group(1) @binding(0) var bloom_out: texture_storage_2d<rgba16float, write>;
-// Of the same size. A compute shader cannot blend, so the way up has textures of its own.
+// The pyramid level that `store_sum` adds to, of `bloom_out`'s size. A compute shader cannot blend, so upsampling
+// writes to separate textures.
 @group(1) @binding(1) var bloom_under: texture_2d<f32>;
 @group(1) @binding(2) var picture_out: texture_storage_2d<rgba8unorm, write>;
 

@@ -1,7 +1,7 @@
-// Rasterises what each pixel sees, so that the costly shading runs once a pixel.
+// Fills the G-buffer with the hardware rasteriser, so that the costly shading runs once a pixel.
 //
-// The host supplies the constants IN_GROUND, for the mirror image, and DETAILED. All that is `flat` is floats that bear
-// a little rounding, so that a web page can interpolate them: `flat` is very slow on iPhones.
+// The host supplies the constants IN_GROUND, for the reflection in the ground, and DETAILED. Every `flat` varying holds
+// floats that tolerate a little rounding, so that a web page can interpolate them: `flat` is very slow on iPhones.
 
 @group(0) @binding(0) var colour_texels: texture_2d<f32>;
 @group(0) @binding(1) var colour_sampler: sampler;
@@ -25,17 +25,17 @@ struct PropFragment {
     @location(2) uv: vec2f,
     @location(3) @interpolate(flat) number_and_metallic: vec3f,
     @location(4) @interpolate(flat) colour_and_roughness: vec4f,
-    // A negative cutoff blends.
+    // A negative cutoff means alpha blending.
     @location(5) @interpolate(flat) alpha_cutoff_and_pattern: vec3f,
     @location(6) in_sphere: vec3f,
     @location(7) @interpolate(flat) axis: vec3f,
 }
 
-fn in_halves(number: u32) -> vec2f {
+fn split_index(number: u32) -> vec2f {
     return vec2f(vec2u(number % 4096u, number / 4096u));
 }
 
-fn of_halves(halves: vec2f) -> u32 {
+fn join_index(halves: vec2f) -> u32 {
     return u32(halves.x + 0.5) + 4096u * u32(halves.y + 0.5);
 }
 
@@ -66,12 +66,12 @@ fn stone_vertex(
 ) -> StoneFragment {
     let point = transform_point(transform_of(instance), position);
     let world_normal = stone_normal(transform_of(instance), normal);
-    return StoneFragment(clip_of(point), vec4f(world_normal, depth_of(point)), in_halves(index + 1u));
+    return StoneFragment(clip_of(point), vec4f(world_normal, depth_of(point)), split_index(index + 1u));
 }
 
 @fragment
 fn stone_fragment(in: StoneFragment) -> @location(0) vec4u {
-    return stone_texel(of_halves(in.number), in.normal_and_depth.xyz, in.normal_and_depth.w);
+    return stone_texel(join_index(in.number), in.normal_and_depth.xyz, in.normal_and_depth.w);
 }
 
 @vertex
@@ -88,7 +88,7 @@ fn prop_vertex(
 ) -> PropFragment {
     let point = transform_point(transform_of(instance), position);
     let world_normal = prop_normal(transform_of(instance), normal);
-    let number = vec3f(in_halves(index + 1u), metallic_alpha_cutoff_and_pattern.x);
+    let number = vec3f(split_index(index + 1u), metallic_alpha_cutoff_and_pattern.x);
     let in_sphere = (point.xyz - sphere.xyz) / max(sphere.w, 1e-20);
     let rest = metallic_alpha_cutoff_and_pattern.yzw;
     return PropFragment(clip_of(point), world_normal, point.xyz, uv, number, colour_and_roughness, rest, in_sphere, axis.xyz);
@@ -99,7 +99,7 @@ fn prop_fragment(in: PropFragment) -> @location(0) vec4u {
     return packed(in, in.colour_and_roughness.rgb * textureSample(colour_texels, colour_sampler, in.uv).rgb, facing_normal(in));
 }
 
-// For a prop that is see-through, or has a pattern or detail.
+// For a prop with alpha, a procedural pattern, or the maps and layers of `detail.wgsl`.
 @fragment
 fn varied_fragment(in: PropFragment) -> @location(0) vec4u {
     let texel = textureSample(colour_texels, colour_sampler, in.uv);
@@ -117,9 +117,9 @@ fn varied_fragment(in: PropFragment) -> @location(0) vec4u {
         varied.colour_and_roughness.a = layer.roughness;
         varied.number_and_metallic.z = layer.metallic;
     }
-    // A blended prop is there in a share of the samples.
+    // Stochastic transparency: a blended prop covers the pixel in a fraction of the samples equal to its alpha.
     let cutoff = in.alpha_cutoff_and_pattern.y;
-    if in.alpha_cutoff_and_pattern.x * texel.a < select(cutoff, max(pixel_random(in.clip.xy, of_halves(in.number_and_metallic.xy)), 1e-4), cutoff < 0.0) {
+    if in.alpha_cutoff_and_pattern.x * texel.a < select(cutoff, max(pixel_random(in.clip.xy, join_index(in.number_and_metallic.xy)), 1e-4), cutoff < 0.0) {
         discard;
     }
     let pattern = u32(in.alpha_cutoff_and_pattern.z + 0.5);
@@ -127,7 +127,7 @@ fn varied_fragment(in: PropFragment) -> @location(0) vec4u {
         let lamp = normalize(view.world_from_camera * vec3f(-0.22, 0.3, 1.0));
         colour = saturate(gem_colour(pattern, colour, in.in_sphere, normalize(normal), eye, lamp));
     } else if pattern != PATTERN_NONE && pattern != PATTERN_GLAZE {
-        normal = finished(pattern, in.in_sphere, in.axis, normalize(normal));
+        normal = finish_normal(pattern, in.in_sphere, in.axis, normalize(normal));
     }
     return packed(varied, colour, normal);
 }
@@ -137,6 +137,6 @@ fn facing_normal(in: PropFragment) -> vec3f {
 }
 
 fn packed(in: PropFragment, colour: vec3f, normal: vec3f) -> vec4u {
-    let number = of_halves(in.number_and_metallic.xy);
+    let number = join_index(in.number_and_metallic.xy);
     return prop_texel(number, colour, in.number_and_metallic.z, in.colour_and_roughness.a, normal, depth_of(vec4f(in.point, 1.0)));
 }

@@ -1,13 +1,13 @@
-// Puts the viewer's developed pictures on screen: one alone, two under a wipe, or their difference.
+// Presents the viewer's post-processed pictures: one alone, two under a wipe, or their difference.
 
 struct Layout {
-    // The second picture shows to the right of this share of the width.
+    // The second picture shows to the right of this fraction of the width.
     wipe: f32,
-    // Above 0, the difference shows in place of the pictures, this many times as strong.
+    // If above 0, the pictures' difference is shown in their place, multiplied by this.
     difference_gain: f32,
-    // In pixels, of the chequers behind a transparent background.
+    // The side in pixels of the chequers behind a transparent background.
     chequer_side: f32,
-    // 1 when a texel is a pixel.
+    // 1 when the picture has the screen's resolution, and so needs no filtering.
     is_full_size: f32,
 }
 

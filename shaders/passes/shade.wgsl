@@ -1,4 +1,4 @@
-// Shades the surface buffer by the room alone.
+// Shades the G-buffer with environment lighting. A stone sees nothing else of the piece.
 
 fn sample_at(pixel: vec2u) -> vec4f {
     return sample_of(read_gbuffer(pixel), pixel);

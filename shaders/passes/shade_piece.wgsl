@@ -1,10 +1,10 @@
-// Shades the surface buffer with baked surroundings. A prop follows one true ray, and a stone that it meets is
-// drawn as the eye would see it.
+// Shades the G-buffer with baked surroundings: a stone's exits march its visibility probe. A prop traces one ray
+// through the BVHs, and a stone that this ray hits is shaded like a primary hit.
 
 const THROUGH_STONE = 0.7;
 
-// The share of the room's light that still reaches a matt prop past a thing. All its pixels look the same way in one
-// sample, so a true picture of that thing would stay on it as streaks.
+// The fraction of the environment's light that reaches a diffuse prop past an occluder. The occluder is not shaded: all
+// pixels share one sample's random numbers, so its image would stay on the prop as streaks.
 fn transmittance_past(hit: SurfaceHit) -> vec3f {
     if PROPS && hit.kind == PROP {
         return SECOND_BOUNCE * material_of(hit).surface.base_colour;
@@ -33,7 +33,7 @@ fn shaded(primary: PrimaryHit) -> vec4f {
         light = prop_light(incoming, normal, primary.surface, specular_of_instance(number));
         var hit: SurfaceHit;
         if OCCLUSION && piece.probe_steps > 0u {
-            // The lift also clears the triangles under a blended normal.
+            // The larger ray offset also clears the triangles under an interpolated normal.
             point += (ray_offset_at(primary.depth) + 0.25 * RAY_OFFSET * piece.subject.w) * normal;
             hit = intersect(point, light.direction);
         }

@@ -1,15 +1,15 @@
-// The showpiece: a raymarched iolite, stylised. It works in the stone's own space, where its width is 2.
+// The showpiece: a stylised, ray-marched iolite. It works in the stone's local space, where the stone is 2 wide.
 //
 // `sources::showpiece_pass` supplies SHOWPIECE_AXES and `wedge_field`.
 
-struct Showpiece {
-    // In the stone's own space.
+struct ShowpieceUniforms {
+    // The camera's position, in the stone's local space.
     eye: vec3f,
-    // The shares of its three colours.
+    // The weights of the three AXIS_COLOURS.
     weights: vec3f,
 }
 
-@group(0) @binding(0) var<uniform> showpiece_view: Showpiece;
+@group(0) @binding(0) var<uniform> showpiece_view: ShowpieceUniforms;
 
 const MARCH_STEPS = 80;
 const MARCH_HIT = 0.0005;
@@ -18,12 +18,12 @@ const INNER_SEGMENTS = 4;
 const EDGE_WIDTH = 0.0045;
 // Violet-indigo, straw-gold and ice-blue, after a path of one width.
 const AXIS_COLOURS = mat3x3f(0.15, 0.06, 0.8, 0.92, 0.56, 0.12, 0.22, 0.58, 0.92);
-// In the camera's frame: a key, a rim and a fill.
+// In camera space: a key light, a rim light and a fill light.
 const LIGHT_DIRECTIONS = mat3x3f(0.42, 0.72, 0.55, -0.82, 0.36, -0.44, -0.36, -0.42, 0.83);
 const LIGHT_COLOURS = mat3x3f(1.0, 0.96, 0.9, 0.6, 0.68, 0.9, 0.5, 0.46, 0.52);
 const LIGHT_EXPONENTS = vec3f(256.0, 128.0, 96.0);
 
-// Negative inside. The stone has eightfold symmetry, so one wedge of it is enough.
+// The signed distance, negative inside. The stone has eightfold symmetry, so one wedge of it is enough.
 fn showpiece_field(point: vec3f) -> f32 {
     let level = abs(point.xz);
     return wedge_field(vec4f(max(level.x, level.y), point.y, min(level.x, level.y), 1.0));
@@ -54,13 +54,13 @@ fn edge_strength(point: vec3f, normal: vec3f, width: f32) -> f32 {
     return smoothstep(0.01, 0.12, distance(normal, field_normal(point, width)));
 }
 
-// The room is almost dark: only a wide halo around each light.
+// The environment: almost black, with a wide halo around each light.
 fn halo(direction: vec3f, lights: mat3x3f) -> f32 {
     let facing = 0.5 + 0.5 * (direction * lights);
     return 0.02 + dot(pow(facing, vec3f(7.0)), vec3f(1.7, 1.4, 0.6)) + dot(pow(facing, vec3f(90.0)), vec3f(5.0));
 }
 
-// The viewpoint picks at most two colours, and each inner ray leans toward the axis that it runs along.
+// The viewpoint weights at most two colours, and each internal ray favours the crystal axis that it runs along.
 fn body_colour(direction: vec3f, weights: vec3f) -> vec3f {
     let along = direction * SHOWPIECE_AXES;
     let leaning = weights * (0.12 + along * along * along * along);
@@ -96,7 +96,7 @@ fn inner_light(entry: vec3f, normal: vec3f, incoming: vec3f, lights: mat3x3f, we
     return light;
 }
 
-// Radiance and coverage. `world_from_camera` places the lights, and `weights` are the three colours' shares.
+// Radiance and coverage. `world_from_camera` orients the lights, and `weights` blend the three AXIS_COLOURS.
 fn showpiece(eye: vec3f, incoming: vec3f, world_from_camera: mat3x3f, weights: vec3f) -> vec4f {
     let start = eye + incoming * max(-dot(eye, incoming) - 1.2, 0.0);
     let point = start + incoming * march(start, incoming, 1.0);

@@ -1,18 +1,18 @@
-// Fills the surface buffer in compute shaders, for a GPU with few units that rasterise.
+// A software rasteriser that fills the G-buffer in compute shaders, for a GPU with few hardware raster units.
 //
-// A thread draws each small triangle, and queues a large one in bands of rows, which a workgroup each then draws.
-// A 64-bit atomic keeps each pixel's nearest depth, with the triangle at it.
-// Nothing is clipped, so the whole scene must lie before the eye.
+// One thread draws each small triangle. A large triangle is queued as bands of rows, and one workgroup draws each band.
+// A 64-bit atomic visibility buffer keeps each pixel's nearest depth and triangle, and `resolve` turns those into
+// G-buffer texels. Nothing is clipped, so the whole scene must lie in front of the eye.
 
 // The instances of one mesh. Triangles are numbered through all batches and instances.
 struct Batch {
     first_triangle: u32,
-    // In one instance.
+    // The number of triangles in one instance.
     triangles: u32,
     first_instance: u32,
-    // The sign of a front face's area in pixels. It is 0 for a prop, which has two.
+    // The sign of a front face's screen-space area, or 0 for a prop, which is two-sided.
     front: f32,
-    // In `words`.
+    // Offsets into `words`, then the vertex stride.
     indices: u32,
     positions: u32,
     normals: u32,
@@ -22,7 +22,7 @@ struct Batch {
 struct Counts {
     triangles: u32,
     batches: u32,
-    // A triangle whose box has more pixels is queued.
+    // A triangle whose bounding box has more pixels than this is queued in bands.
     max_pixels: u32,
 }
 
@@ -37,15 +37,15 @@ struct Bands {
 @group(0) @binding(3) var<storage> transforms: array<Transform>;
 @group(0) @binding(4) var<storage> materials: array<mat4x4f>;
 @group(2) @binding(0) var gbuffer: texture_storage_2d<rgba32uint, write>;
-// Each pixel's reversed depth, above its triangle with the bits flipped, so that the first of equals wins.
-// `resolve` leaves them 0.
+// The high word is a pixel's reversed depth. The low word is its triangle's number with the bits flipped, so that the
+// first triangle wins a tie. `resolve` clears the buffer to 0.
 @group(2) @binding(1) var<storage, read_write> visibility: array<atomic<u64>>;
 @group(2) @binding(2) var<storage, read_write> bands: Bands;
 
 const BAND_ROWS = 8u;
-// Corners snap to this grid, as a GPU's own rasteriser has it.
+// Vertices snap to this many steps a pixel, as in a hardware rasteriser.
 const SUBPIXELS = 256.0;
-// Rounding may put a pixel on an edge outside both its triangles, by this share of a product.
+// The edge functions' relative tolerance. Without it, rounding may put a pixel on an edge outside both triangles.
 const EDGE_SLACK = 2e-7;
 
 struct Triangle {
@@ -53,14 +53,14 @@ struct Triangle {
     instance: u32,
     vertices: vec3u,
     points: mat3x4f,
-    // Each corner's column and row, in which a pixel's centre is whole; its reversed depth; and its w.
+    // For each vertex: its screen position, with pixel centres at integers; its reversed depth; and its clip w.
     x: vec3f,
     y: vec3f,
     z: vec3f,
     w: vec3f,
 }
 
-// A triangle on the grid, and the pixels that it may cover.
+// A triangle snapped to the subpixel grid, and its bounding box in pixels.
 struct ScreenTriangle {
     number: u32,
     x: vec3f,
@@ -97,7 +97,7 @@ fn triangle_numbered(number: u32) -> Triangle {
     return Triangle(batch, instance, vertices, points, x, y, clip[2] / clip[3], clip[3]);
 }
 
-// It covers nothing if it faces away.
+// Triangle setup. A culled or degenerate triangle gets an empty bounding box.
 fn project(number: u32) -> ScreenTriangle {
     let triangle = triangle_numbered(number);
     let x = round(triangle.x * SUBPIXELS) / SUBPIXELS;
@@ -106,10 +106,10 @@ fn project(number: u32) -> ScreenTriangle {
     let size = vec2f(view.size);
     let first = vec2u(clamp(ceil(vec2f(min(x.x, min(x.y, x.z)), min(y.x, min(y.y, y.z)))), vec2f(0.0), size));
     let end = vec2u(clamp(floor(vec2f(max(x.x, max(x.y, x.z)), max(y.x, max(y.y, y.z)))) + 1.0, vec2f(0.0), size));
-    let is_seen = abs(area) > 0.0 && area * triangle.batch.front >= 0.0;
-    // Wound so that its area is positive.
-    let keeps = area > 0.0;
-    return ScreenTriangle(number, select(x.xzy, x, keeps), select(y.xzy, y, keeps), select(triangle.z.xzy, triangle.z, keeps), first, select(first, end, is_seen));
+    let is_visible = abs(area) > 0.0 && area * triangle.batch.front >= 0.0;
+    // Swap two vertices if need be, so that the area is positive.
+    let is_positive = area > 0.0;
+    return ScreenTriangle(number, select(x.xzy, x, is_positive), select(y.xzy, y, is_positive), select(triangle.z.xzy, triangle.z, is_positive), first, select(first, end, is_visible));
 }
 
 fn draw(screen: ScreenTriangle, pixel: vec2u) {
@@ -136,7 +136,7 @@ fn draw_triangles(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgro
     var row = screen.first.y;
     if size.x * size.y > counts.max_pixels {
         var slot = atomicAdd(&bands.count, (size.y + BAND_ROWS - 1u) / BAND_ROWS);
-        // What does not fit the queue is drawn here.
+        // Bands that do not fit in the queue are drawn by this thread.
         for (; row < screen.end.y && slot < arrayLength(&bands.triangles_and_rows); row += BAND_ROWS) {
             bands.triangles_and_rows[slot] = vec2u(number, row);
             slot++;
@@ -165,7 +165,7 @@ fn texel_of(triangle: Triangle, pixel: vec2f) -> vec4u {
     let x = triangle.x - pixel.x;
     let y = triangle.y - pixel.y;
     let areas = x.yzx * y.zxy - y.yzx * x.zxy;
-    // The grid may have let in a pixel from just outside.
+    // Snapping may have covered a pixel just outside the true triangle, so clamp the barycentrics.
     let perspective = max(areas * sign(areas.x + areas.y + areas.z), vec3f(1e-20)) / triangle.w;
     let barycentrics = perspective / (perspective.x + perspective.y + perspective.z);
     let depth = dot(view.depth_plane, triangle.points * barycentrics);

@@ -1,26 +1,26 @@
-// Shades each kind of pixel in a dispatch of its own. A software adapter runs both sides of every branch, so in one
-// shader an empty pixel would pay for a stone and a prop.
+// Sorts pixels by kind (empty, stone or prop), and shades each kind in its own dispatch. A software adapter runs both
+// sides of every branch, so in one shader an empty pixel would pay for a stone and a prop.
 //
 // The pass supplies `fn sample_of(primary: PrimaryHit, pixel: vec2u) -> vec4f`.
 
 struct Sorted {
-    // For stones and for props: the workgroups of a dispatch, then the pixels.
+    // For stones and then for props: the three workgroup counts of an indirect dispatch, then the number of pixels.
     counts: array<atomic<u32>, 8>,
-    // Stones from the start, and props from the end.
+    // Pixel coordinates. Stones fill the list from its start, and props from its end.
     pixels: array<u32>,
 }
 
 @group(2) @binding(2) var<storage, read_write> sorted: Sorted;
 
 const SORTED_GROUP = 64u;
-// Each thread of the adapter takes one run of workgroups. So that all finish together, a run is spread over the list.
+// Each of the adapter's threads takes one contiguous run of workgroups. Striding a run over the list balances the load.
 const STRIDE = 16u;
 
 fn slot_of(is_prop: bool, number: u32) -> u32 {
     return select(number, view.size.x * view.size.y - 1u - number, is_prop);
 }
 
-// The flags are constants, so the other kinds are compiled out.
+// Callers pass constants for the flags, so the other kinds are compiled out.
 fn accumulate_as(pixel: vec2u, is_empty: bool, is_prop: bool, is_metal: bool) {
     var primary = read_gbuffer(pixel);
     primary.is_empty = is_empty;
@@ -29,7 +29,7 @@ fn accumulate_as(pixel: vec2u, is_empty: bool, is_prop: bool, is_metal: bool) {
     add_to_film(pixel, sample_of(primary, pixel));
 }
 
-// Eight threads in a row run as one, and are most alike in a block of 4 by 2.
+// The adapter runs eight consecutive invocations as one SIMD group, which is most coherent as a 4 by 2 block.
 @compute @workgroup_size(4, 32)
 fn sort(@builtin(global_invocation_id) id: vec3u) {
     let primary = read_gbuffer(min(id.xy, view.size - 1u));
@@ -73,7 +73,7 @@ fn sorted_props(@builtin(global_invocation_id) id: vec3u) {
     accumulate_sorted(id, PROPS, false);
 }
 
-// In their place, where all props are plain metal.
+// Replaces `sorted_props` when all props are plain metal.
 @compute @workgroup_size(SORTED_GROUP)
 fn sorted_metal(@builtin(global_invocation_id) id: vec3u) {
     accumulate_sorted(id, PROPS, true);

@@ -1,24 +1,25 @@
-// Path traces the whole piece, from what the rasteriser found.
+// The path tracer for the whole piece. Paths start at the G-buffer's primary hits.
 
-// A sample is cut into slices, to keep each submission short. One takes every so-manyth workgroup, so all cost alike.
+// A sample is split into slices, to keep each submission short. A slice takes every `group_step`th workgroup, so all
+// slices cost about the same.
 struct Slice {
-    // Where in each pixel this sample falls.
+    // This sample's subpixel offset.
     offset: vec2f,
     first_group: u32,
     group_step: u32,
-    // In a whole sample.
+    // The number of photons in the whole sample.
     photons: u32,
-    // 2 where the props have a room of their own.
+    // The number of environments: 2 if the props have their own, and otherwise 1.
     room_count: u32,
     mean_light: f32,
 }
 
 @group(2) @binding(2) var<uniform> slice: Slice;
-// Sums for the denoiser: the normal and the squared brightness; the albedo and the stones' coverage.
+// The denoiser's AOVs, as sums: the normal, with squared radiance in w; the albedo, with stone coverage in w.
 @group(2) @binding(4) var<storage, read_write> normal_sums: array<vec4f>;
 @group(2) @binding(5) var<storage, read_write> albedo_sums: array<vec4f>;
 
-// A ray to a lamp that would bring less than this share of the room's mean is cast only at times.
+// Russian roulette skips shadow rays that would add less than this fraction of the environment's mean radiance.
 const FAINT_LIGHT = 0.05;
 
 // Veach's power heuristic.
@@ -41,7 +42,7 @@ fn next_event_estimate(lobe: Lobe, origin: vec3f, throughput: vec3f) -> vec3f {
     return radiance / probability;
 }
 
-// The light along one path, and in w whether it crossed a stone.
+// The radiance along one camera path, and in w whether the path hit a stone.
 fn trace_path(primary: PrimaryHit, channel: vec3f) -> vec4f {
     let first = SurfaceHit(select(STONE, PROP, primary.is_prop), primary.instance, 0.0, primary.normal, primary.normal, vec2f(), false, true);
     var path = Path(first, primary.origin + primary.depth * primary.direction, normalize(primary.direction), vec3f(1.0));
@@ -78,10 +79,10 @@ fn trace_path(primary: PrimaryHit, channel: vec3f) -> vec4f {
         if !russian_roulette(&path, depth, 1.0) {
             break;
         }
-        if !scatter.is_spent {
+        if !scatter.is_truncated {
             advance(&path, scatter);
         }
-        if scatter.is_spent || path.hit.kind == MISS {
+        if scatter.is_truncated || path.hit.kind == MISS {
             var mis_weight = 1.0;
             if skips_lights {
                 mis_weight = f32(light_pdf(scatter.direction, is_prop) == 0.0);
@@ -103,7 +104,7 @@ fn sample_at(pixel: vec2u) -> vec4f {
     } else {
         let tile = bitcast<vec2u>(view.picture_window.xy);
         sampler_index = view.sample;
-        // The channels roll the same dice, so they part only where dispersion parts them.
+        // The channels share one sampler seed, so their paths diverge only through dispersion.
         for (var channel_index = 0; channel_index < 3; channel_index++) {
             sampler_seed = pcg_hash(pixel.x + pcg_hash(pixel.y + pcg_hash(tile.x + pcg_hash(tile.y))));
             let channel = vec3f(vec3i(channel_index) == vec3i(0, 1, 2));

@@ -1,24 +1,27 @@
-// The light from the rest of the piece, to first order: each exit from a stone walks its outlook, and what it
-// meets there sees the room.
+// Light from the rest of the piece, to one bounce: each ray that leaves a stone marches that stone's visibility probe,
+// and the surface that it hits is lit by the environment alone.
 
 @group(3) @binding(3) var probes: texture_2d<u32>;
 
-// An exit with less of the light than this sees the room.
+// An exit with less throughput than this skips the probe, and sees the environment.
 const FAINT_EXIT = 0.005;
-// In a pane, one with more gets a true ray.
+// In a pane, an exit with more throughput than this is traced through the BVHs instead of the probe.
 const MAIN_EXIT = 0.3;
-// Of the room that a second thing would see, the share that the piece does not hide.
-const UNHIDDEN = select(1.0, 0.85, PROPS);
-// A ray that passes the centre within the first of these, in radii, enters the stone again. Past the second it does not.
+// Constant ambient occlusion at a secondary hit: the fraction of the environment that the piece leaves visible.
+const AMBIENT_VISIBILITY = select(1.0, 0.85, PROPS);
+// A reflected ray re-enters the stone if it passes the centre within x radii, and misses it beyond y.
 const REENTRY = vec2f(0.6, 1.0);
-// Light that is scrambled is on average the room's mean, but a stone that is lit by that looks milky. So only this much is.
+// Light that has bounced many times averages to the environment's mean, but a stone lit by that mean looks milky. So
+// the blend toward the mean stops at this weight.
 const SCRAMBLED = select(0.0, 0.5, PROPS);
-// Within these bounces, the light that is still inside goes from most of a stone's sparkle to scrambled.
+// Over this range of bounce limits, the light still inside at the limit goes from carrying most of a stone's sparkle to
+// being scrambled.
 const SCRAMBLING_BOUNCES = vec2f(7.0, 16.0);
 
 var<private> probe: Probe;
 
-// It differs with each sample and is the same for every pixel, so steps and texels smooth out with no noise.
+// Jitter for the march's steps and the probe's texels. It varies by sample and not by pixel, so it antialiases without
+// noise.
 fn sample_offset() -> vec3f {
     return vec3f(vec3u(3518319155u, 2882110345u, 2360945575u) * view.sample + 2147483648u) / 4294967296.0;
 }
@@ -30,12 +33,12 @@ fn probe_texel(direction: vec3f) -> vec4u {
     return textureLoad(probes, vec2u(number % TABLE_WIDTH, number / TABLE_WIDTH), 0);
 }
 
-// From 0 to 1 the ray runs to infinity, and sweeps the outlook about evenly.
+// Maps [0, 1] to a distance from 0 to infinity, so that even steps cross the probe's texels about evenly.
 fn t_at(s: f32) -> f32 {
     return s / max(1.0 - s, 1e-3);
 }
 
-// The first thing that a ray passes through, in the world.
+// Marches a ray, given in the stone's unit space, through the probe. The first hit is returned in world space.
 fn march_probe(origin: vec3f, direction: vec3f) -> SurfaceHit {
     var hit: SurfaceHit;
     var found = vec4u();
@@ -48,7 +51,7 @@ fn march_probe(origin: vec3f, direction: vec3f) -> SurfaceHit {
         let span = stored / max(1.0 - stored, vec2f(1.0 / FARTHEST));
         let radii = vec2f(length(origin + start * direction), length(origin + end * direction));
         if texel.z != 0u && span.x <= max(radii.x, radii.y) && span.y >= min(radii.x, radii.y) {
-            // As in the walk inside a stone, the plane that was found gives a better place to look.
+            // As in the baked tracer, intersecting the texel's plane gives a better point to look up.
             let normal = unpack_normal(texel.y);
             let t_plane = dot(span.x * normalize(lookup) - origin, normal) / min(dot(direction, normal), -1e-3);
             hit.distance = clamp(t_plane, start, end);
@@ -69,7 +72,7 @@ fn march_probe(origin: vec3f, direction: vec3f) -> SurfaceHit {
 fn exit_radiance(exit: Exit, room: vec3f) -> vec3f {
     if all(exit.normal == vec3f(0.0)) {
         let blur = SCRAMBLED * smoothstep(SCRAMBLING_BOUNCES.x, SCRAMBLING_BOUNCES.y, f32(stone.optics.bounces));
-        return mix(room, UNHIDDEN * stone.optics.haze_light, blur);
+        return mix(room, AMBIENT_VISIBILITY * stone.optics.haze_light, blur);
     } else if exit.throughput < FAINT_EXIT {
         return room;
     }
@@ -84,12 +87,12 @@ fn exit_radiance(exit: Exit, room: vec3f) -> vec3f {
     if hit.kind == MISS {
         return room;
     }
-    // What a prop mirrors back into the stone comes out anywhere.
+    // Light that a prop reflects back into the stone comes out in any direction, so estimate how much re-enters.
     let point = exit.position + hit.distance / stone.radius * direction;
     let onward = reflect(direction, hit.normal * stone.world_from_unit);
     let nearest = length(point + max(-dot(point, onward), 0.0) * onward);
     let returning = f32(dot(point, onward) < 0.0) * (1.0 - smoothstep(REENTRY.x, REENTRY.y, nearest / min(length(point), 1.0)));
-    // The light loop works in the environment's texels.
+    // The light loop works in units of environment texels, so undo the scale.
     return radiance_from_room(hit, stone.world_from_unit * direction, returning) / max(view.environment_scale, vec3f(1e-30));
 }
 
@@ -97,8 +100,8 @@ fn is_path_done() -> bool {
     return false;
 }
 
-// What a thing sends back along a ray, if it sees only the room. `returning` is the share of a prop's reflection that
-// goes back into the stone.
+// The radiance that a hit sends back along a ray, when lit by the environment alone. `returning` is the fraction of a
+// prop's reflection that re-enters the stone.
 fn radiance_from_room(hit: SurfaceHit, incoming: vec3f, returning: f32) -> vec3f {
     let cosine = abs(dot(incoming, hit.normal));
     let mirrored = incoming + 2.0 * cosine * hit.normal;
@@ -107,18 +110,18 @@ fn radiance_from_room(hit: SurfaceHit, incoming: vec3f, returning: f32) -> vec3f
         let alpha = material.surface.roughness * material.surface.roughness;
         let mean = stone.optics.haze_light * view.environment_scale;
         let mirrors = mix(blurred_environment(mirrored, 8.0 * PI * alpha * alpha + 0.05 * returning), mean, SCRAMBLED * returning);
-        var light = UNHIDDEN * reflectance_of(material.surface, material.specular, cosine) * mirrors;
+        var light = AMBIENT_VISIBILITY * reflectance_of(material.surface, material.specular, cosine) * mirrors;
         if material.surface.metallic < 1.0 {
             let diffuse_direction = hit.normal + 0.999 * sample_spherical_cap(r2_point(view.sample), -1.0);
             light += diffuse_of(material.surface, material.specular, cosine) * blurred_environment(diffuse_direction, 1.0);
         }
         return light;
     }
-    // A neighbour is not crossed. It mirrors the room, and passes on a blur of it in its own colour, which a
-    // cut stone sends back the way it came.
+    // A neighbouring stone is not traced through. It reflects the environment, and transmits a blurred, tinted copy,
+    // looked up back along the ray because a cut stone retroreflects.
     let colour = piece_row(piece.first_stone + 2u * hit.number + 1u);
     let inside = cos_inside(cosine, colour.w);
     let reflected = fresnel(cosine / colour.w, inside, colour.w);
     let sharp = environment(view.environment_from_world * mirrored) * view.environment_scale;
-    return mix(UNHIDDEN * colour.rgb * blurred_environment(2.0 * hit.normal - incoming, 1.0), sharp, reflected);
+    return mix(AMBIENT_VISIBILITY * colour.rgb * blurred_environment(2.0 * hit.normal - incoming, 1.0), sharp, reflected);
 }

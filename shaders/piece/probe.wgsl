@@ -1,17 +1,20 @@
-// A stone's outlook is the bake turned outward: what lies around it, as seen from its centre, in its unit
-// space. Directions are folded onto a square. A texel holds: the distances at which the nearest thing starts and
-// ends, in radii, each as d / (1 + d); its normal; its kind and number; its uv.
+// A stone's visibility probe: an octahedral map of the geometry around the stone, as seen from its centre, in its unit
+// space. A texel describes the nearest object:
+//   x  the distances at which the object starts and ends, in radii, each encoded as d / (1 + d)
+//   y  its normal
+//   z  its kind and number
+//   w  its uv
 
 const KIND_BITS = 30u;
 const FARTHEST = 6e4;
 
-// A stone's first row. Its second holds the colour of light that has crossed it.
+// The first of a stone's two rows in `piece_rows`. The second holds its transmitted colour and its index of refraction.
 struct Probe {
     first_texel: u32,
     side: u32,
-    // The stone is so flat that its centre sees what lies under it edge on.
+    // Whether the stone is so flat that a probe at its centre sees what lies under it edge on.
     is_pane: bool,
-    // Its shape's tree.
+    // The root row of the shape's BLAS.
     root: u32,
 }
 

@@ -1,23 +1,24 @@
-// Rays through the whole piece, in the world. The props are one tree. The stones are a tree of placements
-// over a tree for each shape, so one can move and leave the tables as they are.
+// Ray queries against the whole piece, in world space. The props share one BVH. The stones are a TLAS of instances over
+// one BLAS for each shape, so moving a stone leaves the tables unchanged.
 
 struct Piece {
-    // An offset and a scale, into the space of the props' tree.
+    // An offset and a scale, into the space of the props' BVH.
     tree_from_world: vec4f,
-    // A sphere around all but a floor or a backdrop.
+    // The bounding sphere of everything but a floor or a backdrop.
     subject: vec4f,
-    // In the tables. The others count from the root.
+    // The props' BVH's first row in the tables. `first_triangle` and `first_corners` count from that row.
     props_root: u32,
     first_triangle: u32,
     first_corners: u32,
     corner_rows: u32,
-    // In the piece's own rows, which start with the stones' tree.
+    // Offsets into `piece_rows`, which starts with the stones' TLAS.
     first_stone: u32,
     first_material: u32,
     stone_count: u32,
     // How far above a prop a ray starts.
     ray_offset: f32,
-    // As a constant it would be unrolled, which takes a driver long to compile. It is 0 until a page has the piece's trees.
+    // The steps of a probe's march. A constant would be unrolled, which is slow to compile. A web page sets 0 until it
+    // has downloaded the BVHs.
     probe_steps: u32,
 }
 
@@ -28,26 +29,26 @@ struct Piece {
 const MISS = 0u;
 const STONE = 1u;
 const PROP = 2u;
-// In the stone's radii.
+// How far above a stone a ray starts, in the stone's radii.
 const STONE_RAY_OFFSET = 3e-4;
 
 struct SurfaceHit {
     kind: u32,
-    // A stone's instance, or a prop's place in the scene.
+    // A stone's instance index, or a prop's index in the scene.
     number: u32,
     distance: f32,
-    // The shading normal and the triangle's own. Both face the ray.
+    // The shading normal and the geometric normal. Both face the ray.
     normal: vec3f,
     face: vec3f,
     uv: vec2f,
     is_from_behind: bool,
-    // The prop's mesh encloses a volume, so its behind is its inside.
+    // Whether the prop's mesh is closed, so that a back-face hit means the ray is inside it.
     is_solid: bool,
 }
 
 struct Material {
     surface: Surface,
-    // glTF's factor on what a dielectric mirrors.
+    // glTF's factor on a dielectric's specular reflectance.
     specular: f32,
 }
 
@@ -55,7 +56,7 @@ fn piece_row(number: u32) -> vec4f {
     return textureLoad(piece_rows, vec2u(number % TABLE_WIDTH, number / TABLE_WIDTH), 0);
 }
 
-// From the unit square, folded as an octahedron. The result's components sum to 1 in size.
+// Octahedral decoding from the unit square. The result has unit L1 norm, not unit length.
 fn oct_decode(square: vec2f) -> vec3f {
     let signed = 2.0 * square - 1.0;
     let height = 1.0 - abs(signed.x) - abs(signed.y);
@@ -73,12 +74,12 @@ fn rotated(quaternion: vec4f, vector: vec3f) -> vec3f {
     return vector + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, vector) + quaternion.w * vector);
 }
 
-// Two numbers of 12 bits, which a float holds exactly.
+// Decodes a vertex normal from two 12-bit octahedral coordinates, which one float holds exactly.
 fn corner_normal(packed: f32) -> vec3f {
     return normalize(oct_decode(vec2f(vec2u(u32(packed) % 4096u, u32(packed) / 4096u)) / 4094.0));
 }
 
-// A blended normal, unless the ray would meet it from behind.
+// The interpolated normal, or the geometric one if the interpolated normal faces away from the ray.
 fn shading_normal(interpolated: vec3f, face: vec3f, direction: vec3f) -> vec3f {
     let normal = interpolated * sign(dot(interpolated, face));
     return select(face, normalize(normal), dot(normal, direction) < 0.0);
@@ -110,10 +111,11 @@ fn intersect(origin: vec3f, direction: vec3f) -> SurfaceHit {
     return hit;
 }
 
-// Only from outside, so a ray that starts where two stones overlap goes on through the second.
+// Traverses the stones' TLAS. Only front faces hit, so a ray that starts where two stones overlap passes out through
+// the second.
 //
-// A leaf is three rows: the centre and radius; the turn into unit space; and the shape's root, the stone's
-// number, -1 if it is mirrored, and the offset to its corner normals.
+// An instance is three rows: the centre and radius; the quaternion into unit space; and the BLAS's root, the stone's
+// number, its handedness (-1 if mirrored), and the offset to its vertex normals.
 fn intersect_stones(origin: vec3f, direction: vec3f, t_max: f32) -> SurfaceHit {
     var hit: SurfaceHit;
     hit.distance = t_max;
@@ -134,7 +136,7 @@ fn intersect_stones(origin: vec3f, direction: vec3f, t_max: f32) -> SurfaceHit {
                 let links = vec2u(child_link(low[0], high[0]), child_link(low[1], high[1]));
                 let ordered = select(links.yx, links, left <= right);
                 link = ordered.x;
-                // The root of a tree with one leaf names it twice.
+                // In a tree with one leaf, both of the root's children are that leaf.
                 if max(left, right) < BVH_MISS && links.x != links.y {
                     stack[stack_size] = ordered.y;
                     stack_size++;
@@ -185,19 +187,19 @@ fn intersect_stone(row: u32, origin: vec3f, direction: vec3f, hit: ptr<function,
     *hit = SurfaceHit(STONE, u32(instance.y), distance, instance.z * rotated(inverse_rotation, normal), instance.z * rotated(inverse_rotation, face), vec2f(), false, true);
 }
 
-// Where a ray starts as it leaves the stone that was taken last.
+// The world-space origin of a ray that leaves the currently loaded `stone`, with its ray offset.
 fn above_stone(position: vec3f, normal: vec3f) -> vec3f {
     return stone.centre + stone.world_from_unit * (stone.radius * position + (stone.radius * STONE_RAY_OFFSET + 1e-6) * normal);
 }
 
-// Whether a ray that left a stone of this radius started inside a prop: a prong that enters the stone, or a
-// seat that nobody cut. A setter would have cut that metal away, so it is taken to lie on the facet.
+// Whether a ray that left a stone of this radius started inside a prop: a prong that penetrates the stone, or an uncut
+// seat. A setter would have cut that metal away, so callers treat the metal as lying on the facet.
 fn is_buried(hit: SurfaceHit, radius: f32) -> bool {
     return hit.kind == PROP && hit.is_from_behind && (hit.is_solid || hit.distance < 0.5 * radius);
 }
 
-// A material is two rows: base colour and roughness; then metallic, specular, the texture's layer or -1, and
-// the prop that the rasteriser draws as the instance of this number.
+// A material is two rows: base colour and roughness; then metallic, specular, the texture's layer or -1, and an entry
+// of the draw order. In material n, that entry is the scene's prop that is drawn as prop instance n.
 fn material_of(hit: SurfaceHit) -> Material {
     var colour = piece_row(piece.first_material + 2u * hit.number);
     let second_row = piece_row(piece.first_material + 2u * hit.number + 1u);
@@ -212,12 +214,12 @@ fn specular_of_instance(instance: u32) -> f32 {
     return piece_row(piece.first_material + 2u * prop + 1u).y;
 }
 
-// A pixel's width at a depth.
+// The world-space width of a pixel's footprint at a depth.
 fn pixel_width(depth: f32) -> f32 {
     return length(view.ray_direction[0]) * depth + length(view.ray_origin[0]);
 }
 
-// The rasteriser moves each corner by a small part of a pixel.
+// The ray offset at a primary hit. It is larger because the rasteriser snaps vertices to a subpixel grid.
 fn ray_offset_at(depth: f32) -> f32 {
     return piece.ray_offset + 0.02 * pixel_width(depth);
 }

@@ -1,5 +1,4 @@
-//! The structs that shaders read. The WGSL documents the fields, and a test holds each name and
-//! offset to it.
+//! The structs that shaders read. The WGSL documents the fields, and a test checks each name and offset against it.
 
 use glam::{DMat3, Mat4, UVec2, Vec2, Vec3, Vec4};
 
@@ -152,14 +151,14 @@ shader_structs! {
         grain_radians: f32,
     }
 
-    pub struct Showpiece {
+    pub struct ShowpieceUniforms {
         eye: Vec3,
         _padding: u32,
         weights: Vec3,
         _end: u32,
     }
 
-    pub struct Forward {
+    pub struct ForwardUniforms {
         eye: Vec4,
         exposure: f32,
         tone_map: u32,

@@ -1,7 +1,8 @@
 //! The one set of shaders that every front end and every export runs, and the records that they read.
 //!
-//! A shader is its files joined, under a header of constants: what a [`Variant`] switches off is compiled out.
-//! This crate is a layer of `gemcube`, and only what that re-exports is kept stable.
+//! A shader is a concatenation of WGSL files under a header of constants, so whatever a [`Variant`] switches off is
+//! compiled out.
+//! This crate is a layer of `gemcube`, and only what `gemcube` re-exports is stable.
 
 pub mod layout;
 mod material;

@@ -13,7 +13,7 @@ use glam::{Mat3, Vec3, Vec4};
 
 const ROWS_PER_INCLUSION: usize = 2;
 
-/// What a material record holds beside the gem: the tracing, the clarity grade and the light.
+/// The inputs of a material record other than the gem: tracing limits, the clarity grade and the lighting.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Conditions {
     pub bounces: u32,
@@ -21,7 +21,7 @@ pub struct Conditions {
     pub clarity: Clarity,
     /// The factor from a gem's fluorescence to its emission, in the units of the host's environment.
     pub ultraviolet: Vec3,
-    /// The mean of the host's environment.
+    /// The mean radiance of the host's environment, in that environment's units.
     pub mean_light: Vec3,
 }
 
@@ -48,7 +48,7 @@ impl Optics {
         }
     }
 
-    /// For a host whose table has the shape's [`inclusion_rows`] from this row on.
+    /// Offsets the inclusion range, for a host whose table has the shape's [`inclusion_rows`] from `row` on.
     #[must_use]
     pub fn with_inclusions_at(self, row: u32) -> Self {
         Self { first_inclusion: row + self.first_inclusion, inclusions_end: row + self.inclusions_end, ..self }
@@ -65,7 +65,7 @@ pub fn inclusion_rows(shape: &Shape, clarity: Clarity) -> Vec<Vec4> {
 }
 
 impl Variant {
-    /// With the switches that depend on the gems. `any` says whether some record passes a test.
+    /// Sets the switches that depend on the gems. `any` says whether any stone's record satisfies a predicate.
     #[must_use]
     pub fn with_gems(self, fire: Fire, any: impl Fn(fn(&Optics) -> bool) -> bool) -> Self {
         let disperses = any(|optics| optics.ior != Vec3::splat(optics.ior.y));

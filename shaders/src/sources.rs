@@ -1,4 +1,4 @@
-//! Puts each shader together from its files.
+//! Assembles each shader from its WGSL files.
 
 use crate::variant::{Switch, TableForm, Variant, constants};
 use gemcube_model::{
@@ -20,7 +20,8 @@ const AROUND_STONES: &str = wgsl!("host/props", "host/ground", "host/miss");
 const ONTO_FILM: &str = wgsl!("passes/fullscreen", "passes/accumulate");
 const POST: &str = wgsl!("passes/fullscreen", "passes/post", "passes/glints");
 
-/// Everything up to `shade_stone`, with no entry point. `bindings` define `baked_texel`, and also `stone_at` and `view` unless the pass does.
+/// Everything up to `shade_stone`, with no entry point. `bindings` must define `baked_texel`, and also `stone_at` and
+/// `view` unless the pass does.
 fn hosted_light_loop(variant: Variant, form: TableForm, bindings: &str) -> String {
     let [full, none] = HEAD_SHADOW_DEGREES;
     let constants = format!(
@@ -113,7 +114,7 @@ pub fn post_pass() -> String {
     tone() + wgsl!("host/film_sums") + POST + wgsl!("passes/post_in_compute")
 }
 
-/// What the colour attachment of someone else's pass takes.
+/// The colour encoding that the application's render target expects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Encoding {
     Linear,
@@ -134,7 +135,7 @@ pub fn screen_pass() -> String {
     wgsl!("passes/fullscreen", "passes/screen").into()
 }
 
-/// [`shade_pass`] with WebGL 2's bindings. It lacks the code that unpacks a record.
+/// [`shade_pass`] with WebGL 2's bindings. The caller appends `unpack_stone`.
 pub fn web_shade_pass(variant: Variant) -> String {
     let light_loop = hosted_light_loop(variant, TableForm::Textures, wgsl!("host/flat_cubes", "host/view_binding"));
     [
@@ -147,7 +148,7 @@ pub fn web_shade_pass(variant: Variant) -> String {
     .concat()
 }
 
-/// The shading of one stone or prop, with no entry point. It too lacks the code that unpacks records.
+/// The shading of one stone or prop, with no entry point. The caller appends `unpack_stone` and `unpack_view`.
 pub fn engine_shading(variant: Variant) -> String {
     let variant = variant.with(Switch::BothRays, true);
     let light_loop = hosted_light_loop(variant, TableForm::Textures, wgsl!("host/flat_cubes", "host/no_surroundings"));
@@ -160,8 +161,8 @@ pub fn web_post_pass() -> String {
     tone() + wgsl!("host/film_means") + POST
 }
 
-/// The light loop with one walk and no bindings, which asks for light in the stone's own space. Only the
-/// tracers that need no more than a bake can leave with it.
+/// The light loop with one tracer and no bindings. It calls `environment` with directions in the stone's unit space.
+/// `None` for a tracer that needs more than a bake.
 pub fn portable_light_loop(variant: Variant, tracer: Tracer) -> Option<String> {
     let walk = match tracer {
         Tracer::Cheap => wgsl!("tracers/cheap"),

@@ -1,4 +1,4 @@
-//! The WGSL itself. No GPU is needed.
+//! Checks the WGSL with naga. No GPU is needed.
 
 use crate::{
     Switch, TableForm, Variant,
@@ -11,7 +11,7 @@ use naga::valid::Capabilities;
 use std::path::Path;
 use strum::VariantArray;
 
-/// With WebGPU's default capabilities only, but for the one shader that asks the adapter for more.
+/// Validates with WebGPU's default capabilities, plus 64-bit atomics for the software rasteriser alone.
 fn validated(source: &str) -> naga::Module {
     let module =
         naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));

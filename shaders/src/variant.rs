@@ -1,9 +1,9 @@
-//! What one shader has to handle. It is all of the shader's input, and so the key to its compiled pipeline.
+//! Shader permutations. A variant holds all that specialises a shader, and so is the key to its compiled pipeline.
 
 use gemcube_model::options::{Mode, Tracer};
 use strum::VariantArray;
 
-/// A `bool` constant of the shaders, by its name in capitals.
+/// A `bool` constant in the shaders, where its name is in capitals.
 #[derive(Clone, Copy, Debug, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
 pub enum Switch {
@@ -13,7 +13,7 @@ pub enum Switch {
     Colourless,
     Pleochroism,
     Birefringence,
-    /// Each sample traces both rays of a doubling gem, for a host that takes only one.
+    /// Each sample traces both the ordinary and the extraordinary ray, for a host that takes only one sample.
     BothRays,
     Inclusions,
     Fluorescence,
@@ -25,12 +25,12 @@ pub enum Switch {
     HeadShadow,
     Occlusion,
     Ground,
-    /// The rasteriser also finds what the ground mirrors.
+    /// The G-buffer also holds the scene's reflection in the ground.
     Mirror,
-    /// Stones walk their outlooks.
+    /// Rays that leave a stone march its visibility probe.
     Probes,
     Panes,
-    /// The path tracer keeps what the denoiser needs.
+    /// The path tracer accumulates the denoiser's normal and albedo AOVs.
     Aovs,
 }
 
@@ -42,7 +42,7 @@ pub struct Variant {
     switches: u64,
 }
 
-/// Where the tracers' data lies.
+/// The kind of GPU resource that holds the tracers' data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::VariantArray)]
 pub enum TableForm {
     /// A storage buffer and cube arrays, which a GPU reads fastest.
@@ -52,7 +52,7 @@ pub enum TableForm {
 }
 
 impl TableForm {
-    /// Of a flat texture, in texels.
+    /// The width of a flat texture, in texels.
     pub const WIDTH: usize = 2048;
 }
 

@@ -1,10 +1,10 @@
 // A prop's BSDF, as the path tracer samples and evaluates it.
 
-// One of a prop's two lobes: GGX with Smith's shadowing and no multiple scattering, or Lambert.
+// One of the BSDF's two lobes: single-scattering GGX with Smith's shadowing, or Lambert.
 struct Lobe {
     material: Material,
     is_diffuse: bool,
-    // One over the chance that it was chosen.
+    // One over the probability of choosing this lobe.
     inverse_probability: f32,
     world_from_local: mat3x3f,
     eye: vec3f,
@@ -31,7 +31,8 @@ fn smith_g1(cosine: f32, alpha: f32) -> f32 {
     return 2.0 * cosine / (cosine + sqrt(mix(cosine * cosine, 1.0, alpha * alpha)));
 }
 
-// The weight of a direction in the lobe's own space if the lobe had drawn it, and in w the density of that.
+// For a direction in the lobe's local space: the sample weight f · cos θ / pdf, divided by the probability of choosing
+// the lobe, and in w the pdf.
 fn eval_bsdf(lobe: Lobe, outgoing: vec3f) -> vec4f {
     if outgoing.z <= 0.0 {
         return vec4f(0.0);

@@ -1,14 +1,15 @@
-// Caustics. A path from the eye can hardly find a small lamp through a stone, so photons start at the lamps.
+// Caustics, by light tracing. A camera path rarely finds a small light through a stone, so photons start at the lights
+// and are splatted onto the film.
 //
-// They carry exactly the light that goes from a lamp to a stone or to metal of the subject, and in the end is
-// scattered by a matt prop straight into the eye. Paths from the eye leave that light out.
+// Photons carry exactly the paths that go from a light to a stone or to the subject's metal, and end with a diffuse
+// bounce into the camera. Camera paths skip those, so nothing is counted twice.
 
-// Red, green and blue for each pixel. Whole numbers add up to the same in any order.
+// RGB for each pixel, in fixed point: integer sums do not depend on the order of the atomics.
 @group(2) @binding(3) var<storage, read_write> splats: array<atomic<u32>>;
 
-// What the room's mean light counts as.
+// The fixed-point value of the environment's mean radiance.
 const SPLAT_UNIT = 1024.0;
-// How far a channel's wavelengths spread, in half intervals from red to blue.
+// The spread of refractive index within one channel, in units of half the red-to-blue difference.
 const CHANNEL_WIDTH = 1.4;
 
 fn casts_caustics(path: Path, surface: Surface) -> bool {
@@ -21,10 +22,10 @@ fn splats_at(pixel: vec2u) -> vec3f {
     return vec3f(sums) * slice.mean_light / SPLAT_UNIT;
 }
 
-// Adds what a photon's landing place sends to the eye, if that sees it.
+// Connects a photon's hit to the camera and, if the hit is visible, splats its diffuse reflection onto the film.
 fn splat(point: vec3f, normal: vec3f, power: vec3f, material: Material, is_ground: bool) {
     let clip = view.clip_from_world * vec4f(point, 1.0);
-    // From the sample's rays to true pixels.
+    // `on_film` is relative to this sample's jittered rays. Adding the jitter gives the pixel.
     let on_film = (clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * vec2f(view.size) - 0.5;
     let place = on_film + slice.offset;
     let depth = dot(view.depth_plane, vec4f(point, 1.0));
@@ -39,17 +40,18 @@ fn splat(point: vec3f, normal: vec3f, power: vec3f, material: Material, is_groun
     }
     var colour = diffuse_of(material.surface, material.specular, cosine);
     if is_ground {
-        // The ground is only a shadow on the background, so light shows only within that, and fades at its rim.
+        // The ground is only a shadow on the background, so a caustic shows only within the shadow, and fades at its
+        // rim.
         let background_colour = select(background(-to_eye), vec3f(1.0), view.draws_background == 0u);
         colour = background_colour * min(4.0 * ground_shadow(point + to_eye, -to_eye, on_film), view.shadow) / slice.mean_light;
     }
     let width = pixel_width(depth);
     let radiance = power * colour * cosine * length(ray) / (PI * width * width);
-    let counted = vec3u(min(radiance * SPLAT_UNIT / slice.mean_light, vec3f(1e7)) + random_2d(4u).x);
+    let fixed_point = vec3u(min(radiance * SPLAT_UNIT / slice.mean_light, vec3f(1e7)) + random_2d(4u).x);
     let first = 3u * (u32(place.y) * view.size.x + u32(place.x));
     for (var channel = 0u; channel < 3u; channel++) {
-        if counted[channel] > 0u {
-            atomicAdd(&splats[first + channel], counted[channel]);
+        if fixed_point[channel] > 0u {
+            atomicAdd(&splats[first + channel], fixed_point[channel]);
         }
     }
 }
@@ -57,7 +59,7 @@ fn splat(point: vec3f, normal: vec3f, power: vec3f, material: Material, is_groun
 fn trace_photon(number: u32) {
     sampler_index = number;
     sampler_seed = pcg_hash(view.sample);
-    // With two rooms, every other photon comes from the props'.
+    // With two environments, every other photon comes from the props' environment.
     let for_props = slice.room_count == 2u && number % 2u == 1u;
     let light = sample_light(for_props);
     if light.pdf == 0.0 {
@@ -108,7 +110,7 @@ fn trace_photon(number: u32) {
             scatter = sample_bsdf(choose_lobe(material, path.direction, path.hit.normal), path.point + piece.ray_offset * path.hit.face);
         }
         path.throughput *= scatter.throughput;
-        if scatter.is_spent || !russian_roulette(&path, depth, start) {
+        if scatter.is_truncated || !russian_roulette(&path, depth, start) {
             return;
         }
     }

@@ -1,6 +1,7 @@
-// Draws directions toward a room's lamps: the parts that are far brighter than its mean. The rest needs no aiming.
+// Importance sampling of an environment's lights: the regions far brighter than its mean. BSDF sampling finds the rest.
 //
-// Directions are folded onto a square of cells. Each holds Walker's threshold and alias, and its own probability.
+// The distribution is an alias table (Walker) over an octahedral map. A cell holds its threshold, its alias and its
+// probability.
 
 @group(3) @binding(4) var stone_light_table: texture_2d<f32>;
 @group(3) @binding(5) var prop_light_table: texture_2d<f32>;
@@ -9,7 +10,7 @@ const LIGHT_TABLE_SIDE = 256u;
 
 struct LightSample {
     direction: vec3f,
-    // By solid angle. It is zero in a room with no lamps.
+    // With respect to solid angle. Zero if the environment has no lights.
     pdf: f32,
 }
 
@@ -47,7 +48,7 @@ fn sample_light(for_props: bool) -> LightSample {
     return LightSample(direction * room_from_world(for_props), local_light_pdf(direction, for_props));
 }
 
-// Stones and props may stand in different rooms. A path takes that of the last thing that it met.
+// Stones and props may have different environments. An escaping path uses that of the last surface that it hit.
 fn environment_radiance(direction: vec3f, for_props: bool) -> vec3f {
     if for_props {
         return blurred_environment(direction, 0.0);

@@ -1,6 +1,6 @@
-// One step of a path: across a stone, or off a prop. Paths from the eye and from the light take the same steps.
+// Scattering, through a stone or off a prop. Camera paths and photons share this code.
 
-// The most things that a path meets. Roulette ends nearly all far sooner.
+// The most vertices in a path. Russian roulette ends nearly all paths far sooner.
 const MAX_DEPTH = 48;
 const ROULETTE_DEPTH = 4;
 
@@ -9,17 +9,18 @@ struct ScatterSample {
     direction: vec3f,
     // Zero ends the path.
     throughput: vec3f,
-    // Of the direction, for a prop.
+    // The direction's pdf. Only a prop sets it.
     pdf: f32,
-    // What a stone adds by itself, such as a glow.
+    // Radiance that a stone adds by itself: fluorescence, inclusions and haze.
     emitted: vec3f,
-    // What a stone's exit sees if nothing is in its way, with its fire.
+    // The environment's radiance along a stone's exit, with dispersion, for use if the ray hits nothing.
     room: vec3f,
-    // The bounces ran out, so it sees the room from where it is.
-    is_spent: bool,
+    // Whether the bounce limit ran out inside the stone. The path then ends, and takes `room` unoccluded.
+    is_truncated: bool,
 }
 
-// The light loop runs as ever, and the path goes on from one of its exits, chosen by energy.
+// To sample a stone, the light loop runs as usual, and `exit_radiance` picks one exit in proportion to its throughput.
+// `throughput_to_pass` starts as a uniform random number, and each exit subtracts its throughput.
 var<private> throughput_to_pass: f32;
 var<private> chosen_exit: Exit;
 var<private> chosen_room: vec3f;
@@ -33,12 +34,12 @@ fn exit_radiance(exit: Exit, room: vec3f) -> vec3f {
     return vec3f(0.0);
 }
 
-// A glow and inclusions are summed over the whole inner path.
+// Fluorescence and inclusions are summed over the whole internal path, so with them the loop cannot stop early.
 fn is_path_done() -> bool {
     return !FLUORESCENCE && !INCLUSIONS && throughput_to_pass < 0.0;
 }
 
-// The last exit from a stone, in case the path turns out to have started inside a prop.
+// The last exit from a stone, kept in case the ray turns out to have started inside a prop. See `is_buried`.
 struct Seat {
     number: u32,
     origin: vec3f,
@@ -49,7 +50,8 @@ struct Seat {
 
 var<private> seat: Seat;
 
-// With a `channel`, all light has its index, moved by `shift` half intervals from red to blue.
+// A non-zero `channel` is one-hot, and all light then refracts by that channel's index, plus `shift` times half the
+// red-to-blue difference.
 fn sample_stone(number: u32, point: vec3f, incoming: vec3f, normal: vec3f, channel: vec3f, shift: f32) -> ScatterSample {
     load_stone_for_sample(number);
     var optics = stone.optics;
@@ -70,12 +72,12 @@ fn sample_stone(number: u32, point: vec3f, incoming: vec3f, normal: vec3f, chann
     if POLISH {
         scatter.room = desaturated(chosen_room, optics.haze) * view.environment_scale;
     }
-    scatter.is_spent = all(chosen_exit.normal == vec3f(0.0));
+    scatter.is_truncated = all(chosen_exit.normal == vec3f(0.0));
     seat = Seat(number, scatter.origin, stone.world_from_unit * chosen_exit.normal, scatter.direction, vec3f(0.0));
     return scatter;
 }
 
-// A path as it arrives at something.
+// A path's state on arriving at a hit.
 struct Path {
     hit: SurfaceHit,
     point: vec3f,
@@ -83,7 +85,7 @@ struct Path {
     throughput: vec3f,
 }
 
-// Follows a step whose weight the path already has.
+// Traces a sampled ray to its next hit. The path's throughput must already include the sample's.
 fn advance(path: ptr<function, Path>, scatter: ScatterSample) {
     let left_stone = (*path).hit.kind == STONE;
     if left_stone {
@@ -91,7 +93,7 @@ fn advance(path: ptr<function, Path>, scatter: ScatterSample) {
     }
     let hit = intersect(scatter.origin, scatter.direction);
     *path = Path(hit, scatter.origin + hit.distance * scatter.direction, scatter.direction, (*path).throughput);
-    // Props overlap too, so it may take several steps to meet one from inside.
+    // Props overlap each other too, so the back face that shows a buried exit may come several bounces later.
     if PROPS && any(seat.throughput > vec3f(0.0)) && is_buried(hit, select(0.0, stone.radius, left_stone)) {
         let tint = schlick(material_of(hit).surface.base_colour, dot(seat.direction, seat.normal));
         let again = SurfaceHit(STONE, seat.number, 0.0, seat.normal, seat.normal, vec2f(), false, true);
@@ -100,7 +102,8 @@ fn advance(path: ptr<function, Path>, scatter: ScatterSample) {
     }
 }
 
-// Whether the path goes on, with its weight raised for those that end. `start` is its first weight.
+// Whether the path survives, in which case its throughput is divided by the survival probability. `start` is the
+// initial throughput's largest channel.
 fn russian_roulette(path: ptr<function, Path>, depth: i32, start: f32) -> bool {
     let remaining = max((*path).throughput.r, max((*path).throughput.g, (*path).throughput.b)) / start;
     let probability = select(min(remaining * 2.0, 0.97), f32(remaining > 0.0), depth < ROULETTE_DEPTH);

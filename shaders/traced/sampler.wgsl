@@ -1,5 +1,6 @@
-// Random numbers that depend only on the pixel and the sample, so a command always gives the same picture.
-// Each pair is a Sobol sequence of its own (Burley, "Practical Hash-based Owen Scrambling").
+// The sampler. Its numbers depend only on the pixel and the sample index, so a render is deterministic.
+// Each pair of dimensions is a separately shuffled and scrambled Sobol sequence (Burley, "Practical Hash-based Owen
+// Scrambling").
 
 var<private> sampler_index: u32;
 var<private> sampler_seed: u32;
@@ -11,7 +12,7 @@ fn pcg_hash(number: u32) -> u32 {
     return (word >> 22u) ^ word;
 }
 
-// Each bit is flipped by the bits below it alone.
+// Owen scrambling of a bit-reversed number: whether a bit flips depends only on the bits below it.
 fn owen_scramble(bits: u32, seed: u32) -> u32 {
     var mixed = bits + seed;
     mixed ^= mixed * 0x6c50b47cu;
@@ -20,25 +21,25 @@ fn owen_scramble(bits: u32, seed: u32) -> u32 {
     return mixed ^ (mixed * 0x8d22f6e6u);
 }
 
-fn shares(bits: vec2u) -> vec2f {
+fn unit_floats(bits: vec2u) -> vec2f {
     return vec2f(bits >> vec2u(8u)) / 16777216.0;
 }
 
-// Two numbers in [0, 1), well spread over the samples.
+// The next two dimensions, in [0, 1) and stratified over the samples.
 fn next_2d() -> vec2f {
     sampler_seed = pcg_hash(sampler_seed);
     let index = reverseBits(owen_scramble(reverseBits(sampler_index), sampler_seed));
-    // The second dimension multiplies by Pascal's triangle, modulo 2.
+    // Sobol's second dimension: its generator matrix is Pascal's triangle, modulo 2.
     var second = index ^ ((index >> 1u) & 0x55555555u);
     second ^= (second >> 2u) & 0x33333333u;
     second ^= (second >> 4u) & 0x0f0f0f0fu;
     second ^= (second >> 8u) & 0x00ff00ffu;
     second ^= second >> 16u;
-    return shares(reverseBits(vec2u(owen_scramble(index, sampler_seed * 0x9e3779b9u), owen_scramble(second, sampler_seed * 0x85ebca6bu))));
+    return unit_floats(reverseBits(vec2u(owen_scramble(index, sampler_seed * 0x9e3779b9u), owen_scramble(second, sampler_seed * 0x85ebca6bu))));
 }
 
-// Two independent numbers, which leave the rolls that follow as they are.
+// Two unstratified random numbers that do not advance the sampler. `purpose` keeps different uses independent.
 fn random_2d(purpose: u32) -> vec2f {
     let first = pcg_hash(pcg_hash(sampler_seed + purpose) + sampler_index);
-    return shares(vec2u(first, pcg_hash(first)));
+    return unit_floats(vec2u(first, pcg_hash(first)));
 }

@@ -1,5 +1,5 @@
-// Walks the cubemap of facet numbers: Newton's method along the ray, held between the last points
-// known to be inside and outside, so that it also ends on stones that are not convex.
+// Finds a ray's exit by walking the facet map, a cubemap of facet numbers: Newton's method along the ray, bracketed by
+// the last points known to be inside and outside, so that it also ends on stones that are not convex.
 // `FacetMap::exit` is the same walk on the CPU.
 //
 // The host supplies
@@ -13,7 +13,8 @@ const ON_SURFACE = 2e-5;
 const BAKED_FETCHES = 12;
 const DIAMETER = 2.01;
 
-// The plane of the facet under a direction. In a cell that edges cross, splits decide.
+// The plane of the facet in a direction from the centre. A cell that facet edges cross holds a small BSP tree of
+// splitting planes.
 fn facet_toward(direction: vec3f) -> vec4f {
     var entry = cell_entry(direction);
     while entry.w > SPLIT_ABOVE {
@@ -22,8 +23,8 @@ fn facet_toward(direction: vec3f) -> vec4f {
     return entry;
 }
 
-// A little past the ray's nearest point to the centre. It is as good a start as a sphere or an
-// ellipsoid gives, for less.
+// The initial `t`: a little past the ray's closest approach to the centre. It is as good a guess as intersecting a
+// sphere or an ellipsoid, and cheaper.
 fn first_guess(origin: vec3f, direction: vec3f) -> f32 {
     return max(0.55 - dot(origin, direction), 0.05);
 }
@@ -37,7 +38,7 @@ fn baked_hit_from(origin: vec3f, direction: vec3f, guess: f32) -> Hit {
     var t_outside = DIAMETER;
     var t = guess;
     if CLEFTS {
-        // Looking first where the ray crosses the cleft keeps it from jumping the gap.
+        // Starting where the ray crosses the cleft's plane keeps the walk from jumping the gap.
         let cleft = cleft_normal();
         let crossing = -dot(cleft, origin) / (dot(cleft, direction) + 1e-20);
         t = select(t, crossing, crossing > 0.0 && crossing < t_outside);

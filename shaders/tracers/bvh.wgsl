@@ -1,7 +1,7 @@
-// Walks a triangle BVH, nearer child first. `Bvh` in the bake crate describes the rows.
+// Traverses a triangle BVH, nearer child first. `Bvh` in the bake crate describes the rows.
 //
-// The host supplies `fn table_row(number: u32) -> vec4f`, and BVH_STACK. Each level leaves at most one node
-// pending, and no builder makes a tree deeper than that, so the stack cannot fill.
+// The host supplies `fn table_row(number: u32) -> vec4f`, and BVH_STACK. Each level leaves at most one node pending,
+// and no tree is deeper than BVH_STACK, so the stack cannot overflow.
 
 const BVH_SLACK = 1e-4;
 const BVH_MISS = 1e30;
@@ -11,11 +11,11 @@ const FROM_EITHER_SIDE = 0.0;
 
 struct TriangleHit {
     distance: f32,
-    // The triangle's first row, from the root.
+    // The triangle's first row, counted from the root. 0 for a miss.
     row: u32,
 }
 
-// Where the ray enters a box, or BVH_MISS.
+// The distance at which the ray enters a box, or BVH_MISS.
 fn box_entry(low: vec3f, high: vec3f, inverse_direction: vec3f, offset: vec3f, nearest: f32) -> f32 {
     let a = low * inverse_direction + offset;
     let b = high * inverse_direction + offset;
@@ -30,12 +30,12 @@ fn child_link(low: vec4f, high: vec4f) -> u32 {
     return u32(low.w) * 8u + u32(high.w);
 }
 
-// The nearest triangle that the ray meets from behind or, if `two_sided`, from either side.
+// The nearest back-face hit or, if `two_sided`, the nearest hit on either side.
 fn nearest_triangle(root: u32, origin: vec3f, direction: vec3f, two_sided: bool) -> TriangleHit {
     return triangle_within(root, origin, direction, select(FROM_BEHIND, FROM_EITHER_SIDE, two_sided), BVH_MISS);
 }
 
-// With none within `t_max`, the hit's row is 0.
+// The nearest hit within `t_max`. On a miss, the result's row is 0.
 fn triangle_within(root: u32, origin: vec3f, direction: vec3f, side: f32, t_max: f32) -> TriangleHit {
     let inverse_direction = 1.0 / select(direction, vec3f(1e-12), abs(direction) < vec3f(1e-12));
     let offset = -origin * inverse_direction;

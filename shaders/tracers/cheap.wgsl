@@ -1,4 +1,4 @@
-// The classic trick: one fetch along the ray's direction, wherever the ray is.
+// The classic approximation: one cubemap fetch along the ray's direction, ignoring the ray's origin.
 //
 // The host supplies `fn baked_texel(direction: vec3f) -> vec4f`, unfiltered.
 

@@ -1,5 +1,5 @@
-// Walks the cubemap of normals and distances alone. Each texel gives a plane; the walk moves to
-// where the ray meets it, and stops on the same normal twice.
+// Finds a ray's exit from the cubemap of normals and distances alone. Each texel gives a plane; the walk moves to where
+// the ray intersects that plane, and stops when it fetches the same normal twice.
 //
 // The host supplies `fn baked_texel(direction: vec3f) -> vec4f`, unfiltered.
 

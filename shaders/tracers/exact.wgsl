@@ -11,7 +11,7 @@ fn exact_hit(origin: vec3f, direction: vec3f) -> Hit {
         let barycentrics = barycentric(row, origin + hit.distance * direction);
         let corners = row + stone.normals_offset;
         let shading_normal = normalize(mat3x3f(table_row(corners).xyz, table_row(corners + 1u).xyz, table_row(corners + 2u).xyz) * barycentrics);
-        // At a graze the blended normal would reflect the ray out through its own triangle.
+        // At grazing angles the interpolated normal would reflect the ray out through its own triangle.
         normal = select(normal, shading_normal, dot(reflect(direction, shading_normal), normal) < 0.0);
     }
     return Hit(normal, hit.distance);

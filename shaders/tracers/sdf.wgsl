@@ -1,4 +1,4 @@
-// Sphere-traces the half-spaces from inside.
+// Sphere tracing from inside a convex stone, whose distance field is an intersection of half-spaces.
 //
 // The host supplies
 //   fn half_space(number: u32) -> vec4f
@@ -26,8 +26,8 @@ fn depth_below_four(first: u32, point: vec3f) -> f32 {
     );
 }
 
-// The distance to the surface, positive inside, and the first of the sixteen planes that give it.
-// Sixteen a turn is faster, and keeps under the software adapter's cap on loop turns.
+// The distance to the surface, positive inside, and the first index of the group of sixteen planes that holds the
+// nearest. Unrolling by sixteen is faster, and keeps under the software adapter's cap on loop iterations.
 fn stone_depth(point: vec3f) -> vec2f {
     let p = folded(point);
     var nearest = vec2f(2.0, 0.0);
@@ -41,7 +41,7 @@ fn stone_depth(point: vec3f) -> vec2f {
     return nearest;
 }
 
-// The field's gradient is exactly the nearest plane's normal, so no differences are needed.
+// The field's gradient is exactly the nearest plane's normal, so no finite differences are needed.
 fn stone_gradient(point: vec3f, first: u32) -> vec3f {
     let p = folded(point);
     var nearest = first;

@@ -1,4 +1,4 @@
-//! All that is kept on one device.
+//! The pipelines and caches of one device.
 
 use crate::{
     device::Gpu,
@@ -11,12 +11,12 @@ use gemcube_shaders::TableForm;
 use glam::UVec2;
 use std::sync::Arc;
 
-/// Clones share what is kept.
+/// Clones share the same caches.
 #[derive(Clone)]
 pub struct Context {
     pub gpu: Gpu,
     pub bakes: Arc<Bakes>,
-    /// Whether `auto` bakes the shapes that have no bake. If not, slower tracers draw them.
+    /// Whether `auto` bakes the shapes that have no bake. If not, slower tracers draw those shapes.
     pub waits_for_bakes: bool,
     /// Whether a shader that suits any gem is compiled too, so that a change of gem compiles nothing.
     pub compiles_ahead: bool,
@@ -28,7 +28,7 @@ pub struct Context {
 }
 
 impl Context {
-    /// With the form of table that this adapter reads faster.
+    /// Chooses the [`TableForm`] that this adapter reads faster.
     pub fn new(gpu: Gpu) -> Self {
         let form = if gpu.is_software() { TableForm::Textures } else { TableForm::Buffers };
         Self::with_tables(gpu, form)
@@ -52,7 +52,7 @@ impl Context {
         Film::new(&self.pipelines, size)
     }
 
-    /// Drops what it keeps on the device.
+    /// Drops the cached drawing pipelines, and the scenes' buffers and textures.
     pub fn forget(&self) {
         self.pipelines.forget();
         self.piece_cache.forget();
@@ -60,7 +60,7 @@ impl Context {
         self.tables.forget();
     }
 
-    /// Frees what was made of scenes that are gone. Tables come last, since they die with the others.
+    /// Frees cached results whose scenes were dropped. Tables come last, since their keys include the other results.
     pub(crate) fn sweep(&self) {
         self.piece_cache.sweep();
         self.scene_cache.sweep();

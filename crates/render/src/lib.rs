@@ -1,10 +1,10 @@
-//! Scene to pixels, on a device that the caller gives. It opens no file and knows no window.
+//! Renders a scene to pixels, on a device that the caller gives. This crate opens no file and knows no window.
 //!
-//! A [`Context`] keeps what has been made on one device, each thing by its inputs. A scene and a look give a [`Shot`],
-//! which adds samples to a [`Film`]: it rasterises the surfaces, then runs the light loop once for each pixel. Developing
-//! turns a film into a picture.
+//! A [`Context`] caches one device's resources, keyed by their inputs. A scene and a look (its materials, lighting and
+//! tracing options) give a [`Shot`], which adds samples to a [`Film`]: it rasterises a G-buffer, then runs the light
+//! loop once for each pixel. Post-processing turns a film into a picture.
 //!
-//! This crate is a layer of `gemcube`, and only what that re-exports is kept stable.
+//! This crate is a layer of `gemcube`, and only what `gemcube` re-exports is stable.
 
 mod context;
 mod device;

@@ -1,4 +1,4 @@
-//! A whole shader as a library of functions for someone else's, by passes over naga's IR.
+//! Turns a whole shader into a library of functions for another engine's shader, by passes over naga's IR.
 
 use super::split_structs::split_structs;
 use anyhow::{Context, Result, anyhow};
@@ -8,9 +8,9 @@ use naga::{
     valid::{ModuleInfo, ValidationFlags, Validator},
 };
 
-/// Engines have their own `PI` and `fresnel`.
+/// Prefixed to exported names, since engines have their own `PI` and `fresnel`.
 pub const PREFIX: &str = "gem_";
-/// The entry point that keeps the wanted functions in use.
+/// A dummy entry point that calls the wanted functions, so that compaction keeps them.
 pub const ENTRY: &str = "keep_all";
 
 /// A function that the host defines.
@@ -21,7 +21,7 @@ pub struct HostFunction {
     pub result: &'static str,
 }
 
-/// Some functions and all that they use. Every name has its prefix, nothing has a binding, and buffers are private
+/// Some functions and all that they use. Every name has a prefix, nothing has a binding, and uniforms are private
 /// variables for the host to fill.
 pub struct Library {
     pub(super) module: Module,
@@ -34,7 +34,7 @@ pub fn parse(source: &str) -> Result<Module> {
 }
 
 impl Library {
-    /// The `wanted` functions of some WGSL, which may be its entry points.
+    /// Extracts the `wanted` functions from some WGSL. They may be entry points.
     pub fn new(source: &str, wanted: &[&str], supplied: &[HostFunction]) -> Result<Self> {
         let stub = |HostFunction { name, parameters, result }: &HostFunction| {
             format!("fn {name}({parameters}) -> {result} {{ return {result}(); }}\n")
@@ -53,21 +53,21 @@ impl Library {
         Ok(Self { module, stubs: Vec::new() })
     }
 
-    /// For phones: see `split_structs`.
+    /// Splits structs into separate variables, to avoid a precision bug on phones: see `split_structs`.
     pub fn without_structs(mut self) -> Result<Self> {
         split_structs(&mut self.module)?;
         compact(&mut self.module, KeepUnused::No);
         Ok(self)
     }
 
-    /// The names of the textures that it reads.
+    /// The names of the textures that the library reads.
     pub fn textures(&self) -> Vec<String> {
         let globals = self.module.global_variables.iter().map(|(_, global)| global);
         let textures = globals.filter(|global| matches!(self.module.types[global.ty].inner, TypeInner::Image { .. }));
         textures.filter_map(|global| global.name.clone()).collect()
     }
 
-    /// For a host that has a name of its own for a texture or a sampler. Both names lack the prefix.
+    /// Renames a texture or a sampler, for a host that has its own name for it. Give both names without the prefix.
     #[must_use]
     pub fn with_global_renamed(mut self, from: &str, to: &str) -> Self {
         let names = self.module.global_variables.iter_mut().filter_map(|(_, global)| global.name.as_mut());
@@ -99,13 +99,13 @@ fn call_from_entry_point(module: &mut Module, wanted: &[&str]) -> Result<()> {
         let result = called.result.as_ref().map(|_| add(Expression::CallResult(function)));
         caller.body.push(Statement::Call { function, arguments, result }, Span::UNDEFINED);
     }
-    // An empty one from the parser has the right defaults for whatever else an entry point holds.
+    // Parsing an empty entry point gives the right defaults for its other fields.
     let empty = parse(&format!("@fragment fn {ENTRY}() {{}}"))?.entry_points;
     module.entry_points.extend(empty.into_iter().map(|entry| EntryPoint { function: caller.clone(), ..entry }));
     Ok(())
 }
 
-/// naga writes a texture that has no binding under its own name.
+/// Removes bindings, so that naga writes each texture under its own name, and makes uniforms private.
 fn unbind(module: &mut Module) {
     for (_, global) in module.global_variables.iter_mut() {
         global.binding = None;

@@ -1,4 +1,4 @@
-//! Our WGSL, for other engines. Nothing here is a second copy: naga translates what we run.
+//! Our WGSL, for other engines. No shader is written twice: naga translates the source that the renderer runs.
 
 mod library;
 mod record;
@@ -33,7 +33,7 @@ const FACETS: [HostFunction; 3] = [
     host("cleft_normal", "", "vec3f"),
 ];
 
-/// The walk that leaves with the light loop when the user asks for this tracer.
+/// The tracer to export with the light loop when the user asks for `tracer`. It must need only a bake.
 pub fn walk_for(tracer: Tracer) -> Result<Tracer> {
     let wanted = if tracer == Tracer::Auto { Tracer::Baked } else { tracer };
     let refusal =
@@ -44,13 +44,13 @@ pub fn walk_for(tracer: Tracer) -> Result<Tracer> {
 /// Where a light loop finds the inclusions of its stones.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Inclusions {
-    /// The file holds those of the first stone.
+    /// The exported file embeds the first stone's inclusions.
     Embedded,
     /// The host defines `inclusion_row`.
     FromHost,
 }
 
-/// The light loop and one walk, with no bindings. `gem_saved_optics` in it returns the first stone's material.
+/// The light loop and one tracer, with no bindings. Its `gem_saved_optics` returns the first stone's material.
 pub fn light_loop(portable: &Portable, tracer: Tracer, language: Language, inclusions: Inclusions) -> Result<String> {
     let (tracer, scene) = (walk_for(tracer)?, portable.shot.scene());
     let mut optics = *portable.materials().first().context("it has no stone")?;
@@ -91,7 +91,7 @@ fn saved_optics(optics: &Value) -> String {
     format!("fn saved_optics() -> Optics {{\n    var optics: Optics;\n{assignments}    return optics;\n}}\n")
 }
 
-/// A switch, since glslang rejects the way in which naga writes a constant array in HLSL.
+/// `inclusion_row` as a switch, since glslang rejects the way in which naga writes a constant array in HLSL.
 fn saved_inclusions(rows: &[Vec4]) -> String {
     let case = |(number, row): (usize, &Vec4)| {
         format!("        case {number}u {{ row = vec4f({:?}, {:?}, {:?}, {:?}); }}\n", row.x, row.y, row.z, row.w)

@@ -1,4 +1,4 @@
-//! Reads a record's bytes by its WGSL struct, so that a new field reaches every engine by itself.
+//! Reflection: reads a record's bytes by its WGSL struct, so that a new field reaches every engine automatically.
 
 use super::library::parse;
 use anyhow::{Context, Result};
@@ -8,7 +8,7 @@ use serde_json::{Number, Value, json};
 use std::collections::BTreeMap;
 
 pub struct Layouts {
-    /// Each struct's scalars, vectors and matrices, however deep they lie.
+    /// Each struct's scalars, vectors and matrices, with nested structs flattened.
     structs: BTreeMap<String, Vec<Leaf>>,
 }
 
@@ -55,7 +55,7 @@ impl Layouts {
         self.structs.get(name).map(Vec::as_slice).with_context(|| format!("the shaders have no struct {name}"))
     }
 
-    /// Structs become objects. Vectors and a matrix's columns become arrays.
+    /// A record's bytes as JSON. Structs become objects, and vectors and a matrix's columns become arrays.
     pub fn read(&self, name: &str, bytes: &[u8]) -> Result<Value> {
         let mut record = json!({});
         for leaf in self.leaves(name)? {
@@ -81,7 +81,7 @@ impl Layouts {
         self.read("Optics", bytemuck::bytes_of(optics))
     }
 
-    /// Its numbers end to end, as floats, and padded to whole rows of four.
+    /// A record's numbers end to end, as floats, and padded to whole rows of four.
     pub fn packed(&self, name: &str, bytes: &[u8]) -> Result<Vec<f32>> {
         let float = |leaf: &Leaf, word| {
             if leaf.scalar.kind == ScalarKind::Float { f32::from_bits(word) } else { leaf.number(word) as f32 }
@@ -92,7 +92,7 @@ impl Layouts {
         Ok(numbers)
     }
 
-    /// Where each field starts among those, by its own name.
+    /// Each field's offset in the output of [`Self::packed`], by the field's unqualified name.
     pub fn places(&self, name: &str) -> Result<BTreeMap<&str, u32>> {
         let leaves = self.leaves(name)?;
         let starts =
@@ -100,7 +100,7 @@ impl Layouts {
         Ok(leaves.iter().filter_map(|leaf| leaf.path.last().map(String::as_str)).zip(starts).collect())
     }
 
-    /// WGSL that reads those back, from the host's `record_row`.
+    /// WGSL that unpacks the output of [`Self::packed`], reading it through the host's `record_row`.
     pub fn unpacker(&self, name: &str) -> Result<String> {
         let (mut next, mut assignments) = (0u32, String::new());
         for leaf @ &Leaf { columns, rows, .. } in self.leaves(name)? {
@@ -144,7 +144,7 @@ fn leaves_of(module: &naga::Module, kind: Handle<Type>, path: &[String], offset:
     }
 }
 
-/// Each scalar and vector in a record, with the way to it, such as `.axes[2]`.
+/// Each scalar and vector in a record, with its access path, such as `.axes[2]`.
 pub fn leaves(value: &Value) -> Vec<(String, Vec<Number>)> {
     let under =
         |step: String, inner| leaves(inner).into_iter().map(move |(path, leaf)| (format!("{step}{path}"), leaf));

@@ -1,7 +1,7 @@
 //! Scalar replacement of aggregates, over naga's IR: each member of a struct becomes a variable of its own.
 //!
 //! Adreno 600 GPUs keep a struct's members in 16 bits whatever their precision (KhronosGroup/WebGL issue 3351).
-//! A function that returned a struct writes its members through pointers instead, which follow its own arguments.
+//! A function that returned a struct instead writes the members through pointers, appended to its arguments.
 
 use anyhow::{Result, bail, ensure};
 use naga::{
@@ -10,8 +10,8 @@ use naga::{
 };
 use std::collections::HashMap;
 
-/// Between a variable's name and its member's.
-pub const JOINT: &str = "_m_";
+/// Separates a variable's name from its member's.
+pub const MEMBER_SEPARATOR: &str = "_m_";
 
 /// A value of any type, with each struct taken apart.
 #[derive(Clone)]
@@ -21,14 +21,16 @@ pub enum Split<T> {
 }
 
 impl<T: Clone> Split<T> {
-    /// Makes a `T` from the name and the type of each member that is no struct.
+    /// Makes a `T` from the name and the type of each member that is not itself a struct.
     pub fn new(
         types: &UniqueArena<Type>,
         (name, ty): (&str, Handle<Type>),
         leaf: &mut impl FnMut(String, Handle<Type>) -> T,
     ) -> Self {
         let TypeInner::Struct { members, .. } = &types[ty].inner else { return Self::Leaf(leaf(name.into(), ty)) };
-        let named = |member: &naga::StructMember| format!("{name}{JOINT}{}", member.name.as_deref().unwrap_or("field"));
+        let named = |member: &naga::StructMember| {
+            format!("{name}{MEMBER_SEPARATOR}{}", member.name.as_deref().unwrap_or("field"))
+        };
         Self::Members(members.iter().map(|member| Self::new(types, (&named(member), member.ty), leaf)).collect())
     }
 
@@ -79,7 +81,7 @@ fn is_struct(types: &UniqueArena<Type>, ty: Handle<Type>) -> bool {
 #[derive(Default)]
 struct Rewriter {
     new: Function,
-    /// For each of the old expressions: what stands for it, and the new ones that must be emitted in its place.
+    /// For each old expression: its replacement, and the new expressions to emit in its place.
     values: Vec<(Value, Vec<Handle<Expression>>)>,
     /// For each call that returned a struct, by its old result: pointers to the variables that receive the members.
     receivers: HashMap<Handle<Expression>, Vec<Handle<Expression>>>,
@@ -211,7 +213,7 @@ impl Rewriter {
         Ok(leaf)
     }
 
-    /// For an expression in which no struct has a part.
+    /// Remaps the operands of an expression that involves no struct.
     fn with_new_operands(&self, mut expression: Expression) -> Result<Expression> {
         use Expression as E;
         let operands: Vec<&mut Handle<Expression>> = match &mut expression {

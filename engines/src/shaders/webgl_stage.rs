@@ -1,7 +1,7 @@
 //! One whole stage of a WebGL 2 program: an entry point as a library, under declarations and a `main` of our own.
 //!
 //! naga's `main` would pass the outputs through a struct, and keep each uniform in a block. Ours has plain variables,
-//! and no `flat` varying, which is very slow on iPhones. It draws upside down, so that rows count from the top as ours do.
+//! and no `flat` varying, which is very slow on iPhones. It flips y, so that rows count from the top as in wgpu.
 
 use super::{
     Language,
@@ -14,10 +14,11 @@ use std::fmt::Write;
 const PREAMBLE: &str = "#version 300 es\nprecision highp float;\nprecision highp int;\n";
 /// WebGL 2 numbers each draw's instances from 0.
 const FIRST_INSTANCE: &str = "uniform uint first_instance;\n";
-/// From wgpu's clip space, whose depth runs from 0 to 1.
+/// Converts from wgpu's clip space, whose depth runs from 0 to 1, and flips y.
 const TO_CLIP_SPACE: &str = "    gl_Position.yz = vec2(-gl_Position.y, gl_Position.z * 2.0 - gl_Position.w);\n";
 
-/// A uniform is named by its variable and its members, as in `view_m_size`, and a texture by its own name after the prefix.
+/// Translates an entry point to GLSL ES 3.00. A uniform is named by its variable and its members, as in `view_m_size`,
+/// and a texture by its own name after the prefix.
 pub fn webgl_stage(source: &str, entry_point: &str) -> Result<String> {
     let module = parse(source)?;
     let entry = module.entry_points.iter().find(|entry| entry.name == entry_point);
@@ -70,7 +71,7 @@ pub fn webgl_stage(source: &str, entry_point: &str) -> Result<String> {
     let library = Library::of_module(module.clone(), &[entry_point])?.without_structs()?;
     for (_, global) in library.module.global_variables.iter() {
         let name = global.name.as_deref().and_then(|name| name.strip_prefix(PREFIX)).unwrap_or_default();
-        if uniforms.iter().any(|whole| name.split(super::split_structs::JOINT).next() == Some(whole)) {
+        if uniforms.iter().any(|whole| name.split(super::split_structs::MEMBER_SEPARATOR).next() == Some(whole)) {
             writeln!(declarations, "uniform {} {name};", type_name(&library.module, global.ty)?)?;
             writeln!(before, "    {PREFIX}{name} = {name};")?;
         }

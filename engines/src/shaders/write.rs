@@ -1,7 +1,7 @@
 //! Writes a library as WGSL, GLSL or HLSL.
 //!
-//! naga writes only whole programs, with a body for every function. So what the host declares itself is left out of
-//! naga's text: the stubs of its functions, GLSL's `#version` and `main`, and WGSL's textures. No other code reads or
+//! naga writes only whole programs, with a body for every function. So what the host declares itself is cut from naga's
+//! text: the stubs of its functions, GLSL's `#version` and `main`, and WGSL's textures. No other Rust code reads or
 //! changes the text of a shader.
 
 use super::library::{ENTRY, Library, validate};
@@ -85,7 +85,8 @@ impl Library {
     }
 }
 
-/// Leaves a prototype, in the languages that have them. naga writes a function before its callers.
+/// Cuts a stub down to a prototype, or removes it in WGSL. naga writes a function before its callers, so the first
+/// match is the definition.
 fn leave_out_stub(language: Language, code: &mut String, name: &str) -> Result<()> {
     let after = |start: usize, mark: &str| Some(start + code[start..].find(mark)? + mark.len());
     let places = code.find(&format!(" {name}(")).and_then(|at| Some((at, after(at, ")")?, after(at, "\n}")?)));

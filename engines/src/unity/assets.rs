@@ -19,14 +19,14 @@ pub struct Kind {
 
 pub struct Assets {
     pub kit: Kit,
-    /// Keeps two kits in one project apart, and each the same from one export to the next.
+    /// Seeds the GUIDs, so that two kits in one project differ, and each is stable from one export to the next.
     pub seed: String,
 }
 
 #[derive(Default)]
 pub struct Material {
     pub keyword: String,
-    /// Each with the reference to its asset.
+    /// Each texture property's name, and the reference to its asset.
     pub textures: Vec<(&'static str, String)>,
     pub floats: Vec<(&'static str, f32)>,
     pub vectors: Vec<(String, Vec4)>,
@@ -46,7 +46,7 @@ impl Assets {
         guid
     }
 
-    /// Linear, uncompressed and with no mip levels. Returns the reference to it.
+    /// Adds a linear, uncompressed texture with no mip levels. Returns the reference to its asset.
     pub fn add_texture(&mut self, name: &str, exr: Vec<u8>, kind: Kind, is_filtered: bool) -> String {
         let [shape, format, filter] = [kind.shape, kind.format, is_filtered.into()].map(|number| number.to_string());
         let fields = [("shape", &shape[..]), ("format", &format), ("filter", &filter)];
@@ -54,7 +54,7 @@ impl Assets {
         format!("{{fileID: {}, guid: {guid}, type: 3}}", kind.file_id)
     }
 
-    /// Returns the entry of the model's import settings that gives it to the object of this name.
+    /// Adds a material. Returns the entry of the model's import settings that assigns it to the object of this name.
     pub fn add_material(&mut self, name: &str, shader: &str, material: Material) -> String {
         let list = |entries: String| if entries.is_empty() { " []".into() } else { entries };
         let textures = material.textures.iter().map(|(name, texture)| {

@@ -29,7 +29,7 @@ use image::{ImageFormat, Rgba32FImage, imageops};
 use serde_json::Value;
 use std::sync::Arc;
 
-/// `Stone.hlsl` has the same number.
+/// Must match `TABLE_WIDTH` in `Stone.hlsl`.
 const TABLE_WIDTH: usize = 1024;
 /// In the order of the shader's `_Tracer` list.
 const TRACERS: [Tracer; 3] = [Tracer::Baked, Tracer::Distance, Tracer::Cheap];
@@ -136,7 +136,7 @@ fn properties(optics: &Value) -> Vec<Property> {
     leaves(optics).into_iter().map(property).collect()
 }
 
-/// Returns the reference to it.
+/// Adds `Stone.shader` and `Stone.hlsl`. Returns the reference to the shader's asset.
 fn add_shader(assets: &mut Assets, optics: &Value) -> String {
     let lines = |line: &dyn Fn(&Property) -> String| properties(optics).iter().map(line).collect::<Vec<_>>().join("\n");
     let declarations = lines(&|property| format!("float4 {};", property.name));
@@ -147,7 +147,7 @@ fn add_shader(assets: &mut Assets, optics: &Value) -> String {
     let listed = lines(&|Property { name, path, value: v, .. }| {
         format!("        {name} (\"{}\", Vector) = ({}, {}, {}, {})", &path[1..], v.x, v.y, v.z, v.w)
     });
-    // Unity knows a shader by its name, so each kit's has its own. The number tells apart those that read alike.
+    // Unity identifies a shader by name, so each kit's is unique. The GUID's digits separate seeds that read alike.
     let readable = assets.seed.replace(|letter: char| !letter.is_ascii_alphanumeric(), " ");
     let name = format!("{} {}", readable.trim(), &assets.guid("Stone.shader")[..8]);
     let shader = filled(include_str!("../../unity/Stone.shader"), &[("properties", &listed), ("name", &name)]);
@@ -155,8 +155,8 @@ fn add_shader(assets: &mut Assets, optics: &Value) -> String {
     format!("{{fileID: 4800000, guid: {guid}, type: 3}}")
 }
 
-/// Turned and mirrored as Unity's world is, so that it also serves as a skybox. Returns the reference
-/// to it, and the properties that go with it.
+/// Adds the environment, rotated and mirrored into Unity's world so that it also serves as a skybox. Returns the
+/// reference to its asset, and the material properties that go with it.
 fn add_environment(
     assets: &mut Assets,
     settings: &Settings,
@@ -166,9 +166,9 @@ fn add_environment(
     let (name, purpose) = Purpose::of_stones(&settings.light, are_coloured);
     let Environment { size, levels, room, .. } = environment::open(name, purpose)?;
     let gain: Vec3 = serde_json::from_value(view["environment_scale"].clone())?;
-    let turn = glam::Mat3::from_cols_array_2d(&serde_json::from_value(view["environment_from_world"].clone())?);
+    let rotation = glam::Mat3::from_cols_array_2d(&serde_json::from_value(view["environment_from_world"].clone())?);
     let texels = (0..cube::texel_count(size)).map(|texel| {
-        let toward = turn * (cube::direction(texel, size) * Vec3::new(-1.0, 1.0, 1.0));
+        let toward = rotation * (cube::direction(texel, size) * Vec3::new(-1.0, 1.0, 1.0));
         let stored = Vec4::from(levels[0][cube::texel(toward, size)].map(f32::from));
         (stored.truncate() * gain).min(Vec3::splat(6e4)).extend(1.0).to_array()
     });
@@ -177,7 +177,8 @@ fn add_environment(
     Ok((assets.add_texture("Environment.exr", exr, CUBEMAP, true), vec![("_Light".into(), light)]))
 }
 
-/// The inclusions, the entries, then the cells four to a texel. Unity counts rows from the bottom.
+/// An EXR of the inclusions, the facet map's entries, then its cells four to a texel. It is flipped, since Unity counts
+/// rows from the bottom.
 fn facet_table(inclusions: &[Vec4], facets: &FacetMap) -> Result<Vec<u8>> {
     let entries = inclusions.iter().chain(facets.entries()).flat_map(Vec4::to_array);
     let mut numbers: Vec<f32> = entries.chain(facets.cells().iter().map(|&cell| cell as f32)).collect();

@@ -1,4 +1,4 @@
-//! What a page can change with no new export, and which of that it offers as swatches.
+//! The materials that a page can switch to without a new export, and the swatches that it offers for them.
 
 use anyhow::{Result, ensure};
 use gemcube_core::Settings;
@@ -21,12 +21,12 @@ use strum::VariantArray;
 pub struct Offer {
     /// `gem`, `metal`, `finish` or `variant`.
     pub kind: &'static str,
-    /// With none, it is for every stone or all the metal.
+    /// The part that the row changes. `None` means every stone, or all the metal.
     pub part: Option<String>,
     pub names: Vec<String>,
 }
 
-/// By the names that an attribute takes, in lower case.
+/// Every gem, metal and finish that a page can choose, keyed by its name in the element's attributes, in lower case.
 pub fn table(scene: &Scene, settings: &Settings, offers: &[Offer], conditions: &Conditions) -> Result<Value> {
     let materials = &settings.materials;
     let mut gems = Map::new();
@@ -62,8 +62,8 @@ fn parsed<T: Item>(materials: &Materials, key: &str, name: &str) -> Result<T> {
     T::from_json(&gemcube_model::options::spelled_out(materials, key, &name.into())).map_err(anyhow::Error::msg)
 }
 
-/// The fields of the material record that a gem decides, with absorptions for a half width of 1. The look's grades hold
-/// for it, and its colour and index overrides do not.
+/// The fields of the material record that a gem decides, with absorption per half width. The look's colour and
+/// fluorescence grades apply, and its colour and index overrides do not.
 fn gem_entry(shape: &Arc<Shape>, gem: Gem, settings: &Settings, conditions: &Conditions) -> Value {
     let mut materials = Materials::default();
     (materials.colour_grade, materials.fluorescence) =
@@ -85,7 +85,7 @@ fn surface_entry(surface: &Surface) -> Value {
     json!({ "colour": surface.base_colour, "roughness": surface.roughness, "pattern": surface.pattern as u32 })
 }
 
-/// The names of the parts, and the parts that each of our own words means.
+/// The names of the parts, and the parts that each built-in selector, such as `centre`, matches.
 pub fn parts(scene: &Scene) -> Value {
     let words = [CENTRE, "center", SIDES, HEAD, BAND].map(|word| (word.into(), scene.parts_matching(word).into()));
     json!({
@@ -95,7 +95,7 @@ pub fn parts(scene: &Scene) -> Value {
     })
 }
 
-/// The parts that have a choice of their own, which one for the whole piece leaves alone.
+/// For each kind of choice, the parts that have their own, and so ignore a choice for the whole piece.
 pub fn named_parts(scene: &Scene, materials: &Materials) -> BTreeMap<&'static str, Vec<usize>> {
     fn parts<T>(scene: &Scene, choices: &[PartChoice<T>]) -> Vec<usize> {
         choices.iter().flat_map(|choice| scene.parts_matching(&choice.part)).collect()
@@ -104,8 +104,8 @@ pub fn named_parts(scene: &Scene, materials: &Materials) -> BTreeMap<&'static st
     [("gem", parts(scene, part_gem)), ("metal", parts(scene, part_metal)), ("finish", parts(scene, part_finish))].into()
 }
 
-/// Each swatch has a name, a colour, and whether the export shows it to begin with. If it shows none of them, one with
-/// no name leads back to it. An offer that would change nothing is `None`.
+/// A row of swatches for each offer, or `None` if the offer would change nothing. A swatch has a name, a colour, and
+/// whether it is the exported choice. If none is, a swatch with no name is added to return to that choice.
 pub fn swatches(scene: &Scene, settings: &Settings, offers: &[Offer]) -> Result<Vec<Option<Value>>> {
     let materials = &settings.materials;
     let (optics, metals) =
@@ -127,7 +127,7 @@ pub fn swatches(scene: &Scene, settings: &Settings, offers: &[Offer]) -> Result<
             let (colour, is_shown) = match offer.kind {
                 "gem" => {
                     let gem: Gem = parsed(materials, "gem", name)?;
-                    // A file's stone has an index and a colour of its own.
+                    // A stone from a file has its own index and colour, so match by species and approximate colour.
                     let is_it = |own: &StoneOptics| {
                         Some(own.weighed_as.name) == gem.name()
                             && own.gem.absorption.shown().abs_diff_eq(gem.absorption.shown(), 0.2)

@@ -6,7 +6,7 @@ use gemcube_model::options::{Fire, Look};
 use gemcube_shaders::{Switch, Variant, sources};
 use serde_json::{Map, Value, json};
 
-/// What a gem may ask of a shader beyond a colour, as `overrides.js` names it.
+/// The features that a variant supports, by the names that `overrides.js` uses to pick a shader.
 fn abilities(variant: Variant, look: &Look) -> Value {
     let fire = if look.tracing.fire == Fire::Exit { Switch::ExitFire } else { Switch::ChannelPaths };
     let switches = [
@@ -19,7 +19,7 @@ fn abilities(variant: Variant, look: &Look) -> Value {
     own.chain((!variant.has(Switch::Colourless)).then_some("colour")).collect()
 }
 
-/// The quickest first: the look's own, one for most gems, and one for all.
+/// Fastest first: the look's own variant, one for most gems, and one that adds birefringence.
 fn variants(own: Variant, look: &Look, emits: bool) -> Vec<Variant> {
     let fire = look.tracing.fire;
     let most = (own.with(Switch::Colourless, false).with(Switch::Pleochroism, true).with(Switch::Fluorescence, emits))
@@ -67,7 +67,7 @@ pub fn for_page(layouts: &Layouts, variant: Variant, look: &Look, emits: bool) -
 }
 
 pub fn for_three(layouts: &Layouts, variant: Variant, look: &Look, emits: bool) -> Result<Value> {
-    // It has no surroundings, and any stone may be given a colour.
+    // In three.js there are no surroundings, and any stone may be given a colour.
     let unused = [Switch::Probes, Switch::Occlusion, Switch::Colourless];
     let own = unused.into_iter().fold(variant, |variant, switch| variant.with(switch, false));
     let unpackers = layouts.unpacker("Stone")? + &layouts.unpacker("View")?;

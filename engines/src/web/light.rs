@@ -8,12 +8,13 @@ use gemcube_model::{Scene, environment::Environment, has_coloured_stones};
 use gemcube_read::environment;
 use serde_json::{Value, json};
 
-/// Light keeps seven bits of mantissa, so it is within 0.4%.
+/// Radiance keeps seven of a half float's ten mantissa bits, so it is within 0.4%.
 const DROPPED_BITS: u32 = 3;
 const SIZES: std::ops::RangeInclusive<u32> = 64..=512;
 const MAX_BYTES: usize = 480_000;
 
-/// The stones' for a diamond and for a coloured stone, and the metal's. Each scale is a factor on the exported `View`'s.
+/// Adds the stones' environments (for a diamond and for a coloured stone) and the metal's. Each one's scale is a factor
+/// on the exported `View`'s.
 pub fn add(site: &mut Site, scene: &Scene, settings: &Settings) -> Result<Value> {
     let light = &settings.light;
     let open = |(name, purpose)| environment::open(name, purpose);
@@ -28,7 +29,7 @@ pub fn add(site: &mut Site, scene: &Scene, settings: &Settings) -> Result<Value>
     Ok(json!({ "stones": stones, "metal": metal.transpose()? }))
 }
 
-/// Its sharpest level that is small enough.
+/// Adds the environment's sharpest mip level that compresses to `MAX_BYTES`.
 fn add_one(site: &mut Site, environment: &Environment, exported_scale: f32) -> Result<Value> {
     let mut size = environment.size.min(*SIZES.end());
     loop {

@@ -1,5 +1,5 @@
 //! A folder for the web: the `<gem-viewer>` element with a page that shows it, and a module for three.js scenes.
-//! All that can be worked out beforehand is, so the scripts only draw.
+//! All that can be precomputed is, so the scripts only draw.
 
 mod choices;
 mod code;
@@ -21,10 +21,10 @@ use gemcube_model::options::Surroundings;
 use serde_json::{Map, Value, json};
 use site::Site;
 
-/// Raise it when a key or a uniform changes, and bring older folders up to it in `migrate.js`.
+/// The folder's format version. Raise it when a key or a uniform changes, and migrate older folders in `migrate.js`.
 const VERSION: u32 = 3;
 const MODEL: &str = "model.glb";
-/// What a first live frame should need at most.
+/// The download budget for the first live frame. An export over it gets a note.
 const FIRST_FRAME_BYTES: usize = 2_000_000;
 
 macro_rules! scripts {
@@ -48,11 +48,11 @@ const PAGE_SCRIPTS: [(&str, &str); 14] = scripts![
 ];
 const THREE_SCRIPTS: [(&str, &str); 4] = scripts!["gemcube", "three-records", "three-webgl", "three-webgpu"];
 
-/// What is said of a page beside its settings.
+/// A page's text and options, beyond the render settings.
 #[derive(Clone, Debug, Default)]
 pub struct Page {
     pub title: String,
-    /// For those who cannot see it.
+    /// The picture's alternative text.
     pub alt: String,
     pub offers: Vec<Offer>,
     /// Whether the folder also holds the whole model as glTF, which anyone who sees the page could then download.
@@ -124,7 +124,7 @@ pub fn kit(renderer: &Renderer, subject: &Subject, settings: &Settings, page: &P
     Ok(kit)
 }
 
-/// With a ring's head and band apart, since a page may name either.
+/// The scene with a ring's head and band as separate parts, since a page may select either.
 fn parted(subject: &Subject, settings: &Settings) -> Result<Scene> {
     let (whole, mut recipe) = (subject.scene(settings)?, settings.recipe());
     if recipe.parts_head_from_band || gemcube_model::Pose::of(whole.model()).bore.is_none() {

@@ -1,6 +1,6 @@
 //! A bundle: JSON, and the arrays that it names, in one zlib stream. `files.js` reads it.
 //!
-//! An array is stored column by column, and each column byte by byte, which puts like bytes together.
+//! An array is stored column by column, and each column in byte planes, which compresses better.
 
 use anyhow::Result;
 use bytemuck::Pod;
@@ -22,30 +22,30 @@ impl Bundle {
         self.add(bytemuck::cast_slice(rows), size_of::<T>() / 4, json!({ "type": "u32" }))
     }
 
-    /// For integers that are each near the one above.
-    pub fn close_integers(&mut self, words: &[u32], columns: usize) -> Value {
-        self.add(&steps(words, columns), columns, json!({ "type": "u32", "isSteps": true }))
+    /// Delta-coded, for integers that are each near the one in the row above.
+    pub fn delta_integers(&mut self, words: &[u32], columns: usize) -> Value {
+        self.add(&deltas(words, columns), columns, json!({ "type": "u32", "isSteps": true }))
     }
 
-    /// For floats that are each near the one above, rounded to whole units.
-    pub fn close_floats<T: Pod>(&mut self, rows: &[T], unit: f32) -> Value {
+    /// Quantised to multiples of `unit` and delta-coded, for floats that are each near the one in the row above.
+    pub fn delta_floats<T: Pod>(&mut self, rows: &[T], unit: f32) -> Value {
         let whole = |number: &f32| ((number / unit).round() as i32).cast_unsigned();
         let (words, columns): (Vec<u32>, _) =
             (bytemuck::cast_slice(rows).iter().map(whole).collect(), size_of::<T>() / 4);
-        self.add(&steps(&words, columns), columns, json!({ "type": "f32", "isSteps": true, "unit": unit }))
+        self.add(&deltas(&words, columns), columns, json!({ "type": "f32", "isSteps": true, "unit": unit }))
     }
 
-    /// The lowest `dropped_bits` of each are rounded away.
+    /// Delta-coded, after the lowest `dropped_bits` of each half float are rounded away.
     pub fn half_floats(&mut self, texels: &[[f16; 4]], dropped_bits: u32) -> Value {
         let unit = 1 << dropped_bits;
         let words: Vec<u32> =
             texels.as_flattened().iter().map(|half| (u32::from(half.to_bits()) + unit / 2) / unit).collect();
-        self.add(&steps(&words, 4), 4, json!({ "type": "u16", "isSteps": true, "unit": unit }))
+        self.add(&deltas(&words, 4), 4, json!({ "type": "u16", "isSteps": true, "unit": unit }))
     }
 
     pub fn bytes(&mut self, bytes: &[u8], columns: usize) -> Value {
         let words: Vec<u32> = bytes.iter().map(|&byte| byte.into()).collect();
-        self.add(&steps(&words, columns), columns, json!({ "type": "u8", "isSteps": true }))
+        self.add(&deltas(&words, columns), columns, json!({ "type": "u8", "isSteps": true }))
     }
 
     fn add(&mut self, words: &[u32], columns: usize, mut about: Value) -> Value {
@@ -67,8 +67,8 @@ impl Bundle {
     }
 }
 
-/// Zigzag coding keeps the high bytes of a small step down at zero.
-fn steps(words: &[u32], columns: usize) -> Vec<u32> {
-    let step = |place: usize| words[place].wrapping_sub(place.checked_sub(columns).map_or(0, |above| words[above]));
-    (0..words.len()).map(step).map(|step| (step << 1) ^ (step >> 31).wrapping_neg()).collect()
+/// Deltas from the row above. Zigzag coding keeps the high bytes of a small negative delta at zero.
+fn deltas(words: &[u32], columns: usize) -> Vec<u32> {
+    let delta = |place: usize| words[place].wrapping_sub(place.checked_sub(columns).map_or(0, |above| words[above]));
+    (0..words.len()).map(delta).map(|delta| (delta << 1) ^ (delta >> 31).wrapping_neg()).collect()
 }

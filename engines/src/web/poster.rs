@@ -1,4 +1,4 @@
-//! A page's pictures: the one that it shows until it can draw, and its textures.
+//! A page's images: the poster that it shows until it can draw, and its textures.
 
 use super::site::Site;
 use anyhow::Result;
@@ -10,7 +10,7 @@ use glam::UVec2;
 use image::{DynamicImage, RgbaImage, codecs::jpeg::JpegEncoder};
 
 const LONGEST_JPEG_SIDE: u32 = 720;
-/// PNG weighs several times as much.
+/// Smaller than the JPEG's side, since a PNG takes several times the bytes.
 const LONGEST_PNG_SIDE: u32 = 400;
 const LONGEST_TEXTURE_SIDE: u32 = 1024;
 const SAMPLES: u32 = 8;
@@ -19,9 +19,9 @@ const QUALITY: u8 = 85;
 pub struct Poster {
     pub name: &'static str,
     pub bytes: Vec<u8>,
-    /// The CSS colour that continues it.
+    /// The CSS colour that continues the poster's background.
     pub surround: String,
-    /// One that can be read on that.
+    /// A CSS text colour that is legible on `surround`.
     pub ink: &'static str,
 }
 
@@ -56,7 +56,7 @@ fn jpeg(picture: RgbaImage) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Returns its address. JPEG would blur one channel of a map into another.
+/// Adds a texture and returns its address. Data maps are PNG, since JPEG would blur one channel into another.
 pub fn add_texture(site: &mut Site, image: &RgbaImage, is_data: bool) -> Result<String> {
     let side = image.width().max(image.height()).min(LONGEST_TEXTURE_SIDE);
     let image = DynamicImage::from(image.clone()).thumbnail(side, side).into_rgba8();

@@ -9,7 +9,7 @@ pub struct Site {
 }
 
 impl Site {
-    /// Returns its address. Equal contents are one file, and others of one name are numbered.
+    /// Adds a file and returns its address. Equal contents under one name share a file, and others are numbered.
     pub fn add(&mut self, name: &str, bytes: Vec<u8>) -> String {
         let (files, version) = (&mut self.kit.files, checksum(&bytes));
         let numbered = |number: u32| match (number, Path::new(name).extension().and_then(|own| own.to_str())) {
@@ -23,12 +23,12 @@ impl Site {
         address
     }
 
-    /// Of the file at an address.
+    /// The size of the file at an address.
     pub fn bytes_at(&self, address: &str) -> usize {
         self.kit.files.get(address.split('?').next().unwrap_or_default()).map_or(0, Vec::len)
     }
 
-    /// Modules import each other by one checksum of them all, which this returns.
+    /// Adds the scripts, with one checksum of them all on every import. Returns that query string.
     pub fn add_scripts(&mut self, scripts: &[(&str, &str)]) -> String {
         let version =
             format!("?v={:08x}", checksum(scripts.iter().map(|script| script.1).collect::<String>().as_bytes()));

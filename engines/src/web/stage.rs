@@ -1,4 +1,4 @@
-//! One scene with its look, as the files that a page draws it from. Each variant of a model is one.
+//! A stage: one scene with its look, as the files that a page draws it from. Each variant of a model is one stage.
 
 use super::{Page, choices, code, light, meshes, pack::Bundle, poster, site::Site};
 use crate::shaders::Layouts;
@@ -20,19 +20,19 @@ use serde_json::{Map, Value, json};
 use std::{collections::HashMap, sync::Arc};
 use strum::VariantArray;
 
-/// A coarser facet map is as exact, and a little slower.
+/// The facet map resolutions to try, until the tables fit. A coarser map is just as exact, and a little slower.
 const BAKE_WIDTHS: [u32; 4] = [DEFAULT_RESOLUTION, 64, 32, 16];
 const MAX_TABLE_BYTES: usize = 350_000;
-/// What reflections and shadows meet. Each weighs some 50 bytes.
+/// The budget of the props' BVH, for reflections and shadows. A triangle takes some 50 bytes to download.
 const MAX_TREE_TRIANGLES: usize = 60_000;
 /// The page refines a still picture up to this many samples.
 const MAX_SAMPLES: u32 = 64;
-/// Of a texture as a reflection shows it.
+/// The side of a prop's texture in the array that reflections sample.
 const LAYER_SIDE: u32 = 256;
-/// The points by which the camera keeps the piece in its frame.
+/// The number of surface points that the page's camera uses to keep the piece in frame.
 const LANDMARKS: usize = 600;
 
-/// Returns the addresses of its files.
+/// Adds a stage's files, and returns their addresses.
 pub fn add(site: &mut Site, renderer: &Renderer, (scene, settings): (&Scene, &Settings), page: &Page) -> Result<Value> {
     let (shot, layouts, model) = (renderer.prepare(scene, settings)?, Layouts::new()?, &**scene.model());
     site.kit.notes.extend_from_slice(shot.notes());
@@ -51,7 +51,7 @@ pub fn add(site: &mut Site, renderer: &Renderer, (scene, settings): (&Scene, &Se
     let landmarks = samples.iter().step_by(samples.len() / LANDMARKS + 1);
     let landmarks: Vec<Vec3> =
         landmarks.map(|&point| page_scene.centred_from_world.transform_point3(point).as_vec3()).collect();
-    contents["landmarks"] = bundle.close_floats(&landmarks, 1e-3);
+    contents["landmarks"] = bundle.delta_floats(&landmarks, 1e-3);
     if page_scene.variant.has(Switch::Ground) {
         let darkness = GroundShadow::of(model, look.ground).darkness;
         contents["shadow"] = json!({ "size": darkness.width(), "texels": bundle.bytes(&darkness, 1) });
@@ -80,7 +80,7 @@ fn narrow_enough(shot: &gemcube_render::Shot) -> Result<(u32, Portable<'_>)> {
     for width in &BAKE_WIDTHS[..BAKE_WIDTHS.len() - 1] {
         let (portable, mut bundle) = (Portable::new(shot, *width)?, Bundle::default());
         let texels = if portable.reads_texels { 6 * (width * width) as usize * shot.scene().shapes.len() } else { 0 };
-        let tables = json!([bundle.floats(&portable.rows), bundle.close_integers(&portable.cells, 1)]);
+        let tables = json!([bundle.floats(&portable.rows), bundle.delta_integers(&portable.cells, 1)]);
         if bundle.finish(&tables)?.len() + 3 * texels <= MAX_TABLE_BYTES {
             return Ok((*width, portable));
         }
@@ -89,7 +89,7 @@ fn narrow_enough(shot: &gemcube_render::Shot) -> Result<(u32, Portable<'_>)> {
     Ok((width, Portable::new(shot, width)?))
 }
 
-/// The shaders' tables and records. Those that a page changes in place come with the places of their fields.
+/// The shaders' tables and records. A record that the page edits in place comes with its fields' offsets.
 fn records(
     bundle: &mut Bundle,
     layouts: &Layouts,
@@ -110,7 +110,7 @@ fn records(
     Ok(json!({
         "tableWidth": TableForm::WIDTH,
         "rows": bundle.floats(&page_scene.rows),
-        "cells": bundle.close_integers(&page_scene.cells, 1),
+        "cells": bundle.delta_integers(&page_scene.cells, 1),
         "piece": piece,
         "stones": {
             "numbers": bundle.floats(&stones.concat()),
@@ -184,7 +184,7 @@ fn draws(site: &mut Site, layouts: &Layouts, scene: &model::Scene, page_scene: &
     page_scene.draws.iter().map(draw).collect()
 }
 
-/// For a diamond and for a coloured stone: the exported one, under no name, and each view.
+/// The cameras for a diamond and for a coloured stone: the exported one, under an empty name, and each named view.
 fn cameras(scene: &Scene, settings: &Settings) -> Value {
     let of_gem = |is_coloured: bool| {
         let mut settings = settings.clone();
@@ -210,7 +210,7 @@ pub fn camera(camera: &Camera) -> Value {
     })
 }
 
-/// It is fetched once the piece is on screen.
+/// The bundle of BVHs, visibility probes and reflected textures. A page fetches it after its first frame.
 fn surroundings(tables: &PieceTables) -> Result<Vec<u8>> {
     let mut bundle = Bundle::default();
     let layers: Vec<u8> = tables

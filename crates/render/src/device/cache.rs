@@ -1,4 +1,4 @@
-//! Results, kept by their inputs. Nothing is ever marked stale: other inputs simply find no entry.
+//! A cache keyed by all of a result's inputs. Nothing is ever invalidated: changed inputs simply miss.
 
 use std::{
     any::Any,
@@ -8,7 +8,8 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
 };
 
-/// Stands for a large input, such as a mesh, without keeping it alive. No other can take its address meanwhile.
+/// The identity of a large input, such as a mesh. The weak pointer lets the input be dropped, but keeps its address
+/// from being reused.
 #[derive(Clone)]
 pub struct Id(Weak<dyn Any + Send + Sync>);
 
@@ -32,7 +33,7 @@ impl Hash for Id {
     }
 }
 
-/// The large inputs, and the small ones.
+/// A key: the large inputs by identity, and the small ones by value.
 type Inputs<K> = (Vec<Id>, K);
 
 pub struct Cache<K, V> {
@@ -41,7 +42,7 @@ pub struct Cache<K, V> {
 }
 
 struct Entries<K, V> {
-    /// Each with the count of uses at its last one.
+    /// Each result, with the value of `uses` at its last use.
     results: HashMap<Inputs<K>, (V, u64)>,
     uses: u64,
 }
@@ -53,7 +54,7 @@ impl<K, V> Default for Cache<K, V> {
 }
 
 impl<K, V> Cache<K, V> {
-    /// Past that, the entry that was used longest ago goes.
+    /// Past `limit` entries, the least recently used is evicted.
     pub fn with_capacity(limit: usize) -> Self {
         Self { limit, entries: Mutex::new(Entries { results: HashMap::new(), uses: 0 }) }
     }
@@ -98,7 +99,7 @@ impl<K: Hash + Eq, V: Clone> Cache<K, V> {
     }
 }
 
-/// What is behind our locks is always whole, so it stays usable after a panic elsewhere.
+/// Ignores poisoning: the data behind our locks is always consistent, even after a panic elsewhere.
 pub(super) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,4 +1,4 @@
-//! The device, and its faults as errors.
+//! Opens the device, and reports its validation errors and its loss as `Result`s.
 
 use super::cache::locked;
 use anyhow::Result;
@@ -8,27 +8,28 @@ use std::{
     time::Duration,
 };
 
-/// A browser cannot: there, [`Gpu::finish`] returns at once and only the `_async` forms read anything back.
+/// Whether a thread may block on the GPU. In a browser it may not: there, [`Gpu::finish`] returns at once and only the
+/// `_async` forms read anything back.
 const CAN_WAIT: bool = !cfg!(target_arch = "wasm32");
 
 const NO_ADAPTER: &str = "no GPU adapter was found. Install your graphics driver or, on a machine without a GPU, \
     Mesa's software one (Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)";
 
-/// The slow work that a renderer has done so far, with all its clones.
+/// Counts of the slow work that a renderer and all its clones have done so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Work {
     /// Facet maps and cubemaps made of stone shapes.
     pub bakes: u64,
-    /// Uploads of a scene's bakes and trees.
+    /// Uploads of a scene's bakes and BVHs.
     pub tables: u64,
-    /// Bakes of what a scene's stones see around them.
+    /// Bakes of a scene's visibility probes, which record what lies around each stone.
     pub surroundings: u64,
     /// Shaders compiled.
     pub shaders: u64,
 }
 
-/// How long some work took. In a browser it is known later.
+/// How long some GPU work took. In a browser it is set later, when the work completes.
 pub type Elapsed = Arc<OnceLock<Duration>>;
 
 #[derive(Clone)]
@@ -40,15 +41,15 @@ pub struct Gpu {
 
 #[derive(Default)]
 struct DeviceState {
-    /// The first since the last check.
+    /// The first uncaptured error since the last check.
     error: Option<String>,
-    /// What the driver said as the device was lost.
+    /// The driver's message, if the device was lost.
     loss: Option<String>,
     work: Work,
 }
 
 impl Gpu {
-    /// What our own rasteriser needs.
+    /// The 64-bit atomics that the software rasteriser needs.
     pub const WIDE_ATOMICS: wgpu::Features =
         wgpu::Features::SHADER_INT64.union(wgpu::Features::SHADER_INT64_ATOMIC_ALL_OPS);
 
@@ -57,7 +58,7 @@ impl Gpu {
         Self::open_named(None)
     }
 
-    /// `wanted` is a part of an adapter's name or of its backend's, as the user has typed it.
+    /// `wanted` is a substring of an adapter's name or of its backend's, in any case.
     pub fn open_named(wanted: Option<&str>) -> Result<Self> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         Ok(pollster::block_on(Self::open_for(&instance, None, wanted))?.0)
@@ -94,7 +95,7 @@ impl Gpu {
     }
 
     async fn on(adapter: &wgpu::Adapter) -> Result<Self> {
-        // WebGPU's defaults serve all but very large scenes, which get what room the adapter has.
+        // WebGPU's default limits serve all but very large scenes. For those, ask for the adapter's own size limits.
         let limit = adapter.limits();
         let required_limits = wgpu::Limits {
             max_buffer_size: limit.max_buffer_size,
@@ -120,7 +121,7 @@ impl Gpu {
         Ok(gpu)
     }
 
-    /// Someone else's device, which keeps its own handlers.
+    /// Wraps the application's device, and leaves its error handlers alone.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         Self { device: device.clone(), queue: queue.clone(), state: Arc::default() }
     }
@@ -141,7 +142,7 @@ impl Gpu {
         add(&mut locked(&self.state).work);
     }
 
-    /// Someone else's device tells its loss to them alone, but no lost device can map a buffer.
+    /// Only a device's owner gets its loss callback, so test by mapping a buffer, which no lost device can do.
     fn is_lost(&self) -> bool {
         if !CAN_WAIT {
             return locked(&self.state).loss.is_some();
@@ -162,12 +163,12 @@ impl Gpu {
         error.map_or(Ok(()), |error| Err(error!(Gpu, "the GPU ({}) failed: {error}", self.name())))
     }
 
-    /// Does some work on the device. Its errors come back here and reach no handler, since wgpu's own one panics.
+    /// Runs `work` inside error scopes, so GPU errors are returned and reach no handler: wgpu's default one panics.
     pub fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         pollster::block_on(self.guarded_async(async { work() }))
     }
 
-    /// In a browser other work comes in between, so errors are left to the device's handler.
+    /// In a browser, other tasks would interleave with the error scopes, so errors are left to the device's handler.
     pub async fn guarded_async<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         self.check()?;
         let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Internal];
@@ -196,7 +197,7 @@ impl Gpu {
         self.finish()
     }
 
-    /// Waits for what `submit` submits.
+    /// Calls `submit`, waits for the GPU, and measures the wall time of both.
     pub fn timed(&self, submit: impl FnOnce()) -> Result<Elapsed> {
         let (start, elapsed) = (web_time::Instant::now(), Elapsed::default());
         submit();

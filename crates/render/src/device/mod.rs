@@ -1,4 +1,4 @@
-//! The device, short ways to make its resources, and the keeping of what has been made.
+//! The device, helpers that create its resources, and the cache for them.
 
 pub mod binding;
 mod cache;

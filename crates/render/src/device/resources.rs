@@ -1,4 +1,4 @@
-//! Short ways to make a device's resources.
+//! Helpers that create a device's resources.
 
 use super::gpu::Gpu;
 use anyhow::Result;
@@ -33,7 +33,7 @@ impl Gpu {
         filled_buffer(&self.device, label, usage, bytemuck::bytes_of(value))
     }
 
-    /// It holds zeros.
+    /// A zero-initialised storage buffer.
     pub(crate) fn empty_storage(&self, label: &str, size: u64) -> wgpu::Buffer {
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST;
         self.device.create_buffer(&wgpu::BufferDescriptor {
@@ -44,7 +44,7 @@ impl Gpu {
         })
     }
 
-    /// A texture to draw into from either kind of shader, to sample and to read back.
+    /// A render target that can also be sampled, read back and, where the format allows, written by a compute shader.
     pub fn target(&self, label: &str, size: UVec2, layers: u32, format: wgpu::TextureFormat) -> wgpu::Texture {
         use wgpu::TextureUsages as Usage;
         let allowed = format.guaranteed_format_features(wgpu::Features::empty()).allowed_usages;
@@ -161,8 +161,8 @@ impl Gpu {
         self.count(|work| work.shaders += 1);
         let descriptor =
             wgpu::ShaderModuleDescriptor { label: Some(label), source: wgpu::ShaderSource::Wgsl(source.into()) };
-        // SAFETY: the shaders are our own. Their loops are counted or walk trees that we built, and
-        // they index only by numbers that we wrote or that `Bake::from_ktx2` has checked.
+        // SAFETY: the shaders are our own. Their loops are bounded or traverse trees that we built, and they index only
+        // by numbers that we wrote or that `Bake::from_ktx2` has checked.
         unsafe { self.device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked()) }
     }
 }

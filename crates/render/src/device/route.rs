@@ -1,17 +1,17 @@
-//! Which kind of shader takes each step of a frame.
+//! Chooses between compute shaders and the graphics pipeline for each step of a frame.
 
 use gemcube_model::options::ShadingPath;
 
-/// Cards made for computing, on which only a few units run vertex and fragment shaders.
+/// Data-centre GPUs, on which only a few units run vertex and fragment shaders.
 const COMPUTE_CARDS: [&str; 5] = ["H100", "H200", "H800", "H20", "GH200"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Route {
-    /// Rasterising and developing.
+    /// Whether rasterising and post-processing run in compute shaders.
     pub draws_in_compute: bool,
     pub shades_in_compute: bool,
     pub sorts_pixels: bool,
-    /// A sample of the largest film is still a short submission.
+    /// Whether one sample of the largest film is still a short submission, so that the picture needs no tiles.
     pub takes_large_films: bool,
 }
 

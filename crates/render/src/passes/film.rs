@@ -1,4 +1,4 @@
-//! Where samples add up.
+//! The film: the buffer in which samples accumulate, with its G-buffer.
 
 use super::{
     path_film::{Aovs, PathFilm},
@@ -20,7 +20,7 @@ pub struct Film {
     pub picture_size: UVec2,
     /// Where the tile's top left pixel lies in the picture.
     pub corner: UVec2,
-    /// How many have been added.
+    /// The number of samples accumulated so far.
     pub samples: u32,
     pub(super) gpu: Gpu,
     gbuffer_texture: wgpu::Texture,
@@ -77,13 +77,14 @@ impl Film {
         self.path_film.iter_mut().for_each(|paths| (paths.steps_done, paths.denoised_at) = (0, None));
     }
 
-    /// Made on first use.
+    /// The path tracer's buffers, created on first use and again when `aovs` changes.
     pub(crate) fn paths(&mut self, pipelines: &PiecePipelines, aovs: Aovs) -> &mut PathFilm {
         self.path_film.take_if(|paths| paths.aovs != aovs);
         self.path_film.get_or_insert_with(|| PathFilm::new(&self.gpu, pipelines, &self.gbuffer, &self.sums, aovs))
     }
 
-    /// Until its next sample, it is read and developed without its noise. It must have been traced with guides.
+    /// Denoises the film: reads and post-processing use the result until the next sample. It does nothing unless the
+    /// film was path traced with the normal and albedo AOVs.
     pub(crate) fn denoise(&mut self, pipelines: &PiecePipelines) {
         if let Some(paths) = self.path_film.as_mut().filter(|paths| paths.aovs.features && paths.denoised_at.is_none())
         {
@@ -91,18 +92,18 @@ impl Film {
         }
     }
 
-    pub(crate) fn finest_sums(&self) -> &wgpu::Buffer {
+    pub(crate) fn output_sums(&self) -> &wgpu::Buffer {
         let denoised = self.path_film.as_ref().filter(|paths| paths.denoised_at == Some(self.samples));
         denoised.map_or(&self.sums, PathFilm::denoised)
     }
 
-    /// Where in each pixel the next sample falls: Roberts' R2 sequence, from the middle.
+    /// The next sample's subpixel offset: Roberts' R2 sequence, starting at the pixel's centre.
     pub(crate) fn next_offset(&self) -> DVec2 {
         const STEP: DVec2 = DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
         (0.5 + STEP * f64::from(self.samples)).fract()
     }
 
-    /// The instance that each pixel saw in the last sample, as `packing.wgsl` stores it. Stones come first.
+    /// Each pixel's instance index in the last sample's G-buffer, as `packing.wgsl` stores it. Stones come first.
     pub fn read_instances(&self) -> Result<Vec<Option<usize>>> {
         pollster::block_on(self.read_instances_async())
     }
@@ -123,7 +124,7 @@ impl Film {
     pub async fn read_async(&self) -> Result<Vec<Vec4>> {
         self.gpu.finish()?;
         let mut pixels: Vec<Vec4> =
-            transfer::read_buffer_async(&self.gpu.device, &self.gpu.queue, self.finest_sums()).await?;
+            transfer::read_buffer_async(&self.gpu.device, &self.gpu.queue, self.output_sums()).await?;
         pixels.iter_mut().for_each(|sum| *sum /= self.samples.max(1) as f32);
         Ok(pixels)
     }

@@ -1,4 +1,4 @@
-//! The pipelines of a frame, and what they draw into.
+//! The pipelines of a frame, and their render targets.
 
 mod film;
 mod path_film;

@@ -1,4 +1,4 @@
-//! What a film needs beside its sums to be path traced, and its denoising.
+//! The path tracer's per-film state: photon splats, AOVs, progress through a sample, and the denoiser's buffers.
 
 use super::piece_pipelines::PiecePipelines;
 use crate::device::{Gpu, dispatch};
@@ -7,10 +7,10 @@ use glam::UVec2;
 use std::time::Duration;
 use wgpu::Buffer;
 
-/// Between the taps of each pass. The first only measures the noise.
+/// The distance between taps in each à-trous pass. The first pass only estimates the variance.
 const SPACINGS: [i32; 6] = [0, 1, 2, 4, 8, 16];
 
-/// What is kept for each pixel.
+/// Which extra per-pixel buffers exist: the photon splats, and the denoiser's features (normal and albedo).
 #[derive(Clone, Copy, PartialEq)]
 pub struct Aovs {
     pub photons: bool,
@@ -22,19 +22,19 @@ pub struct PathFilm {
     pub group: wgpu::BindGroup,
     pub slice: Buffer,
     pub splats: Buffer,
-    /// The sample that is under way: how many slices it has, how many steps are done, and in what time.
+    /// Progress through the current sample: its number of slices, the steps done, and the time that they took.
     pub slices: u32,
     pub steps_done: u32,
     pub time_so_far: Duration,
-    /// Not counted yet: its time, and the samples that it completed.
+    /// The last submissions' time and the samples that they completed, until `count_time` takes them.
     pub last_work: Option<(crate::Elapsed, u32)>,
-    /// Of the last whole one.
+    /// How long the last complete sample took.
     pub sample_time: Duration,
     /// The number of samples that `denoised` was made from.
     pub denoised_at: Option<u32>,
     normal_sums: Buffer,
     albedo_sums: Buffer,
-    /// The filter goes back and forth, and ends in the second.
+    /// The denoiser's ping-pong buffers. The result ends in the second.
     filtered: [Buffer; 2],
 }
 

@@ -1,4 +1,4 @@
-//! The compute pipelines for a whole piece: baking outlooks, tracing paths and denoising.
+//! The compute pipelines for a whole piece: baking visibility probes, path tracing and denoising.
 
 use crate::device::{
     Cache, Gpu,
@@ -19,13 +19,13 @@ enum Job {
 pub struct PiecePipelines {
     gpu: Gpu,
     form: TableForm,
-    /// The shot's and the view's.
+    /// The layouts of the shot's bind group and the view's.
     shared_layouts: [BindGroupLayout; 2],
     pub empty_layout: BindGroupLayout,
     pub piece_layout: BindGroupLayout,
     pub probes_layout: BindGroupLayout,
     pub path_film_layout: BindGroupLayout,
-    /// Made on first use, since a phone's device may have too few storage buffers for it.
+    /// Created on first use, since a phone's device may allow too few storage buffers for this layout.
     denoise_layout: OnceLock<BindGroupLayout>,
     compiled: Cache<Job, ComputePipeline>,
 }

@@ -14,17 +14,17 @@ use wgpu::{ShaderStages, TextureViewDimension as Dimension, VertexStepMode, vert
 pub const GBUFFER_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
-/// What a draw in the surfaces pass holds.
+/// The kind of geometry in a draw of the G-buffer pass, which decides its pipeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DrawKind {
     Stones {
         mirrored: bool,
     },
-    /// Those that are see-through or have a pattern take a costlier shader.
+    /// Props that are not plain have alpha or a pattern, and take a costlier shader.
     Props {
         is_plain: bool,
     },
-    /// With maps or layers, which take the costliest.
+    /// Props with texture maps or material layers, which take the costliest shader.
     DetailedProps,
 }
 
@@ -45,10 +45,11 @@ pub struct Pipelines {
     forward: Cache<(Variant, Target), [wgpu::RenderPipeline; 2]>,
 }
 
-/// The variant for the gems that a scene has and, if one is to be ready, the variant for any gem.
+/// The variant specialised for the scene's gems and, if compiling ahead, the general variant for any gem.
 pub type Variants = (Variant, Option<Variant>);
 
-/// The fastest pipeline that needs no compiling. Only if there is none are both compiled.
+/// The specialised pipeline if it is cached, or else the general one if that is. The specialised one is compiled only
+/// when neither is cached; the general one is always compiled if asked for.
 fn ready<K: Hash + Eq + Copy, V: Clone>(
     cache: &Cache<(Variant, K), V>,
     (own, for_any_gem): Variants,
@@ -112,7 +113,7 @@ impl Pipelines {
         self.forward.clear();
     }
 
-    /// `in_ground` draws the mirror image.
+    /// `in_ground` draws the scene's reflection in the ground.
     pub fn raster(&self, kind: DrawKind, in_ground: bool) -> wgpu::RenderPipeline {
         self.raster.get_or((Vec::new(), (kind, in_ground)), || self.compile_raster(kind, in_ground))
     }
@@ -168,7 +169,7 @@ impl Pipelines {
         self.standalone.get_or((Vec::new(), (name, route)), || Shading::new(&self.gpu, name, source(), &layouts, route))
     }
 
-    /// For stones that reach the screen as they are, and for those that reach it mirrored.
+    /// Two pipelines with opposite culling: for stones of normal winding on screen, and for mirrored ones.
     pub fn forward(&self, variants: Variants, target: Target) -> [wgpu::RenderPipeline; 2] {
         ready(&self.forward, variants, target, |variant| self.compile_forward(variant, target))
     }

@@ -1,4 +1,4 @@
-//! From a film to a picture: exposure, bloom, tone mapping and the background.
+//! Post-processing, from a film to a picture: exposure, bloom, tone mapping and the background.
 
 use super::{
     film::Film,
@@ -12,7 +12,7 @@ use glam::{UVec2, Vec4};
 use std::sync::OnceLock;
 use wgpu::{BindingResource, TextureView};
 
-/// The glow's finest level is about this wide, and its coarsest 2⁵ times narrower.
+/// The bloom pyramid's finest level is about this wide, and its coarsest 2⁵ times narrower.
 const BLOOM_SIDE: f32 = 512.0;
 const BLOOM_LEVELS: u32 = 6;
 
@@ -22,17 +22,17 @@ pub struct PostProcessor {
     pipelines: PostPipelines,
 }
 
-/// What a film is developed with.
+/// The settings of one run of post-processing.
 pub struct PostInputs<'a> {
     pub record: layout::Post,
     pub backdrop: Option<&'a TextureView>,
     pub in_compute: bool,
 }
 
-/// The light that spills around a picture's highlights.
+/// The bloom pyramid: a picture's highlights, blurred at several scales.
 pub struct Bloom {
     levels: Vec<TextureView>,
-    /// For a compute shader: each level but the last, with all those above it added.
+    /// For compute shaders, which cannot blend: each level but the coarsest, with all coarser levels added.
     sums: OnceLock<Vec<TextureView>>,
     size: UVec2,
 }
@@ -50,7 +50,7 @@ impl Bloom {
         Self { levels: levels.collect(), sums: OnceLock::new(), size: level_size(skipped) }
     }
 
-    /// Where a level lies once those above it are added.
+    /// The texture that holds a level once the coarser levels are added to it.
     fn sum(&self, gpu: &Gpu, level: usize, in_compute: bool) -> &TextureView {
         let like = |level: &TextureView| {
             gpu.target_view("bloom sum", UVec2::new(level.texture().width(), level.texture().height()), BLOOM_FORMAT)
@@ -69,7 +69,7 @@ impl PostProcessor {
         }
     }
 
-    /// Fills the glow from the film, or develops the film into a target with the glow, or both.
+    /// Builds the bloom from the film if `fills_bloom`, and then writes the final picture if there is a `target`.
     pub fn record(
         &self,
         encoder: &mut wgpu::CommandEncoder,
@@ -85,7 +85,7 @@ impl PostProcessor {
             passes.push(PostPass { step, group: self.group(&uniform, film, source, inputs.backdrop), other, target });
         };
         if fills_bloom && record.bloom > 0.0 {
-            // The highlights come from the film, so any other level can fill the binding.
+            // This pass reads only the film, so any level but its target can fill the bloom binding.
             post_pass(PostStep::Highlights, &levels[1], &levels[1], &levels[0]);
             levels.windows(2).for_each(|pair| post_pass(PostStep::Blur, &pair[0], &pair[0], &pair[1]));
             if record.glints > 0.0 {
@@ -122,7 +122,7 @@ impl PostProcessor {
     ) -> wgpu::BindGroup {
         let resources = [
             uniform.as_entire_binding(),
-            film.finest_sums().as_entire_binding(),
+            film.output_sums().as_entire_binding(),
             BindingResource::TextureView(bloom),
             BindingResource::Sampler(&self.sampler),
             BindingResource::TextureView(backdrop.unwrap_or(bloom)),
@@ -131,10 +131,10 @@ impl PostProcessor {
     }
 }
 
-/// The part of the record that the settings decide.
+/// The fields of the `Post` uniform that depend only on the settings.
 pub fn post_record(look: &Look, developing: &Developing) -> layout::Post {
     let (background, developing) = (look.backdrop.background, developing.for_mode(look.tracing.mode));
-    // Glints are drawn into the glow, so with no bloom they keep a trace of it, too faint to see.
+    // Glints are drawn into the bloom pyramid, so with bloom off they keep a strength too faint to see.
     let strength = (developing.bloom / BLOOM_LEVELS as f32).max(2e-4 * developing.glints);
     layout::Post {
         background: if let Background::Colour(colour) = background { colour.encoded().extend(1.0) } else { Vec4::ZERO },

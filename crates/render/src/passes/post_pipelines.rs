@@ -1,4 +1,4 @@
-//! One step of developing, as a draw or as a dispatch.
+//! Runs each step of post-processing, as a draw or as a dispatch.
 
 use super::{
     pipelines::EntryPoints,
@@ -9,7 +9,7 @@ use gemcube_shaders::sources;
 use std::sync::OnceLock;
 use wgpu::{BindGroup, BindGroupLayout, BindingResource, TextureView, TextureViewDimension::D2};
 
-/// It holds sRGB values, with straight alpha.
+/// The format of a finished picture: sRGB-encoded values, with straight alpha.
 pub const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub const BLOOM_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 /// As in `glints.wgsl`.
@@ -27,12 +27,12 @@ pub enum PostStep {
 pub struct PostPass<'a> {
     pub step: PostStep,
     pub group: BindGroup,
-    /// Where glints are found, or what a dispatch adds its blur to.
+    /// The bloom level that glints are found in, or that a dispatch adds its blur to.
     pub other: &'a TextureView,
     pub target: &'a TextureView,
 }
 
-/// Each is compiled on first use, since linear output needs none.
+/// Each pipeline is compiled on first use, since linear output needs none.
 pub struct PostPipelines {
     gpu: Gpu,
     pub layout: BindGroupLayout,
@@ -62,7 +62,8 @@ impl PostPipelines {
         self.module.get_or_init(|| self.gpu.shader("post", sources::post_pass()))
     }
 
-    /// Dispatches in a row share a pass, which saves more time than most of them take. The last pass gets the marks.
+    /// Consecutive dispatches share a compute pass, which saves more time than most of them take. Only the last pass
+    /// writes a timestamp.
     pub fn record(
         &self,
         encoder: &mut wgpu::CommandEncoder,
@@ -106,7 +107,7 @@ impl PostPipelines {
             let entry_points = EntryPoints { module: self.module(), vertex, fragment, buffers: &[] };
             entry_points.pipeline(&self.gpu, &self.gpu.pipeline_layout("post", &[&self.layout]), strip, None, &targets)
         });
-        // A tiled GPU need not fetch what is cleared.
+        // Clearing saves a tile-based GPU from loading the target.
         let load = if adds { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT) };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("post"),

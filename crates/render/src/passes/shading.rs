@@ -1,4 +1,5 @@
-//! The pass that runs the light loop once a pixel, in each of its forms.
+//! The shading pass, which runs the light loop once a pixel: as a compute shader, a fragment shader, or dispatches
+//! sorted by kind of pixel.
 
 use super::{
     film::Film,
@@ -15,9 +16,9 @@ use wgpu::{BindGroup, BindGroupLayout, BindingResource::TextureView, BufferUsage
 
 /// In a smaller film, sorting saves less than its shaders take to compile.
 const MIN_SORTED_PIXELS: u32 = 1 << 16;
-/// Four words for stones, and four for props.
+/// The size of `Sorted::counts` in `sorted.wgsl`: four words for stones, and four for props.
 const COUNT_BYTES: u64 = 32;
-/// The film's place among the bind groups.
+/// The index of the film's bind group.
 const FILM_GROUP: usize = 2;
 
 #[derive(Clone)]
@@ -27,7 +28,7 @@ pub enum Shading {
     Fragment(wgpu::RenderPipeline),
 }
 
-/// Each form is compiled for the first film that takes it.
+/// The sorted pipelines and the unsorted one for small films. Each is compiled on first use.
 pub struct Sorting {
     module: wgpu::ShaderModule,
     layouts: Vec<BindGroupLayout>,
@@ -36,7 +37,7 @@ pub struct Sorting {
     unsorted: OnceLock<Shading>,
 }
 
-/// What a shot's pixels can show besides stones, so that no dispatch is made for the rest.
+/// Which kinds of pixel a shot can have besides stones, so that absent kinds get no dispatch.
 #[derive(Clone, Copy)]
 pub struct PixelKinds {
     pub background: bool,
@@ -44,11 +45,11 @@ pub struct PixelKinds {
     pub only_metal: bool,
 }
 
-/// A film's pixels by kind.
+/// A film's pixel lists, sorted by kind.
 pub struct Sorted {
     group: BindGroup,
     pixels: wgpu::Buffer,
-    /// A dispatch cannot take its size from a buffer that it may write.
+    /// A copy of the counts: an indirect dispatch cannot take its size from a buffer that it may write.
     dispatches: wgpu::Buffer,
 }
 
@@ -56,7 +57,7 @@ impl Shading {
     pub fn new(gpu: &Gpu, label: &str, source: String, layouts: &[&BindGroupLayout], route: Route) -> Self {
         let (module, layout) = (gpu.shader(label, source), gpu.pipeline_layout(label, layouts));
         if !route.shades_in_compute {
-            // It writes to the film's buffer, and the depth texture only gives the pass its size.
+            // The shader writes to the film's storage buffer. The depth attachment only gives the pass its size.
             let depth = depth_state(wgpu::CompareFunction::Always);
             let depth = Some(wgpu::DepthStencilState { depth_write_enabled: Some(false), ..depth });
             let entry_points = EntryPoints::fullscreen(&module, "fragment");
@@ -72,7 +73,7 @@ impl Shading {
         Self::Sorting(Arc::new(Sorting { module, layouts, pipelines, unsorted_layout: layout, unsorted }))
     }
 
-    /// `own` is the first bind group, and `piece` the last.
+    /// `own` is bind group 0, and `piece` follows the view's and the film's.
     pub fn record(
         &self,
         encoder: &mut wgpu::CommandEncoder,

@@ -1,4 +1,4 @@
-//! The rasteriser in compute shaders. `software_raster.wgsl` has the method.
+//! The software rasteriser's pipelines. `software_raster.wgsl` has the method.
 
 use super::{film::Film, pipelines::GBUFFER_FORMAT, timestamps::Timestamps};
 use crate::device::{
@@ -9,7 +9,7 @@ use gemcube_shaders::{layout, sources};
 use glam::UVec2;
 use wgpu::{BindGroup, BindGroupLayout, BindingResource::TextureView, Buffer, ComputePipeline};
 
-/// The triangles in a workgroup, the workgroups in a row of their dispatch, and the pixels that one resolves.
+/// The triangles in a workgroup, the workgroups in a row of that dispatch, and the pixels in a `resolve` workgroup.
 const GROUP_TRIANGLES: u32 = 64;
 const GROUPS_ACROSS: u32 = 1 << 12;
 const GROUP_PIXELS: UVec2 = UVec2::new(32, 4);
@@ -30,7 +30,7 @@ pub struct MergedMeshes {
     pub words: Buffer,
 }
 
-/// The same, with their places and materials.
+/// [`MergedMeshes`], bound together with the instances' transforms and materials.
 pub struct Triangles {
     count: u32,
     group: BindGroup,

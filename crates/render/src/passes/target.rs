@@ -1,4 +1,4 @@
-//! Someone else's render pass.
+//! Describes the application's own render pass.
 
 use gemcube_shaders::sources::Encoding;
 use wgpu::{CompareFunction, TextureFormat};
@@ -14,8 +14,8 @@ pub struct Target {
 impl Target {
     /// One colour attachment, with no depth and no multisampling.
     ///
-    /// A float format gets linear light times the exposure, for your own tone mapping. Any other
-    /// format gets the settings' tone map as well, in sRGB.
+    /// A float format gets linear radiance times the exposure, for your own tone mapping. Any other format gets the
+    /// settings' tone map as well, in sRGB.
     pub fn new(colour: TextureFormat) -> Self {
         Self { colour, depth: None, samples: 1 }
     }

@@ -1,10 +1,10 @@
 //! Timestamps around the passes of a frame.
 
-/// Where one frame's passes write their timestamps, if anywhere.
+/// The query set and first index at which a frame's passes write their timestamps, if the frame is timed.
 #[derive(Clone, Copy)]
 pub struct Timestamps<'a>(pub Option<(&'a wgpu::QuerySet, u32)>);
 
-/// Those at the start and the end of one pass.
+/// The timestamps at the start and the end of one pass, as indices within the frame's.
 #[derive(Clone, Copy)]
 pub struct PassTimestamps<'a>(Timestamps<'a>, [Option<u32>; 2]);
 

@@ -1,4 +1,4 @@
-//! Puts a piece's bindings together, and keeps what is slow to make.
+//! Builds a piece's bind group, and caches its visibility probes and texture array.
 
 use super::{
     colours,
@@ -17,12 +17,12 @@ use gemcube_shaders::TableForm;
 use glam::{DAffine3, UVec2};
 use wgpu::{BindingResource::TextureView as View, TextureFormat, TextureView};
 
-/// A part that moves makes new outlooks each time.
-const KEPT: usize = 4;
+/// Each move of a part bakes new probes, so the cache is bounded.
+const CACHE_CAPACITY: usize = 4;
 
 pub struct PieceCache {
     gpu: Gpu,
-    /// By each part's shape or mesh, and the bits of its transform.
+    /// Keyed by each part's shape or mesh index, and the bits of its transform.
     probes: Cache<Vec<(usize, [u64; 12])>, TextureView>,
     colours: Cache<(), TextureView>,
 }
@@ -37,7 +37,7 @@ pub struct PieceBindings {
 
 impl PieceCache {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), probes: Cache::with_capacity(KEPT), colours: Cache::default() }
+        Self { gpu: gpu.clone(), probes: Cache::with_capacity(CACHE_CAPACITY), colours: Cache::default() }
     }
 
     pub fn sweep(&self) {
@@ -50,7 +50,8 @@ impl PieceCache {
         self.colours.clear();
     }
 
-    /// `lights` are the stones' and the props', for the path tracer. Without them, outlooks are baked.
+    /// `lights` are the stones' and the props' light tables, for the path tracer. Without them, visibility probes are
+    /// baked.
     pub fn piece(
         &self,
         pipelines: &PiecePipelines,
@@ -112,7 +113,7 @@ impl PieceBindings {
     }
 }
 
-/// All that outlooks depend on: no gem, no metal and no room.
+/// The probes' cache key: geometry and transforms only, since probes hold no material and no lighting.
 fn placements(scene: &Scene) -> (Vec<Id>, Vec<(usize, [u64; 12])>) {
     let bits = |transform: DAffine3| transform.to_cols_array().map(f64::to_bits);
     let stones = scene.stones.iter().map(|stone| (stone.shape, bits(stone.world_from_shape)));

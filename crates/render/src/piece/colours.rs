@@ -1,4 +1,4 @@
-//! The props' textures as one array, since a ray may meet any of them.
+//! The props' base colour textures as one array, since a ray may hit any prop.
 
 use crate::device::{Gpu, view_as};
 use glam::UVec2;
@@ -9,12 +9,12 @@ use std::sync::Arc;
 /// WebGPU's default limit.
 pub const MAX_LAYERS: usize = 256;
 const MAX_TEXELS: usize = 16 << 20;
-const WIDEST: u32 = 2048;
+const MAX_SIDE: u32 = 2048;
 
 pub fn array(gpu: &Gpu, images: &[Arc<RgbaImage>]) -> wgpu::TextureView {
     let affordable = (MAX_TEXELS / images.len().max(1)).isqrt() as u32;
     let side =
-        images.iter().map(|image| image.width().max(image.height())).fold(1, u32::max).min(affordable).min(WIDEST);
+        images.iter().map(|image| image.width().max(image.height())).fold(1, u32::max).min(affordable).min(MAX_SIDE);
     let sized = |image: &Arc<RgbaImage>| imageops::thumbnail(&**image, side, side).into_raw();
     let mut bytes = images.par_iter().map(sized).collect::<Vec<_>>().concat();
     let layers = images.len().max(1);

@@ -1,4 +1,4 @@
-//! A piece's own rows and its record, before they go to the GPU or to a web page.
+//! Lays out a piece's rows and its uniform record on the CPU, for upload or for a web export.
 
 use super::{
     colours,
@@ -16,7 +16,7 @@ use image::RgbaImage;
 use std::sync::Arc;
 
 const PROBE_STEPS: u32 = 8;
-/// Floats are this far apart at the world's rim.
+/// The least ray offset, which clears f32 rounding at the edge of the shaders' unit world.
 const WORLD_RAY_OFFSET: f32 = 1e-6;
 
 /// What a piece is put together from.
@@ -25,7 +25,7 @@ pub struct PieceInputs<'a> {
     pub geometry: &'a Geometry,
     pub blases: &'a [Blas],
     pub tree: Option<&'a PropTree>,
-    /// Where that lies in the tables.
+    /// The first row of `tree` in the tables.
     pub props_root: u32,
     pub stones: &'a [layout::Stone],
     pub surfaces: &'a [Surface],
@@ -36,7 +36,7 @@ pub struct PieceLayout {
     pub record: layout::Piece,
     pub probes: Vec<Probe>,
     pub are_probes_coarser: bool,
-    /// The textures that a ray can see.
+    /// The textures in the array that secondary rays sample.
     pub layers: Vec<Arc<RgbaImage>>,
     pub has_more_textures: bool,
     pub has_panes: bool,
@@ -100,7 +100,7 @@ fn tree_record(tree: Option<&PropTree>, geometry: &Geometry) -> layout::Piece {
 }
 
 fn distinct_images(surfaces: &[Surface]) -> Vec<Arc<RgbaImage>> {
-    let mut unlit = std::collections::HashSet::new();
+    let mut visited = std::collections::HashSet::new();
     let images = surfaces.iter().filter_map(|surface| surface.texture.clone());
-    images.filter(|image| unlit.insert(Arc::as_ptr(image))).collect()
+    images.filter(|image| visited.insert(Arc::as_ptr(image))).collect()
 }

@@ -1,4 +1,4 @@
-//! Where an environment's lamps are, as `lights.wgsl` reads it.
+//! The alias table for importance sampling an environment's lights, as `light_sampling.wgsl` reads it.
 
 use crate::{device::Gpu, scene::oct_encode};
 use gemcube_bake::cube;
@@ -8,14 +8,14 @@ use half::f16;
 use std::sync::OnceLock;
 
 const SIDE: usize = 256;
-/// The widest mip level that is searched.
-const WIDEST: u32 = 512;
-/// A lamp is this many times as bright as the mean.
-const BRIGHTNESS: f32 = 4.0;
-/// Filtering spills light into the cells around a lamp, so they get this share of its weight.
+/// The side of the largest mip level that is searched for lights.
+const MAX_SOURCE_SIDE: u32 = 512;
+/// A texel counts as a light if it is more than this many times as bright as the mean.
+const LIGHT_THRESHOLD: f32 = 4.0;
+/// Texture filtering spills a light into the cells around it, so those cells get this fraction of its weight.
 const SPILL: f32 = 0.2;
 
-/// By default it has none.
+/// The default table has no lights.
 #[derive(Default)]
 pub struct LightTable {
     size: u32,
@@ -26,12 +26,12 @@ pub struct LightTable {
 
 impl LightTable {
     pub fn of(environment: &Environment) -> Self {
-        let size = environment.size.min(WIDEST);
+        let size = environment.size.min(MAX_SOURCE_SIDE);
         let texels = environment.levels[(environment.size / size).ilog2() as usize].clone();
         Self { size, texels, mean: environment.mean_texel().max_element(), table: OnceLock::new() }
     }
 
-    /// The table, made on first use, and whether it has any lamp.
+    /// The table's texture, created on first use, and whether the environment has any light.
     pub fn table(&self, gpu: &Gpu) -> &(wgpu::TextureView, bool) {
         self.table.get_or_init(|| {
             let cells = alias_table(&self.weights());
@@ -48,9 +48,9 @@ impl LightTable {
         }
         let lamp = |texel: usize| {
             let brightness = self.texels[texel][..3].iter().map(|channel| channel.to_f32()).fold(0.0, f32::max);
-            if brightness > BRIGHTNESS * self.mean { brightness } else { 0.0 }
+            if brightness > LIGHT_THRESHOLD * self.mean { brightness } else { 0.0 }
         };
-        // Both ways, since either grid may be the finer.
+        // Both gather from the cubemap and scatter from it, since either grid may be the finer.
         let mut peaks: Vec<f32> = (0..SIDE * SIDE).map(|cell| lamp(cube::texel(oct_decode(cell), self.size))).collect();
         for (texel, brightness) in (0..self.texels.len()).map(lamp).enumerate().filter(|(_, lamp)| *lamp > 0.0) {
             let [x, y] = (oct_encode(cube::direction(texel, self.size)) * SIDE as f32).to_array().map(|at| at as usize);
@@ -66,24 +66,24 @@ impl LightTable {
     }
 }
 
-/// A cell's middle, on the octahedron.
+/// The direction of a cell's centre, as a point on the unit octahedron.
 fn oct_decode(cell: usize) -> Vec3 {
     let signed = (Vec2::new((cell % SIDE) as f32, (cell / SIDE) as f32) + 0.5) * 2.0 / SIDE as f32 - 1.0;
     let height = 1.0 - signed.abs().element_sum();
     (signed - signed.signum() * (-height).max(0.0)).extend(height)
 }
 
-/// For each weight: the chance of keeping it, the one to take instead, and its probability. By Vose's method.
+/// Vose's alias method. For each cell: the probability of keeping it, its alias, and its overall probability.
 fn alias_table(weights: &[f32]) -> Vec<Vec4> {
     let total = weights.iter().map(|&weight| f64::from(weight)).sum::<f64>().max(1e-300);
     let mut left: Vec<f64> = weights.iter().map(|&weight| f64::from(weight) / total * weights.len() as f64).collect();
     let mut cells: Vec<Vec4> =
         weights.iter().map(|&weight| Vec4::new(1.0, 0.0, (f64::from(weight) / total) as f32, 0.0)).collect();
     let (mut small, mut large): (Vec<usize>, Vec<usize>) = (0..weights.len()).partition(|&cell| left[cell] < 1.0);
-    while let (Some(poor), Some(&rich)) = (small.pop(), large.last()) {
-        (cells[poor].x, cells[poor].y) = (left[poor] as f32, rich as f32);
-        left[rich] -= 1.0 - left[poor];
-        if left[rich] < 1.0 {
+    while let (Some(underfull), Some(&overfull)) = (small.pop(), large.last()) {
+        (cells[underfull].x, cells[underfull].y) = (left[underfull] as f32, overfull as f32);
+        left[overfull] -= 1.0 - left[underfull];
+        if left[overfull] < 1.0 {
             small.extend(large.pop());
         }
     }

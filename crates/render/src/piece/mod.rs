@@ -1,5 +1,5 @@
-//! What rays through a whole piece read, beside the tables: where the stones are, the props' materials, and the
-//! stones' outlooks or the rooms' lamps.
+//! The data for rays through a whole piece, beyond the tracers' tables: the stones' TLAS, the props' materials, and
+//! either the stones' visibility probes or the environments' light tables.
 
 mod cache;
 mod colours;

@@ -1,4 +1,4 @@
-//! The stones' outlooks: how large each is, and their baking.
+//! Sizes and bakes the stones' visibility probes. `probe.wgsl` has their format.
 
 use crate::{
     device::{Gpu, dispatch, view_as},
@@ -7,27 +7,27 @@ use crate::{
 use anyhow::Result;
 use gemcube_shaders::TableForm;
 
-/// Of 16 bytes each.
+/// The budget for all probes together, at 16 bytes a texel.
 const MAX_TEXELS: u32 = 4 << 20;
-/// The side for a stone as large as the whole subject, were there no limit.
+/// The side of the probe of a stone as large as the whole subject, before clamping to `SIDES`.
 const SIDE_PER_RADIUS: f32 = 512.0;
 const SIDES: [u32; 2] = [16, 192];
-/// One submission bakes this many, which is short on any GPU.
+/// The texels baked in one submission, which keeps it short on any GPU.
 const BAND: u32 = 1 << 18;
 
-/// Where one stone's square of texels lies among all.
+/// Where one stone's square octahedral map lies in the shared array of texels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Probe {
     pub first_texel: u32,
     pub side: u32,
 }
 
-/// All outlooks of a scene, read back.
+/// All of a scene's visibility probes, read back from the GPU.
 pub struct SavedProbes {
     pub texels: Vec<[u32; 4]>,
-    /// For each of the scene's stones.
+    /// One for each stone, in the scene's order.
     pub probes: Vec<Probe>,
-    /// The scene's stone that each number in a texel stands for.
+    /// Maps a stone's number in a texel to its index in the scene.
     pub stone_order: Vec<usize>,
 }
 
@@ -38,7 +38,8 @@ impl SavedProbes {
     }
 }
 
-/// For stones of these radii, as shares of the subject's. It also says whether they are coarser than they should be.
+/// Allocates probes for stones of these radii, given as fractions of the subject's. Also returns whether their
+/// resolution was lowered to fit the budget.
 pub fn plan(radii: &[f32]) -> (Vec<Probe>, bool) {
     let sides = |halvings: u32| {
         radii
@@ -56,7 +57,7 @@ pub fn texel_count(probes: &[Probe]) -> u32 {
     probes.last().map_or(0, |last| last.first_texel + last.side * last.side)
 }
 
-/// `groups` are the shot's and the piece's.
+/// Bakes the probes into a new texture. `groups` are the shot's bind group and the piece's.
 pub fn bake(
     gpu: &Gpu,
     pipelines: &PiecePipelines,
@@ -97,7 +98,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn outlooks_lie_end_to_end_and_get_coarser_to_fit() {
+    fn probes_lie_end_to_end_and_get_coarser_to_fit() {
         for (count, radius, is_coarser) in
             [(1, 1.0, false), (10_000, 0.005, false), (10_000, 0.2, true), (900_000, 0.001, true)]
         {

@@ -7,16 +7,16 @@ use gemcube_model::Surface;
 use gemcube_shaders::layout::{self, unpadded};
 use glam::{DQuat, Vec3, Vec4};
 
-/// The path that light has behind it when it comes out of a neighbour, in radii.
+/// The assumed length of a path through a neighbouring stone, in its radii, for Beer–Lambert absorption.
 pub const NEIGHBOUR_PATH: f32 = 2.5;
 
-/// A stone, with its shape's tree and the box around that in unit space.
+/// A stone's record, with its shape's BLAS.
 pub struct StoneInstance<'a> {
     pub record: &'a layout::Stone,
     pub blas: Blas,
 }
 
-/// A BVH whose leaves are stones.
+/// The TLAS: a BVH whose leaves are stone instances.
 pub fn stone_tree(stones: &[StoneInstance]) -> Vec<Vec4> {
     if stones.is_empty() {
         return Vec::new();
@@ -26,7 +26,7 @@ pub fn stone_tree(stones: &[StoneInstance]) -> Vec<Vec4> {
         let (middle, half) = (record.centre + rotation * blas.middle, rotation.abs() * blas.half_size);
         let [low, high] =
             [(middle - half).max(record.centre - record.radius), (middle + half).min(record.centre + record.radius)];
-        // The builder wants triangles, and takes only their boxes.
+        // The builder takes triangles but uses only their bounds, so a degenerate one stands for the box.
         ([low, high, low], Vec4::Y)
     };
     let Bvh { mut rows, first_triangle_row, order } = Bvh::new(&stones.iter().map(boxed).collect::<Vec<_>>());
@@ -50,7 +50,7 @@ pub fn stone_rows(StoneInstance { record, blas }: &StoneInstance, probe: Probe) 
     [place.map(|number| number as f32).into(), colour.extend(record.optics.ior.y)]
 }
 
-/// `drawn` is the prop that the rasteriser draws in this one's place.
+/// In material n, `drawn` is the scene's index of the prop that is drawn as prop instance n.
 pub fn material_rows(surface: &Surface, layer: Option<usize>, drawn: usize) -> [Vec4; 2] {
     let layer = layer.map_or(-1.0, |layer| layer as f32);
     [surface.base_colour.extend(surface.roughness), Vec4::new(surface.metallic, surface.specular, layer, drawn as f32)]

@@ -14,7 +14,7 @@ const CELL_BUDGET: usize = 4 << 20;
 #[derive(Debug)]
 pub struct ShapeBake {
     pub facets: FacetMap,
-    /// The saved bake that it came from, whose texels `cheap` and `distance` then use.
+    /// The saved bake that `facets` came from, whose texels `cheap` and `distance` then use.
     pub saved: Option<Arc<Bake>>,
     share_right: OnceLock<f32>,
 }
@@ -28,9 +28,9 @@ impl ShapeBake {
         Self { saved: Some(bake.clone()), ..Self::new(bake.facets().clone()) }
     }
 
-    /// The share of its test paths that the facet map gets right, in the shape that it is of.
+    /// The fraction of test paths that the facet map traces correctly. `shape` must be the one that was baked.
     pub fn share_right(&self, shape: &Shape) -> f32 {
-        // The test runs on rayon's threads, which must not wait for each other.
+        // Computed outside `get_or_init`: the test runs on rayon's threads, which must not block on each other.
         let share = self.share_right.get().copied().unwrap_or_else(|| self.facets.share_of_paths_right(&shape.mesh));
         *self.share_right.get_or_init(|| share)
     }
@@ -46,27 +46,27 @@ pub struct TracedShape {
     pub shape: Arc<Shape>,
     /// Never `auto`.
     pub tracer: Tracer,
-    /// What the tracer reads of a bake, if anything.
+    /// The shape's bake, if its tracer reads one.
     pub bake: Option<Arc<ShapeBake>>,
     pub note: Option<String>,
 }
 
 impl TracedShape {
-    /// What `baked` walks.
+    /// The facet map, if the tracer is `baked`.
     pub fn map(&self) -> Option<&FacetMap> {
         self.bake.as_ref().filter(|_| self.tracer == Tracer::Baked).map(|bake| &bake.facets)
     }
 
-    pub fn no_wider_than(self, widest: u32) -> Self {
-        let narrowed = || Arc::new(ShapeBake::new(FacetMap::no_wider_than(&self.shape.mesh, widest)));
-        Self { bake: self.map().is_some_and(|map| map.size() > widest).then(narrowed).or(self.bake), ..self }
+    pub fn no_wider_than(self, max_side: u32) -> Self {
+        let narrowed = || Arc::new(ShapeBake::new(FacetMap::no_wider_than(&self.shape.mesh, max_side)));
+        Self { bake: self.map().is_some_and(|map| map.size() > max_side).then(narrowed).or(self.bake), ..self }
     }
 }
 
 /// The bake of each shape that is still in use.
 pub struct Bakes {
     gpu: Gpu,
-    /// By the widest that its map may be.
+    /// Keyed by the facet map's maximum resolution.
     made: Cache<u32, Arc<ShapeBake>>,
     loaded: Cache<(), Arc<ShapeBake>>,
     baker: OnceLock<Baker>,
@@ -82,7 +82,7 @@ impl Bakes {
         self.loaded.sweep();
     }
 
-    /// For one cubemap, which it counts.
+    /// The cubemap baker. Each call counts as one bake in [`crate::Work`].
     pub fn baker(&self) -> &Baker {
         self.gpu.count(|work| work.bakes += 1);
         self.baker.get_or_init(|| {
@@ -91,7 +91,7 @@ impl Bakes {
         })
     }
 
-    /// It must fit the shape.
+    /// Uses a saved bake for a shape. The bake must match the shape.
     pub fn load(&self, shape: &Arc<Shape>, bake: &Arc<Bake>) {
         self.loaded.insert((vec![Id::of(shape)], ()), Arc::new(ShapeBake::from_saved(bake.clone())));
     }
@@ -100,15 +100,15 @@ impl Bakes {
         self.loaded.get(&(vec![Id::of(shape)], ()))
     }
 
-    /// Bakes on the CPU what the tracer needs and is missing, unless `auto` may not wait for that. `auto` gives the
-    /// shapes past `max_baked` to slower tracers.
+    /// Chooses each shape's tracer, and builds missing facet maps on the CPU. `auto` builds them only if `waits`, and
+    /// gives the shapes past `max_baked` to slower tracers.
     pub fn traced_shapes(&self, scene: &Scene, wanted: Tracer, waits: bool, max_baked: usize) -> Vec<TracedShape> {
-        let widest = 1 << ((CELL_BUDGET / 6 / scene.shapes.len().max(1)).isqrt() as u32).clamp(1, 256).ilog2();
+        let max_side = 1 << ((CELL_BUDGET / 6 / scene.shapes.len().max(1)).isqrt() as u32).clamp(1, 256).ilog2();
         let bake = |(shape, is_worth_it): (&Arc<Shape>, bool)| {
-            let inputs = (vec![Id::of(shape)], widest);
+            let inputs = (vec![Id::of(shape)], max_side);
             let make = || {
                 self.gpu.count(|work| work.bakes += 1);
-                Arc::new(ShapeBake::new(FacetMap::no_wider_than(&shape.mesh, widest)))
+                Arc::new(ShapeBake::new(FacetMap::no_wider_than(&shape.mesh, max_side)))
             };
             self.loaded(shape).or_else(|| match wanted {
                 Tracer::Baked => Some(self.made.get_or(inputs, make)),
@@ -143,7 +143,7 @@ fn worth_baking(scene: &Scene) -> Vec<bool> {
     is_worth_it
 }
 
-/// The tracer that draws a shape and, where that is not the plain answer, what to tell the user.
+/// The tracer that draws a shape, and a note for the user if that is a fallback or only approximate.
 fn resolved_tracer(wanted: Tracer, shape: &Shape, bake: Option<&ShapeBake>) -> (Tracer, Option<String>) {
     let is_curved = shape.corner_normals.is_some();
     let (tracer, why) = match (wanted, bake) {

@@ -22,7 +22,7 @@ const INDICES: BufferUsages = BufferUsages::INDEX.union(BufferUsages::COPY_SRC);
 pub struct Geometry {
     /// Into the shaders' world: the scene's, centred and scaled to radius 1.
     pub centred_from_world: DAffine3,
-    /// For each stone instance, its index in the scene; and likewise for each prop instance.
+    /// The scene's index of each stone instance, and below of each prop instance.
     pub stone_order: Vec<usize>,
     pub prop_order: Vec<usize>,
     pub instances: wgpu::Buffer,
@@ -51,7 +51,7 @@ pub struct MeshBuffers {
 }
 
 impl Geometry {
-    /// With the buffers of each of the scene's shapes and meshes.
+    /// `shapes` and `meshes` are the buffers of each of the scene's shapes and meshes.
     pub fn new(gpu: &Gpu, scene: &Scene, shapes: &[MeshBuffers], meshes: &[MeshBuffers]) -> Result<Self> {
         let (centre, radius) = scene.bounds();
         let centred_from_world = centring(centre, radius);
@@ -95,7 +95,7 @@ impl Geometry {
         self.merged.get_or_init(|| super::merged::merged(gpu, &self.draws)).as_ref()
     }
 
-    /// In the order of the numbers that a film holds.
+    /// Indexed by the instance numbers in the G-buffer.
     pub fn instances(&self, scene: &Scene) -> Vec<Instance> {
         let stones =
             self.stone_order.iter().map(|&stone| Instance { part: scene.stones[stone].part, stone: Some(stone) });
@@ -105,7 +105,7 @@ impl Geometry {
     }
 }
 
-/// Takes a sphere to the unit one.
+/// The transform that maps this sphere to the unit sphere.
 pub fn centring(centre: DVec3, radius: f64) -> DAffine3 {
     DAffine3::from_scale(DVec3::splat(radius.recip())) * DAffine3::from_translation(-centre)
 }
@@ -114,7 +114,7 @@ pub fn matrix_rows(transform: DAffine3) -> [Vec4; 3] {
     [0, 1, 2].map(|row| transform.matrix3.row(row).extend(transform.translation[row]).as_vec4())
 }
 
-/// In unit space, with a vertex for each corner of each facet.
+/// Positions and normals in unit space, and indices. Each facet has its own vertices.
 pub fn shape_vertices(shape: &Shape) -> (Vec<[Vec3; 2]>, Vec<u32>) {
     let mut numbers = HashMap::new();
     let mut vertices: Vec<[Vec3; 2]> = Vec::new();
@@ -144,7 +144,7 @@ pub fn shape_buffers(gpu: &Gpu, shape: &Shape) -> Result<MeshBuffers> {
 pub fn mesh_buffers(gpu: &Gpu, mesh: &Mesh) -> Result<MeshBuffers> {
     let positions = gpu.buffer("vertices of a mesh", VERTICES, &mesh.positions)?;
     let normals = gpu.buffer("normals of a mesh", VERTICES, &mesh.normals)?;
-    // With no texture any numbers will do.
+    // Without uvs no texture is sampled, so any buffer can fill the slot.
     let uvs = if mesh.uvs.is_empty() { normals.clone() } else { gpu.buffer("uvs of a mesh", VERTICES, &mesh.uvs)? };
     let indices = gpu.buffer("triangles of a mesh", INDICES, &mesh.triangles)?;
     Ok(MeshBuffers { vertices: vec![positions, normals, uvs], indices, index_count: 3 * mesh.triangles.len() as u32 })

@@ -1,4 +1,4 @@
-//! A scene's meshes in one buffer, for the rasteriser in compute shaders.
+//! A scene's meshes in one buffer, for the software rasteriser.
 
 use super::geometry::Draw;
 use crate::{
@@ -8,10 +8,10 @@ use crate::{
 use gemcube_shaders::layout;
 use std::collections::BTreeMap;
 
-/// With instances counted.
+/// Counting every instance's triangles.
 const MAX_TRIANGLES: u64 = 1 << 30;
 
-/// There is none for a scene that is empty, or too large.
+/// `None` for a scene that is empty, or too large.
 pub fn merged(gpu: &Gpu, draws: &[Draw]) -> Option<MergedMeshes> {
     let (mut buffers, mut bytes, mut starts) = (Vec::new(), 0, BTreeMap::new());
     let mut first_word = |buffer: &wgpu::Buffer| {
@@ -44,7 +44,7 @@ pub fn merged(gpu: &Gpu, draws: &[Draw]) -> Option<MergedMeshes> {
     if !(1..=MAX_TRIANGLES).contains(&triangles) || bytes > gpu.device.limits().max_storage_buffer_binding_size {
         return None;
     }
-    // With few triangles most of the GPU is idle, and the slowest thread sets the time.
+    // With few triangles most of the GPU is idle and the slowest thread sets the time, so split more into bands.
     let max_pixels = if triangles < 10_000 { 16 } else { 256 };
     let words = gpu.empty_storage("merged meshes", bytes);
     gpu.submit("merge meshes", |encoder| {

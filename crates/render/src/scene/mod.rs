@@ -1,4 +1,4 @@
-//! What is made of a scene, whatever its look. Each piece is kept for as long as what it was made from.
+//! Resources that depend on a scene and not on its look. Each is cached for as long as its inputs live.
 
 mod bakes;
 mod geometry;
@@ -23,26 +23,26 @@ use image::{RgbaImage, imageops};
 use std::sync::Arc;
 use wgpu::{TextureFormat, TextureView};
 
-const WIDEST_TEXTURE: u32 = 2048;
-/// Metal that moves makes a new tree each time, of meshes that stay alive.
-const KEPT_TREES: usize = 4;
-/// At most ten rows, and room for the stones' own.
-const TREE_BYTES_A_TRIANGLE: u64 = 176;
-/// Rows are numbered by floats, which count to 2²⁴.
-const MAX_IN_TREE: u64 = 1_500_000;
+const MAX_TEXTURE_SIDE: u32 = 2048;
+/// Each move of a prop builds a new BVH from meshes that stay alive, so sweeping alone would not bound the cache.
+const CACHE_CAPACITY: usize = 4;
+/// At most ten 16-byte rows a triangle, and one more to leave space for the stones' rows.
+const BVH_BYTES_PER_TRIANGLE: u64 = 176;
+/// The most triangles in the props' BVH. Row indices are stored as f32, which is exact only up to 2²⁴.
+const MAX_BVH_TRIANGLES: u64 = 1_500_000;
 
-/// How a ring rests, and the bits of the way up.
+/// How a ring rests, and the bits of the up vector.
 type GroundKey = (Stance, Option<[u64; 3]>);
 
 pub struct SceneCache {
     gpu: Gpu,
     meshes: Cache<(), MeshBuffers>,
     geometry: Cache<(), Arc<Geometry>>,
-    /// By the bits of each prop's transform.
+    /// Keyed by the bits of each prop's transform.
     occluders: Cache<Vec<[u64; 12]>, Arc<Occluders>>,
     prop_trees: Cache<Vec<[u64; 12]>, Arc<PropTree>>,
     grounds: Cache<GroundKey, (DMat4, TextureView)>,
-    /// By whether it is sRGB.
+    /// Keyed by whether the texture is sRGB.
     colours: Cache<bool, TextureView>,
 }
 
@@ -52,9 +52,9 @@ impl SceneCache {
             gpu: gpu.clone(),
             meshes: Cache::default(),
             geometry: Cache::default(),
-            occluders: Cache::with_capacity(KEPT_TREES),
-            prop_trees: Cache::with_capacity(KEPT_TREES),
-            grounds: Cache::with_capacity(KEPT_TREES),
+            occluders: Cache::with_capacity(CACHE_CAPACITY),
+            prop_trees: Cache::with_capacity(CACHE_CAPACITY),
+            grounds: Cache::with_capacity(CACHE_CAPACITY),
             colours: Cache::default(),
         }
     }
@@ -92,11 +92,13 @@ impl SceneCache {
     }
 
     pub fn prop_tree(&self, scene: &Scene) -> Arc<PropTree> {
-        let limit = (self.gpu.device.limits().max_storage_buffer_binding_size / TREE_BYTES_A_TRIANGLE).min(MAX_IN_TREE);
+        let limit =
+            (self.gpu.device.limits().max_storage_buffer_binding_size / BVH_BYTES_PER_TRIANGLE).min(MAX_BVH_TRIANGLES);
         self.prop_trees.get_or(placements(scene, scene.props.iter()), || Arc::new(PropTree::of(scene, limit as usize)))
     }
 
-    /// From the shaders' world to the ground shadow, and its texture. With no shadow the binding still needs one.
+    /// The transform from the shaders' world to the ground shadow's uv and height, and the shadow's texture. With no
+    /// ground, a dummy texture fills the binding.
     pub fn ground(&self, scene: &Arc<Scene>, geometry: &Geometry, ground: Option<Ground>) -> (DMat4, TextureView) {
         let Some(ground) = ground else { return (DMat4::ZERO, self.colours(None)) };
         let up = ground.up.map(|up| up.to_array().map(f64::to_bits));
@@ -112,7 +114,7 @@ impl SceneCache {
         })
     }
 
-    /// With no image it is plain white.
+    /// An sRGB texture with mip levels, or plain white if there is no image.
     pub fn colours(&self, image: Option<&Arc<RgbaImage>>) -> TextureView {
         self.texels(image, true)
     }
@@ -138,7 +140,7 @@ fn mip_levels(image: &RgbaImage) -> Vec<RgbaImage> {
     let shrunk = |image: &RgbaImage, size: UVec2| {
         if size == image.dimensions().into() { image.clone() } else { imageops::thumbnail(image, size.x, size.y) }
     };
-    let first = shrunk(image, UVec2::from(image.dimensions()).min(UVec2::splat(WIDEST_TEXTURE)));
+    let first = shrunk(image, UVec2::from(image.dimensions()).min(UVec2::splat(MAX_TEXTURE_SIDE)));
     let halved = |level: &RgbaImage| {
         let size = UVec2::from(level.dimensions());
         (size != UVec2::ONE).then(|| shrunk(level, (size / 2).max(UVec2::ONE)))

@@ -1,15 +1,15 @@
-//! The BVH in which the metal shades and mirrors itself.
+//! The BVH for the props' self-occlusion and self-reflection, when there are no baked or traced surroundings.
 
 use gemcube_bake::internal::Bvh;
 use gemcube_model::{Scene, points::corners};
 use glam::{DAffine3, DVec3};
 
-/// Their BVH takes some 80 bytes a triangle, and this many fit WebGPU's default limit for a buffer.
+/// The BVH takes some 80 bytes a triangle, and this many triangles fit WebGPU's default limit for a buffer.
 pub const MAX_OCCLUDERS: usize = 1_000_000;
 
 pub struct Occluders {
     pub bvh: Bvh,
-    /// The tree has a unit space of its own, which no stone has a say in.
+    /// Into the BVH's own unit space, which does not depend on the stones.
     pub tree_from_world: DAffine3,
 }
 

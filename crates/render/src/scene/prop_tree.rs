@@ -1,4 +1,4 @@
-//! All props that are not see-through as one BVH, with what shading a hit needs.
+//! One BVH over all opaque props, with the vertex attributes that shading a hit needs.
 
 use super::geometry::centring;
 use gemcube_bake::internal::Bvh;
@@ -6,29 +6,31 @@ use gemcube_model::{Mesh, Scene, points::corners};
 use glam::{DAffine3, DMat3, DVec3, Mat3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4};
 use rayon::prelude::*;
 
-/// A ray starts this far above a triangle, in the tree's space.
+/// A ray starts this far above a triangle, in the BVH's space.
 const RAY_OFFSET: f32 = 3e-5;
-/// The first grid that a tree past its budget is snapped to. Each next one is wider by `COARSER`.
+/// A BVH over its triangle budget is simplified by snapping vertices to a grid. The cell starts at this size, and grows
+/// by `COARSER` until the triangles fit.
 const FINEST_CELL: f32 = 5e-4;
 const COARSER: f32 = 1.5;
-/// For a tree that is sent to a web page.
+/// The quantisation of boxes and of triangles' gradients, in a BVH for a web page.
 const BOX_UNIT: f32 = 1.0 / 512.0;
 const GRADIENT_STEPS: f32 = 2048.0;
 
 pub struct PropTree {
-    /// The BVH's rows, and then each triangle's corners: their normals and its prop and, with textures, their u and v.
+    /// The BVH's rows, and then each triangle's attributes: a row of vertex normals and the prop's number and, if any
+    /// prop has uvs, a row of u and a row of v.
     pub rows: Vec<Vec4>,
     pub first_triangle: u32,
     pub first_corners: u32,
     pub corner_rows: u32,
-    /// The tree has a unit space of its own, which no stone and no floor has a say in.
+    /// Into the BVH's own unit space, which does not depend on the stones or a floor.
     pub tree_from_world: DAffine3,
     pub ray_offset: f32,
-    /// Whether it has fewer triangles than the props.
+    /// Whether the triangles were simplified to fit the budget.
     pub is_coarser: bool,
 }
 
-/// One prop, in the tree's space.
+/// One prop, in the BVH's space.
 struct PropInstance<'a> {
     mesh: &'a Mesh,
     tree_from_mesh: DAffine3,
@@ -36,7 +38,7 @@ struct PropInstance<'a> {
 }
 
 impl PropTree {
-    /// Of at most this many triangles. There must be a prop.
+    /// Builds a BVH of at most `max_triangles`. The scene must have a prop.
     pub fn of(scene: &Scene, max_triangles: usize) -> Self {
         let is_all_backdrop = scene.subject_props().next().is_none();
         let points = scene.subject_props().chain(scene.props.iter().filter(|_| is_all_backdrop)).flat_map(|prop| {
@@ -67,7 +69,7 @@ impl PropTree {
         let shaded = props.par_iter().enumerate().flat_map(|(number, prop)| prop.shaded(number, cell));
         let (mut faces, mut corners): (Vec<_>, Vec<_>) = shaded.unzip();
         if faces.is_empty() {
-            // A tree needs a triangle, and no ray meets this one.
+            // The builder needs a triangle, and no ray hits this degenerate one.
             (faces, corners) = (vec![([Vec3::ZERO; 3], Vec4::Y)], vec![[Vec4::ZERO; 3]]);
         }
         let Bvh { mut rows, first_triangle_row, order } = Bvh::new(&faces);
@@ -88,7 +90,7 @@ impl PropTree {
 }
 
 impl PropTree {
-    /// With few enough bits to compress well. Boxes only grow, and each triangle keeps its first corner.
+    /// Quantises the BVH so that it compresses well. Boxes only grow, and each triangle's first vertex stays put.
     #[must_use]
     pub fn rounded(mut self) -> Self {
         let (nodes, triangles) = self.rows[..self.first_corners as usize].split_at_mut(self.first_triangle as usize);
@@ -111,7 +113,8 @@ impl PropTree {
 }
 
 impl PropInstance<'_> {
-    /// Each triangle that keeps an area with its corners snapped to a grid, and those corners. A cell of 0 is no grid.
+    /// The vertex indices and positions of each triangle that does not collapse when snapped to a grid. A `cell` of 0
+    /// means no snapping.
     fn triangles(&self, cell: f32) -> impl ParallelIterator<Item = ([usize; 3], [Vec3; 3])> {
         let corner = move |vertex: usize| {
             let point = self.tree_from_mesh.transform_point3(self.mesh.positions[vertex].as_dvec3()).as_vec3();
@@ -123,7 +126,7 @@ impl PropInstance<'_> {
             .filter(|(_, [a, b, c])| a != b && b != c && c != a)
     }
 
-    /// Each triangle with its outward plane, and its corner rows.
+    /// Each triangle with its outward plane, and its rows of vertex attributes.
     fn shaded(&self, number: usize, cell: f32) -> impl ParallelIterator<Item = (([Vec3; 3], Vec4), [Vec4; 3])> {
         let matrix = self.tree_from_mesh.matrix3;
         let outward = matrix.determinant().signum() * if self.volume.is_inside_out { -1.0 } else { 1.0 };
@@ -141,7 +144,7 @@ impl PropInstance<'_> {
     }
 }
 
-/// A direction's place on the unit square, as `oct_encode` in `rays.wgsl` has it.
+/// Octahedral encoding onto the unit square, matching `oct_encode` in `rays.wgsl`.
 pub fn oct_encode(direction: Vec3) -> Vec2 {
     let signed = direction.xy() / direction.abs().element_sum();
     0.5 + 0.5 * if direction.z < 0.0 { (1.0 - signed.yx().abs()) * signed.signum() } else { signed }
@@ -158,11 +161,12 @@ struct Volume {
 }
 
 impl Volume {
-    /// By areas and not by edges, since the patches of a CAD solid seldom share their vertices.
+    /// Tests closure by surface integrals and not by shared edges, since a CAD solid's patches seldom share vertices.
     fn of(mesh: &Mesh) -> Self {
         let (low, high) = corners(mesh.positions.iter().map(|point| point.as_dvec3()));
         let (mut gap, mut area, mut volume) = (DVec3::ZERO, 0.0, 0.0);
-        // Closed, it holds the same volume along every axis. A tube's two openings leave no gap, but fail that.
+        // By the divergence theorem, a closed mesh gives the same volume along every axis. An open tube's area vectors
+        // sum to zero, but it fails this test.
         let mut by_axis = DMat3::ZERO;
         for triangle in &mesh.triangles {
             let [a, b, c] = triangle.map(|vertex| mesh.positions[vertex as usize].as_dvec3() - low.midpoint(high));

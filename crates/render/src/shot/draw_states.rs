@@ -1,4 +1,4 @@
-//! The pipeline and the textures of each draw in the surfaces pass.
+//! The pipeline and the textures of each draw in the G-buffer pass.
 
 use super::{prepared::PreparedScene, prop_records::PropRecord};
 use crate::{context::Context, passes::DrawKind, scene::Draw};
@@ -6,10 +6,10 @@ use gemcube_model::{Detail, Surface};
 use gemcube_shaders::{Switch, layout};
 use wgpu::BindingResource::{Sampler, TextureView};
 
-/// The draw's number, and what it is drawn with.
+/// A draw's index, its pipeline and its textures' bind group.
 pub type DrawState = (usize, wgpu::RenderPipeline, wgpu::BindGroup);
 
-/// For each of the geometry's draws, and then for each again if the ground mirrors them.
+/// One state for each of the geometry's draws, and then one for each draw that is reflected in the ground.
 pub fn draw_states(prepared: &PreparedScene, materials: &[PropRecord]) -> Vec<DrawState> {
     let PreparedScene { context, scene, geometry, records, .. } = prepared;
     let plain = textures(context, None);
@@ -34,7 +34,7 @@ fn prop_of(prepared: &PreparedScene, draw: &Draw) -> Option<usize> {
         .map(|prop| prepared.geometry.prop_order[prop])
 }
 
-/// What a draw holds in this look, and its surface if that has textures.
+/// A draw's kind under this look's materials, and its surface if that has textures.
 pub fn kind_of<'a>(
     prepared: &'a PreparedScene,
     draw: &Draw,

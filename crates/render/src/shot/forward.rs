@@ -1,4 +1,4 @@
-//! Draws a shot's stones into someone else's render pass, with no film between.
+//! Forward-renders a shot's stones into the application's own render pass, with no film or G-buffer.
 
 use super::{lighting::Environments, prepared::PreparedScene};
 use crate::{
@@ -18,7 +18,7 @@ pub struct Forward {
     prepared: PreparedScene,
     target: Target,
     developing: Developing,
-    /// For stones that reach the screen as they are, and for those that reach it mirrored.
+    /// With opposite culling: for stones of normal winding on screen, and for mirrored ones.
     pipelines: [wgpu::RenderPipeline; 2],
 }
 
@@ -30,7 +30,7 @@ impl Forward {
         environments: Environments,
         target: Target,
     ) -> Result<Self> {
-        // The metal is not ours to draw, so it needs no tree.
+        // The application draws the metal, so no occlusion BVH is needed.
         let mut look = look.clone();
         look.light.occlusion = false;
         let prepared = PreparedScene::new(context, scene, &look, environments)?;
@@ -60,12 +60,12 @@ impl Forward {
         let clip_from_centred = (clip_from_world * world_from_centred).as_mat4();
         let unlit = layout::View { clip_from_world: clip_from_centred, ..Default::default() };
         let mut view = self.prepared.lit(world_from_camera(rows), unlit);
-        let turn = DMat3::from_mat4(world_from_scene) / world_from_scene.x_axis.length();
-        view.environment_from_world = layout::mat3x3(unpadded(view.environment_from_world) * turn);
-        view.world_from_camera = layout::mat3x3(turn.transpose() * unpadded(view.world_from_camera));
+        let rotation = DMat3::from_mat4(world_from_scene) / world_from_scene.x_axis.length();
+        view.environment_from_world = layout::mat3x3(unpadded(view.environment_from_world) * rotation);
+        view.world_from_camera = layout::mat3x3(rotation.transpose() * unpadded(view.world_from_camera));
 
         let (exposure, tone_map) = (self.developing.exposure.exp2(), self.developing.tone_map as u32);
-        let own = layout::Forward { eye: eye.as_vec4(), exposure, tone_map, ..Default::default() };
+        let own = layout::ForwardUniforms { eye: eye.as_vec4(), exposure, tone_map, ..Default::default() };
         let buffers = [gpu.uniform("gemcube view", &view), gpu.uniform("gemcube exposure", &own)];
         let view_group = gpu.bind_group(
             "gemcube view",
@@ -85,7 +85,7 @@ impl Forward {
     }
 }
 
-/// The camera's right, up and backward directions, from the rows of its matrix.
+/// The camera's right, up and backward directions, from the rows of its view-projection matrix.
 fn world_from_camera(rows: DMat4) -> DMat3 {
     let back = -rows.w_axis.truncate().try_normalize().unwrap_or_else(|| rows.z_axis.truncate().normalize_or_zero());
     let [right, up] = [rows.x_axis, rows.y_axis].map(|row| row.truncate().reject_from(back).normalize_or_zero());

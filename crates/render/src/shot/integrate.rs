@@ -1,4 +1,4 @@
-//! A scene and a look with their pipelines: all that is needed to add a sample to a film, but the camera.
+//! A shot: a scene and a look with their pipelines. Given a camera, it adds samples to a film.
 
 use super::{
     lighting::Environments, path_tracer::PathTracer, prepared::PreparedScene, projection::projection,
@@ -41,7 +41,7 @@ impl Shot {
     pub fn new(context: &Context, scene: &Arc<Scene>, look: &Look, environments: Environments) -> Result<Self> {
         let mut prepared = PreparedScene::new(context, scene, look, environments)?;
         let Context { pipelines, compiles_ahead, .. } = context;
-        // Only for our own pass, since other hosts place the stones themselves. `exact` is faster without it.
+        // Only for our own pass, since other hosts place the stones themselves. `exact` is faster without the switch.
         let is_lone = matches!(prepared.records.stones[..], [stone]
             if stone.first_cell == 0 && stone.tracer != tracer_bit(Tracer::Exact));
         prepared.records.set(Switch::LoneStone, is_lone);
@@ -59,7 +59,7 @@ impl Shot {
         Ok(Self { rasteriser, backdrop: None, method, pixel_kinds, prepared })
     }
 
-    /// It is drawn where the look's background would be.
+    /// Sets an image to draw in place of the look's background.
     pub fn set_backdrop(&mut self, picture: &Arc<image::RgbaImage>) {
         self.backdrop = Some(self.context().scene_cache.colours(Some(picture)));
     }
@@ -76,23 +76,23 @@ impl Shot {
         &self.prepared.scene
     }
 
-    /// With what its mode fixes.
+    /// The look, after the overrides that its mode imposes.
     pub fn look(&self) -> &Look {
         &self.prepared.look
     }
 
-    /// What the user should know about how it is drawn.
+    /// Notes for the user about how the shot is drawn, such as fallbacks.
     pub fn notes(&self) -> &[String] {
         &self.prepared.notes
     }
 
-    /// Those that really draw its stones, each once.
+    /// The distinct tracers that draw the stones, with `auto` resolved.
     pub fn tracers(&self) -> Vec<Tracer> {
         let tracers: std::collections::BTreeSet<_> = self.prepared.shapes.iter().map(|shape| shape.tracer).collect();
         tracers.into_iter().collect()
     }
 
-    /// For each number that [`Film::read_instances`] can give.
+    /// The part and the stone of each instance index that [`Film::read_instances`] can give.
     pub fn instances(&self) -> Vec<Instance> {
         self.prepared.geometry.instances(&self.prepared.scene)
     }
@@ -102,8 +102,8 @@ impl Shot {
         self.gpu().submit("sample", |encoder| self.record_sample(encoder, camera, film, Timestamps::NONE));
     }
 
-    /// Works toward this many samples for a moment, and waits for that. Path tracing takes about `budget`, and may
-    /// stop in the middle of a sample.
+    /// Does one short batch of work toward a total of `samples`, and waits for the GPU. Path tracing takes about
+    /// `budget`, and may stop in the middle of a sample.
     pub fn advance(&self, camera: &Camera, film: &mut Film, samples: u32, budget: Duration) -> Result<()> {
         if let Method::Paths(tracer) = &self.method {
             let rasterise = |encoder: &mut _, film: &_| self.start_sample(encoder, camera, film, Timestamps::NONE);
@@ -113,20 +113,20 @@ impl Shot {
         self.gpu().finish()
     }
 
-    /// Filters the noise of a path traced film, unless the look forbids that.
+    /// Denoises a path traced film, unless the look switches denoising off.
     pub fn denoise(&self, film: &mut Film) {
         if matches!(self.method, Method::Paths(_)) {
             film.denoise(&self.context().pipelines.piece);
         }
     }
 
-    /// What the stones see around them, if that is baked.
+    /// Reads back the stones' visibility probes, if the surroundings are baked.
     pub fn read_probes(&self) -> Result<Option<SavedProbes>> {
         let piece = self.prepared.piece.as_ref().filter(|_| self.prepared.records.variant.has(Switch::Probes));
         piece.map(|piece| piece.read_probes(self.gpu(), &self.prepared.geometry)).transpose()
     }
 
-    /// The film has one view buffer, so an encoder can hold only one distinct sample of it.
+    /// The film has one view uniform buffer, so all samples recorded in one submission use the same view.
     pub(super) fn record_sample(
         &self,
         encoder: &mut wgpu::CommandEncoder,

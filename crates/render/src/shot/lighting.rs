@@ -1,4 +1,4 @@
-//! Environments on the GPU, and the user's changes to their light.
+//! Environment cubemaps on the GPU, with the look's gain, tint and rotation.
 
 use crate::{device::Gpu, piece::LightTable};
 use anyhow::Result;
@@ -10,7 +10,7 @@ use gemcube_shaders::Conditions;
 use glam::{DMat3, DVec3, Vec3};
 use std::sync::Arc;
 
-/// Gives the environment of a name. What a name means, such as a file, is the caller's matter.
+/// Loads an environment by name. The caller decides what a name means, such as a file.
 pub type Environments<'a> = &'a dyn Fn(&str, Purpose) -> Result<Cubemap>;
 
 #[derive(Clone)]
@@ -21,7 +21,7 @@ pub struct Cubemap {
     /// The mean texel.
     pub(crate) mean: Vec3,
     pub(crate) lights: Arc<LightTable>,
-    /// A room turns with the camera.
+    /// The built-in room, if this is one. A room is fixed to the camera, and not to the world.
     pub room: Option<&'static Room>,
 }
 
@@ -36,7 +36,7 @@ impl Cubemap {
         }
     }
 
-    /// Someone else's. Its mean and its lamps are not known, and only a poor polish and `traced` need them.
+    /// Wraps the application's cubemap. Its mean and its lights are unknown; only a poor polish and `traced` need them.
     pub fn of_view(texels: &wgpu::TextureView) -> Self {
         Self { texels: texels.clone(), scale: 1.0, mean: Vec3::splat(0.5), lights: Arc::default(), room: None }
     }
@@ -47,26 +47,26 @@ pub struct Lighting {
     pub cubemap: Cubemap,
     /// Radiance is a texel times this, with gain and tint.
     pub scale: Vec3,
-    /// A room has the head's shadow in its texels, but a file needs it added at each look-up.
+    /// Whether the shader adds the shadow of the viewer's head at each lookup. A built-in room has it in its texels.
     pub needs_head_shadow: bool,
-    turn: DMat3,
+    rotation: DMat3,
 }
 
 impl Lighting {
     pub fn new(environments: Environments, (name, purpose): (&str, Purpose), light: &Light) -> Result<Self> {
         let cubemap = environments(name, purpose)?;
         let kelvin = light.temperature.or(cubemap.room.map(|room| room.kelvin));
-        // A room turns about the line of sight, which keeps the viewer's head in its place.
+        // A room rotates about the view axis, which keeps the viewer's head in place.
         let axis = if cubemap.room.is_some() { DVec3::Z } else { DVec3::Y };
         Ok(Self {
             scale: cubemap.scale * light.env_gain * kelvin.map_or(Vec3::ONE, tint),
             needs_head_shadow: cubemap.room.is_none() && light.head_shadow == Some(true),
-            turn: DMat3::from_axis_angle(axis, -light.env_rotation.to_radians()),
+            rotation: DMat3::from_axis_angle(axis, -light.env_rotation.to_radians()),
             cubemap,
         })
     }
 
-    /// What a material record needs of this light and of a look, in the cubemap's texels: the shader applies `scale` last.
+    /// This lighting's and a look's inputs to a material record, in units of texels: the shader applies `scale` last.
     pub fn conditions(&self, look: &Look) -> Conditions {
         let is_ultraviolet = self.cubemap.room.is_some_and(|room| room.is_ultraviolet);
         Conditions {
@@ -79,6 +79,6 @@ impl Lighting {
     }
 
     pub fn environment_from_world(&self, world_from_camera: DMat3) -> DMat3 {
-        if self.cubemap.room.is_some() { self.turn * world_from_camera.transpose() } else { self.turn }
+        if self.cubemap.room.is_some() { self.rotation * world_from_camera.transpose() } else { self.rotation }
     }
 }

@@ -1,4 +1,4 @@
-//! A scene in one look, ready to draw: onto a film, into someone else's pass, or in another engine.
+//! A scene in one look, ready to draw: onto a film, into the application's render pass, or in another engine.
 
 mod draw_states;
 mod forward;

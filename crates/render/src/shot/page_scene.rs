@@ -21,10 +21,10 @@ use std::{ops::Range, sync::Arc};
 /// Instances are numbered stones first, then props, each in the order in which they are drawn.
 pub struct PageScene {
     pub centred_from_world: DAffine3,
-    /// Each instance's place in the scene's stones, or in its props.
+    /// The scene's index of each stone instance, and below of each prop instance.
     pub stone_order: Vec<usize>,
     pub prop_order: Vec<usize>,
-    /// The instances of each, and whether they are mirrored stones.
+    /// Each draw's instances, and whether they are mirrored stones.
     pub draws: Vec<(Range<u32>, bool)>,
     pub placements: Vec<[Vec4; 3]>,
     pub stones: Vec<layout::Stone>,
@@ -34,16 +34,16 @@ pub struct PageScene {
     pub rows: Vec<Vec4>,
     pub cells: Vec<u32>,
     pub variant: Variant,
-    /// What a gem that is chosen live gets its record under.
+    /// The inputs for the material record of any gem that the page switches to.
     pub conditions: Conditions,
     /// For each stone instance, the row at which its shape's inclusions start.
     pub inclusion_starts: Vec<u32>,
     pub piece: Option<PieceTables>,
 }
 
-/// What light meets outside a stone.
+/// The data for rays outside the stones.
 pub struct PieceTables {
-    /// They follow the tables' own: the stones' hulls, then the props' tree.
+    /// Rows to append to [`PageScene::rows`]: the shapes' BLASes, then the props' BVH.
     pub rows: Vec<Vec4>,
     pub record: layout::Piece,
     pub piece_rows: Vec<Vec4>,
@@ -52,7 +52,7 @@ pub struct PieceTables {
 }
 
 impl Portable<'_> {
-    /// Its cubemaps are this wide, and its props' tree has at most this many triangles.
+    /// `width` is the resolution of the normal cubemaps, and `max_triangles` the budget of the props' BVH.
     pub fn page_scene(&self, width: u32, max_triangles: usize) -> Result<PageScene> {
         let prepared = &self.shot.prepared;
         let (scene, geometry) = (&*prepared.scene, &*prepared.geometry);

@@ -14,18 +14,18 @@ const FIRST_GROUPS: u32 = 512;
 const FIRST_GROUPS_IN_SOFTWARE: u32 = 16;
 /// WebGPU's default limit for a dispatch.
 const MAX_GROUPS: u32 = 65_535;
-const MAX_SAMPLES_A_WAIT: u32 = 32;
-/// A sample has a photon for every second pixel, within these.
+const MAX_SAMPLES_PER_WAIT: u32 = 32;
+/// A sample traces one photon for every two pixels, clamped to this range.
 const PHOTONS: [u32; 2] = [1 << 12, 1 << 19];
 
 pub struct PathTracer {
     pixels: wgpu::ComputePipeline,
-    /// If there is a lamp, and something matt for its caustics to fall on.
+    /// Present if an environment has a light, and there is a diffuse surface or a ground to receive caustics.
     photons: Option<wgpu::ComputePipeline>,
     has_features: bool,
 }
 
-/// Records the rasterising that a sample starts with.
+/// Records the G-buffer pass that starts a sample.
 pub type Rasterise<'a> = &'a dyn Fn(&mut wgpu::CommandEncoder, &Film);
 
 impl PathTracer {
@@ -43,7 +43,7 @@ impl PathTracer {
         }
     }
 
-    /// Works toward this many samples for about `budget`, and waits for that.
+    /// Works toward a total of `samples` for about `budget`, and waits for the GPU.
     pub fn advance(
         &self,
         prepared: &PreparedScene,
@@ -63,7 +63,7 @@ impl PathTracer {
             let slices = if is_first { groups.div_ceil(first_groups) } else { budgets.ceil() as u32 };
             paths.slices = slices.clamp(groups.div_ceil(MAX_GROUPS), groups);
             if paths.slices == 1 && !is_first {
-                whole_samples = (budgets.recip() as u32).clamp(1, MAX_SAMPLES_A_WAIT).min(wanted);
+                whole_samples = (budgets.recip() as u32).clamp(1, MAX_SAMPLES_PER_WAIT).min(wanted);
             }
         }
         let before = film.samples;
@@ -76,7 +76,7 @@ impl PathTracer {
         Ok(())
     }
 
-    /// A whole sample at once, for timing it. The marks are around the paths from the eye.
+    /// Records a whole sample as one slice, for timing. The shading timestamps cover the camera paths, not the photons.
     pub fn record_sample(
         &self,
         prepared: &PreparedScene,
@@ -94,7 +94,8 @@ impl PathTracer {
         Aovs { photons: self.photons.is_some(), features: self.has_features }
     }
 
-    /// Photons must all have landed before a pixel reads them, so a sample of several slices has steps for them first.
+    /// Records one step of a sample. All photons must be splatted before a pixel reads them, so a sample of several
+    /// slices runs all its photon steps first.
     fn record_step(
         &self,
         prepared: &PreparedScene,

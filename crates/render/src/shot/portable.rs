@@ -14,20 +14,20 @@ pub struct Portable<'a> {
     /// Whether the tracer reads the cubemap of normals and distances.
     pub reads_texels: bool,
     pub variant: Variant,
-    /// What the user should know about how it is drawn.
+    /// Notes for the user about how the shot is drawn, such as fallbacks.
     pub notes: Vec<String>,
     pub(super) shapes: Vec<layout::Stone>,
     pub(super) traced: Vec<TracedShape>,
 }
 
 impl<'a> Portable<'a> {
-    /// With facet maps no wider than this. A coarser one is as exact, and a little slower.
-    pub fn new(shot: &'a Shot, widest: u32) -> Result<Self> {
+    /// `max_side` limits the facet maps' resolution. A coarser map is just as exact, and a little slower.
+    pub fn new(shot: &'a Shot, max_side: u32) -> Result<Self> {
         let prepared = &shot.prepared;
         prepared.require_light_loop("exported")?;
         let traced =
             prepared.context.bakes.traced_shapes(&prepared.scene, prepared.look.tracing.tracer, true, usize::MAX);
-        let traced: Vec<_> = traced.into_iter().map(|shape| shape.no_wider_than(widest)).collect();
+        let traced: Vec<_> = traced.into_iter().map(|shape| shape.no_wider_than(max_side)).collect();
         let Packed { rows, cells, reads_texels, shapes } = Packed::new(&traced, prepared.look.materials.clarity);
         let records = Records::new(&prepared.scene, &prepared.geometry, &shapes, &prepared.look, &prepared.lighting);
         // The host may give a colourless stone a colour.
@@ -55,13 +55,13 @@ impl<'a> Portable<'a> {
         stones.map(|(stone, optics)| layout::Optics::new(optics, &scene.shapes[stone.shape], &conditions)).collect()
     }
 
-    /// The light of one sample's `View`, for a camera that is not turned, and with no props' tree.
+    /// The bytes of a `View` with one sample's lighting, an identity camera rotation, and no occlusion BVH.
     pub fn view_record(&self, sample: u32) -> Vec<u8> {
         let lit = self.shot.prepared.lit(DMat3::IDENTITY, layout::View { sample, ..Default::default() });
         bytemuck::bytes_of(&layout::View { occluders: 0, occluders_from_world: Vec4::ZERO, ..lit }).into()
     }
 
-    /// The part of `Post` that the settings decide.
+    /// The bytes of a `Post` with the fields that depend only on the settings.
     pub fn post_record(&self, developing: &Developing) -> Vec<u8> {
         bytemuck::bytes_of(&post_record(self.shot.look(), developing)).into()
     }

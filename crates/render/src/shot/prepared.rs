@@ -1,4 +1,4 @@
-//! A scene and a look, as the shaders' bindings. Every pass that runs the light loop starts from this.
+//! A scene and a look, uploaded and bound for the shaders. Every pass that runs the light loop starts from this.
 
 use super::{
     lighting::{Environments, Lighting},
@@ -27,16 +27,16 @@ use glam::{DMat3, DMat4, Vec4};
 use std::sync::Arc;
 use wgpu::BindingResource::{Sampler, TextureView};
 
-/// The stones, their tables and the path tracer's four sums.
+/// The path tracer's storage buffers: the stones, the tables' rows, the film, the photon splats and two AOVs.
 const TRACED_BUFFERS: u32 = 6;
 
 pub struct PreparedScene {
     pub context: Context,
     pub scene: Arc<Scene>,
-    /// With what its mode fixes, and the surroundings that it needs.
+    /// The look, after its mode's overrides, and with surroundings off where they would change nothing.
     pub look: Look,
     pub route: Route,
-    /// What the user should know about how it is drawn.
+    /// Notes for the user about how the shot is drawn, such as fallbacks.
     pub notes: Vec<String>,
     pub shapes: Vec<TracedShape>,
     pub geometry: Arc<Geometry>,
@@ -44,9 +44,9 @@ pub struct PreparedScene {
     pub group: wgpu::BindGroup,
     pub lighting: Lighting,
     pub metal_lighting: Lighting,
-    /// For each of the scene's props.
+    /// One for each prop, in the scene's order.
     pub surfaces: Vec<Surface>,
-    /// Unless it has no surroundings.
+    /// The bindings for rays through the whole piece. `None` if surroundings are off.
     pub piece: Option<PieceBindings>,
     occluders: u32,
     occluders_from_world: Vec4,
@@ -162,14 +162,14 @@ impl PreparedScene {
         })
     }
 
-    /// For a host that takes only the light loop. `fate` is what cannot be done without it, such as "exported".
-    pub fn require_light_loop(&self, fate: &str) -> Result<()> {
+    /// Fails unless the integrator is the light loop. `action` completes the error's "cannot be", as in "exported".
+    pub fn require_light_loop(&self, action: &str) -> Result<()> {
         let has_it = self.look.integrator == Integrator::Physical;
-        require!(has_it, BadValue, "the showpiece has a shader of its own, and cannot be {fate}");
+        require!(has_it, BadValue, "the showpiece has a shader of its own, and cannot be {action}");
         Ok(())
     }
 
-    /// Adds the light to a view that holds its projection and sample number.
+    /// Fills in the lighting fields of a view that already holds its projection and sample index.
     pub fn lit(&self, world_from_camera: DMat3, view: layout::View) -> layout::View {
         let environment_from_world = self.lighting.environment_from_world(world_from_camera);
         let world_from_first_stone =
@@ -197,7 +197,7 @@ impl PreparedScene {
     }
 }
 
-/// A loose stone has nothing around it, and the light loop alone has no noise.
+/// Switches surroundings off where they add nothing, as around a loose stone: the light loop alone has no noise.
 fn needed_surroundings(scene: &Scene, look: &Look) -> Surroundings {
     let is_needless = match (&scene.stones[..], &scene.props[..], look.tracing.surroundings) {
         ([stone], [], Surroundings::Traced) => look.backdrop.shadow == 0.0 && is_convex(&scene.shapes[stone.shape]),
@@ -211,7 +211,7 @@ fn needed_surroundings(scene: &Scene, look: &Look) -> Surroundings {
     }
 }
 
-/// A shape that is too fine to test quickly counts as not.
+/// A shape with too many facets to test quickly counts as not convex.
 fn is_convex(shape: &Shape) -> bool {
     let (planes, points) = (shape.mesh.planes(), shape.mesh.positions());
     planes.len() * points.len() < 1 << 24

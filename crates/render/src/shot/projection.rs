@@ -5,14 +5,14 @@ use gemcube_model::Camera;
 use gemcube_shaders::layout::{self, mat3x3};
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
 
-/// The part of a view that follows from the camera, the tile and the sample's offset.
+/// The fields of `View` that follow from the camera, the tile and the sample's subpixel offset.
 pub fn projection(camera: &Camera, geometry: &Geometry, film: &Film) -> layout::View {
     let [eye, target] = [camera.eye, camera.target].map(|point| geometry.centred_from_world.transform_point3(point));
     let DMat3 { x_axis: right, y_axis: up, z_axis: back } = camera.world_from_camera();
     let (lens, focus_depth) = lens(camera, geometry, film.samples);
     let eye = eye + right * lens.x + up * lens.y;
     let picture = film.picture_size.as_dvec2();
-    // Lengths across the frame: at unit depth for a perspective, and at any depth without one.
+    // Half the frame's size: at unit depth for a perspective camera, and at any depth for an orthographic one.
     let half_frame =
         camera.half_frame(picture.x / picture.y) * if camera.orthographic { eye.distance(target) } else { 1.0 };
     let per_pixel = 2.0 * half_frame / picture * DVec2::new(1.0, -1.0);
@@ -47,7 +47,7 @@ pub fn projection(camera: &Camera, geometry: &Geometry, film: &Film) -> layout::
     }
 }
 
-/// Where on the lens a sample's rays start, and the depth at which those of all samples meet. The first is in the middle.
+/// A sample's position on the thin lens, and the focus distance. Sample 0 is at the lens's centre.
 fn lens(camera: &Camera, geometry: &Geometry, sample: u32) -> (DVec2, f64) {
     let scale = geometry.centred_from_world.x_axis.x;
     let depth = scale * (camera.eye - camera.focus).dot(camera.world_from_camera().z_axis);

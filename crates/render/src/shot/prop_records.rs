@@ -1,21 +1,21 @@
-//! What the rasteriser needs to know of each prop's surface.
+//! Each prop's material, as per-instance data for the G-buffer pass.
 
 use super::prepared::PreparedScene;
 use gemcube_model::{Pattern, Pose, Prop, Surface, points::corners};
 use glam::{DVec3, Vec4};
 
-/// An alpha that no texel's can bring below a cutoff.
+/// An alpha factor so large that no texture's alpha can bring it below a cutoff.
 const OPAQUE: f32 = 1e9;
 
-/// The vertex attributes of one instance, as `surfaces.wgsl` has them.
+/// The vertex attributes of one instance, as `raster.wgsl` has them.
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct PropRecord {
     colour_and_roughness: Vec4,
     metallic_alpha_cutoff_and_pattern: Vec4,
-    /// What a pattern is measured from: around the subject for a finish, and around the prop for a gem.
+    /// The sphere that positions and scales a pattern: the subject's for a metal's finish, and the prop's for a gem.
     sphere: Vec4,
-    /// Through a ring.
+    /// The axis through a ring's hole.
     axis: Vec4,
 }
 
@@ -25,8 +25,8 @@ impl PropRecord {
     }
 }
 
-/// Instances are numbered across stones and props, so the stones' places are kept empty.
-/// With `may_change`, each suits any finish.
+/// One record for each instance, so the stones get empty ones. With `may_change`, every record has the sphere and axis
+/// that a later change of finish needs.
 pub fn prop_records(
     PreparedScene { scene, geometry, surfaces, .. }: &PreparedScene,
     may_change: bool,

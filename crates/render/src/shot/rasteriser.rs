@@ -1,4 +1,5 @@
-//! Finds what each pixel sees: with the GPU's own rasteriser, or with ours where that is faster and can draw the shot.
+//! Fills the G-buffer: with the hardware rasteriser, or with the software one where that is faster and supports the
+//! shot.
 
 use super::{
     draw_states::{DrawState, draw_states, kind_of},
@@ -14,8 +15,8 @@ use gemcube_shaders::{Switch, layout};
 use std::sync::{Arc, OnceLock};
 use wgpu::BufferUsages;
 
-/// The depth of the scene's centre, in its radii, past which nothing needs clipping.
-const CLEAR_DEPTH: f32 = 1.05;
+/// If the scene's centre is at least this deep, in the scene's radii, nothing needs near-plane clipping.
+const MIN_UNCLIPPED_DEPTH: f32 = 1.05;
 
 pub struct Rasteriser {
     materials: Vec<PropRecord>,
@@ -57,7 +58,7 @@ impl Rasteriser {
         self.draw_states.get_or_init(|| draw_states(prepared, &self.materials))
     }
 
-    /// `view` is what the film's buffer holds.
+    /// `view` must match the film's view uniform.
     pub fn record(
         &self,
         prepared: &PreparedScene,
@@ -65,7 +66,7 @@ impl Rasteriser {
         (film, view): (&Film, &layout::View),
         timestamps: Timestamps,
     ) {
-        match self.in_compute.as_ref().filter(|_| view.depth_plane.w > CLEAR_DEPTH) {
+        match self.in_compute.as_ref().filter(|_| view.depth_plane.w > MIN_UNCLIPPED_DEPTH) {
             Some((software_rasteriser, triangles)) => software_rasteriser.record(encoder, triangles, film, timestamps),
             None => self.record_draws(prepared, encoder, film, timestamps),
         }

@@ -1,4 +1,4 @@
-//! What the shader needs to know of each stone, and which variant of it they need together.
+//! Each stone's shader record, and the shader variant that the stones need together.
 
 use super::lighting::Lighting;
 use crate::{scene::Geometry, tables::max_software_sdf_bounces};
@@ -17,9 +17,9 @@ use glam::Vec3;
 pub struct Records {
     /// In the order of the geometry's stones.
     pub stones: Vec<layout::Stone>,
-    /// With no more than these stones need.
+    /// The variant specialised for exactly these stones.
     pub variant: Variant,
-    /// It draws the same picture, and any other gems in their place.
+    /// A general variant, which draws the same picture and also supports any other gems.
     pub for_any_gem: Variant,
 }
 
@@ -59,7 +59,7 @@ impl Records {
             .with(Switch::Ground, look.backdrop.shadow > 0.0);
         let with_gems = |any: &dyn Fn(fn(&layout::Optics) -> bool) -> bool| {
             let variant = of_scene.with_gems(look.tracing.fire, any);
-            // `exact` compiles to slower code without its absorption.
+            // `exact` compiles to slower code when absorption is compiled out.
             let is_colourless = variant.has(Switch::Colourless) && tracers & tracer_bit(Tracer::Exact) == 0;
             let emits = variant.has(Switch::Fluorescence) && conditions.ultraviolet != Vec3::ZERO;
             variant.with(Switch::Colourless, is_colourless).with(Switch::Fluorescence, emits)

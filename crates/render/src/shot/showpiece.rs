@@ -14,7 +14,7 @@ pub struct Showpiece {
 impl Showpiece {
     pub fn new(PreparedScene { context, route, .. }: &PreparedScene) -> Self {
         let (gpu, pipelines) = (&context.gpu, &context.pipelines);
-        let uniform = gpu.uniform("showpiece", &layout::Showpiece::default());
+        let uniform = gpu.uniform("showpiece", &layout::ShowpieceUniforms::default());
         Self {
             shading: pipelines.standalone(sources::showpiece_pass, "showpiece", *route),
             group: gpu.bind_group("showpiece", &pipelines.uniform_layout, &[uniform.as_entire_binding()]),
@@ -22,10 +22,10 @@ impl Showpiece {
         }
     }
 
-    /// Its colours depend on where the camera is.
+    /// Updates the uniforms for a camera, since the stone's colours depend on the viewpoint.
     pub fn aim(&self, gpu: &Gpu, camera: &Camera) {
         let weights = colour_weights(camera.world_from_camera().z_axis).as_vec3();
-        let record = layout::Showpiece { eye: camera.eye.as_vec3(), weights, ..Default::default() };
+        let record = layout::ShowpieceUniforms { eye: camera.eye.as_vec3(), weights, ..Default::default() };
         gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&record));
     }
 }

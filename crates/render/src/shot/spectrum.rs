@@ -1,7 +1,7 @@
-//! Spectral fire. For each sample, each channel draws a wavelength from its own response curve.
+//! Spectral dispersion ("fire"). In each sample, each channel importance-samples a wavelength from its response curve.
 //!
 //! The curves are the CIE 1931 observer in sRGB, without the negative lobes that no display can show.
-//! Every path keeps the weight 1, so white is exactly white after any number of samples.
+//! Every wavelength sample has weight 1, so white is exactly white after any number of samples.
 
 use gemcube_model::spectrum::{WAVELENGTHS_NM, response};
 use glam::Vec3;
@@ -12,7 +12,7 @@ const B_NM: f32 = 686.7;
 const D_NM: f32 = 589.3;
 const G_NM: f32 = 430.8;
 
-/// For each channel, how far its index lies from the quoted one, as a share of the dispersion.
+/// For each channel, the sampled refractive index minus the quoted one, as a fraction of the dispersion.
 pub fn index_shifts(sample: u32) -> Vec3 {
     const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
     let quantile = (0.5 + f64::from(sample) * GOLDEN_RATIO).fract() as f32;

@@ -12,15 +12,15 @@ use glam::{UVec2, Vec4};
 use image::{ImageBuffer, Pixel, Rgba32FImage, RgbaImage};
 use std::time::Duration;
 
-/// It fits WebGPU's default limits, and keeps each submission short enough for a driver's watchdog.
+/// A tile of this side fits WebGPU's default limits, and keeps each submission short enough for a driver's watchdog.
 const TILE_SIDE: u32 = 2048;
-/// A picture of several tiles takes its glow from a small copy of the whole.
+/// A picture of several tiles takes its bloom from a small render of the whole frame.
 const BLOOM_SOURCE_SIDE: u32 = 1024;
 const BLOOM_SOURCE_SAMPLES: u32 = 16;
 /// How long one submission of the path tracer should take. Windows resets a GPU after 2 seconds.
 const SUBMISSION: Duration = Duration::from_millis(100);
 
-/// Hears the share of a picture that is done.
+/// A callback that receives the fraction of the picture that is done.
 pub type Progress<'a> = &'a mut dyn FnMut(f32);
 
 impl Shot {
@@ -74,7 +74,7 @@ impl Shot {
         .await
     }
 
-    /// The picture on a film that is not a tile.
+    /// Post-processes a film and reads the picture back. The film must be a whole picture, not a tile.
     pub fn read_picture(&self, film: &Film, developing: &Developing) -> Result<RgbaImage> {
         pollster::block_on(self.read_picture_async(film, developing))
     }
@@ -84,7 +84,7 @@ impl Shot {
         RgbaImage::from_raw(film.size.x, film.size.y, bytes).context("the GPU returned too few pixels")
     }
 
-    /// Likewise into a target of the film's size and of [`PICTURE_FORMAT`], with no wait.
+    /// Post-processes a film into a target of the film's size and of [`PICTURE_FORMAT`], without waiting.
     pub fn post_process(&self, film: &Film, developing: &Developing, bloom: &Bloom, target: &wgpu::TextureView) {
         self.gpu()
             .submit("post", |encoder| self.record_post(encoder, film, developing, (bloom, target), Timestamps::NONE));

@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 const WARM_UP: Duration = Duration::from_millis(200);
 const MEASURED: Duration = Duration::from_millis(400);
 const MIN_FRAMES: usize = 3;
-const MAX_FRAMES_A_BATCH: u32 = 32;
+const MAX_FRAMES_PER_BATCH: u32 = 32;
 
-/// Milliseconds.
+/// The distribution of some timings, in milliseconds.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Spread {
     pub median: f64,
@@ -22,7 +22,7 @@ pub struct Spread {
 }
 
 impl Spread {
-    /// There must be at least one.
+    /// `times` must not be empty.
     pub fn of(mut times: Vec<f64>) -> Self {
         times.sort_by(f64::total_cmp);
         let percentile = |share: f64| times[((times.len() - 1) as f64 * share).round() as usize];
@@ -36,9 +36,9 @@ pub struct Timing {
     pub shading_ms: Spread,
     /// Rasterising, shading, bloom and tone mapping.
     pub frame_ms: Spread,
-    /// The rasterising alone.
+    /// The G-buffer pass alone.
     pub surfaces_ms: Spread,
-    /// Without timestamps, all are the CPU's clock around whole frames.
+    /// Whether the GPU has timestamp queries. If not, all three timings are the CPU's clock around whole frames.
     pub gpu_timestamps: bool,
 }
 
@@ -52,7 +52,7 @@ impl Shot {
         // The first frame pays for compiling.
         run(1)?;
         let (start, mut times) = (Instant::now(), run(1)?);
-        let frames = (MEASURED.div_duration_f64(start.elapsed()) as u32 / 8).clamp(1, MAX_FRAMES_A_BATCH);
+        let frames = (MEASURED.div_duration_f64(start.elapsed()) as u32 / 8).clamp(1, MAX_FRAMES_PER_BATCH);
         while start.elapsed() < WARM_UP {
             times.clear();
             run(frames)?;

@@ -1,4 +1,4 @@
-//! A long array that shaders index, kept in whichever form this adapter reads faster.
+//! A long array that shaders index, as a storage buffer or a flat texture, whichever this adapter reads faster.
 
 use crate::device::Gpu;
 use anyhow::Result;

@@ -13,7 +13,7 @@ use wgpu::{TextureFormat, TextureViewDimension::CubeArray};
 
 /// The texels that all shapes' normal cubemaps share: 64 MB.
 const TEXEL_BUDGET: usize = 8 << 20;
-const ROUGH_SIZE: u32 = 64;
+const COARSE_SIZE: u32 = 64;
 
 pub fn limit(gpu: &Gpu) -> usize {
     gpu.device.limits().max_texture_array_layers as usize / 6
@@ -30,7 +30,7 @@ fn require_room(gpu: &Gpu, count: usize) -> Result<()> {
     Ok(())
 }
 
-/// With no maps it is one blank cube, since the binding needs a texture.
+/// One cube for each facet map, or one blank cube if there are none, since the binding needs a texture.
 fn of_maps(
     gpu: &Gpu,
     maps: &[&FacetMap],
@@ -57,7 +57,7 @@ fn of_maps(
     )
 }
 
-/// Each cell's entry. Sizes are powers of two, so a smaller map's cells are whole blocks of texels.
+/// Cubes of each cell's entry. Sizes are powers of two, so a smaller map's cells are whole blocks of texels.
 pub fn entries(gpu: &Gpu, maps: &[&FacetMap]) -> Result<wgpu::TextureView> {
     require_room(gpu, maps.len())?;
     let size = maps.iter().map(|map| map.size()).max().unwrap_or(1);
@@ -67,9 +67,9 @@ pub fn entries(gpu: &Gpu, maps: &[&FacetMap]) -> Result<wgpu::TextureView> {
     Ok(of_maps(gpu, maps, size, entry))
 }
 
-/// The plane under each texel's middle: a quick first step with no splits.
-pub fn rough_planes(gpu: &Gpu, maps: &[&FacetMap]) -> wgpu::TextureView {
-    let size = maps.iter().map(|map| map.size() / 2).max().unwrap_or(1).clamp(1, ROUGH_SIZE);
+/// Small cubes of the facet plane under each texel's centre, for the baked walk's first step, which skips the splits.
+pub fn coarse_planes(gpu: &Gpu, maps: &[&FacetMap]) -> wgpu::TextureView {
+    let size = maps.iter().map(|map| map.size() / 2).max().unwrap_or(1).clamp(1, COARSE_SIZE);
     of_maps(gpu, maps, size, |map, texel| map.facet_toward(cube::direction(texel, size)))
 }
 

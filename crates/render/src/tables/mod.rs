@@ -1,4 +1,4 @@
-//! What the tracers walk, for all of a scene's shapes at once.
+//! The tracers' acceleration data ("tables") on the GPU, for all of a scene's shapes at once.
 
 mod array;
 mod cubes;
@@ -18,10 +18,10 @@ use glam::Vec4;
 use std::sync::Arc;
 use wgpu::TextureFormat;
 
-/// Enough to switch among all tracers at once, and few enough that trying every grade piles up none.
-const KEPT: usize = 8;
+/// Enough entries to switch among all tracers without an upload, and few enough that clarity grades do not pile up.
+const CACHE_CAPACITY: usize = 8;
 
-pub struct Tables {
+pub struct TracerTables {
     pub rows: ShaderArray,
     pub cells: ShaderArray,
     /// Normals and distances or, for `baked` on a GPU, planes for its first step.
@@ -30,13 +30,13 @@ pub struct Tables {
     pub shapes: Vec<layout::Stone>,
     /// The first row of the props' BVH, if the tables hold one.
     pub occluders: u32,
-    /// For each shape, if they were asked for.
+    /// Each shape's BLAS, if [`Outside::has_blases`].
     pub blases: Vec<Blas>,
 }
 
 /// What the tables hold for rays outside the stones.
 pub struct Outside<'a> {
-    /// The props' BVH, and what stands for it.
+    /// The identity of the props' BVH, for the cache key, and its rows.
     pub props: Option<(Id, &'a [Vec4])>,
     pub has_blases: bool,
 }
@@ -44,12 +44,12 @@ pub struct Outside<'a> {
 pub struct TableCache {
     gpu: Gpu,
     form: TableForm,
-    kept: Cache<(Vec<Tracer>, Clarity, bool), Arc<Tables>>,
+    kept: Cache<(Vec<Tracer>, Clarity, bool), Arc<TracerTables>>,
 }
 
 impl TableCache {
     pub fn new(gpu: &Gpu, form: TableForm) -> Self {
-        Self { gpu: gpu.clone(), form, kept: Cache::with_capacity(KEPT) }
+        Self { gpu: gpu.clone(), form, kept: Cache::with_capacity(CACHE_CAPACITY) }
     }
 
     pub fn sweep(&self) {
@@ -71,7 +71,7 @@ impl TableCache {
         shapes: &[TracedShape],
         clarity: Clarity,
         outside: &Outside,
-    ) -> Result<Arc<Tables>> {
+    ) -> Result<Arc<TracerTables>> {
         let ids = shapes.iter().flat_map(|one| [Id::of(&one.shape)].into_iter().chain(one.bake.as_ref().map(Id::of)));
         let tracers = shapes.iter().map(|one| one.tracer).collect();
         let ids = ids.chain(outside.props.as_ref().map(|(id, _)| id.clone()));
@@ -81,7 +81,13 @@ impl TableCache {
         })
     }
 
-    fn upload(&self, bakes: &Bakes, traced: &[TracedShape], clarity: Clarity, outside: &Outside) -> Result<Tables> {
+    fn upload(
+        &self,
+        bakes: &Bakes,
+        traced: &[TracedShape],
+        clarity: Clarity,
+        outside: &Outside,
+    ) -> Result<TracerTables> {
         let (gpu, form) = (&self.gpu, self.form);
         let Packed { mut rows, cells, reads_texels, mut shapes } = Packed::new(traced, clarity);
         let blases = if outside.has_blases { packed::add_blases(traced, &shapes, &mut rows) } else { Vec::new() };
@@ -97,10 +103,10 @@ impl TableCache {
             }
             ShaderArray::Texture(cubes::entries(gpu, &cubed)?)
         };
-        Ok(Tables {
+        Ok(TracerTables {
             rows: ShaderArray::new(gpu, form, "facets of the distinct stone shapes", TextureFormat::Rgba32Float, rows)?,
             cells,
-            texels: if reads_texels { cubes::normals(gpu, bakes, traced)? } else { cubes::rough_planes(gpu, &cubed) },
+            texels: if reads_texels { cubes::normals(gpu, bakes, traced)? } else { cubes::coarse_planes(gpu, &cubed) },
             shapes,
             occluders: first_occluder,
             blases,

@@ -10,10 +10,11 @@ use gemcube_shaders::{inclusion_rows, layout, tracer_bit};
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
-/// `sdf` takes a mesh's largest facets only, since its cost grows with each.
+/// `sdf` uses at most this many of a mesh's facets, since its cost grows with each: the largest, or on a curved shape
+/// an even subset.
 const MAX_HALF_SPACES: usize = 1024;
-/// `sdf.wgsl` tests this many half-spaces in each turn of its loop.
-const HALF_SPACES_A_TURN: usize = 16;
+/// `sdf.wgsl` tests this many half-spaces in each iteration of its loop.
+const HALF_SPACES_PER_ITERATION: usize = 16;
 
 /// One shape's record, and its rows.
 type ShapeTables = (layout::Stone, Vec<Vec4>);
@@ -51,26 +52,26 @@ impl Packed {
     }
 }
 
-/// A shape's triangles, for rays that come from outside.
+/// A shape's triangle BVH, for rays that come from outside the stone.
 #[derive(Clone, Copy)]
 pub struct Blas {
     pub root: u32,
     pub normals_offset: u32,
-    /// Its box, in unit space.
+    /// The bounding box, in unit space.
     pub middle: Vec3,
     pub half_size: Vec3,
-    /// How near its surface comes to its centre.
-    thinness: f32,
+    /// The distance from the centre to the nearest facet's plane, in radii.
+    inradius: f32,
 }
 
 impl Blas {
-    /// Such as a watch's glass.
+    /// Whether the shape is a thin sheet, such as a watch's glass.
     pub fn is_pane(&self) -> bool {
-        self.thinness < 0.12
+        self.inradius < 0.12
     }
 }
 
-/// A shape that `exact` draws has its tree already.
+/// Appends each shape's BLAS to `rows`. A shape that `exact` draws reuses the BVH that is already there.
 pub fn add_blases(traced: &[TracedShape], records: &[layout::Stone], rows: &mut Vec<Vec4>) -> Vec<Blas> {
     let trees: Vec<_> = traced.par_iter().map(|one| (one.tracer != Tracer::Exact).then(|| exact(&one.shape))).collect();
     let blas = |((one, record), tree): ((&TracedShape, &layout::Stone), Option<ShapeTables>)| {
@@ -82,8 +83,8 @@ pub fn add_blases(traced: &[TracedShape], records: &[layout::Stone], rows: &mut 
         let mesh = &one.shape.mesh;
         let (low, high) =
             mesh.positions().iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &at| (low.min(at), high.max(at)));
-        let thinness = mesh.planes().iter().map(|plane| plane.w).fold(1.0, f32::min);
-        Blas { root, normals_offset, middle: low.midpoint(high), half_size: (high - low) / 2.0, thinness }
+        let inradius = mesh.planes().iter().map(|plane| plane.w).fold(1.0, f32::min);
+        Blas { root, normals_offset, middle: low.midpoint(high), half_size: (high - low) / 2.0, inradius }
     };
     traced.iter().zip(records).zip(trees).map(blas).collect()
 }
@@ -129,21 +130,21 @@ fn sdf(shape: &Shape) -> ShapeTables {
             |plane: &glam::DVec4| plane.with_w((plane.w - plane.truncate().dot(mesh.centre())) / mesh.radius());
         half_spaces.planes.iter().map(|plane| in_unit_space(plane).as_vec4()).collect()
     } else {
-        // A sliver's plane can cut through the stone, so each plane moves out until it touches the hull.
+        // A sliver's plane can cut through the stone, so each plane moves out until it touches the convex hull.
         let support = |normal: Vec3| mesh.positions().iter().map(|point| point.dot(normal)).fold(f32::MIN, f32::max);
         let step = mesh.planes().len().div_ceil(MAX_HALF_SPACES);
         let step = if shape.corner_normals.is_some() { step } else { 1 };
         let largest = mesh.planes().iter().step_by(step).take(MAX_HALF_SPACES);
         largest.map(|plane| plane.with_w(support(plane.truncate()))).collect()
     };
-    rows.resize(rows.len().next_multiple_of(HALF_SPACES_A_TURN), rows[0]);
+    rows.resize(rows.len().next_multiple_of(HALF_SPACES_PER_ITERATION), rows[0]);
     record.size = rows.len() as u32;
     (record, rows)
 }
 
-/// The most bounces that `sdf` can take within the software adapter's cap of 65,535 loop turns for
-/// one shader call. Past that it would give a wrong picture, with no error.
+/// The most bounces that `sdf` can take within the software adapter's cap of 65,535 loop iterations for one invocation.
+/// Past the cap, the adapter would give a wrong picture, with no error.
 pub fn max_software_sdf_bounces(half_spaces: u32, paths: u32) -> u32 {
     const STEPS: u32 = 80;
-    65_000 / (paths * (STEPS * (half_spaces / HALF_SPACES_A_TURN as u32 + 2) + 20))
+    65_000 / (paths * (STEPS * (half_spaces / HALF_SPACES_PER_ITERATION as u32 + 2) + 20))
 }
