@@ -2,7 +2,8 @@ use crate::{FacetMap, GemMesh};
 use glam::DVec3;
 use half::f16;
 
-/// What a shader needs to bounce light inside one stone shape.
+/// The baked data that a shader needs to bounce light inside one stone shape: a cubemap of normals and
+/// distances, and a [`FacetMap`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bake {
     pub(crate) centre: DVec3,
@@ -17,34 +18,34 @@ impl Bake {
     #[cfg(feature = "gpu")]
     pub const TEXEL_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
-    /// The point that the cubemap is seen from, in the mesh's own space.
+    /// The cubemap's viewpoint (the stone's centre of mass), in the mesh's own space.
     pub fn centre(&self) -> DVec3 {
         self.centre
     }
 
-    /// The unit of every baked distance, in the mesh's own units.
+    /// The stone's bounding radius in the mesh's own units. Every baked distance is a multiple of this radius.
     pub fn radius(&self) -> f64 {
         self.radius
     }
 
-    /// The width of a face, in texels.
+    /// The width of a cubemap face, in texels.
     pub fn resolution(&self) -> u32 {
         self.resolution
     }
 
-    /// The inward normal and the distance in radii, in the order of [`crate::cube`].
-    /// Never filter them: a blend of two normals is a facet that does not exist.
+    /// The cubemap's texels, in the order of [`crate::cube`]: the inward normal in xyz, and the distance from the
+    /// centre, in radii, in w. Sample them unfiltered: a blend of two normals is a facet that does not exist.
     pub fn texels(&self) -> &[[f16; 4]] {
         &self.texels
     }
 
-    /// The facet data, which finds true hits.
+    /// The facet map, which finds exact ray hits where the texels only approximate them.
     pub fn facets(&self) -> &FacetMap {
         &self.facets
     }
 
-    /// Whether this is a bake of that mesh. It compares surfaces and not bytes, so that a mesh saved
-    /// again in another order or format still fits.
+    /// Whether this bake was made from `mesh`. Surfaces are compared, not bytes, so a mesh that was saved again in
+    /// another order or format still fits.
     pub fn fits(&self, mesh: &GemMesh) -> bool {
         let tolerance = 1e-3 * self.radius;
         if self.centre.distance(mesh.centre()) > tolerance || (self.radius - mesh.radius()).abs() > tolerance {

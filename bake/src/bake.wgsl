@@ -1,6 +1,6 @@
 // Draws a stone's back faces, as seen from its centre, into one face of the cubemap.
 
-// In radii. Depth is reversed, so a close near plane costs no precision.
+// The near plane, in radii. Depth is reversed, so a close near plane costs no precision.
 const NEAR = 1e-4;
 
 struct Fragment {

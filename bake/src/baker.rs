@@ -8,7 +8,7 @@ use glam::Vec3;
 
 const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
-/// Bakes meshes on one device. Keep it for many bakes: it holds the pipeline.
+/// Bakes meshes on one GPU device. Reuse a baker for many bakes, since it holds the render pipeline.
 #[derive(Debug)]
 pub struct Baker {
     device: wgpu::Device,
@@ -18,7 +18,7 @@ pub struct Baker {
 }
 
 impl Baker {
-    /// Needs no more than WebGPU's default features and limits.
+    /// Creates the pipeline. The device needs no more than WebGPU's default features and limits.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let module = device.create_shader_module(wgpu::include_wgsl!("bake.wgsl"));
         let layout = |step_mode, attributes: &'static [wgpu::VertexAttribute]| {
@@ -65,12 +65,12 @@ impl Baker {
         Self { device: device.clone(), queue: queue.clone(), pipeline, face_axes }
     }
 
-    /// Bakes with faces of `resolution` × `resolution` texels, and waits for the result.
+    /// Bakes `mesh` with cubemap faces of `resolution` × `resolution` texels, and blocks until the GPU is done.
     pub fn bake(&self, mesh: &GemMesh, resolution: u32) -> Result<Bake, Error> {
         pollster::block_on(self.bake_async(mesh, resolution))
     }
 
-    /// The same for a browser, which cannot wait.
+    /// [`Self::bake`] for a browser, which cannot block.
     pub async fn bake_async(&self, mesh: &GemMesh, resolution: u32) -> Result<Bake, Error> {
         if !RESOLUTIONS.contains(&resolution) {
             return Err(Error::Resolution(resolution));
@@ -82,8 +82,8 @@ impl Baker {
         Ok(Bake { centre: mesh.centre(), radius: mesh.radius(), resolution, texels, facets })
     }
 
-    /// Draws the normals and distances into six layers of the caller's texture, which has the format
-    /// [`Bake::TEXEL_FORMAT`] and is a render attachment. Nothing is read back.
+    /// Draws the normals and distances into six layers of `target`, from `first_layer` on, and reads nothing back.
+    /// `target` must be a render attachment in the format [`Bake::TEXEL_FORMAT`].
     pub fn draw(&self, mesh: &GemMesh, target: &wgpu::Texture, first_layer: u32) {
         let corners: Vec<Vec3> =
             mesh.faces().flat_map(|(corners, plane)| corners.map(|p| [p, plane.truncate()])).flatten().collect();

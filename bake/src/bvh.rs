@@ -18,23 +18,23 @@ use rayon::prelude::*;
 /// How far behind its origin a ray still hits, and how far outside a triangle's edges. Without
 /// this slack a ray that starts or ends on an edge slips out.
 const SLACK: f32 = 1e-4;
-/// Boxes grow by this much, since triangles are met on their facet's plane.
+/// Padding for each box, since a triangle is intersected on its facet's plane and not on its own.
 const BOX_MARGIN: f32 = 2e-5;
-/// A tree of more triangles is built in parts, on all cores.
+/// A tree with more triangles than this is built as subtrees, in parallel.
 const MAX_IN_A_PART: usize = 1 << 16;
 
 /// A bounding volume hierarchy over triangles of about unit extent.
 #[derive(Clone, Debug)]
 pub struct Bvh {
-    /// The root is at row 0.
+    /// The nodes, then the triangles. The root is at row 0.
     pub rows: Vec<Vec4>,
     /// The row of the first triangle.
     pub first_triangle_row: usize,
-    /// For each stored triangle, its place in the input.
+    /// For each stored triangle, its index in the input.
     pub order: Vec<u32>,
 }
 
-/// obvhs' ready-made builder reads a clock, which a browser lacks.
+/// Builds with PLOC, then optimises by reinsertion. obvhs' ready-made builder reads a clock, which a browser lacks.
 fn built(boxes: &[Aabb], effort: BvhBuildParams) -> Bvh2 {
     const MAX_IN_A_LEAF: u32 = 4;
     const NODE_COST: f32 = 1.5;
@@ -49,10 +49,10 @@ fn built(boxes: &[Aabb], effort: BvhBuildParams) -> Bvh2 {
 }
 
 impl Bvh {
-    /// No leaf has more nodes above it, so a walk needs a stack of no more than this.
+    /// The greatest depth of any leaf, and so the stack size that a traversal needs.
     pub const MAX_DEPTH: u32 = 32;
 
-    /// Takes each triangle's corners and plane. There must be at least one.
+    /// Builds the tree from each triangle's corners and plane. There must be at least one triangle.
     pub fn new(faces: &[([Vec3; 3], Vec4)]) -> Self {
         match faces.len().div_ceil(MAX_IN_A_PART).next_power_of_two().ilog2() {
             0 => Self::in_one_part(faces, Self::MAX_DEPTH),
@@ -76,7 +76,8 @@ impl Bvh {
         Self::joined(&halves.par_iter().map(part).collect::<Vec<_>>())
     }
 
-    /// Under a full binary tree, in which child `n` lies at row `2n` and has the children `2n + 2` and `2n + 3`.
+    /// Joins subtrees under a full binary tree, whose child `n` lies at row `2n` and has the
+    /// children `2n + 2` and `2n + 3`.
     fn joined(parts: &[Self]) -> Self {
         let forks = parts.len() - 2;
         let mut rows = vec![Vec4::ZERO; 2 * (forks + parts.len())];
@@ -107,7 +108,7 @@ impl Bvh {
             if faces.len() < 20_000 { BvhBuildParams::medium_build() } else { BvhBuildParams::fastest_build() };
         let mut tree = built(&boxes, effort);
         limit_depth(&mut tree.nodes, most_depth);
-        // The builder may move the root's children, and walks start at the first pair.
+        // The builder may move the root's children, but traversal starts at the first pair of nodes.
         tree.reorder_in_stack_traversal_order();
 
         // Siblings are neighbours in `tree.nodes`, from node 1 on, so each pair becomes one of our nodes.
@@ -124,7 +125,7 @@ impl Bvh {
         Self { rows, first_triangle_row, order: tree.primitive_indices }
     }
 
-    /// The distance to the nearest triangle that the ray meets from behind, and its plane.
+    /// The distance to the nearest back face that the ray hits, and that triangle's plane.
     pub fn exit(&self, origin: Vec3, direction: Vec3) -> Option<(f32, Vec4)> {
         let inverse_direction = direction.map(obvhs::ray::safe_inverse);
         let (mut nearest, mut plane) = (f32::INFINITY, None);
@@ -155,7 +156,7 @@ impl Bvh {
     }
 }
 
-/// Across their longest side.
+/// Splits triangles at the median centroid, along the longest axis of the centroids' bounds.
 fn halved(places: &mut [(Vec3, u32)]) -> [&mut [(Vec3, u32)]; 2] {
     let (low, high) =
         places.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), place| (low.min(place.0), high.max(place.0)));
@@ -164,7 +165,7 @@ fn halved(places: &mut [(Vec3, u32)]) -> [&mut [(Vec3, u32)]; 2] {
     places.split_at_mut(middle).into()
 }
 
-/// Balances the subtrees that would be too deep, as low in the tree as will do, and leaves the rest as it is.
+/// Rebalances the subtrees that exceed the depth limit, as low in the tree as possible, and leaves the rest alone.
 fn limit_depth(nodes: &mut [Bvh2Node], most_depth: u32) {
     let children = |node: &Bvh2Node| (!node.is_leaf()).then(|| [0, 1].map(|side| node.first_index as usize + side));
     let downward = |nodes: &[Bvh2Node], root: usize| {
@@ -194,7 +195,8 @@ fn limit_depth(nodes: &mut [Bvh2Node], most_depth: u32) {
     }
 }
 
-/// A tree over these leaves, in the free pairs of places that `pairs` gives. It takes one fewer than there are leaves.
+/// Builds a balanced tree over `leaves`. `pairs` yields free pairs of slots in `nodes`: one
+/// fewer than there are leaves.
 fn balanced(nodes: &mut [Bvh2Node], leaves: &[Bvh2Node], pairs: &mut impl Iterator<Item = u32>) -> Bvh2Node {
     let Some(first) = (leaves.len() > 1).then(|| pairs.next()).flatten() else { return leaves[0] };
     let (left, right) = leaves.split_at(leaves.len() / 2);
@@ -203,7 +205,7 @@ fn balanced(nodes: &mut [Bvh2Node], leaves: &[Bvh2Node], pairs: &mut impl Iterat
     Bvh2Node::new(left.aabb().union(right.aabb()), 0, first)
 }
 
-/// The form of Havel and Herout, "Yet Faster Ray-Triangle Intersection" (2010).
+/// A triangle's three rows, as in Havel and Herout, "Yet Faster Ray-Triangle Intersection" (2010).
 fn triangle_rows((corners, plane): ([Vec3; 3], Vec4)) -> [Vec4; 3] {
     let [a, b, c] = corners.map(|corner| corner.as_dvec3());
     let normal = plane.truncate().as_dvec3();

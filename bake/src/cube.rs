@@ -4,7 +4,7 @@
 
 use glam::Vec3;
 
-/// For each face: the direction of its middle, of growing columns, and of growing rows.
+/// For each face, three directions: to its middle, along increasing columns, and along increasing rows.
 pub const FACES: [[Vec3; 3]; 6] = [
     [Vec3::X, Vec3::NEG_Z, Vec3::NEG_Y],
     [Vec3::NEG_X, Vec3::Z, Vec3::NEG_Y],
@@ -32,7 +32,7 @@ pub fn direction_within(texel: usize, size: u32, [x, y]: [f32; 2]) -> Vec3 {
     (middle + right * signed(texel % size, x) + down * signed(texel / size % size, y)).normalize()
 }
 
-/// The texel that a direction of any length falls in.
+/// The index of the texel that `direction` falls in. The direction need not be normalised.
 pub fn texel(direction: Vec3, size: u32) -> usize {
     let axis = direction.abs().max_position();
     let face = 2 * axis + usize::from(direction[axis] < 0.0);

@@ -18,14 +18,14 @@ struct Description {
     cleft: Vec3,
 }
 
-/// Read first and alone, since a newer version may have changed the rest.
+/// The format version, parsed first and alone, since a newer version may have changed the other fields.
 #[derive(serde::Deserialize)]
 struct Version {
     version: u32,
 }
 
 impl Bake {
-    /// The bytes of a `.ktx2` file, with a plain image that any KTX2 reader opens.
+    /// Encodes the bake as a `.ktx2` file, with an uncompressed image that any KTX2 reader opens.
     pub fn to_ktx2(&self) -> Vec<u8> {
         self.ktx2_around(bytemuck::cast_slice(&self.texels), None)
     }
@@ -97,7 +97,7 @@ impl Bake {
         data
     }
 
-    /// Reads a `.ktx2` that this or an earlier version wrote.
+    /// Decodes a `.ktx2` bake that this or an earlier version of the crate wrote.
     pub fn from_ktx2(bytes: &[u8]) -> Result<Self, Error> {
         let reader =
             ktx2::Reader::new(bytes).map_err(|cause| malformed(format!("it is cut off or not KTX2 ({cause})")))?;

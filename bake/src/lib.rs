@@ -37,7 +37,7 @@ pub use mesh::{GemMesh, Repairs};
 pub use {baker::Baker, wgpu};
 pub use {glam, half};
 
-/// What gemcube's other crates build on. It is no part of the stable API, and may change in any release.
+/// Helpers for gemcube's other crates. They are not part of the stable API, and may change in any release.
 pub mod internal {
     #[cfg(feature = "gpu")]
     pub use crate::transfer::{filled_buffer, read_buffer, read_buffer_async, read_texture, read_texture_async, wait};
@@ -46,7 +46,7 @@ pub mod internal {
 
 /// The version of the bake format that this crate writes.
 pub const FORMAT_VERSION: u32 = 1;
-/// The width of a cubemap face that suits most stones.
+/// The width of a cubemap face, in texels, that suits most stones.
 pub const DEFAULT_RESOLUTION: u32 = 256;
 /// The widths that a cubemap face may have.
 pub const RESOLUTIONS: std::ops::RangeInclusive<u32> = 16..=2048;

@@ -1,4 +1,4 @@
-//! Holds a facet map to true ray casts, on light paths like those that a shader follows.
+//! Tests a facet map against exact ray casts, on light paths like those that a shader traces.
 
 use crate::{FacetMap, GemMesh, bvh::Bvh, mesh};
 use glam::{Vec3, Vec4};
@@ -12,21 +12,22 @@ const SAME_NORMAL: f32 = 2e-3;
 /// Edges folded inward by less than this (about 20°) are sloppy modelling, not a cleft.
 const CLEFT_FOLD: f32 = 0.35;
 
-/// A ray inside the stone, and the plane that it truly meets.
+/// A ray inside the stone (origin and direction), and the plane that an exact ray cast hits.
 type Segment = (Vec3, Vec3, Vec4);
 
 impl FacetMap {
-    /// A map whose [`Self::share_of_paths_right`] is lower draws its stone visibly wrong.
+    /// The lowest acceptable [`Self::share_of_paths_right`]. A map that scores less draws its stone visibly wrong.
     pub const MIN_SHARE_RIGHT: f32 = 0.985;
 
-    /// The share, from 0 to 1, of seven-bounce paths through a diamond of this shape on which the
-    /// walk meets the same facets as true ray casts. The paths are seeded, so the figure repeats.
+    /// The map's accuracy: the fraction, from 0 to 1, of seven-bounce paths through a diamond of this shape on which
+    /// [`Self::exit`] hits the same facets as exact ray casts. The paths are seeded, so the figure is repeatable.
     pub fn share_of_paths_right(&self, mesh: &GemMesh) -> f32 {
         share_right(&true_paths(mesh), self, self.cleft())
     }
 }
 
-/// Of the planes through the centre and a deep inward fold, the one that mends the most paths.
+/// Chooses the cleft plane: of the planes through the centre and a deep concave edge, the one that corrects the most
+/// paths. Returns its normal, or zero if none helps.
 pub(crate) fn best_cleft(mesh: &GemMesh, map: &FacetMap) -> Vec3 {
     let faces: Vec<_> = mesh.faces().collect();
     let mut folds = Vec::new();
@@ -47,7 +48,7 @@ pub(crate) fn best_cleft(mesh: &GemMesh, map: &FacetMap) -> Vec3 {
     folds.sort_by(|a, b| b.0.total_cmp(&a.0));
     let paths = true_paths(mesh);
     let scored = folds.iter().take(4).map(|&(_, cleft)| (share_right(&paths, map, cleft), cleft));
-    // A cleft costs a fetch on many rays, so it has to earn its place.
+    // A cleft plane costs a fetch on many rays, so it must beat having none by a margin.
     let without = (share_right(&paths, map, Vec3::ZERO) + 0.002, Vec3::ZERO);
     scored.fold(without, |best, other| if other.0 > best.0 { other } else { best }).1
 }
@@ -59,7 +60,7 @@ fn share_right(paths: &[Vec<Segment>], map: &FacetMap, cleft: Vec3) -> f32 {
     paths.par_iter().filter(|path| path.iter().all(is_right)).count() as f32 / paths.len().max(1) as f32
 }
 
-/// Paths of light that falls evenly on the stone from all sides.
+/// Reference paths, by exact ray casts, of light that falls evenly on the stone from all sides.
 fn true_paths(mesh: &GemMesh) -> Vec<Vec<Segment>> {
     let bvh = Bvh::new(&mesh.faces().collect::<Vec<_>>());
     let path = |seed: u64| {
@@ -78,8 +79,8 @@ fn true_paths(mesh: &GemMesh) -> Vec<Vec<Segment>> {
     (0..PATHS).into_par_iter().filter_map(path).collect()
 }
 
-/// Where a random line leaves the stone is where the reversed line enters: the point, the
-/// reversed direction and the normal.
+/// Samples a ray entering the stone: its point, direction and surface normal. The BVH finds only exits, so this takes
+/// the exit of a random line and reverses the line.
 fn entry(bvh: &Bvh, random: &mut fastrand::Rng) -> Option<(Vec3, Vec3, Vec3)> {
     let mut on_sphere = || {
         let (height, turn) = (2.0 * random.f32() - 1.0, std::f32::consts::TAU * random.f32());

@@ -1,12 +1,12 @@
-//! Takes data to the GPU and brings it back. On a lost device each gives an error, where wgpu's own helpers panic.
+//! Upload to the GPU and readback. On a lost device these functions fail cleanly, where wgpu's own helpers panic.
 //!
-//! A browser cannot wait, so it must await the `_async` forms. Elsewhere those are ready when first polled.
+//! A browser cannot block, so it must await the `_async` forms. Elsewhere those futures are ready when first polled.
 
 use crate::Error;
 use bytemuck::Pod;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// On a lost device the buffer is an invalid one, and what uses it fails.
+/// Creates a buffer that holds `contents`. On a lost device the buffer is invalid, and later work that uses it fails.
 pub fn filled_buffer(device: &wgpu::Device, label: &str, usage: wgpu::BufferUsages, contents: &[u8]) -> wgpu::Buffer {
     let size = (contents.len() as u64).max(1).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT);
     let buffer =
@@ -19,14 +19,14 @@ pub fn filled_buffer(device: &wgpu::Device, label: &str, usage: wgpu::BufferUsag
     buffer
 }
 
-/// Waits for all submitted work, but in a browser.
+/// Blocks until all submitted work is done. In a browser, which cannot block, it returns at once.
 pub fn wait(device: &wgpu::Device) -> Result<(), Error> {
     // wgpu has no error for a device that is lost during the wait: it panics, with no lock held.
     let polled = catch_unwind(AssertUnwindSafe(|| device.poll(wgpu::PollType::wait_indefinitely())));
     polled.map_err(|_| gpu_error("the device was lost"))?.map(drop).map_err(gpu_error)
 }
 
-/// The texels of all layers of a texture's first level, without row padding.
+/// Reads back all layers of a texture's first mip level, without row padding.
 pub fn read_texture<T: Pod>(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
@@ -35,7 +35,7 @@ pub fn read_texture<T: Pod>(
     pollster::block_on(read_texture_async(device, queue, texture))
 }
 
-/// [`read_texture`], for a browser, which cannot wait.
+/// [`read_texture`] for a browser, which cannot block.
 pub async fn read_texture_async<T: Pod>(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
@@ -62,12 +62,12 @@ pub async fn read_texture_async<T: Pod>(
     .await
 }
 
-/// The whole of a buffer.
+/// Reads back a whole buffer.
 pub fn read_buffer<T: Pod>(device: &wgpu::Device, queue: &wgpu::Queue, source: &wgpu::Buffer) -> Result<Vec<T>, Error> {
     pollster::block_on(read_buffer_async(device, queue, source))
 }
 
-/// [`read_buffer`], for a browser, which cannot wait.
+/// [`read_buffer`] for a browser, which cannot block.
 pub async fn read_buffer_async<T: Pod>(
     device: &wgpu::Device,
     queue: &wgpu::Queue,

@@ -1,4 +1,4 @@
-//! Zstandard. A browser gets a crate in pure Rust, which packs less tightly.
+//! Zstandard compression. The browser build uses a pure Rust crate, which compresses less tightly.
 
 use std::io::Result;
 
@@ -7,7 +7,7 @@ pub fn compress(bytes: &[u8]) -> Vec<u8> {
     zstd::bulk::compress(bytes, 9).expect("compressing in memory cannot fail")
 }
 
-/// Refuses to give more than `most` bytes.
+/// Decompresses `packed`, and fails if the result would exceed `max_len` bytes.
 #[cfg(not(target_arch = "wasm32"))]
 pub fn decompress(packed: &[u8], most: usize) -> Result<Vec<u8>> {
     zstd::bulk::decompress(packed, most)
@@ -18,7 +18,7 @@ pub fn compress(bytes: &[u8]) -> Vec<u8> {
     ruzstd::encoding::compress_to_vec(bytes, ruzstd::encoding::CompressionLevel::Fastest)
 }
 
-/// Refuses to give more than `most` bytes.
+/// Decompresses `packed`, and fails if the result would exceed `max_len` bytes.
 #[cfg(target_arch = "wasm32")]
 pub fn decompress(packed: &[u8], most: usize) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(most);

@@ -14,12 +14,13 @@ use smallvec::SmallVec;
 pub(super) const MAX_DEPTH: u32 = 16;
 /// A corner this close to a cutting plane lies in it.
 const IN_PLANE: f64 = 1e-7;
-/// How many edges are tried for each split.
+/// How many edges are tried as the plane of each split.
 const CANDIDATES: usize = 12;
 /// Below this many triangles, handing work to another thread costs more than it saves.
 const SHARED_ABOVE: usize = 24;
 
-/// A corner, and the facet edge (an index into `Builder::edge_normals`) that runs on to the next one.
+/// A polygon's vertex, and the facet edge (an index into `Builder::edge_normals`), if any, from
+/// there to the next vertex.
 type Corner = (DVec3, Option<u32>);
 
 /// A convex part of a triangle.
@@ -34,7 +35,7 @@ enum Choice {
     Split(u32, Box<[Choice; 2]>),
 }
 
-/// A square of cells in one face.
+/// A square block of cells in one cube face.
 #[derive(Clone, Copy)]
 struct Block {
     face: usize,
@@ -48,7 +49,7 @@ struct Builder<'a> {
     edge_normals: Vec<DVec3>,
 }
 
-/// Returns the cells and the entries. `size` is a power of two.
+/// Returns the map's cells and entries. `size`, the width of a face, is a power of two.
 pub(super) fn build(mesh: &GemMesh, size: u32) -> (Vec<u32>, Vec<Vec4>) {
     let mut builder = Builder { size, planes: mesh.planes(), edge_normals: Vec::new() };
     let pieces = builder.pieces(mesh);
@@ -154,7 +155,7 @@ impl Builder<'_> {
         edges.iter().step_by(edges.len().div_ceil(CANDIDATES).max(1)).filter_map(score).min().map(|(_, edge)| edge)
     }
 
-    /// Where facets lie over each other, the one that is met first.
+    /// Of the overlapping facets in `pieces`, the one that a ray from the centre hits first.
     fn nearest(&self, pieces: &[FacetPolygon]) -> u32 {
         let direction = pieces.iter().flat_map(|piece| &piece.corners).map(|corner| corner.0).sum::<DVec3>().as_vec3();
         let nearness = |facet: &u32| {
@@ -169,7 +170,7 @@ fn one_facet(pieces: &[FacetPolygon]) -> bool {
     pieces.iter().all(|piece| piece.facet == pieces[0].facet)
 }
 
-/// The pieces behind a plane through the centre, and those before it.
+/// Clips pieces against a plane through the centre. Returns the parts behind the plane, then those in front.
 fn cut(pieces: Vec<FacetPolygon>, normal: DVec3) -> [Vec<FacetPolygon>; 2] {
     let [mut behind, mut before] = [Vec::new(), Vec::new()];
     for piece in pieces {
@@ -187,14 +188,14 @@ fn cut(pieces: Vec<FacetPolygon>, normal: DVec3) -> [Vec<FacetPolygon>; 2] {
 }
 
 impl FacetPolygon {
-    /// Whether it reaches behind the plane, and whether before it.
+    /// Whether the polygon reaches behind the plane, and whether it reaches in front.
     fn sides(&self, normal: DVec3) -> [bool; 2] {
         let heights = self.corners.iter().map(|corner| corner.0.dot(normal));
         heights
             .fold([false; 2], |[behind, before], height| [behind | (height < -IN_PLANE), before | (height > IN_PLANE)])
     }
 
-    /// One step of Sutherland–Hodgman clipping. The new side is no facet edge.
+    /// The part in front of the plane: one step of Sutherland–Hodgman clipping. The cut side is not a facet edge.
     fn part_before(&self, normal: DVec3) -> Self {
         let mut corners = SmallVec::new();
         for (i, &(point, edge)) in self.corners.iter().enumerate() {
@@ -211,7 +212,7 @@ impl FacetPolygon {
     }
 }
 
-/// The entries so far. The cells along one edge share one split.
+/// The entry table under construction. Splits are deduplicated, so the cells along one edge share an entry.
 struct Entries<'a> {
     builder: &'a Builder<'a>,
     entries: Vec<Vec4>,
@@ -228,7 +229,7 @@ impl Entries<'_> {
             return sides[0];
         }
         *self.known.entry((edge, sides)).or_insert_with(|| {
-            // The two sides are copied next to each other, so that one float can point at both.
+            // Copy the two sides next to each other, so that one index (stored in a float) can point at both.
             let first = self.entries.len() as f32;
             debug_assert!(first > SPLIT_ABOVE);
             self.entries.extend(sides.map(|side| self.entries[side as usize]));

@@ -11,12 +11,12 @@ use glam::{Vec3, Vec4};
 
 /// An entry whose w is above this is a split. A facet's w is a distance of at most one radius.
 const SPLIT_ABOVE: f32 = 1.5;
-/// A point this close to the facet under it is on the surface. It covers the seams between merged facets.
+/// A point this close to the facet under it is on the surface. The tolerance covers the seams between merged facets.
 const ON_SURFACE: f32 = 2e-5;
-/// Newton's method mostly needs two or three fetches; the rest are for bisection in hollows.
+/// Newton's method mostly needs two or three fetches; the rest are for bisection in concave regions.
 const MAX_FETCHES: usize = 12;
 
-/// Which facet lies in each direction from the centre, in unit space (centred, radius 1).
+/// A cubemap of which facet lies in each direction from the stone's centre, in unit space (centred, radius 1).
 #[derive(Clone, Debug, PartialEq)]
 pub struct FacetMap {
     size: u32,
@@ -31,7 +31,8 @@ impl FacetMap {
         Self::no_wider_than(mesh, 256)
     }
 
-    /// Like [`Self::new`], in less memory. A smaller map is as exact, and a little slower to walk.
+    /// Like [`Self::new`], with faces at most `widest` cells wide (but at least 8), to save memory. A smaller map is
+    /// just as exact, and a little slower to walk.
     pub fn no_wider_than(mesh: &GemMesh, widest: u32) -> Self {
         let suitable = ((5.0 * (mesh.planes().len() as f32).sqrt()) as u32).next_power_of_two();
         let size = 1 << suitable.min(widest).max(8).ilog2();
@@ -41,7 +42,8 @@ impl FacetMap {
         map
     }
 
-    /// Checks what a shader relies on: every number is in range, and every chain of splits ends.
+    /// Builds a map from stored data, checking what a shader relies on: every index is in range, and
+    /// every chain of splits ends.
     pub(crate) fn from_parts(size: u32, cells: Vec<u32>, entries: Vec<Vec4>, cleft: Vec3) -> Result<Self, Error> {
         let mut depths: Vec<u32> = Vec::with_capacity(entries.len());
         for entry in &entries {
@@ -64,7 +66,7 @@ impl FacetMap {
         Ok(Self { size, cells, entries, cleft })
     }
 
-    /// The width of a face, in cells.
+    /// The width of a cube face, in cells.
     pub fn size(&self) -> u32 {
         self.size
     }
@@ -74,18 +76,22 @@ impl FacetMap {
         &self.cells
     }
 
-    /// Facets and splits. With w ≤ 1.5, an entry is a facet: its outward normal and its distance.
-    /// Otherwise xyz is the normal of a split, and the next entry is number w behind it and w + 1 before it.
+    /// The facets and splits that cells point at.
+    ///
+    /// An entry with w ≤ 1.5 is a facet: its outward normal, then its distance from the centre. Any other entry is a
+    /// split, a plane through the centre with the normal xyz: go on to entry w for a direction behind that plane, and
+    /// to entry w + 1 for a direction in front.
     pub fn entries(&self) -> &[Vec4] {
         &self.entries
     }
 
-    /// The normal of the plane through the centre that runs along the stone's cleft, or zero.
+    /// The normal of the plane that runs through the centre and along the stone's cleft (the notch of a heart), or
+    /// zero if the map uses none.
     pub fn cleft(&self) -> Vec3 {
         self.cleft
     }
 
-    /// The plane of the facet that is met first from the centre.
+    /// The plane of the first facet that a ray from the centre hits in `direction`.
     pub fn facet_toward(&self, direction: Vec3) -> Vec4 {
         let mut entry = self.entries[self.cells[cube::texel(direction, self.size)] as usize];
         while entry.w > SPLIT_ABOVE {
@@ -94,16 +100,17 @@ impl FacetMap {
         entry
     }
 
-    /// The distance to the facet where a ray from inside meets the surface, and that facet's plane.
+    /// Intersects a ray that starts inside the stone with the surface, in unit space. Returns the distance to the
+    /// hit, and the facet's plane.
     pub fn exit(&self, origin: Vec3, direction: Vec3) -> (f32, Vec4) {
         self.exit_with_cleft(origin, direction, self.cleft)
     }
 
-    /// Newton's method along the ray, held between the last points known to be inside and outside.
+    /// Newton's method along the ray, bracketed by the last points known to be inside and outside.
     pub(crate) fn exit_with_cleft(&self, origin: Vec3, direction: Vec3, cleft: Vec3) -> (f32, Vec4) {
         let (mut inside, mut outside) = (-1e-4, 2.01);
         let guess = (0.55 - origin.dot(direction)).max(0.05);
-        // Looking first where the ray crosses the cleft keeps it from jumping the gap.
+        // Test first where the ray crosses the cleft's plane, so that the search does not jump the gap.
         let crossing = -cleft.dot(origin) / cleft.dot(direction);
         let mut distance = if crossing > 0.0 && crossing < outside { crossing } else { guess };
         let mut plane = Vec4::ZERO;

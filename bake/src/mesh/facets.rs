@@ -28,7 +28,7 @@ pub(super) fn group(positions: &[Vec3], triangles: &[[u32; 3]], tolerance: f32) 
         facet_of[seed] = facet;
         let mut fit = PlaneFit::default();
         fit.add(area_vectors[seed], corners(seed));
-        // Slivers wait until last: one from the next facet would tilt the plane off its own triangles.
+        // Add slivers last: a sliver of the next facet would tilt the fitted plane away from this facet's triangles.
         let mut waiting: BinaryHeap<_> = around(seed).collect();
         while let Some((_, other)) = waiting.pop() {
             let (normal, distance) = fit.plane();
@@ -55,7 +55,7 @@ struct PlaneFit {
 
 impl PlaneFit {
     fn add(&mut self, area_vector: DVec3, [a, b, c]: [DVec3; 3]) {
-        // The floor gives a triangle without area a position all the same.
+        // The minimum weight gives even a zero-area triangle a position.
         let weight = area_vector.length().max(1e-30);
         self.area_vector += area_vector;
         self.moment += weight * (a + b + c) / 3.0;

@@ -5,10 +5,10 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
-/// The search for the best patch is cubic, so longer rims get a fan.
+/// The search for the best patch takes cubic time, so a hole with more edges than this gets a triangle fan.
 const LONGEST_SEARCHED_RIM: usize = 96;
 
-/// Patches every hole in a consistently wound mesh of about unit extent. Returns how many there were.
+/// Patches every hole in a consistently wound mesh of about unit extent. Returns the number of holes.
 pub(super) fn fill(points: &[DVec3], triangles: &mut Vec<[u32; 3]>) -> usize {
     let rims = rims(triangles);
     for rim in &rims {
@@ -21,7 +21,7 @@ pub(super) fn fill(points: &[DVec3], triangles: &mut Vec<[u32; 3]>) -> usize {
     rims.len()
 }
 
-/// The simple loops of edges that lack an opposite, wound as their patches must be.
+/// The boundary loops (simple loops of edges that lack an opposite), wound as their patches must be.
 fn rims(triangles: &[[u32; 3]]) -> Vec<Vec<u32>> {
     let mut balance: FxHashMap<(u32, u32), i32> = FxHashMap::default();
     for (a, b) in triangles.iter().flat_map(|&triangle| edges(triangle)) {
@@ -52,8 +52,8 @@ fn rims(triangles: &[[u32; 3]]) -> Vec<Vec<u32>> {
     rims
 }
 
-/// The least-weight triangulation (Barequet and Sharir). Weight is area, less for planes far from the
-/// middle: a crack gets slivers, and a hole across two facets gets its ridge back.
+/// Fills a hole with its minimum-weight triangulation (Barequet and Sharir). A triangle's weight is its area, reduced
+/// for planes far from the mesh's middle: a crack gets slivers, and a hole across two facets gets its ridge back.
 fn patch(points: &[DVec3], rim: &[u32], triangles: &mut Vec<[u32; 3]>) {
     let weight = |corners: [usize; 3]| {
         let [a, b, c] = corners.map(|i| points[rim[i] as usize]);

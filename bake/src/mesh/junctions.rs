@@ -5,17 +5,18 @@
 use super::{edges, neighbours};
 use glam::DVec3;
 
-/// How far off an edge a vertex may lie, as shares of the stone's extent. The first is for exact positions, and the
-/// others for rounded ones.
+/// How far off an edge a vertex may lie, as fractions of the stone's extent. The first tolerance is for exact
+/// positions, and the others for rounded ones.
 const TOLERANCES: [f64; 6] = [5e-5, 2e-4, 6e-4, 1.5e-3, 3e-3, 6e-3];
 /// Bounds the search in a mesh that is nearly all open edges.
 const MAX_TESTS: usize = 50_000_000;
-/// A mesh of more triangles is no faceted stone, and gets only the first tolerance.
+/// A mesh with more triangles than this is not a faceted stone, and gets only the first tolerance.
 const MAX_RETRIED: usize = 20_000;
-/// Along no axis or diagonal, so that few vertices share a place in the sweep.
+/// The sweep direction: along no axis or diagonal, so that few vertices have the same sort key.
 const SWEEP: DVec3 = DVec3::new(0.48, 0.6, 0.64);
 
-/// Takes the tightest tolerance that closes what can be closed. Returns the widest crack, if that was no exact one.
+/// Stitches T-junctions, with the tightest tolerance that closes what can be closed. Returns the widest crack that was
+/// closed, or 0 if only the tolerance for exact positions was used.
 pub(super) fn stitch(points: &mut Vec<DVec3>, triangles: &mut Vec<[u32; 3]>) -> f64 {
     let open_edges =
         |triangles: &[[u32; 3]]| neighbours(triangles).iter().flatten().filter(|one| one.is_none()).count();
@@ -39,7 +40,8 @@ pub(super) fn stitch(points: &mut Vec<DVec3>, triangles: &mut Vec<[u32; 3]>) -> 
     widest
 }
 
-/// Gives each triangle the vertices that lie on its open edges, as a fan about its middle. Returns the farthest off.
+/// Inserts into each triangle the vertices that lie on its open edges, as a fan about its centroid. Returns the
+/// greatest distance of such a vertex from its edge.
 fn stitch_within(points: &mut Vec<DVec3>, triangles: &mut Vec<[u32; 3]>, tolerance: f64) -> f64 {
     let across = neighbours(triangles);
     let open_edges =
@@ -89,7 +91,7 @@ fn stitch_within(points: &mut Vec<DVec3>, triangles: &mut Vec<[u32; 3]>, toleran
     widest
 }
 
-/// How far from `start` to `end` a point lies, and how far off that line, if it lies between them.
+/// If `point` projects between `start` and `end`: its parameter along that segment, and its distance from the segment.
 fn beside(start: DVec3, end: DVec3, point: DVec3) -> Option<(f64, f64)> {
     let share = (point - start).dot(end - start) / start.distance_squared(end);
     (share > 0.0 && share < 1.0).then(|| (share, start.lerp(end, share).distance(point)))

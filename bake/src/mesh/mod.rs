@@ -1,4 +1,4 @@
-//! A gem's triangles, made sound: welded, closed, facing outward and grouped into flat facets.
+//! A gem's triangles, repaired: welded, closed, facing outward and grouped into flat facets.
 
 mod facets;
 mod holes;
@@ -11,16 +11,16 @@ use glam::{DVec3, Vec3, Vec4};
 
 pub use weld::weld;
 
-/// Vertices closer than this share of the stone's extent are one vertex.
+/// Vertices closer than this fraction of the stone's extent are one vertex.
 const WELD_TOLERANCE: f64 = 1e-5;
-/// A triangle joins a facet when it lies this close to its plane, in radii: a little above f32 noise.
+/// A triangle joins a facet if it lies this close to the facet's plane, in radii: a little above f32 noise.
 const FACET_TOLERANCE: f32 = 1e-5;
 
 /// What [`GemMesh::new`] had to mend.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Repairs {
-    /// Vertices merged into a neighbour.
+    /// Vertices that were merged into a neighbour, or that no triangle used.
     pub welded_vertices: usize,
     /// Triangles that collapsed or repeated another.
     pub dropped_triangles: usize,
@@ -32,7 +32,7 @@ pub struct Repairs {
 
 /// A closed stone in *unit space*: the mesh's own axes, moved to its centre and scaled to radius 1.
 ///
-/// Every tolerance is a share of the radius, so size and position never change a result.
+/// Every tolerance is relative to the stone's size, so size and position never change a result.
 #[derive(Clone, Debug)]
 pub struct GemMesh {
     centre: DVec3,
@@ -47,7 +47,8 @@ pub struct GemMesh {
 }
 
 impl GemMesh {
-    /// Takes triangles in any state: unwelded, inside out, of mixed winding, with T-junctions or small holes.
+    /// Repairs a mesh and groups its triangles into facets. The input may be unwelded, inside out or of mixed winding,
+    /// and may have T-junctions or small holes.
     pub fn new(positions: &[DVec3], triangles: &[[u32; 3]]) -> Result<Self, Error> {
         check(positions, triangles)?;
         let used = || triangles.iter().flatten().map(|&i| positions[i as usize]);
@@ -129,18 +130,19 @@ impl GemMesh {
             .map(|(corners, &facet)| (corners.map(|i| self.positions[i as usize]), self.planes[facet as usize]))
     }
 
-    /// Like [`Self::planes`] and [`Self::facet_of_triangle`], with triangles allowed `tolerance`
-    /// radii off their facet. A looser tolerance sees through quantised positions.
+    /// Regroups the facets, letting a triangle lie `tolerance` radii off its facet's plane. Returns the counterparts of
+    /// [`Self::planes`] and [`Self::facet_of_triangle`]. A looser tolerance recovers facets from quantised positions.
     pub fn facets_within(&self, tolerance: f32) -> (Vec<Vec4>, Vec<u32>) {
         facets::group(&self.positions, &self.triangles, tolerance)
     }
 
-    /// How far rounding had moved a T-junction's vertex off its edge, in the mesh's own units.
+    /// The widest T-junction crack that was closed: how far rounding had moved a vertex off its edge, in the mesh's own
+    /// units. Zero if positions were exact.
     pub fn widest_crack(&self) -> f64 {
         self.widest_crack
     }
 
-    /// What was mended on the way in.
+    /// What [`Self::new`] had to mend.
     pub fn repairs(&self) -> Repairs {
         self.repairs
     }

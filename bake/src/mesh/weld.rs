@@ -31,7 +31,7 @@ struct Grid {
 }
 
 impl Grid {
-    /// Cells are much wider than the tolerance, so that most searches look in one.
+    /// A point's grid cell. Cells are much wider than the tolerance, so that most searches visit only one.
     fn cell(&self, point: DVec3) -> I64Vec3 {
         (point / (16.0 * self.tolerance)).round().as_i64vec3()
     }

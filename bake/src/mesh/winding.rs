@@ -3,8 +3,8 @@
 use super::{edges, neighbours};
 use glam::DVec3;
 
-/// Winds each connected patch one way, then turns it away from the middle of the stone.
-/// Returns how many triangles changed.
+/// Winds each connected patch consistently, then flips any patch that faces the middle of the stone. Returns how
+/// many triangles were flipped.
 pub(super) fn face_outward(points: &[DVec3], triangles: &mut [[u32; 3]]) -> usize {
     let middle = points.iter().sum::<DVec3>() / points.len() as f64;
     let across = neighbours(triangles);
@@ -22,7 +22,7 @@ pub(super) fn face_outward(points: &[DVec3], triangles: &mut [[u32; 3]]) -> usiz
             volume += a.dot(b.cross(c)) * if flipped { -1.0 } else { 1.0 };
             for (edge, other) in edges(triangles[current]).into_iter().zip(across[current]) {
                 if let Some(other) = other.map(|i| i as usize).filter(|&i| flips[i].is_none()) {
-                    // Neighbours that agree run along their shared edge in opposite directions.
+                    // Consistently wound neighbours run along their shared edge in opposite directions.
                     flips[other] = Some(flipped ^ edges(triangles[other]).contains(&edge));
                     patch.push(other);
                 }

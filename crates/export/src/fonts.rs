@@ -1,4 +1,4 @@
-//! The system's fonts, for letters that our own lacks, such as Chinese, Japanese and Korean ones.
+//! The system's fonts, for letters that the embedded font lacks, such as Chinese, Japanese and Korean ones.
 
 use resvg::usvg::fontdb::Database;
 use skrifa::{FontRef, MetadataProvider};
@@ -6,11 +6,12 @@ use skrifa::{FontRef, MetadataProvider};
 pub struct Font {
     pub name: String,
     pub bytes: Vec<u8>,
-    /// Its place in a collection.
+    /// The font's index in a font collection.
     pub index: u32,
 }
 
-/// As few as have all that can be found of this text. The system is searched only if a letter is missing.
+/// The few system fonts that cover as many of the text's missing letters as possible. The system is searched
+/// only if a letter is missing.
 pub fn for_missing_letters(text: &str) -> Vec<Font> {
     let lacking = |font: &[u8], index: u32, letters: &[char]| -> Vec<char> {
         let map = FontRef::from_index(font, index).map(|font| font.charmap());

@@ -1,6 +1,6 @@
-//! The files that gemcube writes, but for other engines' kits.
+//! The files that gemcube writes, except the kits for other engines.
 //!
-//! This crate is a layer of `gemcube`, and only what that re-exports is kept stable.
+//! This crate is a layer of `gemcube`, and only the items that `gemcube` re-exports are kept stable.
 
 pub mod bakes;
 pub mod fonts;

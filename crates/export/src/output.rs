@@ -1,5 +1,5 @@
-//! A file appears whole or not at all, and a failed run leaves an older one as it was.
-//! One that is replaced keeps its permissions, and a symbolic link is followed.
+//! Atomic output: a file appears whole or not at all, and a failed run leaves an older file as it was. A file that is
+//! replaced keeps its permissions, and a symbolic link is followed.
 
 use anyhow::{Context, Result, ensure};
 pub use gemcube_read::file::extension;
@@ -14,13 +14,13 @@ use std::{
 
 const MAX_LINKS: usize = 40;
 
-/// What an interrupted run must clear away. The lock is held while any of it is made, renamed or removed.
+/// What an interrupted run must clean up. The lock is held while any of these is made, renamed or removed.
 static UNFINISHED: Mutex<Unfinished> = Mutex::new(Unfinished { paths: BTreeSet::new(), programs: Vec::new() });
 
 struct Unfinished {
     /// Temporary files and folders.
     paths: BTreeSet<PathBuf>,
-    /// Other programs that write those.
+    /// Child processes that write to those paths.
     programs: Vec<Child>,
 }
 
@@ -28,11 +28,11 @@ fn unfinished() -> MutexGuard<'static, Unfinished> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes the temporary files of all unfinished work, and ends the process. It is for a signal's handler, since an
+/// Removes the temporary files of all unfinished work, and ends the process. Call it from a signal handler, since an
 /// interrupted run unwinds nothing.
 pub fn abandon_and_exit(status: i32) -> ! {
     let mut unfinished = unfinished();
-    // A program that lived on could make its file again.
+    // End the child processes first: one that lived on could make its file again.
     unfinished.programs.iter_mut().for_each(|program| _ = program.kill().and_then(|()| program.wait()));
     unfinished.paths.iter().for_each(|path| remove(path));
     std::process::exit(status)
@@ -42,7 +42,7 @@ fn remove(path: &Path) {
     _ = std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path));
 }
 
-/// Another program, which an interrupted run ends too.
+/// A child process, which is killed if the run is interrupted.
 pub struct Program {
     id: u32,
     pub stdin: Option<std::process::ChildStdin>,
@@ -58,7 +58,8 @@ impl Program {
         Ok(program)
     }
 
-    /// Call it once the program has closed its pipes: it holds the lock.
+    /// Waits for the program to exit. Call this only once the program has closed its pipes,
+    /// since waiting holds the lock.
     pub fn wait(self) -> std::io::Result<ExitStatus> {
         let mut unfinished = unfinished();
         let own = unfinished.programs.extract_if(.., |child| child.id() == self.id).next();
@@ -66,7 +67,7 @@ impl Program {
     }
 }
 
-/// A file or a folder that goes when it is dropped, or when the run is interrupted.
+/// A file or a folder that is removed when this value is dropped, or when the run is interrupted.
 pub struct Temporary(PathBuf);
 
 impl Temporary {
@@ -110,7 +111,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     file.finish()
 }
 
-/// Finds out before the work, and not after it.
+/// Checks that a file can be written, so that a bad path fails before the work and not after it.
 pub fn check_writable(path: &Path) -> Result<()> {
     Pending::new(path).map(drop).with_context(|| refusal(path))
 }
@@ -127,7 +128,7 @@ impl Together {
         Ok(())
     }
 
-    /// For a file that another program writes, to the temporary path that `write` is given.
+    /// Adds a file that another program writes, to the temporary path that `write` is given.
     pub fn add_with(&mut self, path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
         let (pending, _) = Pending::new(path).with_context(|| refusal(path))?;
         write(pending.temporary.path()).with_context(|| format!("cannot write {}", path.display()))?;
@@ -140,7 +141,8 @@ impl Together {
     }
 
     pub fn finish(self) -> Result<()> {
-        // The lock is free again before `self` drops what was not renamed.
+        // This guard is released before `self` is dropped, which takes the lock to remove any
+        // file that was not renamed.
         let mut unfinished = unfinished();
         self.0.iter().try_for_each(|Pending { temporary, target, named }| {
             std::fs::rename(temporary.path(), target).with_context(|| refusal(named))?;
@@ -164,7 +166,7 @@ fn refusal(path: &Path) -> String {
     format!("cannot write {} (choose another place)", path.display())
 }
 
-/// A temporary file in its target's folder, since only there is a rename atomic.
+/// A temporary file in its target's folder, since a rename is atomic only within one file system.
 struct Pending {
     temporary: Temporary,
     /// Where `named` leads.
@@ -180,14 +182,14 @@ impl Pending {
         let old = target.symlink_metadata().ok();
         ensure!(!target.is_dir(), "it is a folder");
         ensure!(old.as_ref().is_none_or(|old| old.is_file()), "it is a device, a pipe or a loop of links");
-        // A rename would replace it all the same.
+        // Check this ourselves: a rename would replace a read-only file regardless.
         ensure!(old.as_ref().is_none_or(|old| !old.permissions().readonly()), "it is read-only");
         let folder = target.parent().context("it is a folder")?;
         std::fs::create_dir_all(folder).with_context(|| format!("{} cannot be made a folder", folder.display()))?;
         let mut unfinished = unfinished();
-        // Made like any new file, and not private as a temporary one would be.
+        // Create the file with the usual permissions, and not the private ones of a temporary file.
         let made = tempfile::Builder::new().prefix(".gemcube-").make_in(folder, |path| File::create_new(path))?;
-        // Some file systems have no permissions.
+        // Ignore a failure here: some file systems have no permissions.
         old.into_iter().for_each(|old| _ = made.as_file().set_permissions(old.permissions()));
         let (file, temporary) = made.keep()?;
         unfinished.paths.insert(temporary.clone());

@@ -13,9 +13,9 @@ use gemcube_model::{
 };
 use std::sync::Arc;
 
-/// One of a scene's stones.
+/// One of a scene's stones, to be measured on its own.
 pub struct Loose {
-    /// Its place among the scene's stones.
+    /// The stone's index in the scene.
     pub number: usize,
     pub shape: Arc<Shape>,
     pub gem: &'static Species,
@@ -35,7 +35,7 @@ pub struct Appraisal {
     pub name: String,
     pub gem: &'static str,
     pub ior: f32,
-    /// Girdle included.
+    /// The facet count, including the girdle's.
     pub facets: usize,
     pub light_return: Shares,
     pub proportions: Proportions,
@@ -46,7 +46,7 @@ pub struct Appraisal {
 }
 
 impl Loose {
-    /// The largest stone, of all or of the parts that a selector means.
+    /// The scene's largest stone, or the largest in the parts that a selector matches.
     pub fn largest(scene: &Scene, materials: &Materials, selector: Option<&str>) -> Result<Self> {
         let parts = selector.map(|selector| scene.select_parts(selector)).transpose()?;
         let number = (scene.largest_stone(|stone| parts.as_ref().is_none_or(|parts| parts.contains(&stone.part))))
@@ -56,13 +56,13 @@ impl Loose {
         Ok(Self { number, shape, gem: optics.weighed_as, ior })
     }
 
-    /// Its subject's own tiers, or those that would cut its mesh.
+    /// The stone's design: the subject's own tiers, or tiers recovered from the stone's mesh.
     pub fn design(&self, subject: &Subject, settings: &Settings) -> Result<Design> {
         let of_mesh = || Ok(settings.cut.gear.into_iter().fold(Design::of_mesh(&self.shape)?, Design::on_gear));
         subject.as_read().design(&settings.recipe())?.map_or_else(of_mesh, Ok)
     }
 
-    /// Its size in its scene.
+    /// The size that the stone has in its scene.
     pub fn own_measure(&self, scene: &Scene, scale: Scale) -> Measure {
         Measure::WidthMm(self.shape.axes.width * scene.stones[self.number].scale() * scale.mm_per_unit)
     }
@@ -89,7 +89,7 @@ impl Loose {
 }
 
 impl Appraisal {
-    /// Its size and proportions for people: a label and a value on each line.
+    /// The size and proportions as text: a label and a value for each line.
     pub fn figures(&self) -> Vec<(&'static str, String)> {
         let (SizeMm { length, width, depth }, own) = (self.size_mm, &self.proportions);
         let side = |angle: Option<f64>, height: f64, word: &str| {
@@ -112,7 +112,7 @@ impl Appraisal {
     }
 }
 
-/// With enough decimals for an accent stone.
+/// A weight as text, with enough decimals for an accent stone.
 pub fn shown_carats(carats: f64) -> String {
     format!(
         "{carats:.*}",

@@ -15,11 +15,11 @@ use image::RgbaImage;
 /// A pixel is right when every channel is this close to `exact`'s, in linear light.
 const RIGHT_WITHIN: f32 = 0.02;
 const PROBE_TILT_DEGREES: f64 = 20.0;
-/// Off every mirror plane of the common cuts.
+/// The camera's azimuth, which is off every mirror plane of the common cuts.
 const PROBE_AZIMUTH_DEGREES: f64 = 25.0;
 
-/// The fixed scene for pixels right and for times: one sample, with the subject filling the frame
-/// 20° off face up, in a room where each direction has its own colour.
+/// Scores tracers for accuracy and time on a fixed setup: one sample, with the subject filling the frame 20° off face
+/// up, in an environment where each direction has its own colour.
 pub struct Scorer<'a> {
     renderer: &'a Renderer,
     scene: &'a Scene,
@@ -33,7 +33,7 @@ pub struct Scorer<'a> {
 
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Score {
-    /// Per cent of the stones' pixels.
+    /// The pixels that match `exact`'s, in per cent of the stones' pixels.
     pub pixels_right: f64,
     #[serde(flatten)]
     pub timing: Timing,
@@ -64,14 +64,14 @@ impl<'a> Scorer<'a> {
         self.on_stone.iter().filter(|&&on_stone| on_stone).count()
     }
 
-    /// Times and accuracy come from the same frames.
+    /// A tracer's time and accuracy, both from the same frames.
     pub fn score(&mut self, tracer: Tracer) -> Result<Score> {
         let shot = traced_by(tracer, self.renderer, self.scene, &self.settings)?;
         let timing = shot.drawing().time_frames(&self.camera, &self.settings.developing, &mut self.film)?;
         Ok(Score { pixels_right: self.share_right_on_film()?, timing })
     }
 
-    /// Per cent, without the time that timing takes.
+    /// A tracer's accuracy in per cent, without the cost of timing it.
     pub fn pixels_right(&mut self, tracer: Tracer) -> Result<f64> {
         self.film.restart();
         traced_by(tracer, self.renderer, self.scene, &self.settings)?
@@ -110,25 +110,25 @@ fn on_stone<'a, T: Copy>(mask: &'a [bool], got: &'a [T], want: &'a [T]) -> impl 
 pub struct Trial {
     pub tracer: Tracer,
     pub picture: RgbaImage,
-    /// For each pixel, the mean channel's difference, from 0 to 1.
+    /// For each pixel, the difference from `exact` averaged over the channels, from 0 to 1.
     pub difference: Vec<f32>,
     /// The mean difference over the stones, in per cent of their mean brightness.
     pub error: f64,
-    /// The mean of NVIDIA's perceptual measure over the stones, from 0 to 1.
+    /// The mean over the stones of FLIP, NVIDIA's perceptual difference, from 0 to 1.
     pub flip: Option<f64>,
     pub score: Score,
     pub notes: Vec<String>,
 }
 
 impl Trial {
-    /// Such as "raymarched (sdf)".
+    /// The trial's caption, such as "raymarched (sdf)".
     pub fn title(&self) -> String {
         let (label, name) = (self.tracer.label(), self.tracer.to_string());
         if label == name { name } else { format!("{label} ({name})") }
     }
 }
 
-/// `exact` comes first, then the other tracers in their order.
+/// Renders and scores each tracer. `exact` comes first, then the other tracers in their order.
 pub fn compare(
     renderer: &Renderer,
     scene: &Scene,
@@ -176,7 +176,7 @@ pub fn compare(
     Ok(trials)
 }
 
-/// x / (1 + x) keeps a few highlights from deciding an error.
+/// The film under Reinhard's curve, x / (1 + x), which keeps a few highlights from dominating an error.
 pub(crate) fn tamed(film: &Film) -> Result<Vec<Vec3>> {
     Ok(film.read()?.into_iter().map(|pixel| pixel.truncate() / (1.0 + pixel.truncate())).collect())
 }
@@ -187,7 +187,7 @@ pub(crate) fn mean_on(mask: &[bool], values: &[f32]) -> f64 {
     sum / f64::max(count, 1.0)
 }
 
-/// NVIDIA's perceptual difference of each pixel, from 0 to 1, if it is built in.
+/// NVIDIA's perceptual difference (FLIP) of each pixel, from 0 to 1. `None` without the `flip` feature.
 #[cfg(feature = "flip")]
 pub fn flip(picture: &RgbaImage, truth: &RgbaImage) -> Option<Vec<f32>> {
     let [picture, truth] = [picture, truth].map(|image| {

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 const RAYS_ACROSS: u32 = 48;
 const BOUNCES: u32 = 7;
-/// A well-cut stone of a low index, such as quartz, loses about this much.
+/// The leakage that needs no advice: a well-cut stone of low index, such as quartz, loses about this much.
 const TOLERABLE: f32 = 0.25;
 const LOWERED_DEGREES: [f32; 4] = [10.0, 7.0, 5.0, 3.0];
 
@@ -14,7 +14,7 @@ const LOWERED_DEGREES: [f32; 4] = [10.0, 7.0, 5.0, 3.0];
 pub struct Leak {
     /// The share of face-up rays that leave downward.
     pub share: f32,
-    /// For a cut that leaks: the highest lowered angle that stops most of it.
+    /// For a cut that leaks: the highest lowered critical angle that stops most of the leak.
     pub suggested_critical_angle: Option<f32>,
 }
 
@@ -28,7 +28,7 @@ impl Leak {
     }
 }
 
-/// Each ray leaves at the first facet where it can.
+/// The fraction of face-up rays that leave downward. Each ray leaves at the first facet where it can.
 fn leaking_share(solid: &Solid, up: Vec3, ior: f32, lowered_degrees: Option<f32>) -> f32 {
     let (right, forward) = up.any_orthonormal_pair();
     let leaks = |ray: u32| {

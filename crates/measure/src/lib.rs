@@ -1,6 +1,6 @@
 //! Measures of stones and of tracers.
 //!
-//! This crate is a layer of `gemcube`, and only what that re-exports is kept stable.
+//! This crate is a layer of `gemcube`, and only the items that `gemcube` re-exports are kept stable.
 
 pub mod appraisal;
 pub mod bench;

@@ -10,18 +10,18 @@ use std::sync::Arc;
 /// Each class's share of the stone's pixels, in per cent.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Shares {
-    /// From 75° and above, where the viewer's head is.
+    /// Light from 75° or more above the girdle plane, where the viewer's head is.
     pub contrast: f32,
-    /// From 45° to 75°.
+    /// Light from 45° to 75° above the girdle plane.
     pub direct: f32,
-    /// From 0° to 45°.
+    /// Light from 0° to 45° above the girdle plane.
     pub indirect: f32,
-    /// From below, or from nowhere.
+    /// Light from below the girdle plane, or none at all.
     pub leakage: f32,
 }
 
 impl Shares {
-    /// Traces the shape on the GPU, and waits for it.
+    /// Measures the shape face up on the GPU, and blocks until the result is back.
     pub fn face_up(renderer: &Renderer, shape: &Arc<Shape>, ior: f32) -> Result<Self> {
         pollster::block_on(Self::face_up_async(renderer, shape, ior))
     }

@@ -1,25 +1,25 @@
 //! One ray through one stone, on the CPU.
 //!
-//! The shaders' light loop keeps only a sum of light, and needs a device. This keeps every hit, for people to look at
-//! and for measures that run with no GPU.
+//! The shaders' bounce loop keeps only a sum of light, and needs a device. This module keeps every hit, for display and
+//! for measures that run with no GPU.
 
 use gemcube_bake::{GemMesh, internal::Bvh};
 use glam::Vec3;
 
-/// As in `light.wgsl`.
+/// A path ends when its throughput falls below this, as in `light.wgsl`.
 const SPENT: f32 = 0.003;
 
-/// A stone's triangles, to be met from outside and from inside.
+/// A stone's triangles, to be intersected from outside and from inside.
 pub struct Solid {
     outside: Bvh,
     inside: Bvh,
 }
 
-/// In the stone's unit space. Shares are of the light that arrived, before absorption.
+/// One hit, in the stone's unit space. `leaving` and `kept` hold fractions of the incident light, ignoring absorption.
 #[derive(Debug)]
 pub struct Hit {
     pub point: Vec3,
-    /// From the facet's normal.
+    /// The angle of incidence, from the facet's normal.
     pub degrees: f32,
     pub leaving: Option<(Vec3, f32)>,
     pub kept: f32,
@@ -32,7 +32,7 @@ impl Solid {
         Self { outside: tree(-1.0), inside: tree(1.0) }
     }
 
-    /// The entry, and then each inner hit.
+    /// Traces a ray: the hit where it enters, and then each hit inside the stone.
     pub fn path(
         &self,
         mut point: Vec3,

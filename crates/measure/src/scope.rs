@@ -1,5 +1,5 @@
-//! The instrument behind every light measure: stones lie on a tray, each in its own cell, and are
-//! drawn from straight above with parallel rays. One picture so measures many cuts or tilts at once.
+//! The instrument behind every light measure: stones lie on a tray, each in its own cell, and are drawn from straight
+//! above with parallel rays. One picture can thus measure many cuts or tilts at once.
 
 use anyhow::Result;
 use gemcube_core::internal::{RendererInternals, SceneInternals, ShotInternals};
@@ -33,24 +33,24 @@ pub struct Sitting {
     pub tilt: DVec2,
 }
 
-/// What a pixel holds.
+/// What a pixel measures.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reading {
-    /// One of four colours, which are counted as contrast, direct, indirect and leakage.
+    /// One of the Light Return map's four colours, which are counted as contrast, direct, indirect and leakage.
     LightReturn,
-    /// The light under an even upper hemisphere, under a cosine one, and from where the head is.
+    /// Three brightnesses: under a uniform upper hemisphere, under a cosine-weighted one, and from the viewer's head.
     Brightness,
-    /// 1 where the eye sees through.
+    /// 1 where the eye sees straight through the stone.
     Window,
 }
 
 impl Scope<'_> {
-    /// The stone then spans more than 160 pixels.
+    /// A cell's width in pixels for quick readings. The stone then spans more than 160 pixels.
     pub const COARSE: u32 = 168;
     pub const FINE: u32 = 384;
 
-    /// For each of `count` sittings, the mean over the stone's pixels in per cent. `progress` hears how
-    /// many more are done.
+    /// For each of `count` stones, the reading's mean over the stone's pixels, in per cent. `progress` is told how
+    /// many more stones are done.
     pub async fn read(
         &self,
         reading: Reading,
@@ -96,7 +96,7 @@ impl Scope<'_> {
         (settings.materials.ior, settings.materials.dispersion) = (Some(Ior::Single(self.ior)), Some(0.0));
         settings.backdrop.background = Background::Transparent;
         settings.light.env = HEMISPHERE.into();
-        // The other readings never look at the room.
+        // Only `Brightness` samples the environment.
         let size = if reading == Reading::Brightness { 128 } else { 1 };
         self.renderer.set_environment(HEMISPHERE, &Environment::from_fn(size, hemisphere))?;
         settings.tracing.mode = match reading {
@@ -108,7 +108,7 @@ impl Scope<'_> {
     }
 }
 
-/// Cells are 1 wide. Also returns the numbers of columns and rows.
+/// Lays the stones out in cells that are 1 wide. Returns the scene, its camera, and the numbers of columns and rows.
 fn tray(sittings: &[Sitting], offset: DVec2) -> (gemcube_core::Scene, Camera, UVec2) {
     let columns = sittings.len().min(TRAY_CELLS);
     let cells = UVec2::new(columns as u32, sittings.len().div_ceil(columns) as u32);
@@ -131,7 +131,7 @@ fn tray(sittings: &[Sitting], offset: DVec2) -> (gemcube_core::Scene, Camera, UV
 }
 
 impl Sitting {
-    /// Table up, length along X, tilted, and then centred in a cell about the origin.
+    /// The stone's transform: table up, length along X, tilted, and then centred in a cell about the origin.
     fn in_cell(&self) -> DAffine3 {
         let (mesh, Axes { up, along, .. }) = (&self.shape.mesh, self.shape.axes);
         let tilt = DMat3::from_rotation_x(self.tilt.x.to_radians()) * DMat3::from_rotation_z(self.tilt.y.to_radians());

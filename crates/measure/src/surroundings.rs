@@ -7,7 +7,7 @@ use gemcube_core::{Renderer, Scene, Settings};
 use gemcube_model::options::Surroundings;
 use image::RgbaImage;
 
-/// Enough to smooth the edges of a picture that has no noise.
+/// Enough samples to antialias a picture that has no noise.
 const MAX_SHADED_SAMPLES: u32 = 64;
 
 #[derive(serde::Serialize)]
@@ -15,14 +15,14 @@ pub struct Lit {
     pub surroundings: Surroundings,
     #[serde(skip)]
     pub picture: RgbaImage,
-    /// The mean difference from `traced`, in per cent of the mean brightness. None where no pixel shows any.
+    /// The mean difference from `traced`, in per cent of the mean brightness. `None` if no pixel shows a stone.
     pub stones_error: Option<f64>,
     pub metal_error: Option<f64>,
-    /// A whole frame of one sample.
+    /// The time of a whole frame of one sample.
     pub frame_milliseconds: f64,
 }
 
-/// From `traced`, which takes this many samples, down to `none`.
+/// Renders with `traced` surroundings, which take `samples` samples, then with `baked` and with `none`.
 pub fn compare(renderer: &Renderer, scene: &Scene, settings: &Settings, samples: u32) -> Result<Vec<Lit>> {
     let camera = gemcube_model::framed_camera(
         scene.model(),
@@ -62,7 +62,7 @@ pub fn compare(renderer: &Renderer, scene: &Scene, settings: &Settings, samples:
 }
 
 impl Lit {
-    /// For stones and for metal, as text.
+    /// The errors for stones and for metal, as text.
     pub fn errors(&self) -> [String; 2] {
         [self.stones_error, self.metal_error].map(|error| error.map_or("-".into(), |error| format!("{error:.2}%")))
     }

@@ -11,18 +11,18 @@ use glam::{DVec2, Vec4};
 use serde::Serialize;
 use std::ops::RangeInclusive;
 
-/// How far a sweep goes on each side of the stone's own crown and pavilion angles, unless told.
+/// How far a sweep goes by default on each side of the stone's own crown and pavilion angles.
 const REACH_DEGREES: [f64; 2] = [10.0, 5.0];
 
 choice! {
-    /// What a sweep makes as large as it can.
+    /// What a sweep maximises.
     pub enum Objective {
         /// COS brightness, less what the viewer's head blocks
         #[default]
         Brightness,
         /// The light returned under an even upper hemisphere
         Iso,
-        /// The same, weighted by the cosine from the zenith
+        /// The light returned under an upper hemisphere weighted by the cosine from the zenith
         Cos,
         /// Light Return's red share
         Direct,
@@ -48,11 +48,11 @@ impl Objective {
 
 pub struct Plan {
     pub objective: Objective,
-    /// Along each axis; at least 2.
+    /// The number of angles along each axis; at least 2.
     pub steps: usize,
     pub crown: Option<RangeInclusive<f64>>,
     pub pavilion: Option<RangeInclusive<f64>>,
-    /// About the stone's length.
+    /// The tilt about the stone's length.
     pub tilt_degrees: f64,
 }
 
@@ -60,7 +60,7 @@ pub struct Plan {
 pub struct AnglePair {
     pub crown_angle: f64,
     pub pavilion_angle: f64,
-    /// In per cent.
+    /// The objective's value, in per cent.
     pub score: f32,
 }
 
@@ -74,19 +74,19 @@ impl std::fmt::Display for AnglePair {
 pub struct Sweep {
     pub objective: Objective,
     pub tilt_degrees: f64,
-    /// The stone as it is.
+    /// The stone's own angles and score.
     pub own: AnglePair,
     pub best: AnglePair,
-    /// A wider sweep might find better.
+    /// Whether the best pair is on the grid's edge, so that a wider sweep might find better.
     pub best_is_at_the_edge: bool,
     pub steps: usize,
-    /// The pavilion angle changes fastest.
+    /// The whole grid, with the pavilion angle changing fastest.
     #[serde(skip)]
     pub trials: Vec<AnglePair>,
 }
 
 impl Sweep {
-    /// `progress` hears of each pair of angles, and of the stone's own.
+    /// Runs the sweep. `progress` counts each pair of angles, and the stone's own pair.
     pub fn run(scope: &Scope, shape: &Shape, plan: &Plan, progress: &mut dyn FnMut(usize)) -> Result<Self> {
         ensure!(shape.corner_normals.is_none(), "it is curved, so it has no angles to sweep");
         let now = Proportions::of(shape);
@@ -119,7 +119,7 @@ impl Sweep {
     }
 }
 
-/// Whole hundredths of a degree, so that a result can be typed in again.
+/// The angles along one axis, in whole hundredths of a degree so that a result can be typed in again.
 fn angles(range: Option<RangeInclusive<f64>>, own: f64, reach: f64, steps: usize) -> Vec<f64> {
     let middle = own.round().clamp(Cut::ANGLES.start() + reach, Cut::ANGLES.end() - reach);
     let (first, last) = range.map_or((middle - reach, middle + reach), RangeInclusive::into_inner);

@@ -9,10 +9,10 @@ use gemcube_model::Shape;
 use glam::DVec2;
 use std::sync::Arc;
 
-/// The steps on each side of face up.
+/// The number of steps from face up to the greatest tilt.
 const STEPS: usize = 12;
 
-/// All but the tilt are in per cent of the stone's pixels.
+/// A stone's light at one tilt. All but the tilt are in per cent of the stone's pixels.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Tilted {
     /// The axis that the stone turns about: its `length` or its `width`.
@@ -22,9 +22,9 @@ pub struct Tilted {
     pub shares: Shares,
     /// The light returned under an even upper hemisphere.
     pub iso: f32,
-    /// The same, weighted by the cosine from the zenith.
+    /// The light returned under an upper hemisphere weighted by the cosine from the zenith.
     pub cos: f32,
-    /// Where the eye sees straight through.
+    /// The part of the stone where the eye sees straight through.
     pub window: f32,
     /// The part of `iso` that the viewer's head would block.
     pub head_shadow: f32,
@@ -34,7 +34,7 @@ impl Tilted {
     /// How many steps [`Self::curves`] reports to its `progress`.
     pub const WORK: usize = 3 * 2 * (STEPS + 1);
 
-    /// From face up to `most_degrees`: first about the length, and then about the width.
+    /// Measures from face up to `max_degrees`: first about the length, and then about the width.
     pub fn curves(
         scope: &Scope,
         shape: &Arc<Shape>,

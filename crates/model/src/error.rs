@@ -8,11 +8,11 @@ pub enum ErrorKind {
     NotFound,
     /// The system would not read a file.
     Io,
-    /// A file is damaged, of a kind that is not read, or holds nothing to draw.
+    /// A file is damaged, is in an unsupported format, or holds nothing to draw.
     BadFile,
     /// A setting or an argument is unknown, out of range, or does not suit the scene.
     BadValue,
-    /// A file or a scene is past a limit, of gemcube's or of the GPU's.
+    /// A file or a scene exceeds one of gemcube's limits, or one of the GPU's.
     TooLarge,
     /// There is no GPU adapter, or it cannot be opened.
     NoAdapter,
@@ -22,7 +22,7 @@ pub enum ErrorKind {
     Gpu,
 }
 
-/// A message with its kind. Anywhere in an error's chain, it decides the kind of the whole.
+/// An error message with its kind. Anywhere in an error's chain of causes, it decides the kind of the whole error.
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct KindedError {

@@ -4,7 +4,7 @@
 use crate::{options::Clarity, shape::Shape};
 use glam::Vec3;
 
-/// In the shape's unit space.
+/// One inclusion, in the shape's unit space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Inclusion {
     pub centre: Vec3,
@@ -19,15 +19,16 @@ pub struct Inclusion {
 pub enum InclusionSet {
     /// Crystals, pinpoints and feathers.
     Crystals,
-    /// An emerald's: many faint veils, and nothing dark.
+    /// An emerald's garden (jardin): many faint veils, and nothing dark.
     Garden,
 }
 
-/// How many there are, their radius as a share of the grade's size, their reflectance, and whether they are flat.
+/// One kind of inclusion: its count, its radius as a multiple of the grade's size, its
+/// reflectance, and whether it is flat.
 type Kind = (usize, f32, f32, bool);
 
 impl InclusionSet {
-    /// Balls come first, as the shader needs.
+    /// The kinds in this set. Balls come before flat inclusions, as the shader requires.
     fn kinds(self) -> &'static [Kind] {
         match self {
             Self::Crystals => &[(4, 1.0, 0.1, false), (12, 0.25, 0.7, false), (4, 3.6, 0.8, true)],
@@ -54,7 +55,7 @@ fn scattered(shape: &Shape, clarity: Clarity, kinds: &[Kind]) -> Vec<Inclusion> 
         fastrand::Rng::with_seed(shape.name.bytes().fold(7, |seed: u64, byte| seed.wrapping_mul(31) ^ u64::from(byte)));
     let mut direction = || (Vec3::new(random.f32(), random.f32(), random.f32()) - 0.5).normalize_or(Vec3::X);
     let (up, along) = (shape.axes.up.as_vec3(), shape.axes.along.as_vec3());
-    // Drawn in the stone's own frame, so that they do not depend on how its file lies.
+    // Sample in the stone's own frame, so that the inclusions do not depend on how the mesh lies in its file.
     let turned = glam::Mat3::from_cols(along, up, along.cross(up));
     let planes = || shape.mesh.planes().iter().filter(|plane| plane.w > 0.0);
     let mut placed = Vec::new();

@@ -1,6 +1,6 @@
 //! What gemcube draws and how, as plain typed data. It knows nothing of flags, files or the GPU.
 //!
-//! This crate is a layer of `gemcube`, and only what that re-exports is kept stable.
+//! This crate is a layer of `gemcube`, and only the items that `gemcube` re-exports are kept stable.
 
 pub mod cut;
 pub mod environment;

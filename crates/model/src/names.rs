@@ -1,6 +1,6 @@
 //! Names as people type them: `Yellow Gold`, `yellow_gold` and `YELLOW-GOLD` are all `yellow-gold`.
 
-/// In lower case, with one hyphen between words.
+/// A name's canonical form: lower case, with one hyphen between words.
 pub fn canonical(typed: &str) -> String {
     let words = typed.split(|letter: char| letter.is_whitespace() || "-_".contains(letter));
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_lowercase()
@@ -10,7 +10,8 @@ pub fn is_same(name: &str, typed: &str) -> bool {
     name.eq_ignore_ascii_case(typed) || canonical(name) == canonical(typed)
 }
 
-/// A metal's name as a hallmark or a shop has it: `18K`, `14 ct White Gold`, `Gold`, `Sterling Silver`.
+/// The canonical form of a metal's name from a hallmark or a shop: `18K`, `14 ct White Gold`,
+/// `Gold`, `Sterling Silver`.
 pub(crate) fn canonical_metal(typed: &str) -> String {
     let name = canonical(typed);
     let (fineness, rest) = name.split_at(name.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(name.len()));

@@ -12,37 +12,38 @@ use crate::{
 use glam::{EulerRot, Mat3, Vec3};
 use std::collections::HashMap;
 
-/// A display's red and blue each lie this share of the B to G interval from its green.
+/// The indices for red and blue each differ from green's by this fraction of the dispersion (the B to G interval).
 pub const CHANNEL_SPREAD: f32 = 0.3;
 
 /// One stone's optics, in its unit space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct StoneOptics {
-    /// With the colour that it is given, but before its index or dispersion is overridden.
+    /// The stone's gem, with any override of its colour, but without overrides of its index or dispersion.
     pub gem: Gem,
-    /// For its specific gravity: its own kind or, if it has none or is given another index, the nearest in index.
+    /// The species whose specific gravity gives the stone's weight: the gem's own or, for a gem that has no species or
+    /// is given another index, the species nearest in index.
     pub weighed_as: &'static Species,
-    /// For red, green and blue.
+    /// The refractive indices for red, green and blue.
     pub ior: Vec3,
     /// Beer–Lambert coefficients per radius.
     pub absorption: Vec3,
-    /// The third is the optic axis.
+    /// The crystal's axes, as columns. The third is the optic axis.
     pub crystal_axes: Mat3,
     /// For a pleochroic gem: the coefficients of each axis. `absorption` holds their mean.
     pub pleochroism: Option<Mat3>,
-    /// The radiance that a half width of path gives in the UV room.
+    /// The radiance that a half width of path emits in the UV room.
     pub fluorescence: Vec3,
-    /// The share of saturation that its polish loses.
+    /// The fraction of saturation that the stone loses to its polish grade.
     pub haze: f32,
     pub inclusions: InclusionSet,
 }
 
-/// For each of the scene's stones.
+/// The optics of each of the scene's stones, in daylight.
 pub fn stone_optics(scene: &Scene, materials: &Materials) -> Vec<StoneOptics> {
     stone_optics_under(scene, materials, spectrum::DAYLIGHT_KELVIN)
 }
 
-/// Whether its largest stone has so low an index that it needs a coloured stone's pose and light.
+/// Whether the scene's largest stone has so low an index that it needs a coloured stone's pose and light.
 pub fn has_coloured_stones(scene: &Scene, materials: &Materials) -> bool {
     scene.largest_stone(|_| true).map(|number| &scene.stones[number]).is_some_and(|stone| {
         let own = by_part(scene, &materials.part_gem).get(&stone.part).copied();
@@ -66,7 +67,7 @@ pub fn stone_optics_under(scene: &Scene, materials: &Materials, kelvin: f32) -> 
             .or(materials.absorption.map(|coefficients| Absorption::PerWorldLength(coefficients.as_vec3())))
             .or(materials.colour.as_ref().map(showing))
             .unwrap_or(gem.absorption);
-        // A colour from the file or the user takes the place of the crystal's own.
+        // A colour from the file or the user replaces the species' own, along with its bands and pleochroism.
         let natural = gem.species.filter(|species| species.gem().absorption == gem.absorption);
         let absorption = natural.filter(|species| !species.bands.is_empty()).map_or(gem.absorption, |species| {
             let shift = banded.entry(species.name).or_insert_with(|| spectrum::shift_under(species.bands, kelvin));
@@ -104,7 +105,7 @@ pub fn stone_optics_under(scene: &Scene, materials: &Materials, kelvin: f32) -> 
     optics.collect()
 }
 
-/// Unturned, they lie along the stone's length, its width and its table's normal.
+/// The crystal's axes in the shape's space. Unrotated, they lie along the stone's length, width and table normal.
 fn crystal_axes(axes: Axes, materials: &Materials) -> Mat3 {
     let [x, y, z] = materials.crystal_axes.as_vec3().to_array().map(f32::to_radians);
     let [along, up] = [axes.along, axes.up].map(|axis| axis.as_vec3());
@@ -112,7 +113,8 @@ fn crystal_axes(axes: Axes, materials: &Materials) -> Mat3 {
     shape_from_stone * Mat3::from_euler(EulerRot::XYZEx, x, y, z) * Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::Y)
 }
 
-/// The metal that is chosen for each of the scene's props. One for all spares what is plainly not metal, such as a pearl or a floor.
+/// The metal override, if any, for each of the scene's props. An override for all metal skips what is plainly not
+/// metal, such as a pearl or a floor.
 pub fn prop_metals(scene: &Scene, materials: &Materials) -> Vec<Option<Metal>> {
     let (metals, is_metal) = (by_part(scene, &materials.part_metal), scene.metal_test());
     scene
@@ -122,7 +124,7 @@ pub fn prop_metals(scene: &Scene, materials: &Materials) -> Vec<Option<Metal>> {
         .collect()
 }
 
-/// For each of the scene's props.
+/// The surface of each of the scene's props, after the overrides of metal, colour and finish.
 pub fn prop_surfaces(scene: &Scene, materials: &Materials) -> Vec<Surface> {
     let (finishes, colours) = (by_part(scene, &materials.part_finish), by_part(scene, &materials.part_colour));
     let is_metal = scene.metal_test();
@@ -138,7 +140,7 @@ pub fn prop_surfaces(scene: &Scene, materials: &Materials) -> Vec<Surface> {
     surfaces.collect()
 }
 
-/// A note for each choice that changes nothing in this scene.
+/// A note for each material override that changes nothing in this scene.
 pub fn idle_materials(scene: &Scene, materials: &Materials) -> Vec<String> {
     let has_gems = !scene.stones.is_empty() || scene.props.iter().any(|prop| prop.surface.is_gem());
     let no_stone = (materials.gem.is_some() && !has_gems)
@@ -165,7 +167,7 @@ pub fn idle_materials(scene: &Scene, materials: &Materials) -> Vec<String> {
         .collect()
 }
 
-/// Later choices win.
+/// Maps each selected part's number to its chosen value. Later choices win.
 fn by_part<T: Copy>(scene: &Scene, choices: &[PartChoice<T>]) -> HashMap<usize, T> {
     let parts =
         |choice: &PartChoice<T>| scene.parts_matching(&choice.part).into_iter().zip(std::iter::repeat(choice.value));

@@ -1,18 +1,18 @@
-//! How messages name what the reader can change. A program has settings, and the command's user has flags.
+//! How messages name what the reader can change: a setting for a library's caller, and a flag for the command's user.
 
 use std::sync::OnceLock;
 
 pub struct Wording {
-    /// From a setting's key to its name.
+    /// Turns a setting's key into its name in a message.
     pub setting: fn(&str) -> String,
-    /// What lists the parts, with the reason why each is a stone or not.
+    /// How a message refers to the list of parts, which gives the reason why each is a stone or not.
     pub list_of_parts: &'static str,
 }
 
 static CHOSEN: OnceLock<Wording> = OnceLock::new();
 static PLAIN: Wording = Wording { setting: |key| format!("`{key}`"), list_of_parts: "the scene's list of parts" };
 
-/// For a front end to call as it starts. It holds for the whole process.
+/// Sets the wording for the whole process. A front end calls this once, as it starts.
 pub fn choose(wording: Wording) {
     _ = CHOSEN.set(wording);
 }

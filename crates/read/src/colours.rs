@@ -1,4 +1,4 @@
-//! Vertex colours and textures vary within a primitive. Each solid gets a material of the colour that it has.
+//! Vertex colours and textures vary within a primitive, so each solid gets a material with its own mean colour.
 
 use crate::formats::material::{Material, NEARLY_OPAQUE, saturation};
 use crate::formats::source::{Primitive, Source};
@@ -11,20 +11,20 @@ use image::RgbaImage;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// Two colours are one if the roots of their channels are this close.
+/// Two colours count as one if the square roots of their channels are this close.
 const ALIKE: f32 = 0.06;
-/// A colour that varies and is no stronger than this is painted shade or sparkle.
+/// A colour that varies and is no more saturated than this is painted shading or sparkle, and not a body colour.
 const MAX_SHADE_SATURATION: f32 = 0.35;
 const MAX_SAMPLES: usize = 500;
-/// So many samples of a texture would find a hole in it.
+/// This many samples of a texture are enough to find any hole in its alpha.
 const SURE_SAMPLES: usize = 50;
 const MAX_COLOURS: usize = 256;
 
-/// What multiplies a material's colour.
+/// One solid's mean vertex colour and mean texture colour, which multiply its material's colour.
 #[derive(Clone, Copy)]
 struct Worn {
     vertices: Vec3,
-    /// With alpha.
+    /// The texture's mean colour and alpha.
     texture: Vec4,
     covers_all: bool,
 }
@@ -56,7 +56,7 @@ pub(crate) fn assign(source: &mut Source, solids: &mut [Solid]) {
     }
 }
 
-/// Exporters set blending on what hides everything.
+/// Drops opacity that has no effect: exporters often turn on blending for fully opaque materials.
 fn drop_idle_opacity(materials: &mut [Material]) {
     let mut has_holes = FxHashMap::default();
     for Material { surface, .. } in materials {
@@ -96,7 +96,7 @@ fn texel(image: &RgbaImage, uv: Vec2) -> Vec4 {
     Srgb([red, green, blue]).linear().extend(f32::from(alpha) / 255.0)
 }
 
-/// By area, and whether it varies. Shade counts as white.
+/// The area-weighted mean colour, and whether the colour varies. Painted shading counts as white.
 fn mean(primitive: &Primitive, triangles: &[u32], colour: impl Fn(usize) -> Vec4) -> (Vec4, bool) {
     let weighted = || triangles.iter().map(|&at| (colour(at as usize), area_vector(primitive.corners(at)).length()));
     let area: f64 = weighted().map(|(_, area)| area).sum();

@@ -21,7 +21,7 @@ const LARGEST_FACE: u32 = 1024;
 /// Enough for a picture of 16,384 × 8,192.
 const MAX_BYTES: u64 = 2 << 30;
 
-/// A file or, if there is none of that name, a built-in room.
+/// Opens an environment file or, if there is no file of that name, a built-in room.
 pub fn open(name: &str, purpose: Purpose) -> Result<Environment> {
     if file::is_file(name) {
         return from_bytes(name, &file::read(name.as_ref()).with_context(|| refusal(name))?);
@@ -32,9 +32,9 @@ pub fn open(name: &str, purpose: Purpose) -> Result<Environment> {
     })
 }
 
-/// The extension of `name` tells the format.
+/// Decodes an environment file. The extension of `name` tells the format.
 pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Environment> {
-    // The kind holds in any caller, whose own faults may be of another.
+    // Tag the error as a bad file here, since a caller may give untagged errors another kind.
     let tagged = |cause: anyhow::Error| if cause.is::<KindedError>() { cause } else { error!(BadFile, "{cause:#}") };
     crate::guard::guarded(|| decode(name, bytes)).map_err(tagged).with_context(|| refusal(name))
 }
@@ -60,7 +60,7 @@ fn from_picture(decoder: ImageResult<impl ImageDecoder>) -> Result<Environment> 
     Ok(from_equirectangular(&DynamicImage::from_decoder(decoder).context(UNREADABLE)?.into_rgb32f()))
 }
 
-/// Files hold negative, NaN and infinite texels, and one of those would spoil every picture.
+/// Clamps a texel to a finite, non-negative value. One negative, NaN or infinite texel would spoil every picture.
 fn sound(texel: Vec3) -> Vec3 {
     texel.map(|channel| if channel > 0.0 { channel.min(1e9) } else { 0.0 })
 }
@@ -78,7 +78,7 @@ fn from_equirectangular(picture: &Rgb32FImage) -> Environment {
     Environment::from_texels(size, (0..cube::texel_count(size)).into_par_iter().map(texel).collect())
 }
 
-/// Bilinear, with three.js' mapping of directions.
+/// Samples an equirectangular picture bilinearly, with three.js' mapping of directions.
 fn look_up(picture: &Rgb32FImage, direction: Vec3) -> Vec3 {
     let uv = Vec2::new(direction.z.atan2(direction.x) / (2.0 * PI) + 0.5, direction.y.clamp(-1.0, 1.0).acos() / PI);
     let (width, height) = (picture.width() as i32, picture.height() as i32);

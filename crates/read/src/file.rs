@@ -9,12 +9,12 @@ use std::path::Path;
 /// Gives the bytes of a file that a model names, such as a buffer, a material library or a texture.
 pub type SideFiles<'a> = &'a (dyn Fn(&str) -> Option<Vec<u8>> + Sync);
 
-/// In lower case.
+/// A path's extension, in lower case.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// What a download or a clone leaves in place of the real file.
+/// Refuses what a failed download or clone leaves in place of the real file.
 pub(crate) fn reject_stand_in(bytes: &[u8]) -> Result<()> {
     ensure!(!bytes.is_empty(), "the file is empty (0 bytes)");
     let start = text(&bytes[..bytes.len().min(256)]).trim_start().to_ascii_lowercase();
@@ -29,10 +29,11 @@ pub(crate) fn reject_stand_in(bytes: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// Every file's text comes through here. Programs write UTF-8, UTF-16 with a byte order mark, or their computer's code
-/// page, and no file says which.
+/// Decodes text; every file's text comes through here. Programs write UTF-8, UTF-16 with a byte order mark, or their
+/// computer's code page, and no file says which.
 pub fn text(bytes: &[u8]) -> Cow<'_, str> {
-    // This much after the first letter that is not ASCII tells the encoding, and a mesh can be a thousand times longer.
+    // 64 KiB after the first non-ASCII byte is enough to detect the encoding, and a mesh can be
+    // a thousand times longer.
     let telling = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + (1 << 16));
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..telling], telling == bytes.len());

@@ -8,14 +8,14 @@ use std::sync::Mutex;
 
 pub(crate) struct Folder<'a> {
     model: &'a Path,
-    /// Without it, files are on the disk.
+    /// The caller's side files. If `None`, files are read from the disk.
     given: Option<SideFiles<'a>>,
     asked: Mutex<Asked>,
 }
 
 #[derive(Default)]
 pub(crate) struct Asked {
-    /// On the disk.
+    /// The paths that were looked for on the disk.
     pub paths: Vec<PathBuf>,
     pub notes: Vec<String>,
 }
@@ -25,8 +25,8 @@ impl<'a> Folder<'a> {
         Self { model, given, asked: Mutex::default() }
     }
 
-    /// A name may have quotes and backslashes. If nothing is there, it may be a path on its author's computer, or in
-    /// another letter case.
+    /// Reads a file that the model names, perhaps with quotes and backslashes. A missing file is also looked for beside
+    /// the model and in another letter case, since the name may be a path on its author's computer.
     pub fn read(&self, name: &str) -> Result<Vec<u8>> {
         let path = name.trim().trim_matches(['"', '\'']).replace('\\', "/");
         let bytes = self.read_exactly(&path).or_else(|error| {
@@ -73,7 +73,7 @@ impl<'a> Folder<'a> {
         file::read(&path)
     }
 
-    /// A path below the model's folder, as the disk spells it.
+    /// Finds a path below the model's folder in any letter case, and returns it as the disk spells it.
     fn in_any_case(&self, path: &str) -> Option<String> {
         let folder = Path::new(".").join(self.model.with_file_name(""));
         let steps = path.split('/').filter(|&step| step != ".");

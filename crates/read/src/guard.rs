@@ -4,15 +4,15 @@ use anyhow::{Result, bail};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// Not for each thread, since readers spread their work.
+/// How many reads are in progress. Not thread-local, since readers spread their work over threads.
 static READS: AtomicUsize = AtomicUsize::new(0);
 
-/// While it is, a panic hook need not print: the error will hold the text.
+/// Whether a file is being read. If so, a panic hook need not print: the error will hold the panic's text.
 pub fn is_reading() -> bool {
     READS.load(Relaxed) > 0
 }
 
-/// What a damage test looks for, since a caught panic is still a fault.
+/// The text that tests of damaged files look for, since a caught panic is still a bug.
 pub(crate) const PANICKED: &str = "its reader failed on it";
 
 pub(crate) fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {

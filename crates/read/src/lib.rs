@@ -1,6 +1,6 @@
 //! Opens models, faceting designs and environments, and finds the stones in a model. It needs no GPU.
 //!
-//! This crate is a layer of `gemcube`, and only what that re-exports is kept stable.
+//! This crate is a layer of `gemcube`, and only the items that `gemcube` re-exports are kept stable.
 //!
 //! A model passes through `formats`, `topology`, `colours`, `classify` and `assemble`. Each uses only those before it.
 

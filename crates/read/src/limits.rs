@@ -1,4 +1,4 @@
-//! The most that a file may hold. Each is checked before the memory for it is taken.
+//! Limits on what a file may hold. Each limit is checked before the memory is allocated.
 
 use anyhow::Result;
 use gemcube_model::require;

@@ -1,7 +1,7 @@
 //! A model file, from its bytes to a scene.
 //!
-//! A format's reader gives a `Source`. Its triangles are split and joined into solids, each solid is
-//! judged to be a stone or not, and stones of one shape come to share it.
+//! A format's reader gives a `Source`. Its triangles are split and joined into solids, each solid is judged to be a
+//! stone or not, and congruent stones come to share one shape.
 
 use crate::assemble::{parts::Parts, scene::Assembler};
 use crate::classify::{hints::Hints, judge::judge, names::Words};
@@ -15,11 +15,11 @@ use std::sync::OnceLock;
 /// A model file, read and sorted into stones and props.
 pub struct Model {
     sorted: Sorted,
-    /// For each of the file's variants, once it is asked for.
+    /// The model classified in each of the file's material variants, on first use.
     variants: Vec<OnceLock<Sorted>>,
 }
 
-/// With one set of materials.
+/// A model with one set of materials, classified into parts.
 struct Sorted {
     source: Source,
     parts: Parts,
@@ -41,7 +41,7 @@ impl Model {
         self.sorted.scene(roles)
     }
 
-    /// The same, in the materials of one of the file's variants. Letter case is ignored, where that is enough.
+    /// Like [`Self::scene`], in one of the file's material variants. An exact name wins; otherwise case is ignored.
     pub fn variant_scene(&self, name: &str, roles: &[(String, bool)]) -> Result<Scene> {
         let names = &self.sorted.source.variants;
         let loosely = || names.iter().position(|own| own.to_lowercase() == name.trim().to_lowercase());
@@ -79,7 +79,7 @@ impl Sorted {
     }
 }
 
-/// `pearl.stl` has no other place for its name.
+/// Lets the file's name mark a lone mesh as an opaque gem: `pearl.stl` has no other place for a name.
 fn name_a_lone_opaque_gem(source: &mut Source) {
     if let [mesh] = &mut source.meshes[..]
         && let [placement] = &mut mesh.placements[..]

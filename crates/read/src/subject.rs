@@ -39,7 +39,7 @@ impl Subject {
         CATALOGUE.iter().map(|cut| cut.name).chain([ring::NAME]).collect()
     }
 
-    /// An existing file wins over a built-in name.
+    /// Opens a file or a built-in input. An existing file wins over a built-in name.
     pub fn open(input: &Path) -> Result<Self> {
         if let Some(cut) = BuiltIn::named(&input.to_string_lossy()).filter(|_| !file::is_file(input)) {
             return Ok(Self::Cut(cut));
@@ -63,7 +63,7 @@ impl Subject {
         open().with_context(|| format!("cannot open {}", input.display()))
     }
 
-    /// The extension of `name` tells the format.
+    /// Reads a model or a design from memory. The extension of `name` tells the format.
     pub fn from_bytes(name: &str, bytes: Vec<u8>, side_files: SideFiles) -> Result<Self> {
         Self::check_kind(&file::extension(name.as_ref()), bytes.len() as u64)
             .and_then(|()| guarded(|| Self::read(name.as_ref(), bytes, Folder::new(name.as_ref(), Some(side_files)))))
@@ -90,7 +90,7 @@ impl Subject {
         })))
     }
 
-    /// Cheap enough to call again whenever the settings change.
+    /// Builds the scene. This is cheap enough to call again whenever the settings change.
     pub fn scene(&self, recipe: &Recipe) -> Result<Scene> {
         let cut = &recipe.cut;
         let mut scene = match self {
@@ -118,14 +118,14 @@ impl Subject {
         if recipe.variant.is_some() && scene.variants.is_empty() {
             scene.notes.push(format!("{} is for a model that has variants; it has no effect here", setting("variant")));
         }
-        // A new cut has notes of its own.
+        // A stone's new cut adds its own notes on ignored settings.
         if recipe.stone_changes.as_ref().is_none_or(|changes| changes.cuts.is_empty()) {
             scene.notes.extend(self.ignored(cut, &scene).map(|error| format!("{error}; it has no effect here")));
         }
         Ok(recipe.opaque_gems.as_ref().and_then(|materials| scene.with_opaque_gems(materials)).unwrap_or(scene))
     }
 
-    /// The tiers of a cut or a design, as the settings have it. A model has none.
+    /// The tiers of a cut or a design, with the settings applied. A model has none.
     pub fn design(&self, Recipe { cut, suited_ior, stone_changes, .. }: &Recipe) -> Result<Option<Design>> {
         match self {
             _ if stone_changes.as_ref().is_some_and(|changes| !changes.cuts.is_empty()) => Ok(None),
@@ -135,7 +135,7 @@ impl Subject {
         }
     }
 
-    /// Its own table, girdle, stars and lower halves, where settings can change them.
+    /// A built-in brilliant's default table, girdle, stars and lower halves. Other inputs lack these settings.
     pub fn proportions(&self) -> Cut {
         if let Self::Cut(built_in) | Self::Ring(built_in) = self { built_in.proportions() } else { Cut::default() }
     }
@@ -186,7 +186,7 @@ fn recut(design: &Design, cut: &Cut) -> Result<Design> {
     design.clone().recut(cut, Grade::Excellent)
 }
 
-/// An index alone gives no colour, and names only a gem that has none.
+/// A design's gem. An index alone gives no colour, so it is matched only to colourless gems.
 fn gem_of(design: &Design) -> Gem {
     let ior = design.ior.unwrap_or(SPECIES[0].ior);
     let absorption = design.colour.map_or(Absorption::PerHalfWidth(Vec3::ZERO), Absorption::showing);

@@ -32,7 +32,7 @@ impl Layout {
         }
     }
 
-    /// Takes texels in the order of [`gemcube_bake::cube`]. Where there is no face, the picture is zero.
+    /// Lays out texels that are in the order of [`gemcube_bake::cube`]. Where there is no face, the picture is zero.
     pub fn picture(self, size: u32, texels: impl IntoIterator<Item = [f32; 4]>) -> Rgba32FImage {
         let places = self.places();
         let [columns, rows] = [0, 1].map(|axis| places.iter().fold(0, |most, place| most.max(place[axis] + 1)));
@@ -96,7 +96,7 @@ fn dds(bake: &Bake) -> Result<Vec<u8>> {
         resource_dimension: ddsfile::D3D10ResourceDimension::Texture2D,
         alpha_mode: ddsfile::AlphaMode::Custom,
     })?;
-    // The library also sets the flag for uncompressed RGB, which a FourCC rules out.
+    // `ddsfile` also sets the flag for uncompressed RGB, which a FourCC rules out.
     (file.header.spf.flags, file.header.spf.rgb_bit_count) = (ddsfile::PixelFormatFlags::FOURCC, None);
     file.data = bytemuck::cast_slice(bake.texels()).into();
     let mut bytes = Vec::new();
@@ -104,7 +104,7 @@ fn dds(bake: &Bake) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The texels as they are.
+/// A bake as an EXR, with the texels unchanged.
 pub fn exr(bake: &Bake, layout: Layout) -> Result<Vec<u8>> {
     encoded(
         layout.picture(bake.resolution(), bake.texels().iter().map(|texel| texel.map(f16::to_f32))),
@@ -112,7 +112,7 @@ pub fn exr(bake: &Bake, layout: Layout) -> Result<Vec<u8>> {
     )
 }
 
-/// Sixteen bits a channel, with the normal as ½ + ½ n.
+/// A bake as a 16-bit PNG, with the normal stored as ½ + ½ n.
 fn png(bake: &Bake, layout: Layout) -> Result<Vec<u8>> {
     let unsigned = bake.texels().iter().map(|texel| {
         let [x, y, z, distance] = texel.map(f16::to_f32);

@@ -30,19 +30,19 @@ pub struct Manifest {
 
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Surroundings {
-    /// Beside the manifest.
+    /// The name of the probes' file, beside the manifest.
     file: String,
-    /// For each of `stones`.
+    /// The visibility probe of each of the manifest's `stones`.
     #[serde(rename = "outlooks")]
     probes: Vec<Probe>,
-    /// What a texel's number stands for: an index into `stones`, or a prop's part.
+    /// What the number in a probe's texel stands for: an index into `stones` here, or a prop's part in `seen_parts`.
     seen_stones: Vec<usize>,
     seen_parts: Vec<usize>,
 }
 
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Shape {
-    /// Beside the manifest.
+    /// The name of the bake's file, beside the manifest.
     file: String,
     centre: DVec3,
     radius: f64,
@@ -59,7 +59,8 @@ struct Stone {
 }
 
 impl Manifest {
-    /// None for one stone that is baked in its mesh's own space, in a file that describes itself.
+    /// The scene's manifest, or `None` if it needs none: one stone, baked in its mesh's own space, in a
+    /// file that describes itself.
     pub fn of(
         scene: &Scene,
         bake_files: &[PathBuf],
@@ -110,7 +111,7 @@ impl Manifest {
     }
 }
 
-/// The bakes that a manifest lists, or the file itself if it is no manifest.
+/// The bakes that a manifest lists, or `path` itself if that is not a manifest.
 pub fn bake_files(path: &Path) -> Result<Vec<PathBuf>> {
     if output::extension(path) != "json" {
         return Ok(vec![path.into()]);

@@ -5,7 +5,7 @@ use image::RgbaImage;
 
 /// Enough pixels to learn a palette from.
 const PALETTE_SAMPLES: usize = 400_000;
-/// The two palette entries that are not learnt.
+/// Two reserved palette entries: the background (the top left pixel's colour), and transparency.
 const CORNER: u8 = 254;
 const CLEAR: u8 = 255;
 
@@ -23,7 +23,8 @@ pub fn apng(frames: &[RgbaImage], frames_a_second: u16) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// All frames share one palette, so that colours do not flicker, and it holds the background exactly.
+/// Encodes a GIF. All frames share one palette, so that colours do not flicker, and the palette holds the
+/// background's colour exactly.
 pub fn gif(frames: &[RgbaImage], frames_a_second: u16) -> Result<Vec<u8>> {
     let first = frames.first().context("there are no frames")?;
     let (width, height, corner) = (first.width().try_into()?, first.height().try_into()?, *first.get_pixel(0, 0));
@@ -43,7 +44,7 @@ pub fn gif(frames: &[RgbaImage], frames_a_second: u16) -> Result<Vec<u8>> {
     for frame in frames {
         let indices: Vec<u8> = frame.pixels().map(index).collect();
         let transparent = indices.contains(&CLEAR).then_some(CLEAR);
-        // In hundredths of a second.
+        // A GIF's delay is in hundredths of a second.
         let delay = (100.0 / f32::from(frames_a_second)).round() as u16;
         let frame = gif::Frame::from_indexed_pixels(width, height, indices, transparent);
         encoder.write_frame(&gif::Frame { delay, dispose: gif::DisposalMethod::Background, ..frame })?;

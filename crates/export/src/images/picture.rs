@@ -34,7 +34,7 @@ impl Format {
         Ok(Self(format))
     }
 
-    /// The file's bytes. EXR is linear radiance; the others are what the viewer shows.
+    /// Renders and encodes a picture. EXR is linear radiance; the other formats are what the viewer shows.
     pub fn render(self, shot: &Shot, camera: &Camera, progress: &mut dyn FnMut(f32)) -> Result<Vec<u8>> {
         pollster::block_on(self.render_async(shot, camera, progress))
     }
@@ -55,7 +55,7 @@ impl Format {
         })
     }
 
-    /// The CPU's part.
+    /// The CPU's part of [`Self::render`].
     pub fn encode(self, shot: &Shot, image: DynamicImage) -> Result<Vec<u8>> {
         let is_opaque = shot.drawing().look().backdrop.background != Background::Transparent;
         let image = if is_opaque && self.0 != ImageFormat::OpenExr { image.into_rgb8().into() } else { image };
@@ -82,9 +82,9 @@ fn write_png(image: &DynamicImage, bytes: impl std::io::Write) -> Result<()> {
 
 fn write_as_srgb(image: &DynamicImage, mut encoder: impl ImageEncoder) -> Result<()> {
     let mut profile = moxcms::ColorProfile::new_srgb().encode()?;
-    // It holds the time of day, and the same command must give the same file.
+    // Fix the ICC header's creation time: the same command must give the same file.
     profile[24..36].copy_from_slice(&[2026u16, 1, 1, 0, 0, 0].map(u16::to_be_bytes).concat());
-    // Readers want the header's D50 to the last bit.
+    // Readers want the ICC header's D50 illuminant exact to the last bit.
     profile[68..80].copy_from_slice(&[0xf6d6u32, 0x10000, 0xd32d].map(u32::to_be_bytes).concat());
     encoder.set_icc_profile(profile)?;
     Ok(encoder.write_image(image.as_bytes(), image.width(), image.height(), image.color().into())?)

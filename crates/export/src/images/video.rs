@@ -11,19 +11,19 @@ use std::{
     process::{Command, Stdio},
 };
 
-/// Without these tags a player guesses the colours by the film's size.
+/// Without these tags a player guesses the colour space from the video's size.
 const COLOURS: &str =
     "-vf scale=out_color_matrix=bt709:out_range=tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
 
 #[derive(Clone, Copy)]
 pub struct Video {
-    /// What marketplaces take: 8 bits at 4:2:0, with an MP4's index first.
+    /// ffmpeg's arguments for what marketplaces accept: 8 bits at 4:2:0, with an MP4's index first.
     encoding: &'static str,
     size: [u32; 2],
 }
 
 impl Video {
-    /// `None` for an extension that is no film's.
+    /// The video format for an extension, or `None` if the extension is not a video's.
     pub fn of(extension: &str, settings: &Settings) -> Result<Option<Self>> {
         let encoding = match (extension, settings.backdrop.background == Background::Transparent) {
             ("mp4", false) => "-c:v libx264 -crf 17 -pix_fmt yuv420p -movflags +faststart -f mp4",
@@ -43,7 +43,7 @@ impl Video {
         Ok(Some(Self { encoding, size }))
     }
 
-    /// Writes the film to a file that exists, and then checks that all of it is there.
+    /// Writes the video over a file that exists, and then checks that every frame is there.
     pub fn write(
         self,
         path: &Path,
@@ -60,20 +60,20 @@ impl Video {
         let mut said = Vec::new();
         let sent = std::thread::scope(|scope| {
             scope.spawn(|| log.read_to_end(&mut said));
-            // The pipe closes with the closure, which ends the film.
+            // The closure owns the pipe, so dropping it closes ffmpeg's input and ends the video.
             frames.try_for_each(move |frame| anyhow::Ok(pipe.write_all(&frame?)?))
         });
         let said = gemcube_read::file::text(&said);
         let reason = said.lines().next().unwrap_or("it gave no reason");
         ensure!(ffmpeg.wait()?.success(), "ffmpeg failed: {reason}");
         sent?;
-        // On a full disk, ffmpeg 5.1 leaves a broken film and reports success.
+        // On a full disk, ffmpeg 5.1 leaves a broken video and reports success.
         ensure!(frames_in(path)? == Some(count), "ffmpeg left it incomplete, as on a full disk: {reason}");
         Ok(())
     }
 }
 
-/// `None` for a film that cannot be read to its end.
+/// A video's frame count, or `None` if it cannot be read to its end.
 fn frames_in(path: &Path) -> Result<Option<usize>> {
     let mut command = Command::new("ffmpeg");
     command.args(["-v", "error", "-i"]).arg(path).args(["-map", "0:v:0", "-c", "copy", "-f", "framecrc", "-"]);

@@ -4,12 +4,12 @@ use anyhow::Result;
 use gemcube_model::cut::{Design, Row, Symmetry};
 use gemcube_read::design::CLEFT_FOOTNOTE;
 
-/// Facets this alike share a line. It is below the last digit that is written.
+/// Facets within this tolerance share a line. The tolerance is below the last digit that is written.
 const SAME_TIER: f64 = 2e-9;
 /// GemCad keeps four titles and four footnotes.
 const MAX_NOTES: usize = 4;
 
-/// In Windows-1252 with CRLF, as GemCad writes it.
+/// A design as an `.asc` file: Windows-1252 with CRLF, as GemCad writes it.
 pub fn encoded(design: &Design, ior: f32) -> Result<Vec<u8>> {
     let (lapped, cleft) = design.clone().around_its_origin()?.lapped_and_sawn();
     let gear = format!("g {} {:?}", design.gear.teeth, design.gear.offset);

@@ -8,7 +8,7 @@ use std::fmt::Write;
 
 const SAME_TIER: f64 = 2e-9;
 
-/// It has no way to hold a cleft.
+/// A design as a `.gcs` file. The format cannot hold a cleft, so a cleft's facets are left out.
 pub fn encoded(design: &Design, optics: &StoneOptics) -> Result<Vec<u8>> {
     let lapped = design.clone().around_its_origin()?.lapped_and_sawn().0;
     let (symmetry, rows, gear) = (design.stated_symmetry(), lapped.rows(SAME_TIER), lapped.gear);
@@ -23,7 +23,7 @@ pub fn encoded(design: &Design, optics: &StoneOptics) -> Result<Vec<u8>> {
     let (teeth, folds, mirror) = (gear.teeth.abs(), symmetry.folds, u8::from(symmetry.is_mirrored));
     writeln!(xml, r#"  <index gear="{teeth}" base="0" symmetry="{folds}" mirror="{mirror}"/>"#)?;
     for row in &rows {
-        // It measures from straight up.
+        // Gem Cut Studio measures a tier's angle from straight up.
         let angle = if row.angle.is_sign_negative() { 180.0 + row.angle } else { row.angle };
         let (depth, name, instructions) = (row.distance, escaped(&row.name), escaped(&row.instruction));
         let words = format!(r#"name="{name}" instructions="{instructions}" visible="true" guide="false""#);

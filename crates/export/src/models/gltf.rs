@@ -16,7 +16,7 @@ use glam::{DAffine3, DMat4, DVec3, Vec3};
 use serde_json::{Map, Value, json};
 use std::collections::{BTreeSet, HashMap};
 
-/// The interval from F to C, as a share of that between a display's red and blue.
+/// The difference in index from F to C, as a fraction of the difference between a display's red and blue.
 const F_TO_C_PER_RED_TO_BLUE: f32 = 0.58 / 0.6;
 const FLOAT: u32 = 5126;
 const UNSIGNED_SHORT: u32 = 5123;
@@ -24,8 +24,8 @@ const UNSIGNED_INT: u32 = 5125;
 const VERTICES: u32 = 34962;
 const INDICES: u32 = 34963;
 
-/// The scene, with these materials in place of its own. It is in metres, unless its size is only assumed. The nodes
-/// take that scale, so that each mesh stays in its bake's space.
+/// The scene as a `.glb`, with these material overrides. The file is in metres, unless the scene's size is only
+/// assumed. The nodes carry that scale, so that each mesh stays in its bake's space.
 pub fn glb(scene: &Scene, materials: &Materials) -> Result<Vec<u8>> {
     let scale = Scale::of(scene, materials);
     let unit = if scale.is_assumed() { 1.0 } else { scale.mm_per_unit / 1e3 };
@@ -43,7 +43,7 @@ pub fn glb(scene: &Scene, materials: &Materials) -> Result<Vec<u8>> {
     for (prop, surface) in scene.props.iter().zip(prop_surfaces(scene, materials)) {
         let (name, mesh) = (&scene.parts[prop.part].name, &scene.meshes[prop.mesh]);
         let mut material = prop_material(&surface);
-        // glTF has no pearl's pattern and no alloy, but the name brings them back.
+        // glTF cannot describe a pearl's pattern or an alloy, but gemcube recovers them from the name on reading.
         let material_name = surface.gem().map_or(surface.name.as_str(), |gem| gem.name);
         if !material_name.is_empty() {
             material["name"] = material_name.into();
@@ -74,7 +74,7 @@ fn node(name: &str, mesh: usize, placed: DAffine3) -> Value {
     node
 }
 
-/// A node can only scale, turn and move.
+/// Whether a transform shears, which a node's scale, rotation and translation cannot express.
 fn has_shear(placed: DAffine3) -> bool {
     let [x, y, z] = [placed.x_axis, placed.y_axis, placed.z_axis].map(|axis| axis.normalize());
     ![x.dot(y), y.dot(z), z.dot(x)].iter().all(|cosine| cosine.abs() < 1e-6)
@@ -91,7 +91,7 @@ fn transformed(mesh: &Mesh, placed: DAffine3) -> Mesh {
     }
 }
 
-/// Each facet has its own vertices, so that other renderers shade it flat.
+/// A shape's mesh. Each facet has its own vertices, so that other renderers shade it flat.
 fn faceted(shape: &Shape) -> Mesh {
     let (stone, mut mesh, mut known) = (&shape.mesh, Mesh::default(), HashMap::new());
     for (number, (corners, &facet)) in stone.triangles().iter().zip(stone.facet_of_triangle()).enumerate() {
@@ -114,7 +114,7 @@ fn gem_material(scene: &Scene, stone: &Stone, optics: StoneOptics, unit: f64) ->
     let ior = optics.ior;
     let mut volume = json!({ "thicknessFactor": short(scene.shapes[stone.shape].axes.depth as f32) });
     if optics.absorption.max_element() > 0.0 {
-        // Over a longer way, a deep colour would round to black.
+        // Shorten the attenuation distance for a deep colour, which would otherwise round to black.
         let radii = (4.0 / optics.absorption.max_element()).min(1.0);
         volume["attenuationDistance"] =
             short(radii * (unit * scene.world_from_unit(stone).x_axis.length()) as f32).into();
@@ -149,16 +149,16 @@ fn prop_material(surface: &Surface) -> Value {
     material
 }
 
-/// 2.417, and not 2.4170000553131104.
+/// Rounds to six significant digits, so that the JSON has 2.417 and not 2.4170000553131104.
 fn short(value: f32) -> f64 {
     format!("{value:.5e}").parse().unwrap_or(value.into())
 }
 
 #[derive(Default)]
 struct File {
-    /// glTF's top-level arrays. An empty one may not be written.
+    /// glTF's top-level arrays. The specification forbids empty ones.
     lists: Map<String, Value>,
-    /// The places of the entries that may repeat, by their text.
+    /// The indices of deduplicated entries, by their JSON text.
     known: HashMap<String, usize>,
     extensions: BTreeSet<String>,
     bin: Vec<u8>,

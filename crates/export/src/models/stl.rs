@@ -3,7 +3,7 @@
 use gemcube_model::Scene;
 use glam::{DAffine3, DVec3};
 
-/// In millimetres, as those programs expect, and with the axes of the file that it came from.
+/// The scene in millimetres, as printers and CAD programs expect, and with the axes of the file that it came from.
 pub fn encoded(scene: &Scene, mm_per_unit: f64) -> Vec<u8> {
     let file_axes = |point: DVec3| if scene.was_z_up { DVec3::new(point.x, -point.z, point.y) } else { point };
     let outward = |placed: DAffine3, [a, b, c]: [DVec3; 3]| {

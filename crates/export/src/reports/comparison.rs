@@ -51,7 +51,7 @@ pub fn sheet(subject: &str, method: &str, trials: &[Trial], lit: &[Lit]) -> Resu
     Ok(sheet)
 }
 
-/// Black through red and yellow to white.
+/// A heat map's colour: from black through red and yellow to white.
 fn heat(amount: f32) -> [u8; 4] {
     let channel = |start: f32| (255.0 * (3.0 * amount - start)) as u8;
     [channel(0.0), channel(1.0), channel(2.0), 255]

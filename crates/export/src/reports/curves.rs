@@ -22,7 +22,7 @@ const BRIGHTNESS: [Curve; 4] = [
     ("head_shadow", RGBColor(90, 90, 90), |at| at.head_shadow),
 ];
 
-/// CSV, SVG or PNG, by the file's name.
+/// The curves as CSV, SVG or PNG, by the file's extension.
 pub fn encoded_for(path: &Path, title: &str, curves: &[Tilted]) -> Result<Vec<u8>> {
     if output::extension(path) == "csv" {
         return Ok(csv(curves).into());

@@ -10,13 +10,13 @@ use std::collections::BTreeMap;
 const FLAT: f32 = 2e-4;
 /// A finer mesh shows only its longest edges.
 const MAX_EDGES: usize = 6000;
-/// Of the top and the bottom view. The other two share a square that is half as wide.
+/// The size of the top and the bottom view, in pixels. The side and end views are half as large.
 const SIDE: f32 = 448.0;
 const LABEL_HEIGHT: u32 = 12;
 
 pub struct Diagram<'a> {
     shape: &'a Shape,
-    /// Their ends, and the normals of the facets on each side.
+    /// Each edge's ends, and the normals of the facets on its two sides.
     edges: Vec<([Vec3; 2], [Vec3; 2])>,
     bvh: Bvh,
 }
@@ -40,7 +40,8 @@ impl<'a> Diagram<'a> {
         Self { shape, edges, bvh: Bvh::new(&mesh.faces().collect::<Vec<_>>()) }
     }
 
-    /// Each label goes on one of the facets that have its normals, or beside the outline for a girdle. So do a gear's indices.
+    /// Draws the four views. Each label goes on one of the facets that have its normals, or beside the outline for a
+    /// girdle. A gear's quarter indices go beside the outline too.
     pub fn draw(&self, sheet: &mut Sheet, [left, top]: [u32; 2], labels: &[(&str, Vec<Vec3>)], gear: Option<Gear>) {
         let (up, axes) = (self.shape.axes.up.as_vec3(), self.shape.axes);
         let (right, front) = (axes.up.cross(axes.front).as_vec3(), axes.front.as_vec3());
@@ -87,7 +88,7 @@ impl<'a> Diagram<'a> {
                     }
                     _ => None,
                 };
-                // The first facet with room for it, or else the one with the most.
+                // Label the first facet that has room, or else the one with the most room.
                 let room = |place: &Vec2| taken.iter().map(|other| other.distance(*place)).fold(24.0, f32::min);
                 if let Some(place) = normals.iter().rev().filter_map(place).max_by(|a, b| room(a).total_cmp(&room(b))) {
                     write(label, place, LABEL_HEIGHT, "#c01818");

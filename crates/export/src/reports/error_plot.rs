@@ -6,7 +6,7 @@ use gemcube_model::options::Tracer;
 use plotters::prelude::*;
 use strum::VariantArray;
 
-/// A logarithmic axis has no zero, so fewer wrong pixels than this per cent are drawn at it.
+/// The smallest error that is plotted, in per cent. A logarithmic axis has no zero, so smaller errors are drawn here.
 const MIN_ERROR: f64 = 0.001;
 /// Okabe and Ito's colours, which stay apart for colour-blind readers.
 const COLOURS: [RGBColor; 6] = [

@@ -8,12 +8,12 @@ use glam::{DVec2, Vec3};
 use plotters::prelude::*;
 use std::path::Path;
 
-/// From worst to best. Lightness rises all the way, so it also reads in grey.
+/// The colour ramp, from worst to best. Lightness rises all the way, so the map also reads in grey.
 const RAMP: [[f32; 3]; 5] =
     [[20., 12., 60.], [105., 30., 120.], [200., 65., 85.], [248., 150., 40.], [252., 250., 180.]];
 const PLOT: (u32, u32) = (700, 620);
 
-/// CSV, SVG or PNG, by the file's name.
+/// The sweep as CSV, SVG or PNG, by the file's extension.
 pub fn encoded_for(path: &Path, title: &str, sweep: &Sweep) -> Result<Vec<u8>> {
     if output::extension(path) == "csv" {
         let row =

@@ -8,13 +8,13 @@ use gemcube_measure::{
 };
 use image::RgbaImage;
 
-/// Of each of the page's three pictures, which have twice as many pixels.
+/// The size of each of the page's three pictures on the sheet. The pictures have twice as many pixels a side.
 pub const PICTURE_SIDE: u32 = 364;
 const LINE: u32 = 26;
 const MAX_PAGE_ROWS: usize = 18;
 const STONE_HEADINGS: [&str; 6] = ["count", "cut", "gem", "size, mm", "each, ct", "total, ct"];
 
-/// A label and a value on each line.
+/// The quote's summary: a label and a value for each line.
 fn figures(quote: &Quote) -> Vec<(&'static str, String)> {
     let assumed = if quote.is_assumed { ", assumed" } else { "" };
     let (size, count) = (quote.piece_size_mm, quote.stone_list.iter().map(|row| row.count).sum::<usize>());
@@ -65,7 +65,7 @@ pub fn text(quote: &Quote) -> String {
     lines.join("\n")
 }
 
-/// With the mark that tells a spreadsheet it is UTF-8.
+/// The quote as CSV, with the byte order mark that tells a spreadsheet it is UTF-8.
 pub fn csv(name: &str, quote: &Quote, notes: &[String]) -> Result<Vec<u8>> {
     const COLUMNS: [&str; 14] = [
         "item",
@@ -124,7 +124,8 @@ pub fn csv(name: &str, quote: &Quote, notes: &[String]) -> Result<Vec<u8>> {
     Ok(writer.into_inner()?)
 }
 
-/// A spreadsheet would run `=A1`, and take `1-2` for a date. An alloy such as `9k-rose-gold` is safe.
+/// Escapes a name for a spreadsheet, which would run `=A1` and take `1-2` for a date. An alloy such
+/// as `9k-rose-gold` is safe.
 fn as_text(name: &str) -> String {
     let is_safe =
         name.starts_with(char::is_alphabetic) || name.is_empty() || gemcube_model::Metal::named(name).is_some();

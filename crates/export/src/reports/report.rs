@@ -18,7 +18,7 @@ const TIERS_TOP: u32 = 1370;
 pub struct Report<'a> {
     pub appraisal: &'a Appraisal,
     pub shape: &'a Shape,
-    /// Or why it has none.
+    /// The stone's design, or the reason why it has none.
     pub design: Result<Design>,
     pub picture: RgbaImage,
     pub map: RgbaImage,
@@ -26,7 +26,7 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    /// Of the picture and of the map.
+    /// The size in pixels of the picture and of the Light Return map.
     pub const PICTURE_SIDE: u32 = 370;
 
     pub fn sheet(&self) -> Result<Sheet> {
@@ -54,7 +54,7 @@ impl Report<'_> {
         curves::draw(&mut sheet, [MARGIN, CURVES_TOP], [A4[0] - 2 * MARGIN, 350], self.curves)?;
         match &self.design {
             Ok(design) => {
-                // A mesh's design stands in a space of its own.
+                // Draw the design's own shape: a design recovered from a mesh is not in that mesh's space.
                 let (shape, tiers) = (design.shape()?, Tiers::new(design));
                 Diagram::new(&shape).draw(&mut sheet, [MARGIN, DIAGRAM_TOP], &tiers.labels(), Some(design.gear));
                 tiers.list(&mut sheet, TIERS_TOP);

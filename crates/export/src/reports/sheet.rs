@@ -1,4 +1,4 @@
-//! Labelled pages, drawn as SVG and saved as that, as PNG or as PDF.
+//! Labelled pages, drawn as SVG and saved as SVG, PNG or PDF.
 
 use crate::{images::picture, output};
 use anyhow::{Context, Result};
@@ -7,7 +7,7 @@ use image::RgbaImage;
 use resvg::{tiny_skia, usvg};
 use std::path::Path;
 
-/// At 150 pixels an inch.
+/// An A4 page, at 150 pixels an inch.
 pub(super) const A4: [u32; 2] = [1240, 1754];
 pub(super) const MARGIN: u32 = 60;
 pub(super) const FAINT: &str = "#555";
@@ -15,13 +15,13 @@ pub(super) const FAINT: &str = "#555";
 pub struct Sheet {
     size: [u32; 2],
     paper: &'static str,
-    /// Those of the page in hand.
+    /// The SVG elements of the current page.
     elements: String,
     earlier_pages: Vec<String>,
 }
 
 impl Sheet {
-    /// Colours are CSS.
+    /// An empty sheet. `paper`, like every colour here, is a CSS colour.
     pub fn new(size: [u32; 2], paper: &'static str) -> Self {
         Self { size, paper, elements: String::new(), earlier_pages: Vec::new() }
     }
@@ -36,7 +36,7 @@ impl Sheet {
         self.elements.push('\n');
     }
 
-    /// `at` is the left end of the baseline.
+    /// Adds text whose baseline starts at `[x, y]`.
     pub fn text(&mut self, [x, y]: [u32; 2], height: u32, ink: &str, text: &str) {
         if !text.is_empty() {
             self.svg(&format!(r#"<text x="{x}" y="{y}" font-size="{height}" fill="{ink}">{}</text>"#, escaped(text)));
@@ -49,17 +49,17 @@ impl Sheet {
         self.text([x + 21, y], 16, "black", text);
     }
 
-    /// A whole SVG of our own, with its top left corner at `at`.
+    /// Adds a whole SVG document of our own, with its top left corner at `[x, y]`.
     pub fn placed(&mut self, [x, y]: [u32; 2], svg: &str) {
         self.svg(&format!(r#"<g transform="translate({x} {y})">{svg}</g>"#));
     }
 
-    /// Pixel for pixel, with its top left corner at `at`.
+    /// Adds a picture pixel for pixel, with its top left corner at `at`.
     pub fn picture(&mut self, at: [u32; 2], image: &RgbaImage) -> Result<()> {
         self.image(at, image, 1, "optimizeSpeed")
     }
 
-    /// With two pixels for each of the sheet's, for print.
+    /// Adds a picture at twice the sheet's resolution, for print.
     pub fn fine_picture(&mut self, at: [u32; 2], image: &RgbaImage) -> Result<()> {
         self.image(at, image, 2, "optimizeQuality")
     }
@@ -72,7 +72,8 @@ impl Sheet {
         Ok(())
     }
 
-    /// SVG or PDF if the file's name ends in that, and otherwise PNG. In SVG and PNG, the pages lie one under the other.
+    /// Encodes as SVG or PDF by the file's extension, and otherwise as PNG. In SVG and PNG, the pages
+    /// lie one under the other.
     pub fn encoded_for(&self, path: &Path) -> Result<Vec<u8>> {
         let pages: Vec<&String> = self.earlier_pages.iter().chain([&self.elements]).collect();
         let whole = self.document(&pages);
@@ -105,7 +106,7 @@ impl Sheet {
     }
 }
 
-/// One font inside the binary, so that a sheet looks the same on a server with none. The system's serve other scripts.
+/// Uses the embedded font, so that a sheet looks the same on a server with no fonts. System fonts cover other scripts.
 fn with_fonts_for(svg: &str) -> usvg::Options<'static> {
     let select_font =
         Box::new(|_: &_, fonts: &mut std::sync::Arc<usvg::fontdb::Database>| fonts.faces().next().map(|face| face.id));
@@ -116,7 +117,7 @@ fn with_fonts_for(svg: &str) -> usvg::Options<'static> {
     options
 }
 
-/// For XML's text and attributes.
+/// Escapes text for XML's content and attributes.
 pub fn escaped(text: &str) -> String {
     let is_forbidden = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
     text.replace(is_forbidden, " ")
@@ -130,7 +131,7 @@ pub(super) fn shortened(text: &str, letters: usize) -> String {
     text.char_indices().nth(letters).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
-/// At least one line.
+/// Wraps text into lines of about `letters` characters. There is always at least one line.
 pub(super) fn wrapped(text: &str, letters: usize) -> Vec<String> {
     let mut lines = vec![String::new()];
     for word in text.split_whitespace().map(|word| shortened(word, letters)) {

@@ -12,12 +12,13 @@ const LINE: u32 = 20;
 
 pub struct Tiers<'a> {
     design: &'a Design,
-    /// Each with its label in the diagram.
+    /// Each tier, with its label in the diagram.
     rows: Vec<(String, Row)>,
 }
 
 impl<'a> Tiers<'a> {
-    /// A tier keeps a short name that is its alone. The others are numbered on their side of the girdle.
+    /// Labels the tiers. A tier keeps its name if that is short and unique; the others are numbered on
+    /// their side of the girdle.
     pub fn new(design: &'a Design) -> Self {
         let (lapped, cleft) = design.clone().lapped_and_sawn();
         let mut rows = lapped.rows(SAME_TIER);
@@ -48,7 +49,7 @@ impl<'a> Tiers<'a> {
         Self { design, rows: rows.iter().map(|row| (label(row), row.clone())).collect() }
     }
 
-    /// Each tier's, with the normals of its facets.
+    /// Each tier's label, with the normals of its facets.
     pub fn labels(&self) -> Vec<(&str, Vec<Vec3>)> {
         let normals = |row: &Row| {
             row.indices

@@ -18,7 +18,7 @@ pub struct SceneResult {
     pub name: String,
     pub size: UVec2,
     pub stones: usize,
-    /// Of the first shape.
+    /// The facet count of the first shape.
     pub facets: usize,
     pub stone_pixels: usize,
     pub tracers: Vec<TracerResult>,
@@ -31,7 +31,8 @@ pub struct TracerResult {
     pub score: Score,
 }
 
-/// One stone fills a square, and anything more a full HD frame. A software adapter gets a quarter of each side.
+/// The benchmark's picture size: a square for one stone, and full HD for anything more. A software adapter
+/// gets a quarter of each side.
 pub fn default_size(renderer: &Renderer, scene: &Scene) -> Size {
     let full = if scene.model().stones.len() == 1 && scene.model().props.is_empty() {
         UVec2::splat(1024)
@@ -65,7 +66,7 @@ pub fn measure(
     })
 }
 
-/// By the CPU's clock, after one run that is not counted.
+/// Times a job by the CPU's clock, after one warm-up run.
 fn timed(mut job: impl FnMut() -> Result<()>) -> Result<Spread> {
     job()?;
     let run = |_| {
@@ -75,12 +76,12 @@ fn timed(mut job: impl FnMut() -> Result<()>) -> Result<Spread> {
     Ok(Spread::of((0..REPEATS).map(run).collect::<Result<_>>()?))
 }
 
-/// From a mesh to a whole bake in memory: the cubemap drawn and read back, and the facet map.
+/// The time from a mesh to a whole bake in memory: the cubemap drawn and read back, and the facet map.
 pub fn bake_ms(renderer: &Renderer, scene: &Scene) -> Result<Spread> {
     timed(|| Ok(renderer.bake_mesh(&scene.model().shapes[0].mesh, gemcube_bake::DEFAULT_RESOLUTION).map(drop)?))
 }
 
-/// From a baked scene to a developed picture in memory.
+/// The time from a baked scene to a post-processed picture in memory.
 pub fn still_ms(renderer: &Renderer, scene: &Scene, settings: &Settings) -> Result<Spread> {
     let (shot, camera) = (renderer.prepare(scene, settings)?, scene.camera(settings));
     timed(|| Ok(shot.picture(&camera, drop).map(drop)?))
@@ -91,14 +92,14 @@ pub struct Loading {
     pub name: String,
     pub stones: usize,
     pub first_frame_ms: f64,
-    /// Its parts: from the file to a scene; and the bakes, trees, rooms and pipelines.
+    /// Two stages of the first frame: from the file to a scene, then the bakes, BVHs, rooms and pipelines.
     pub reading_ms: f64,
     pub preparing_ms: f64,
-    /// Of this process so far, where the system tells.
+    /// This process's peak resident memory so far, if the system reports it.
     pub peak_megabytes: Option<u64>,
 }
 
-/// From a file to its first developed frame: reading, baking, the rooms and the pipelines.
+/// Times the way from a file to its first finished frame: reading, baking, the rooms and the pipelines.
 pub fn first_frame(renderer: &Renderer, input: &Path, settings: &Settings) -> Result<Loading> {
     let start = Instant::now();
     let so_far = || start.elapsed().as_secs_f64() * 1e3;

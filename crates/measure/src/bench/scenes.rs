@@ -48,7 +48,7 @@ fn brilliants_at(places: impl Iterator<Item = DAffine3>) -> Result<Scene> {
     })
 }
 
-/// Four rows of fifty around a band of 100,000 triangles.
+/// Four rows of fifty stones around a band of 100,000 triangles.
 fn pave_ring() -> Result<Scene> {
     const RADIUS: f64 = 14.0;
     const THICKNESS: f64 = 3.0;
@@ -87,7 +87,7 @@ fn pave_ring() -> Result<Scene> {
     Ok(scene)
 }
 
-/// 125 by 80, each turned a little from the last.
+/// A grid of 125 by 80 stones, each turned a little from the last.
 fn carpet() -> Result<Scene> {
     brilliants_at((0..10_000).map(|stone: u32| {
         let place = DVec3::new(f64::from(stone % 125), 0.0, f64::from(stone / 125)) * 2.05;

@@ -16,25 +16,25 @@ use gemcube_model::{
 use glam::DVec3;
 use volume::Face;
 
-/// Below this share, what holes leave in doubt is less than a casting varies.
+/// Below this fraction, the uncertainty from holes in the mesh is less than a casting varies.
 const MIN_DOUBT: f64 = 0.02;
 
 #[derive(serde::Serialize)]
 pub struct Quote {
     pub mm_per_unit: f64,
-    /// How that is known.
+    /// How `mm_per_unit` is known.
     pub unit_basis: Basis,
     /// Whether the sizes and weights are only an example.
     pub is_assumed: bool,
-    /// Across, up and front to back, as the piece stands.
+    /// The piece's width, height and depth, as it stands.
     pub piece_size_mm: DVec3,
     pub stone_list: Vec<StoneRow>,
     pub total_carats: f64,
     pub metal_volume_mm3: f64,
     pub metal_is_unsure: bool,
-    /// The metals that were chosen for it, or for a part of it.
+    /// The metals that were chosen for the piece, or for a part of it.
     pub chosen_metals: Vec<MetalRow>,
-    /// All its metal, in each alloy.
+    /// The weight of all the piece's metal, in each alloy.
     pub metal_grams: Vec<MetalRow>,
     pub ring_inner_diameter_mm: Option<f64>,
     pub ring_size: Option<RingSize>,
@@ -46,7 +46,7 @@ pub struct Quote {
 pub struct MetalRow {
     pub metal: String,
     pub volume_mm3: f64,
-    /// A metal of the user's own has no density.
+    /// `None` for a metal of the user's own, which has no density.
     pub grams: Option<f64>,
 }
 
@@ -117,7 +117,7 @@ fn metal(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> (Vec<Option<
             metals.push(chosen);
             metals.len() - 1
         });
-        // A mirrored half closes its other half only if it is wound as that is.
+        // Rewind a mirrored half: it closes its other half only if both are wound alike.
         let is_mirrored = prop.world_from_mesh.matrix3.determinant() < 0.0;
         let triangles =
             scene.triangles_of(std::iter::once(prop)).map(|[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });

@@ -4,7 +4,7 @@ use gemcube_model::{Absorption, Prop, Scene, options::Materials, points::corners
 use glam::{DVec3, Vec3};
 use std::collections::HashMap;
 
-/// Stones are alike within this many millimetres and this share of their size.
+/// Two stones are the same size within this many millimetres plus this fraction of their length.
 const ALIKE: [f64; 2] = [0.01, 0.004];
 
 #[derive(Clone, Debug, serde::Serialize)]
@@ -12,14 +12,14 @@ pub struct StoneRow {
     pub count: usize,
     pub cut: String,
     pub gem: String,
-    /// Where it is not the gem's usual one.
+    /// The stone's colour, if it is not the gem's usual one.
     pub colour: Option<&'static str>,
     pub length_mm: f64,
     pub width_mm: f64,
     pub depth_mm: f64,
-    /// Of one stone.
+    /// The weight of one stone.
     pub carats: f64,
-    /// Of the parts that they are, each once.
+    /// The names of the parts that the stones belong to, each once.
     pub names: Vec<String>,
     #[serde(skip)]
     mm3: f64,
@@ -45,7 +45,7 @@ impl StoneRow {
     }
 }
 
-/// The largest first.
+/// The stone list, with the largest stones first.
 pub fn rows(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> Vec<StoneRow> {
     let row = |cut: &str, gem: &str, part: usize, size: DVec3, mm3: f64, species| StoneRow {
         count: 1,
@@ -119,7 +119,7 @@ fn colour_word(linear: Vec3) -> &'static str {
     WORDS.into_iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).map_or("", |word| word.0)
 }
 
-/// Along its mesh's own axes, the longest first, and its volume.
+/// A prop's size along its mesh's own axes, the longest first, and its volume.
 fn measured(scene: &Scene, prop: &Prop) -> (DVec3, f64) {
     let (mesh, placed) = (&scene.meshes[prop.mesh], prop.world_from_mesh.matrix3);
     let (low, high) = corners(mesh.positions.iter().map(|point| point.as_dvec3()));

@@ -1,6 +1,6 @@
 //! The volume of solids that overlap, from the lengths of many parallel rays inside them.
 //!
-//! It needs no mending of meshes, and so suits files as they are: unwelded, inside out, or split into faces.
+//! The method needs no mended meshes, and so suits files as they are: unwelded, inside out, or split into faces.
 
 use glam::{DMat3, DVec2, DVec3, EulerRot, Vec3Swizzles};
 use rayon::prelude::*;
@@ -9,22 +9,22 @@ use rustc_hash::FxHashMap as HashMap;
 /// About how many times the rays of one direction cross a surface.
 const CROSSINGS: f64 = 400_000.0;
 const MAX_RAYS_ACROSS: f64 = 4096.0;
-/// No modelled face lies along any of its axes.
+/// Euler angles for the rays' frame, chosen so that no modelled face lies along one of its axes.
 const ASKEW: [f64; 3] = [0.613, 0.271, 0.917];
 
 /// A triangle, its solid, and the group whose volume it counts toward.
 pub struct Face {
     pub corners: [DVec3; 3],
     pub solid: usize,
-    /// The connected surface that it is on, numbered across all solids.
+    /// The connected surface that the face is on, numbered across all solids.
     pub shell: usize,
     pub group: usize,
 }
 
 pub struct Volumes {
-    /// Where groups overlap, the first has it.
+    /// Each group's volume. An overlap counts toward the first of its groups.
     pub of_groups: Vec<f64>,
-    /// The share of the whole that holes leave in doubt.
+    /// The fraction of the total that holes leave uncertain.
     pub doubt: f64,
 }
 
@@ -39,7 +39,8 @@ struct Crossing {
     winding: i32,
 }
 
-/// The median of three directions, since a hole spoils mostly the rays that look through it.
+/// The volume of the faces' union: the median of three ray directions, since a hole spoils mostly the
+/// rays that look through it.
 pub fn union(faces: &[Face], groups: usize) -> Volumes {
     let turn = DMat3::from_euler(EulerRot::XYZ, ASKEW[0], ASKEW[1], ASKEW[2]);
     let [x, y, z] = [turn.x_axis, turn.y_axis, turn.z_axis];
@@ -85,7 +86,7 @@ fn along(faces: &[Face], groups: usize, view: DMat3) -> Volumes {
     Volumes { of_groups, doubt: open / f64::max(rays, 1.0) }
 }
 
-/// The rays stand on whole coordinates.
+/// Rasterises a face, adding a crossing for each ray that hits it. The rays lie at integer x and y.
 fn cross(face: &Face, corners: [DVec3; 3], crossings: &mut Vec<Crossing>) {
     let flat = corners.map(|corner| corner.xy());
     let (low, high) = (flat[0].min(flat[1]).min(flat[2]), flat[0].max(flat[1]).max(flat[2]));
@@ -119,7 +120,8 @@ fn is_closed(crossings: &[Crossing]) -> bool {
     crossings.iter().map(|crossing| crossing.winding).sum::<i32>() == 0
 }
 
-/// A shell that is wound against the rest of its solid is a cavity if it lies within that. If not, it is inside out.
+/// Flips the shells that are inside out. A shell wound against the rest of its solid is a cavity if it lies within the
+/// solid, and inside out if not.
 fn turn_inverted_shells(crossings: &mut [Crossing]) {
     let (mut volumes, mut entries) = (HashMap::<usize, f64>::default(), HashMap::<usize, [u32; 2]>::default());
     let closed = || crossings.chunk_by(|a, b| (a.ray, a.solid) == (b.ray, b.solid)).filter(|run| is_closed(run));
@@ -129,7 +131,7 @@ fn turn_inverted_shells(crossings: &mut [Crossing]) {
     for run in closed() {
         let (inward, mut winding) = (volumes[&run[0].solid].signum() as i32, 0);
         for crossing in run {
-            // How often a ray from outside everything enters it rightly, and wrongly.
+            // Count how often a ray from outside the solid enters this shell by a front face, and by a back face.
             entries.entry(crossing.shell).or_default()[usize::from(crossing.winding != inward)] +=
                 u32::from(winding == 0);
             winding += crossing.winding;
@@ -139,7 +141,7 @@ fn turn_inverted_shells(crossings: &mut [Crossing]) {
     crossings.iter_mut().filter(|crossing| is_inverted(crossing.shell)).for_each(|crossing| crossing.winding *= -1);
 }
 
-/// Where the winding number is not 0.
+/// Adds the spans of a ray where the winding number is not 0.
 fn add_spans(crossings: &[Crossing], spans: &mut Vec<[Crossing; 2]>) {
     let mut winding = 0;
     for &[from, to] in crossings.array_windows() {
@@ -148,7 +150,7 @@ fn add_spans(crossings: &[Crossing], spans: &mut Vec<[Crossing; 2]>) {
     }
 }
 
-/// A span between two groups' faces is shared by them.
+/// Adds the spans' lengths to their groups, counting overlaps once. A span between two groups' faces is split evenly.
 fn add_lengths(mut spans: Vec<[Crossing; 2]>, lengths: &mut [f64]) {
     spans.sort_by_key(|[from, to]| from.group.min(to.group));
     let mut counted: Vec<[f64; 2]> = Vec::new();

@@ -13,15 +13,15 @@ pub struct Step(pub f64, pub f64);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Block {
-    /// Over the width.
+    /// The length-to-width ratio.
     pub length: f64,
-    /// How much of each side a corner takes, in per cent of the width.
+    /// How much of each side a cut corner takes, in per cent of the width.
     pub corner: f64,
-    /// Its thickness, in per cent of the width.
+    /// The girdle's thickness, in per cent of the width.
     pub girdle: f64,
     pub crown: &'static [Step],
-    /// If above 0, the crown's last step is split by stars that point at the corners. The table's
-    /// corners lie this much farther in than the middles of its sides.
+    /// If above 0, the crown's last step is split by star facets that point at the corners. The table's corners then
+    /// lie this many per cent farther in than the middles of its sides.
     pub stars: f64,
     pub pavilion: Pavilion,
 }
@@ -32,16 +32,16 @@ pub enum Pavilion {
     Chevrons(Chevrons),
 }
 
-/// A main runs from each corner to the culet. Between two mains lie nested chevrons, whose points
-/// follow a curve from the mains' edge to the middle of the side.
+/// A chevron pavilion. A main runs from each corner to the culet. Between two mains lie nested chevrons, whose points
+/// follow a curve from the mains' shared edge to the middle of the side.
 #[derive(Clone, Copy, Debug)]
 pub struct Chevrons {
     pub count: usize,
-    /// In per cent of the width.
+    /// The pavilion's depth, in per cent of the width.
     pub depth: f64,
     /// How far out the mains meet each other, in per cent of the way from the culet to the side.
     pub mains: f64,
-    /// How far out the curve's control point lies. More gives a fuller pavilion.
+    /// How far out the curve's control point lies, in the same unit as `mains`. More gives a fuller pavilion.
     pub belly: f64,
 }
 
@@ -70,7 +70,8 @@ impl Block {
         design
     }
 
-    /// Returns the last step's inset and height. `edge` is negative on the pavilion.
+    /// Adds a tier for each step, and returns the last step's inset and height. `edge` is the height of the girdle's
+    /// edge, which is negative on the pavilion.
     fn cut_steps(&self, design: &mut Design, name: &str, steps: &[Step], edge: f64) -> (f64, f64) {
         steps.iter().zip(1..).fold((0.0, edge), |(inset, y), (&Step(angle, end), number)| {
             let next = y + height_over(angle, end - inset).copysign(edge);

@@ -12,29 +12,30 @@ use glam::{DVec2, DVec3, DVec4};
 
 const GIRDLE_FACETS_PER_HALF: usize = 4;
 
-/// Angles are in degrees, for the mains nearest to the axis and with no keel. The rest are in per cent.
+/// A brilliant's parameters. Angles are in degrees, and hold for the mains nearest to the axis when there is no keel.
+/// Lengths are in per cent.
 #[derive(Clone, Copy, Debug)]
 pub struct Brilliant {
     pub outline: Outline,
-    /// The outline starts in a cleft.
+    /// Whether the outline starts in a cleft, as a heart's does.
     pub cleft: bool,
     /// The places on the outline where facets meet the girdle: a bezel, two halves, a bezel, and so on.
     pub meets: &'static [f64],
-    /// The meets that have a pavilion main, by number.
+    /// The indices in `meets` that have a pavilion main.
     pub mains: &'static [usize],
-    /// Corner to corner, of the width.
+    /// The table's size, corner to corner, in per cent of the width.
     pub table: f64,
     pub crown_angle: f64,
-    /// Of the way from the table's edge to the girdle.
+    /// The stars' length, in per cent of the way from the table's edge to the girdle.
     pub star: f64,
-    /// Its thickness at the mains, of the width.
+    /// The girdle's thickness at the mains, in per cent of the width.
     pub girdle: f64,
     pub pavilion_angle: f64,
-    /// Of the way from the girdle to the culet.
+    /// The lower halves' length, in per cent of the way from the girdle to the culet.
     pub lower_half: f64,
-    /// Its length, of the width; 0 for a point.
+    /// The keel's length, in per cent of the width; 0 for a point.
     pub keel: f64,
-    /// Of the width; 0 for none.
+    /// The culet's size, in per cent of the width; 0 for none.
     pub culet: f64,
 }
 
@@ -104,7 +105,7 @@ impl Brilliant {
         self.outline.point(self.meets[number])
     }
 
-    /// The way that a bezel or a main faces, in plan.
+    /// The direction that the bezel or main at this meet faces, in plan.
     fn normal(&self, meet: usize) -> DVec2 {
         match meet {
             0 if self.cleft => outward(self.meet(0), self.outline.point(self.meets[1] / 2.0)),
@@ -118,7 +119,7 @@ impl Brilliant {
         (self.normal(first) + self.normal(last)).normalize()
     }
 
-    /// The shortest run from the girdle to the axis, leaving out a cleft's.
+    /// The shortest horizontal distance from the girdle at these meets to the axis, ignoring the meet in a cleft.
     fn nearest(&self, meets: impl Iterator<Item = usize>) -> f64 {
         meets.skip(usize::from(self.cleft)).map(|meet| self.normal(meet).dot(self.meet(meet))).fold(f64::MAX, f64::min)
     }

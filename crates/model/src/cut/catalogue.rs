@@ -15,7 +15,7 @@ use glam::DVec3;
 pub struct BuiltIn {
     pub name: &'static str,
     pub about: &'static str,
-    /// As the trade counts them, without the girdle's.
+    /// The facet count as the trade gives it, without the girdle's facets.
     pub facets: usize,
     pub girdle_facets: usize,
     pub(super) pattern: Pattern,
@@ -207,17 +207,17 @@ const BAGUETTE: Block = Block {
     ..EMERALD
 };
 
-/// At a low index, a pavilion returns light only between about 40° and 47°. For three steps, and for four.
+/// Pavilions of three and of four steps for a gem of low index, which returns light only between about 40° and 47°.
 const CLOSE_STEPS: [&[Step]; 2] = [
     &[Step(46.0, 30.0), Step(43.0, 62.0), Step(40.5, 100.0)],
     &[Step(46.5, 24.0), Step(44.5, 48.0), Step(42.5, 73.0), Step(40.5, 100.0)],
 ];
 
-/// A steep crown bends light so far that it leaks at its second bounce.
+/// A low crown for a gem of low index: a steep crown bends light so far that it leaks at the second bounce.
 const LOW_STEPS: &[Step] = &[Step(32.0, 10.0), Step(23.0, 23.0), Step(15.0, 38.0)];
 const LOW_STEP: &[Step] = &[Step(24.0, 32.0)];
 
-/// The facets under a narrower corner are so shallow that they are windows.
+/// The cut corner for a gem of low index. Under a narrower one, the facets are so shallow that they are windows.
 const WIDE_CORNER: f64 = 24.0;
 
 const PRINCESS: Block = Block {
@@ -243,7 +243,7 @@ impl BuiltIn {
         CATALOGUE.iter().find(|cut| crate::names::is_same(cut.name, name))
     }
 
-    /// Its own table, girdle, stars and lower halves, where settings can change them.
+    /// The cut's default table, girdle, stars and lower halves. Only a brilliant has these settings.
     pub fn proportions(&self) -> Cut {
         let Pattern::Brilliant(own) = self.pattern else { return Cut::default() };
         let [table, girdle, star, lower_half] = [own.table, own.girdle, own.star, own.lower_half].map(Some);
@@ -254,12 +254,12 @@ impl BuiltIn {
         !matches!(self.pattern, Pattern::Fixed(_) | Pattern::Brilliant(Brilliant { cleft: true, .. }))
     }
 
-    /// With these proportions and grades.
+    /// The cut's design, with the proportions and grades in `cut`.
     pub fn design(&self, cut: &Cut) -> Result<Design> {
         self.design_for(cut, None)
     }
 
-    /// With an index, its angles suit that.
+    /// Like [`Self::design`], but if `ior` is given, the angles are adapted to that refractive index.
     pub fn design_for(&self, cut: &Cut, ior: Option<f32>) -> Result<Design> {
         let mut design = match self.pattern {
             Pattern::Brilliant(own) => Brilliant {

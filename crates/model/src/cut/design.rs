@@ -15,20 +15,20 @@ pub struct Design {
     pub name: String,
     pub titles: Vec<String>,
     pub footnotes: Vec<String>,
-    /// The refractive index that it was drawn for.
+    /// The refractive index that the design was drawn for.
     pub ior: Option<f32>,
     pub dispersion: Option<f32>,
-    /// Linear.
+    /// The body colour, in linear RGB.
     pub colour: Option<glam::Vec3>,
-    /// What was skipped in its file.
+    /// Notes for the user, such as what was skipped in the design's file.
     pub notes: Vec<String>,
     pub gear: Gear,
-    /// As its file states it.
+    /// The symmetry that the design's file states.
     pub symmetry: Option<super::Symmetry>,
     pub tiers: Vec<Tier>,
-    /// As in [`HalfSpaces`].
+    /// See [`HalfSpaces::mirrored_in_x`].
     pub mirrored_in_x: bool,
-    /// The direction of its length. Without it, a calliper decides.
+    /// The direction of the stone's length. If `None`, [`Axes::about`] measures it.
     pub along: Option<DVec3>,
 }
 
@@ -36,13 +36,14 @@ pub struct Design {
 #[derive(Clone, Debug, Default)]
 pub struct Tier {
     pub name: String,
-    /// What the cutter is told.
+    /// The cutting instruction for the faceter.
     pub instruction: String,
     pub planes: Vec<DVec4>,
 }
 
 impl Design {
-    /// Each tier, split where its facets differ by more than `tolerance`, in radians or in distance.
+    /// The cutting instructions: one row for each tier, or several where the tier's facets differ by more than
+    /// `tolerance`, in radians or in distance.
     pub fn rows(&self, tolerance: f64) -> Vec<Row> {
         let mut rows: Vec<Row> = Vec::new();
         for tier in &self.tiers {
@@ -85,7 +86,7 @@ impl Design {
         Polytope::new(&self.half_spaces()).faces()
     }
 
-    /// With the angles, the symmetry grade and the gear that the settings ask for.
+    /// Applies the settings' angles, symmetry grade and index gear, and the cut grade `grade`.
     pub fn recut(self, cut: &crate::options::Cut, grade: crate::options::Grade) -> Result<Self> {
         let graded = self.with_angles(cut)?.with_cut_grade(grade)?.with_symmetry(cut.symmetry);
         Ok(cut.gear.into_iter().fold(graded, Self::on_gear))
@@ -100,7 +101,7 @@ impl Design {
         HalfSpaces { planes, mirrored_in_x: self.mirrored_in_x }
     }
 
-    /// The stone that it encloses.
+    /// The stone that the design's facets enclose.
     pub fn shape(&self) -> Result<Shape> {
         let half_spaces = self.half_spaces();
         let (count, most) = (half_spaces.planes.len(), Self::MAX_FACETS);
@@ -111,7 +112,7 @@ impl Design {
         Ok(Shape { name: self.name.clone(), mesh, axes, half_spaces: Some(half_spaces), corner_normals: None })
     }
 
-    /// Moved, if need be, so that every facet faces away from the origin, as GemCad's must.
+    /// Moves the design, if need be, so that every facet faces away from the origin, as GemCad requires.
     pub fn around_its_origin(mut self) -> Result<Self> {
         if self.planes_mut().any(|plane| plane.w <= 0.0) {
             let centre = self.shape()?.mesh.centre();
@@ -120,7 +121,8 @@ impl Design {
         Ok(self)
     }
 
-    /// The whole convex stone that a lap can cut, and the facets of any cleft, on the side of +X.
+    /// Splits the design in two: the whole convex stone, which a lap can cut, and the facets on the +X side of any
+    /// cleft, which must be sawn.
     pub fn lapped_and_sawn(mut self) -> (Self, Self) {
         let mut sawn = Self { gear: self.gear, ..Self::default() };
         if std::mem::take(&mut self.mirrored_in_x) {
@@ -140,7 +142,8 @@ impl Design {
         }
     }
 
-    /// The design that would cut a mesh, stood table up and 2 wide. A lap cuts only convex stones.
+    /// Recovers a design from a mesh, stood table up and scaled to a width of 2. Fails unless the stone is convex,
+    /// since a lap cuts only convex stones.
     pub fn of_mesh(shape: &Shape) -> Result<Self> {
         let Axes { up, along, width, .. } = shape.axes;
         let upright = DMat3::from_cols(up.cross(along), up, along).transpose();
@@ -158,7 +161,7 @@ impl Design {
         Ok(design)
     }
 
-    /// Facets that differ by a file's rounding become one tier again, on whole or quarter indices.
+    /// Undoes a file's rounding: nearly equal facets become one tier again, on whole or quarter indices.
     fn without_noise(self) -> Self {
         let snapped = |value: f64, step: f64, slack: f64| {
             Some((value / step).round() * step).filter(|plain| (plain - value).abs() < slack).unwrap_or(value)

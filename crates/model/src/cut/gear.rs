@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Gear {
-    /// Negative where the indices run the other way round.
+    /// The number of teeth; negative if the indices run the other way round.
     pub teeth: f64,
     pub offset: f64,
 }
@@ -21,14 +21,14 @@ impl Default for Gear {
 pub struct Row {
     pub name: String,
     pub instruction: String,
-    /// In degrees from the girdle plane. Negative on the pavilion, where a culet has −0.
+    /// The angle from the girdle plane, in degrees. Negative on the pavilion, where a culet has −0.
     pub angle: f64,
     pub distance: f64,
     pub indices: Vec<f64>,
 }
 
 impl Gear {
-    /// A design's z is up, and ours is y.
+    /// Converts from a design file's axes, where Z is up, to ours, where Y is up.
     pub fn from_z_up(vector: DVec3) -> DVec3 {
         DVec3::new(vector.x, vector.z, -vector.y)
     }
@@ -39,7 +39,7 @@ impl Gear {
         Self::from_z_up(DVec3::new(sin * x, sin * y, cos.copysign(angle))).extend(distance)
     }
 
-    /// Above 0, and up to the number of teeth, as faceters count.
+    /// A facet's index on the gear: above 0 and up to the number of teeth, as faceters count.
     pub(super) fn index(self, plane: DVec4) -> f64 {
         let turns = if plane.x.hypot(plane.z) < 1e-9 { 0.0 } else { plane.x.atan2(-plane.z) / TAU };
         let index = (turns * self.teeth + self.offset).rem_euclid(self.teeth.abs());

@@ -10,14 +10,14 @@ use anyhow::Result;
 use glam::{DVec3, DVec4};
 use std::f64::consts::TAU;
 
-/// What a cutter does to save weight.
+/// How one cut grade departs from the ideal, as a cutter does to save weight.
 struct Make {
     /// Degrees added to the mains.
     crown: f64,
     pavilion: f64,
     /// How much of the way from the table to the girdle the table gains, in per cent.
     table: f64,
-    /// The least culet, in per cent. Sizes are the root of the area, over the girdle's.
+    /// The minimum culet size, in per cent. A size is the square root of the facet's area over the girdle's.
     culet: f64,
 }
 
@@ -34,7 +34,7 @@ const MAX_TILT_DEGREES: [f64; 5] = [0.0, 0.25, 0.6, 1.2, 2.0];
 const SYMMETRY_SEED: u64 = 57;
 
 impl Design {
-    /// Steeper and deeper, with a wider table and culet, and of the same weight.
+    /// Applies a cut grade. A worse grade is steeper and deeper, with a wider table and culet, at the same weight.
     pub fn with_cut_grade(self, grade: Grade) -> Result<Self> {
         if grade == Grade::Excellent {
             return Ok(self);
@@ -70,7 +70,7 @@ impl Design {
         self.add(name, [normal.extend(distance)]);
     }
 
-    /// Tilts each crown and pavilion facet about its middle, in a seeded direction.
+    /// Applies a symmetry grade: tilts each crown and pavilion facet about its middle, in a seeded random direction.
     pub fn with_symmetry(mut self, grade: Grade) -> Self {
         if grade == Grade::Excellent {
             return self;
@@ -84,7 +84,7 @@ impl Design {
             let (turn, share) = (TAU * random.f64(), random.f64().sqrt());
             let Some(own) = own.filter(|_| (1e-6..1.0 - 1e-9).contains(&plane.y.abs())) else { continue };
             let normal = plane.truncate();
-            // A facet across the mirror has to stay one plane.
+            // A facet that straddles the mirror plane has to stay one plane, so it may tilt only about X.
             let axis = if solid.mirrored_in_x && normal.x.abs() < ON_MIRROR {
                 DVec3::X * turn.cos().signum()
             } else {
@@ -92,7 +92,7 @@ impl Design {
             };
             let most = share * MAX_TILT_DEGREES[grade as usize].to_radians();
             let tilted = |halvings: i32| facing(normal.rotate_axis(axis, most / 2f64.powi(halvings)), own);
-            // Sparing the middle of every other facet means that none is cut away.
+            // The tilted plane must clear the middle of every other facet, so that no facet is cut away.
             let spares = |tilted: &DVec4| {
                 middles
                     .iter()

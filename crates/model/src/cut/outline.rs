@@ -7,16 +7,16 @@ use std::f64::consts::PI;
 pub enum Outline {
     /// A power of 2 is an ellipse, and a higher one squarer.
     Superellipse { length: f64, power: f64 },
-    /// A corner first. Each side is 2 long, and bows out by `bulge`.
+    /// A triangle that starts at a corner. Each side is 2 long, and bows out by `bulge`.
     Triangle { bulge: f64 },
-    /// Cubic Bézier curves, end to end: a first point, and three more for each.
+    /// Cubic Bézier curves, end to end: a first point, then three more points for each curve.
     Curves(&'static [[f64; 2]]),
 }
 
 impl Outline {
     pub const CIRCLE: Self = Self::Superellipse { length: 1.0, power: 2.0 };
 
-    /// `place` runs from 0 to 1.
+    /// The point of the half outline at parameter `place`, from 0 to 1.
     pub fn point(self, place: f64) -> DVec2 {
         match self {
             Self::Superellipse { length, power } => {

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec2, DVec3, DVec4};
 
-/// A point of the plan, which is (x, z), at a height.
+/// Lifts a point in plan, which is (x, z), to the height `y`.
 pub fn at(plan: DVec2, y: f64) -> DVec3 {
     DVec3::new(plan.x, y, plan.y)
 }
@@ -17,7 +17,7 @@ pub fn facing(normal: DVec3, point: DVec3) -> DVec4 {
     normal.extend(normal.dot(point))
 }
 
-/// Facing away from the origin.
+/// The plane through three points, facing away from the origin.
 pub fn through([a, b, c]: [DVec3; 3]) -> DVec4 {
     let plane = facing((b - a).cross(c - a), a);
     plane * plane.w.signum()
@@ -39,7 +39,7 @@ pub fn on_edge([a, b]: [DVec4; 2], toward: DVec2, reach: f64) -> DVec3 {
     DMat3::from_cols(a.truncate(), b.truncate(), at(toward, 0.0)).transpose().inverse() * DVec3::new(a.w, b.w, reach)
 }
 
-/// How far a point lies outside.
+/// The signed distance of a point from a plane: positive outside.
 pub fn height_above(plane: DVec4, point: DVec3) -> f64 {
     plane.truncate().dot(point) - plane.w
 }

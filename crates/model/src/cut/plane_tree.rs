@@ -4,7 +4,7 @@ use glam::{DVec3, DVec4};
 
 const LEAF_PLANES: usize = 8;
 
-/// A box around some planes, each taken as a point of four numbers.
+/// A k-d tree node with a bounding box around some planes, each taken as a point in four dimensions.
 pub(super) struct PlaneTree {
     low: DVec4,
     high: DVec4,
@@ -17,7 +17,7 @@ enum Below {
 }
 
 impl PlaneTree {
-    /// `scale` is a typical plane's distance.
+    /// `scale` is a typical plane's distance from the origin, which makes w comparable with the normals.
     pub fn new(planes: &mut [DVec4], scale: f64) -> Self {
         let low = planes.iter().copied().fold(DVec4::INFINITY, DVec4::min);
         let high = planes.iter().copied().fold(DVec4::NEG_INFINITY, DVec4::max);
@@ -30,7 +30,7 @@ impl PlaneTree {
         Self { low, high, below: Below::Halves(halves.into()) }
     }
 
-    /// Of those that it is more than `least` above.
+    /// The plane that `point` is highest above, if that height exceeds `least`.
     pub fn highest_under(&self, point: DVec3, least: f64) -> Option<DVec4> {
         let mut best = (least, None);
         self.search(point.extend(-1.0), &mut best);

@@ -8,9 +8,9 @@ use glam::{DVec3, DVec4};
 
 /// The square's half width, as a multiple of the median plane's distance.
 const SQUARE: f64 = 1e3;
-/// A point this near to a plane lies on it, by the same measure.
+/// A point this near to a plane lies on the plane, as a multiple of the median plane's distance.
 const ON_PLANE: f64 = 1e-9;
-/// Along no axis or diagonal, so that few normals share a place in the sweep.
+/// The sweep direction: along no axis or diagonal, so that few normals have the same sort key.
 const SWEEP: DVec3 = DVec3::new(0.48, 0.6, 0.64);
 
 pub struct Polytope<'a> {
@@ -44,7 +44,7 @@ impl<'a> Polytope<'a> {
         (0..planes.len()).map(|number| if is_new(number) { self.section(planes[number]) } else { Vec::new() }).collect()
     }
 
-    /// Where any plane cuts the solid.
+    /// The polygon in which `plane` cuts the solid. The plane need not be one of the solid's own.
     pub fn section(&self, plane: DVec4) -> Vec<DVec3> {
         let normal = plane.truncate();
         let (right, up) = normal.any_orthonormal_pair();
@@ -75,7 +75,7 @@ impl<'a> Polytope<'a> {
             triangles.extend((2..face.len() as u32).map(|corner| [first, first + corner - 1, first + corner]));
             positions.extend(face);
         }
-        // Shared corners are no fault, so they should not count as repairs.
+        // Weld first: corners that faces share are not a defect, so they should not count as repairs.
         let (positions, triangles) =
             gemcube_bake::internal::weld(&positions, &triangles, 100.0 * ON_PLANE * self.scale);
         GemMesh::new(&positions, &triangles).ok().context("it encloses nothing: its facets cut the whole stone away")
@@ -119,7 +119,7 @@ impl<'a> Polytope<'a> {
     }
 }
 
-/// Of a convex polygon.
+/// The area of a convex polygon.
 pub fn area(face: &[DVec3]) -> f64 {
     face.windows(2).map(|edge| (edge[0] - face[0]).cross(edge[1] - face[0]).length() / 2.0).sum()
 }

@@ -4,25 +4,25 @@ use crate::shape::{Axes, Shape, upright::rim_heights};
 use glam::{Vec3, Vec4};
 use std::ops::Range;
 
-/// A facet whose normal has less than this along the axis is part of the girdle: 5°.
+/// A facet whose normal has less than this component along the axis (within 5° of vertical) is part of the girdle.
 pub(super) const GIRDLE_UPWARD: f32 = 0.087;
-/// One whose normal has more is a table or a culet: 1°.
+/// A facet whose normal has more than this component along the axis (within 1° of level) is a table or a culet.
 const LEVEL_UPWARD: f32 = 0.99985;
 /// How far off its facet a triangle may lie, in radii.
 const FLAT: f32 = 2e-4;
-/// Length over width.
+/// The length-to-width ratio above which a stone counts as long.
 const LONG: f64 = 1.25;
 
-/// Angles are in degrees, and lengths in per cent of the width.
+/// A stone's proportions. Angles are in degrees, and lengths in per cent of the width.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Proportions {
     pub length_to_width: f64,
-    /// Across the width; 0 for none.
+    /// The table's size across the width; 0 for none.
     pub table: f64,
-    /// The mains': the facets that run from the girdle to the table. With none, the whole crown's mean.
+    /// The angle of the crown mains, which run from the girdle to the table. With no mains, the whole crown's mean.
     pub crown_angle: Option<f64>,
     pub crown_height: f64,
-    /// At its thickest.
+    /// The girdle's thickness at its thickest.
     pub girdle: f64,
     pub pavilion_angle: Option<f64>,
     pub pavilion_depth: f64,
@@ -36,10 +36,10 @@ pub struct Proportions {
 #[derive(Clone)]
 struct Facet {
     plane: Vec4,
-    /// Its normal's part along the axis.
+    /// The normal's component along the stone's axis.
     upward: f32,
     area: f32,
-    /// The sum of its area times its height.
+    /// The first moment along the axis: the sum of each triangle's area times its height.
     moment: f32,
     heights: Range<f32>,
     across: Range<f32>,
@@ -110,13 +110,14 @@ fn facets(shape: &Shape) -> Vec<Facet> {
         facet.heights = span(up).fold(facet.heights.clone(), joined);
         facet.across = span(across).fold(facet.across.clone(), joined);
     }
-    // A speck's normal is mostly noise.
+    // A tiny facet's normal is mostly noise.
     facets.retain(|facet| facet.area > 1e-6);
     facets
 }
 
-/// Slopes are averaged by their area in plan, so that scaling the heights scales the tangent exactly.
-/// A long stone's mains flatten toward its ends, so the trade quotes those that face across its `belly`.
+/// The mean angle of the crown's or the pavilion's mains. Slopes are averaged by their area in plan, so that scaling
+/// the heights scales the tangent exactly. A long stone's mains flatten toward its ends, so the trade quotes the mains
+/// that face across its `belly`.
 fn mains_angle<'a>(
     side: impl Iterator<Item = &'a Facet> + Clone,
     heights: Range<f32>,
@@ -125,13 +126,13 @@ fn mains_angle<'a>(
     let height = Some(heights.end - heights.start).filter(|&height| height > 1e-3)?;
     let reach = |facet: &Facet| (facet.heights.end.min(heights.end) - facet.heights.start.max(heights.start)) / height;
     let longest = side.clone().map(reach).reduce(f32::max)?;
-    // A main that a fault stops short is still a kite: its weight lies away from the girdle, unlike a
-    // half's, but by less than a triangular star's sixth.
+    // A main that a cutting error stops short is still a kite: its centroid lies away from the girdle, unlike a half's,
+    // but by less than the sixth of its height that a triangular star's does.
     let is_kite = |facet: &Facet| {
         let above_middle = facet.moment / facet.area - facet.heights.start.midpoint(facet.heights.end);
         (0.0..0.16).contains(&(above_middle * facet.upward.signum() / (facet.heights.end - facet.heights.start)))
     };
-    // The square of the cosine, in plan.
+    // How squarely a facet faces across the belly: the squared cosine of the angle in plan.
     let facing = |facet: &Facet| {
         let across = belly.filter(|_| reach(facet) > 0.6 * longest).unwrap_or_default();
         facet.plane.truncate().dot(across).powi(2) / (1.0 - facet.upward * facet.upward)

@@ -24,7 +24,7 @@ struct Stretch {
 }
 
 impl Scaling {
-    /// What gives the mains these angles. A side with no angle, now or wanted, stays.
+    /// The scaling that gives the mains these angles. A side whose present or wanted angle is `None` is unchanged.
     pub fn to_angles(now: &Proportions, crown: Option<f64>, pavilion: Option<f64>) -> Self {
         let tangent = |degrees: Option<f64>| degrees.map(|degrees| degrees.to_radians().tan());
         let ratio = |now, wanted| tangent(now).zip(tangent(wanted)).map_or(1.0, |(now, wanted)| wanted / now);
@@ -34,7 +34,7 @@ impl Scaling {
         }
     }
 
-    /// Each facet turns about the line where it meets the girdle's level.
+    /// Scales a design: each facet turns about the line where it meets the girdle's level.
     pub fn design(&self, mut design: Design) -> Design {
         for plane in design.planes_mut() {
             let Stretch { level, ratio } = if plane.y > 0.0 { self.crown } else { self.pavilion };
@@ -52,7 +52,7 @@ impl Scaling {
         self.design(design).shape()
     }
 
-    /// A corner moves with the side whose facets it belongs to, which keeps those flat.
+    /// Scales a mesh. Each vertex moves with the side (crown or pavilion) of its facets, which keeps those facets flat.
     fn mesh(&self, shape: &Shape) -> Result<Shape> {
         let (mesh, Axes { up, along, .. }) = (&shape.mesh, shape.axes);
         let mut sides = vec![(false, false); mesh.positions().len()];
@@ -81,7 +81,7 @@ impl Scaling {
 }
 
 impl Design {
-    /// With the crown and pavilion angles that the settings ask for.
+    /// Scales the design to the crown and pavilion angles that the settings ask for.
     pub fn with_angles(self, cut: &Cut) -> Result<Self> {
         if cut.crown_angle.is_none() && cut.pavilion_angle.is_none() {
             return Ok(self);

@@ -3,19 +3,20 @@
 use super::{Design, Gear, plane::facing};
 use glam::{DVec3, DVec4};
 
-/// In teeth, radians and half widths.
+/// The tolerance for equal facets, in teeth, radians and half widths.
 const SAME: f64 = 1e-4;
 
-/// GemCad's `y` line.
+/// A design's rotational and mirror symmetry, as in GemCad's `y` line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Symmetry {
     pub folds: u32,
-    /// About index 0.
+    /// Whether the design is its own mirror image about index 0.
     pub is_mirrored: bool,
 }
 
 impl Design {
-    /// Each facet turns about its own middle, to the nearest tooth. Those of a tier that then coincide become one.
+    /// Snaps each facet to the nearest tooth, turning it about its own middle. Facets of a tier that
+    /// then coincide are merged.
     pub fn on_gear(mut self, teeth: u32) -> Self {
         let gear = Gear { teeth: f64::from(teeth).copysign(self.gear.teeth), offset: 0.0 };
         let mut faces = self.faces().into_iter();
@@ -23,7 +24,7 @@ impl Design {
         for tier in &mut self.tiers {
             let mut snapped: Vec<DVec4> = Vec::new();
             for (plane, face) in tier.planes.iter().zip(faces.by_ref()).filter(|(_, face)| !face.is_empty()) {
-                // A tie goes to the even tooth, as its mirror image does.
+                // A tie goes to the even tooth, so that a facet and its mirror image round alike.
                 let index = gear.index(*plane);
                 let whole = ((index / SAME).round() / SAME.recip()).round_ties_even();
                 most_turn = most_turn.max(360.0 * (whole - index).abs() / f64::from(teeth));
@@ -45,7 +46,7 @@ impl Design {
         Self { gear, ..self }
     }
 
-    /// What its file states, or else the most that all its facets have.
+    /// The symmetry that the design's file states, or else the highest that its facets have.
     pub fn stated_symmetry(&self) -> Symmetry {
         self.symmetry.unwrap_or_else(|| {
             let (teeth, planes) = (self.gear.teeth.abs(), self.clone().lapped_and_sawn().0.half_spaces().planes);

@@ -1,4 +1,4 @@
-//! Diamond's angles leak in a gem of a lower index. This finds better ones, as a cutter would with a ray tracer.
+//! Diamond's angles leak light in a gem of lower index. This module searches for better angles by ray tracing.
 
 use super::{Design, Proportions, Scaling};
 use anyhow::Result;
@@ -7,20 +7,20 @@ use rayon::prelude::*;
 
 /// From this index up, the catalogue's own angles do well.
 pub const MIN_BRILLIANT_IOR: f32 = 2.0;
-/// What is tried, in degrees from the cut's own.
+/// The changes that are tried, in degrees from the cut's own angles.
 const CROWN_CHANGES: [f64; 5] = [0.0, -3.0, -6.0, -9.0, 3.0];
 const PAVILION_CHANGES: [f64; 11] = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, -1.0, -2.0];
-/// A flatter one would return more light, and look like no stone.
+/// The lowest crown angle. A flatter crown would return more light, but would not look like a cut stone.
 const FLATTEST_CROWN: f64 = 20.0;
 const RAYS: u32 = 600;
 const BOUNCES: usize = 8;
-/// Half of the rays look straight down, and the others from this far off.
+/// Half of the rays look straight down, and the others are tilted by this angle.
 const TILT_DEGREES: f64 = 10.0;
-/// Light counts if it comes from between these angles to the line of sight: past the viewer's head, and not from the side.
+/// Light counts as returned between these angles to the line of sight: past the viewer's head, and not from the side.
 const LIT_DEGREES: [f64; 2] = [10.0, 80.0];
 
 impl Design {
-    /// With the crown and the pavilion scaled to return the most light at this index.
+    /// Scales the crown and the pavilion to return the most light at this refractive index.
     pub fn suited_to(self, ior: f32) -> Result<Self> {
         let shape = self.shape()?;
         let own = Proportions::of(&shape);
@@ -44,7 +44,7 @@ impl Design {
     }
 }
 
-/// Its origin and its direction. They cover the stone evenly, in a golden spiral.
+/// The origin and direction of one test ray. The rays cover the stone evenly, in a golden-angle spiral.
 fn ray_at(number: u32, centre: DVec3, radius: f64) -> [DVec3; 2] {
     let count = f64::from(number);
     let across = DVec2::from_angle(2.399_963 * count) * radius * ((count + 0.5) / f64::from(RAYS)).sqrt();

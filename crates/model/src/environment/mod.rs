@@ -1,4 +1,4 @@
-//! The light around a scene. A pixel reads it many times, so every kind becomes one cubemap.
+//! The environment light around a scene. A pixel samples it many times, so every kind is baked into one cubemap.
 
 mod room;
 mod rooms;
@@ -11,7 +11,7 @@ use glam::Vec3;
 use half::f16;
 use rayon::prelude::*;
 
-/// The name of the room in which pixels right are counted: each direction has its own colour.
+/// The name of the test environment for counting correct pixels: each direction has its own colour.
 pub const PROBE: &str = "probe";
 const ROOM_SIZE: u32 = 256;
 /// The brightest texel is scaled to at most this, well inside a half float.
@@ -22,14 +22,14 @@ pub struct Environment {
     pub size: u32,
     /// The mip levels, down to one texel a face.
     pub levels: Vec<Vec<[f16; 4]>>,
-    /// Radiance is a texel times this.
+    /// The factor from a texel's value to radiance.
     pub scale: f32,
-    /// The room that it shows. A room turns with the camera, and a file is fixed in the world.
+    /// The built-in room that the cubemap shows, if any. A room turns with the camera; a file is fixed in the world.
     pub room: Option<(&'static Room, Purpose)>,
 }
 
 impl Environment {
-    /// A room, or the probe.
+    /// The built-in room of this name, or the [`PROBE`] environment.
     pub fn built_in(name: &str, purpose: Purpose) -> Option<Self> {
         if name == PROBE {
             let waves = [Vec3::new(7.0, 2.0, 5.0), Vec3::new(3.0, 8.0, 1.0), Vec3::new(1.0, 4.0, 9.0)];
@@ -39,16 +39,16 @@ impl Environment {
         Some(Self { room: Some((room, purpose)), ..Self::from_fn(ROOM_SIZE, room.radiance(purpose)) })
     }
 
-    /// From the radiance in each unit direction. `size` is a power of two.
+    /// Builds the cubemap from the radiance in each unit direction. `size`, the width of a face, is a power of two.
     pub fn from_fn(size: u32, radiance: impl Fn(Vec3) -> Vec3 + Sync) -> Self {
         let texels = (0..cube::texel_count(size)).into_par_iter().map(|texel| radiance(cube::direction(texel, size)));
         Self::from_texels(size, texels.collect())
     }
 
-    /// In the order of [`gemcube_bake::cube`].
+    /// Builds the mip chain from radiances in the order of [`gemcube_bake::cube`].
     pub fn from_texels(size: u32, mut texels: Vec<Vec3>) -> Self {
         let peak = texels.iter().fold(1e-20, |peak: f32, texel| peak.max(texel.max_element()));
-        // A power of two loses nothing.
+        // Scaling by a power of two loses no precision.
         let scale = (peak / STORED_PEAK).log2().ceil().exp2();
         let mut levels = Vec::new();
         for level in 0..=size.ilog2() {
@@ -68,7 +68,7 @@ impl Environment {
     }
 }
 
-/// The next mip level, which has faces of `size`.
+/// Box-filters a mip level down to the next, whose faces are `size` wide.
 fn halved(texels: &[Vec3], size: usize) -> Vec<Vec3> {
     let mean = |texel: usize| {
         let first = texel / size * 4 * size + texel % size * 2;
@@ -77,14 +77,14 @@ fn halved(texels: &[Vec3], size: usize) -> Vec<Vec3> {
     (0..6 * size * size).map(mean).collect()
 }
 
-/// What light of this colour temperature does to white, for an eye that has mostly adapted to it.
+/// The colour of white under light of this colour temperature, for an eye that has mostly adapted to the light.
 pub fn tint(kelvin: f32) -> Vec3 {
     const UNADAPTED: f32 = 0.22;
     let tint = Vec3::ONE.lerp(black_body(kelvin) / black_body(6500.0), UNADAPTED);
     tint / tint.dot(Vec3::new(0.2126, 0.7152, 0.0722))
 }
 
-/// Tanner Helland's fit, from 0 to 255.
+/// A black body's colour, from 0 to 255, by Tanner Helland's fit.
 fn black_body(kelvin: f32) -> Vec3 {
     let t = kelvin / 100.0;
     let colour = if t <= 66.0 {

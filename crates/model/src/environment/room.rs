@@ -15,7 +15,7 @@ pub struct Room {
     pub ambient: [[f32; 3]; 3],
     /// What lies behind the subject.
     pub backdrop: [f32; 3],
-    /// A band of light around the backdrop. Facets seen at a graze mirror it, which outlines the stone.
+    /// The radiance of a rim light around the backdrop. Facets at grazing angles mirror it, which outlines the stone.
     pub rim: f32,
     pub ring: Ring,
     pub lamps: &'static [Lamp],
@@ -29,12 +29,12 @@ pub struct Ring {
     pub radiance: [f32; 3],
 }
 
-/// A soft box: brightest in the middle, with a short fade at its rim. A negative one is a black card.
+/// A soft box: brightest in the middle, with a short fade at its rim. With negative radiance it is a black card.
 #[derive(Debug)]
 pub struct Lamp {
     pub polar: f32,
     pub clock: f32,
-    /// Half its size, around the line of sight and toward it.
+    /// The lamp's half size in degrees: around the line of sight, and toward the line of sight.
     pub half_size: [f32; 2],
     pub radiance: [f32; 3],
 }
@@ -48,12 +48,14 @@ pub struct Spots {
     pub radiance: [f32; 3],
 }
 
-/// Stones flatter under hard lights and deep shadows, and polished metal under broad, soft ones.
+/// What a room is to light. Stones look best under hard lights and deep shadows, and polished metal
+/// under broad, soft lights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Stones {
         head_shadow: bool,
-        /// Such stones lose light at every bounce, and look back at the viewer. So they get more light from the front.
+        /// Coloured stones lose light at every bounce and mostly show what is near the viewer, so
+        /// they get more front light.
         are_coloured: bool,
     },
     /// The same room behind diffusers: no spots, wide fades, a disc for the ring, and some fill.
@@ -63,12 +65,13 @@ pub enum Purpose {
 /// The viewer's head blocks all light within the first angle, and none beyond the second.
 pub const HEAD_SHADOW_DEGREES: [f32; 2] = [6.0, 10.5];
 
-/// For coloured stones: how much brighter a dark room is, and what the head leaves of the light.
+/// For coloured stones: the gain on a dark room, and the fractions of light left by the viewer's head and by the
+/// black card above the camera.
 const COLOURED_GAIN: f32 = 1.5;
 const LEFT_BY_HEAD: f32 = 0.45;
 const LEFT_BY_CARD: f32 = 0.3;
 const PLEATS: f32 = 11.0;
-/// Their radiance multiplies the mean of a room's spots.
+/// Extra soft boxes for the metal. Their radiance is multiplied by the mean radiance of the room's spots.
 const PANELS: [Lamp; 5] = [
     Lamp { polar: 58.0, clock: 100.0, half_size: [30.0, 15.0], radiance: [3.5; 3] },
     Lamp { polar: 62.0, clock: 185.0, half_size: [22.0, 14.0], radiance: [3.0; 3] },
@@ -82,7 +85,8 @@ fn toward(polar: f32, clock: f32) -> Vec3 {
     (Vec2::from_angle(clock.to_radians()) * sin).extend(cos)
 }
 
-/// Pleats behind the stone. Each facet that light passes straight through looks at another, so none join into a pale window.
+/// A pleated reflector behind the stone. Each facet that light passes straight through sees a different pleat, so the
+/// facets do not merge into one pale window.
 fn foil(direction: Vec3, polar: f32) -> f32 {
     let pleats = (PLEATS * direction.y.atan2(direction.x) + 0.12 * polar).sin();
     0.12 + 0.95 * smoothstep(-0.7, 0.9, pleats)
@@ -100,7 +104,7 @@ impl Room {
         let spots = self.spots.radiance();
         // A room that is bright already needs little fill.
         let fill = 0.15 * Vec3::from(self.ring.radiance).min(Vec3::ONE) * (1.0 - self.ambient[1][1]).powi(2);
-        // Where a room's light is mostly spots, the diffusers in front of those are the metal's soft boxes.
+        // In a room lit mostly by spots, diffusers in front of the spots become the metal's soft boxes.
         let diffused_spots = self.spots.mean() * f32::from(self.lamps.len() < PANELS.len() + 1);
         let panels: Vec<_> = PANELS.iter().map(|panel| panel.radiance(true)).collect();
         let dimness = (1.0 - 1.6 * self.ambient[1][1]).max(0.0);
@@ -117,7 +121,8 @@ impl Room {
                 let even = soft + ring + fill * (1.0 + 0.5 * direction.y) * smoothstep(185.0, 120.0, polar);
                 let boxes = panels.iter().map(|panel| panel(direction)).sum::<Vec3>();
                 let even = even + diffused_spots * (1.6 * boxes + smoothstep(185.0, 120.0, polar));
-                // A flat face sees only these few degrees, and needs a gradient in them to look like metal.
+                // A flat face mirrors only the few degrees around the viewer, and needs a gradient
+                // there to look like metal.
                 let ramp = (0.62 + 2.4 * direction.y + 1.4 * direction.x).clamp(0.25, 1.0);
                 return even * 1f32.lerp(ramp, smoothstep(24.0, 10.0, polar));
             };
@@ -129,7 +134,7 @@ impl Room {
             }
             let reflector =
                 self.front_light() * smoothstep(100.0, 10.0, polar) * (0.8 + 0.7 * direction.y + 0.3 * direction.x);
-            // A tilted table mirrors what is just above the camera. A dark card there keeps a grey veil off it.
+            // A tilted table mirrors what is just above the camera. A black card there keeps glare off the table.
             let card = smoothstep(0.24, 0.14, direction.x.abs())
                 * smoothstep(0.22, 0.3, direction.y)
                 * smoothstep(52.0, 44.0, polar);
@@ -190,13 +195,13 @@ impl Lamp {
 }
 
 impl Spots {
-    /// Over all directions.
+    /// The spots' mean radiance over all directions.
     fn mean(&self) -> Vec3 {
         Vec3::from(self.radiance) * self.count as f32 * self.radius.to_radians().powi(2) / 4.0
     }
 
     fn radiance(&self) -> impl Fn(Vec3) -> Vec3 + Sync {
-        // A golden-angle spiral spreads them evenly, with no symmetry that a cut could echo.
+        // A golden-angle spiral spreads the spots evenly, with no symmetry that a cut could echo.
         let [nearest, farthest] = self.polar.map(|degrees| degrees.to_radians().cos());
         let polar = |i: u32| nearest.lerp(farthest, (i as f32 + 0.5) / self.count as f32).acos().to_degrees();
         let places: Vec<Vec3> = (0..self.count).map(|i| toward(polar(i), 137.508 * i as f32 + 20.0)).collect();

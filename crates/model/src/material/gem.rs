@@ -9,9 +9,11 @@ use glam::Vec3;
 pub struct Gem {
     /// The refractive index, from 1 to 5.
     pub ior: f32,
-    /// The gemmologist's interval from B to G, from 0 to 1. Diamond has 0.044.
+    /// The dispersion as gemmologists give it, from 0 to 1: the difference in index between the B and G Fraunhofer
+    /// lines. Diamond has 0.044.
     pub dispersion: f32,
-    /// The extraordinary index less the ordinary one, from −0.5 to 0.5. It doubles the back facets.
+    /// The extraordinary index minus the ordinary one, from −0.5 to 0.5. Birefringence makes the
+    /// back facets look doubled.
     pub birefringence: f32,
     /// The body colour.
     pub absorption: Absorption,
@@ -19,44 +21,44 @@ pub struct Gem {
 }
 
 impl Gem {
-    /// A gem of your own.
+    /// A gem with optics of your own, and no birefringence.
     pub const fn custom(ior: f32, dispersion: f32, absorption: Absorption) -> Self {
         Self { ior, dispersion, absorption, birefringence: 0.0, species: None }
     }
 
-    /// Such as `ruby`, in any letter case.
+    /// Looks up a built-in gem by name, such as `ruby`, in any letter case.
     pub fn named(name: &str) -> Option<Self> {
         Species::named(name).map(Species::gem)
     }
 
-    /// Colourless, with an index of 2.417.
+    /// Colourless diamond, with an index of 2.417.
     pub fn diamond() -> Self {
         SPECIES[0].gem()
     }
 
-    /// Every gem that has a name.
+    /// Every built-in gem.
     pub fn all() -> impl Iterator<Item = Self> {
         SPECIES.iter().map(Species::gem)
     }
 
-    /// The named gem that this is, or was changed from.
+    /// The name of the built-in gem that this gem is, or was derived from. A custom gem has none.
     pub fn name(&self) -> Option<&'static str> {
         self.species.map(|species| species.name)
     }
 
-    /// Such as a pearl. It is drawn by its surface alone.
+    /// Whether the gem is opaque, as a pearl is. An opaque gem is shaded by its surface alone.
     pub fn is_opaque(&self) -> bool {
         self.species.is_some_and(|species| species.opaque.is_some())
     }
 }
 
 impl Species {
-    /// The one that a gem is, or was changed from.
+    /// The species that a gem is, or was derived from.
     pub fn of(gem: &Gem) -> Option<&'static Self> {
         gem.species
     }
 
-    /// A gem with optics of its own, which still counts as this species.
+    /// Labels `gem` as being of `species`, and keeps the gem's own optics.
     pub fn claim(species: Option<&'static Self>, gem: Gem) -> Gem {
         Gem { species, ..gem }
     }
@@ -73,19 +75,19 @@ impl Species {
     }
 }
 
-/// Beer–Lambert coefficients for red, green and blue.
+/// A gem's body colour, as Beer–Lambert absorption coefficients for red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Absorption {
-    /// The stone keeps its colour at any size.
+    /// Coefficients per half width of the stone, so the stone keeps its colour at any size.
     PerHalfWidth(Vec3),
-    /// A larger copy is deeper, as in glTF.
+    /// Coefficients per unit of the scene's length, so a larger stone has a deeper colour, as in glTF.
     PerWorldLength(Vec3),
 }
 
 impl Absorption {
-    /// The path, in half widths, that gives a brilliant's face-up colour. It is shorter than the true
-    /// one, to make up for the white that the surface reflects.
+    /// The path length, in half widths, that gives a brilliant's face-up colour. It is shorter than the true path, to
+    /// make up for the white light that the surface reflects.
     pub const FACE_UP_PATH: f32 = 2.4;
 
     /// The absorption with which a stone shows about this linear colour face up.
@@ -93,12 +95,12 @@ impl Absorption {
         Self::PerHalfWidth(colour.map(|channel| -channel.clamp(0.002, 1.0).ln()) / Self::FACE_UP_PATH)
     }
 
-    /// The reverse of [`Self::showing`].
+    /// The linear colour that a stone shows face up: the inverse of [`Self::showing`].
     pub fn shown(self) -> Vec3 {
         (-Self::FACE_UP_PATH * self.coefficients()).exp()
     }
 
-    /// In the unit that the variant names.
+    /// The coefficients, per the unit of length that the variant names.
     pub fn coefficients(self) -> Vec3 {
         let (Self::PerHalfWidth(coefficients) | Self::PerWorldLength(coefficients)) = self;
         coefficients

@@ -7,16 +7,16 @@ use glam::Vec3;
 pub struct Opaque {
     pub pattern: Pattern,
     pub form: OpaqueForm,
-    /// Nacre mirrors much as a metal does.
+    /// The surface's metalness: nacre reflects much as a metal does.
     pub lustre: f32,
 }
 
-/// The form that it takes in place of a faceted stone.
+/// The form that an opaque gem takes in place of a faceted stone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum OpaqueForm {
     Ball,
     Dome,
-    /// It keeps the facets.
+    /// The stone keeps its facets.
     Any,
 }
 

@@ -10,23 +10,23 @@ use crate::InclusionSet;
 pub struct Species {
     pub name: &'static str,
     pub ior: f32,
-    /// The gemmologist's interval, from 686.7 nm (B) to 430.8 nm (G).
+    /// The gemmologist's dispersion: the difference in index between 686.7 nm (B) and 430.8 nm (G).
     pub dispersion: f32,
     pub specific_gravity: f32,
     /// Beer–Lambert coefficients per half width of the stone.
     pub absorption: [f32; 3],
-    /// The coefficients for light that vibrates along each crystal axis. `absorption` is their mean.
+    /// The coefficients for light polarised along each crystal axis. `absorption` is their mean.
     pub pleochroism: Option<[[f32; 3]; 3]>,
-    /// The colour of its glow under ultraviolet light.
+    /// The colour that the gem emits under ultraviolet light.
     pub fluorescence: [f32; 3],
-    /// The extraordinary index less the ordinary one, where that is enough to see.
+    /// The extraordinary index minus the ordinary one; 0 where the difference is too small to see.
     pub birefringence: f32,
     #[serde(skip)]
     pub inclusions: InclusionSet,
-    /// With any, its colour moves with the lamp, from `absorption` in daylight.
+    /// Absorption bands. A gem that has any changes colour with the lamp, starting from `absorption` in daylight.
     #[serde(skip)]
     pub bands: &'static [Band],
-    /// With this, `absorption` only stands for its surface's colour.
+    /// Set for an opaque gem, whose `absorption` only encodes the colour of its surface.
     #[serde(skip)]
     pub opaque: Option<Opaque>,
 }
@@ -74,7 +74,7 @@ const fn pleochroic(
     Species { pleochroism: Some(axes), ..gem(name, ior, dispersion, specific_gravity, mean) }
 }
 
-/// Colours are our own, chosen by eye. The third crystal axis points out of the table, as cutters
+/// The built-in gems. Colours are our own, chosen by eye. The third crystal axis points out of the table, as cutters
 /// lay it, so a pleochroic gem shows its first two colours face up.
 #[rustfmt::skip]
 pub static SPECIES: [Species; 50] = [
@@ -130,7 +130,7 @@ pub static SPECIES: [Species; 50] = [
     opaque("enamel",        1.52, 2.6,  [2.0, 1.4, 0.35], Pattern::Glaze),
 ];
 
-/// Those after these are varieties, or opaque.
+/// How many rows of [`SPECIES`] are main gems. The later rows are varieties, or opaque.
 const MAIN_GEMS: usize = 20;
 
 impl Species {
@@ -150,7 +150,7 @@ impl Species {
         Self { bands, ..self }
     }
 
-    /// Those that light passes through.
+    /// The transparent gems.
     pub fn clear() -> impl Iterator<Item = &'static Self> + Clone {
         SPECIES.iter().filter(|gem| gem.opaque.is_none())
     }
@@ -159,12 +159,12 @@ impl Species {
         SPECIES.iter().find(|gem| crate::names::is_same(gem.name, name))
     }
 
-    /// Those that an index can stand for. It cannot tell a variety.
+    /// The gems that can be guessed from a refractive index. An index cannot tell varieties apart.
     pub fn main() -> impl Iterator<Item = &'static Self> {
         SPECIES[..MAIN_GEMS].iter()
     }
 
-    /// Of those with about the nearest index, the nearest in colour. `absorption` may be in any unit.
+    /// Among the main gems with about the nearest index, the one nearest in colour. `absorption` may be in any unit.
     pub fn most_like(ior: f32, absorption: glam::Vec3) -> &'static Self {
         let nearest = Self::nearest(ior);
         let unlikeness = |gem: &&Self| {
@@ -173,7 +173,7 @@ impl Species {
         Self::main().filter(|gem| (gem.ior - nearest.ior).abs() < 0.005).min_by_key(unlikeness).unwrap_or(nearest)
     }
 
-    /// The one whose index is nearest to this; of two alike, the first.
+    /// The main gem whose index is nearest to `ior`. A tie goes to the earlier gem.
     pub fn nearest(ior: f32) -> &'static Self {
         Self::main().min_by_key(|gem| ((gem.ior - ior).abs() * 1e4).round() as u32).unwrap_or(&SPECIES[0])
     }

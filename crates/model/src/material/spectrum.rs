@@ -4,9 +4,9 @@ use glam::{Mat3, Vec3};
 
 pub const WAVELENGTHS_NM: std::ops::RangeInclusive<usize> = 380..=730;
 pub const DAYLIGHT_KELVIN: f32 = 6500.0;
-/// The path over which the three channels match the spectrum, in half widths.
+/// The path length, in half widths, at which the RGB coefficients give the same colour as the spectrum.
 const PATH: f32 = 2.4;
-/// Planck's second constant, in nanometres times kelvin.
+/// The second radiation constant of Planck's law, in nanometres times kelvin.
 const SECOND_RADIATION: f32 = 1.4388e7;
 
 const SRGB_FROM_XYZ: Mat3 =
@@ -20,9 +20,9 @@ pub fn shift_under(bands: &[Band], kelvin: f32) -> Vec3 {
     absorption_under(bands, kelvin) - absorption_under(bands, DAYLIGHT_KELVIN)
 }
 
-/// The coefficients for red, green and blue that pass the same colour, under a black body of this temperature.
+/// The RGB coefficients that transmit the same colour as `bands`, under a black body of this temperature.
 fn absorption_under(bands: &[Band], kelvin: f32) -> Vec3 {
-    // The eye adapts only in part, so white is that of a lamp between this one and daylight.
+    // The eye adapts only in part, so the white point lies between this lamp and daylight.
     let adapted = 2.0 / (1.0 / kelvin + 1.0 / DAYLIGHT_KELVIN);
     let seen = |kelvin: f32, bands: &[Band]| -> Vec3 {
         let power = |nm: f32| (560.0 / nm).powi(5) / ((SECOND_RADIATION / (nm * kelvin)).exp() - 1.0);
@@ -35,7 +35,7 @@ fn absorption_under(bands: &[Band], kelvin: f32) -> Vec3 {
     (seen(kelvin, bands) / seen(adapted, &[])).map(|passed| -passed.clamp(0.002, 1.0).ln() / PATH)
 }
 
-/// Linear sRGB, with its negative lobes.
+/// The linear sRGB response to one wavelength, negative lobes included.
 pub fn response(nm: f32) -> Vec3 {
     SRGB_FROM_XYZ * observer(nm)
 }
@@ -44,7 +44,8 @@ fn bell(nm: f32, middle: f32, width: f32) -> f32 {
     (-0.5 * ((nm - middle) / width).powi(2)).exp()
 }
 
-/// The fit of Wyman, Sloan and Shirley, "Simple Analytic Approximations to the CIE XYZ Color Matching Functions".
+/// The CIE standard observer, by the fit of Wyman, Sloan and Shirley, "Simple Analytic Approximations to the CIE XYZ
+/// Color Matching Functions".
 fn observer(nm: f32) -> Vec3 {
     let lobe = |peak: f32, below: f32, above: f32| bell(nm, peak, if nm < peak { below } else { above });
     Vec3::new(

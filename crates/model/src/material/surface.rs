@@ -1,4 +1,4 @@
-//! All that is not stone, in glTF's metallic-roughness model.
+//! The materials of metal and other props, in glTF's metallic-roughness model.
 
 use crate::options::{Finish, Srgb};
 use glam::Vec3;
@@ -10,30 +10,30 @@ const POLISH: f32 = 0.08;
 
 #[derive(Clone, Debug)]
 pub struct Surface {
-    /// Of its material, as the file or the user has it. It may be empty.
+    /// The material's name, from the file or the user. It may be empty.
     pub name: String,
-    /// Linear.
+    /// In linear RGB.
     pub base_colour: Vec3,
     pub metallic: f32,
     pub roughness: f32,
-    /// The share of its reflection that a dielectric keeps.
+    /// The factor on a dielectric's specular reflection.
     pub specular: f32,
-    /// sRGB. It multiplies the base colour, and repeats.
+    /// An sRGB texture, which multiplies the base colour and repeats.
     pub texture: Option<Arc<image::RgbaImage>>,
-    /// Without one it hides all that is behind it.
+    /// `None` for a fully opaque surface.
     pub opacity: Option<Opacity>,
     pub pattern: Pattern,
     pub detail: Option<Arc<Detail>>,
 }
 
-/// glTF's maps and layers, which show where a prop is seen directly. The maps are linear.
+/// glTF's extra maps and layers, which show only where a prop is seen directly. The maps are linear.
 #[derive(Clone, Debug, Default)]
 pub struct Detail {
     pub normals: Option<Arc<image::RgbaImage>>,
     pub normal_scale: f32,
-    /// Roughness in green, and metalness in blue. The surface holds their means.
+    /// The metallic-roughness map: roughness in green, and metalness in blue. [`Surface`] holds the mean of each.
     pub finish: Option<Arc<image::RgbaImage>>,
-    /// What multiply its metalness and its roughness.
+    /// The factors on the map's metalness and roughness.
     pub finish_factors: [f32; 2],
     pub occlusion: Option<Arc<image::RgbaImage>>,
     pub occlusion_strength: f32,
@@ -43,11 +43,11 @@ pub struct Detail {
     pub film_nm: f32,
     pub film_ior: f32,
     pub anisotropy: f32,
-    /// From the way that u grows.
+    /// The direction of anisotropy, as an angle from the tangent (the direction of increasing u).
     pub grain_radians: f32,
 }
 
-/// What varies over a surface with no texture. `patterns.wgsl` draws each.
+/// A procedural texture for a surface. `patterns.wgsl` draws each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Pattern {
@@ -56,22 +56,22 @@ pub enum Pattern {
     Brushed,
     Hammered,
     Sandblasted,
-    /// From here on they are gems'. This one is plain.
+    /// A plain glossy surface. This pattern and all later ones are for opaque gems.
     Glaze,
     Nacre,
     Opal,
     Star,
     CatsEye,
     Milk,
-    /// Milk, with a moonstone's blue glow.
+    /// Like `Milk`, with a moonstone's blue sheen (adularescence).
     Sheen,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Opacity {
-    /// It multiplies the texture's alpha.
+    /// The factor on the texture's alpha.
     pub factor: f32,
-    /// With one, the surface is whole from this alpha up and absent below it. Without, it is blended.
+    /// The alpha test's threshold: the surface is opaque from this alpha up, and absent below. `None` means blending.
     pub cutoff: Option<f32>,
 }
 
@@ -94,7 +94,7 @@ impl Surface {
         self.pattern as u32 >= Pattern::Glaze as u32
     }
 
-    /// The opaque gem that it is nearest to, if it is one.
+    /// If the surface has an opaque gem's pattern: the gem of that pattern that is nearest in colour.
     pub fn gem(&self) -> Option<&'static super::Species> {
         let alike =
             super::SPECIES.iter().filter(|gem| gem.opaque.as_ref().is_some_and(|own| own.pattern == self.pattern));
@@ -118,7 +118,7 @@ impl Surface {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Metal {
     name: &'static str,
-    /// In grams a cubic centimetre, or 0 if that is not known.
+    /// In grams per cubic centimetre, or 0 if unknown.
     density: f32,
     /// Linear reflectance at normal incidence.
     reflectance: [f32; 3],
@@ -130,8 +130,9 @@ const fn metal(name: &'static str, density: f32, reflectance: [f32; 3]) -> Metal
 
 const RHODIUM: [f32; 3] = [0.802, 0.78, 0.757];
 
-/// The first five have a catalogue's colours, chosen by eye, and their gold is 18 carat. The others come from measured
-/// optical constants, as `docs/gems-and-light.md` tells. White gold is sold plated with rhodium. Densities are trade values.
+/// The built-in metals. The first five have a catalogue's colours, chosen by eye, and their gold is 18 carat. The
+/// others come from measured optical constants, as `docs/gems-and-light.md` tells. White gold is sold plated with
+/// rhodium. Densities are trade values.
 #[rustfmt::skip]
 pub static METALS: [Metal; 21] = [
     metal("yellow-gold",         15.5,  [0.97, 0.72, 0.34]),
@@ -153,57 +154,57 @@ pub static METALS: [Metal; 21] = [
     metal("18k-white-gold",      15.7,  RHODIUM),
     metal("palladium",           12.0,  [0.731, 0.698, 0.652]),
     metal("rhodium",             15.7,  RHODIUM),
-    // These two are by eye. A plating weighs as the 18 carat white gold under it.
+    // The last two colours are chosen by eye. A plated metal has the density of the 18 carat white gold beneath.
     metal("unplated-white-gold", 15.7,  [0.72, 0.69, 0.62]),
     metal("black-rhodium",       15.7,  [0.13, 0.13, 0.14]),
 ];
 
 impl Metal {
-    /// Such as `rose-gold`, `Rose Gold` or `18K`.
+    /// Looks up a built-in metal by name or hallmark, such as `rose-gold`, `Rose Gold` or `18K`.
     pub fn named(name: &str) -> Option<Self> {
         let name = crate::names::canonical_metal(name);
         METALS.iter().find(|metal| metal.name == name).copied()
     }
 
-    /// A metal of your own, which mirrors in this colour.
+    /// A metal of your own, with this colour as its reflectance.
     pub fn custom(colour: Srgb) -> Self {
         metal(CUSTOM, 0.0, colour.linear().into())
     }
 
-    /// As a flag takes it.
+    /// The metal as a flag's value: its name, or `#rrggbb` for a custom metal.
     pub(crate) fn spelled(&self) -> String {
         if self.name == CUSTOM { Srgb::from_linear(self.reflectance.into()).to_string() } else { self.name.into() }
     }
 
-    /// Every metal that has a name.
+    /// Every built-in metal.
     pub fn all() -> impl Iterator<Item = Self> {
         METALS.into_iter()
     }
 
-    /// Those that a piece is cast in, each once.
+    /// The alloys that jewellery is cast in, each listed once.
     pub fn alloys() -> impl Iterator<Item = Self> {
         let is_carat = |metal: &Self| metal.name.starts_with(|letter: char| letter.is_ascii_digit());
         Self::all().filter(is_carat).chain(["platinum", "palladium", "silver"].into_iter().filter_map(Self::named))
     }
 
-    /// As [`Self::named`] takes it, or `custom`.
+    /// The metal's name, as [`Self::named`] takes it, or `custom` for a metal of your own.
     pub fn name(&self) -> &'static str {
         self.name
     }
 
-    /// In grams a cubic centimetre. A metal of your own has none.
+    /// The density, in grams per cubic centimetre. A metal of your own has none.
     pub fn density(&self) -> Option<f32> {
         (self.density > 0.0).then_some(self.density)
     }
 
-    /// The colour in which it mirrors, as linear light.
+    /// The reflectance at normal incidence (F0), in linear RGB.
     pub fn colour(&self) -> Vec3 {
         self.reflectance.into()
     }
 }
 
 impl From<Metal> for Surface {
-    /// With a jeweller's polish.
+    /// The metal's surface, with a jeweller's polish.
     fn from(metal: Metal) -> Self {
         let name = if metal.name == CUSTOM { "" } else { metal.name };
         Self { name: name.into(), ..Self::plain(metal.colour(), 1.0, POLISH) }

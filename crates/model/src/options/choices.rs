@@ -3,7 +3,7 @@
 use crate::choice;
 
 choice! {
-    /// What a stone's colour shows.
+    /// What the picture shows: the stone as it looks, or a map of its light.
     pub enum Mode {
         /// The stone as it looks
         #[default]
@@ -16,14 +16,14 @@ choice! {
 }
 
 impl Mode {
-    /// Whether the picture is a map, which is drawn with parallel rays and is not developed.
+    /// Whether the picture is a measurement map, which is drawn with parallel rays and without post-processing.
     pub fn measures(self) -> bool {
         self != Self::Beauty
     }
 }
 
 choice! {
-    /// How the next inner facet is found.
+    /// How a ray inside a stone finds the next facet.
     pub enum Tracer {
         /// `baked`; `exact` for a shape whose bake fails its test; `sdf` for a cut with no bake
         #[default]
@@ -57,10 +57,10 @@ choice! {
 choice! {
     /// How dispersion is traced.
     pub enum Fire {
-        /// One inner path; red, green and blue part at each exit
+        /// One path inside the stone; red, green and blue split at each exit
         #[default]
         Exit,
-        /// Three whole paths, parted at entry
+        /// Three whole paths, split where light enters
         Rgb,
         /// Three whole paths whose wavelengths change with each sample, so flashes are rainbows
         Spectral,
@@ -68,7 +68,7 @@ choice! {
 }
 
 choice! {
-    /// How linear light is fitted to a display.
+    /// The tone mapping: how linear light is fitted to a display.
     pub enum ToneMap {
         /// Keeps colours true until near white
         #[default]
@@ -94,7 +94,7 @@ choice! {
 }
 
 choice! {
-    /// Where the camera stands, by the subject's own shape.
+    /// A standard camera position, worked out from the subject's shape.
     pub enum View {
         /// Three quarters, from above
         #[default]
@@ -126,7 +126,7 @@ choice! {
 }
 
 impl Units {
-    /// In millimetres.
+    /// The unit's length in millimetres.
     pub fn mm(self) -> f64 {
         match self {
             Self::Mm => 1.0,

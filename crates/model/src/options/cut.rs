@@ -17,9 +17,9 @@ options! {
         table: Option<f64> = None => Cut.takes("PERCENT").within(20.0, 80.0).whole_slider(2);
         /// A built-in brilliant's girdle at the mains, in per cent of its width
         girdle: Option<f64> = None => Cut.takes("PERCENT").within(0.0, 20.0).whole_slider(2);
-        /// How far its stars reach from the table's edge to the girdle
+        /// How far a built-in brilliant's stars reach from the table's edge to the girdle
         star: Option<f64> = None => Cut.takes("PERCENT").within(20.0, 90.0).whole_slider(2);
-        /// How far its lower halves reach from the girdle to the culet
+        /// How far a built-in brilliant's lower halves reach from the girdle to the culet
         lower_half: Option<f64> = None => Cut.takes("PERCENT").within(20.0, 95.0).whole_slider(2);
         /// A worse make of a built-in cut, of the same weight: steeper, deeper, with a wider table
         cut_grade: Grade = Grade::Excellent => Cut.takes("GRADE");
@@ -31,17 +31,18 @@ options! {
 }
 
 impl Cut {
-    /// What a crown or a pavilion angle may be, in degrees.
+    /// The allowed range of a crown or pavilion angle, in degrees.
     pub const ANGLES: RangeInclusive<f64> = FLATTEST..=STEEPEST;
 
-    /// The index that a built-in cut's angles should suit in this gem, if its own do not and none are given.
+    /// The refractive index to adapt a built-in cut's angles to in this gem. `None` if the cut's own angles suit the
+    /// gem, or the user has given or kept angles.
     pub fn index_to_suit(&self, gem: &crate::Gem) -> Option<f32> {
         let has_angles = self.keep_angles || self.crown_angle.or(self.pavilion_angle).is_some();
         let is_clear = gem.species.is_some() && !gem.is_opaque();
         (is_clear && !has_angles && gem.ior < crate::cut::MIN_BRILLIANT_IOR).then_some(gem.ior)
     }
 
-    /// The same make, with the stone's own proportions.
+    /// Only the cut and symmetry grades of these options, so that a stone keeps its own proportions.
     #[must_use]
     pub fn grades_alone(&self) -> Self {
         Self { cut_grade: self.cut_grade, symmetry: self.symmetry, ..Self::default() }

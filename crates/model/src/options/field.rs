@@ -20,7 +20,7 @@ pub enum Section {
 }
 
 impl Section {
-    /// In a preset.
+    /// The section's key in a preset.
     pub fn key(self) -> String {
         self.to_string().to_lowercase()
     }
@@ -34,20 +34,20 @@ pub struct Slider {
     pub decimals: usize,
 }
 
-/// What is said of a setting beside its field.
+/// A setting's metadata, from which its flag and its control are made.
 #[derive(Clone, Debug)]
 pub struct About {
     pub section: Section,
-    /// What stands for its value in help.
+    /// The value's placeholder in the help, such as `DEG`.
     pub placeholder: Option<&'static str>,
-    /// For people, where the key will not do.
+    /// The label in a panel, where the key would not read well.
     pub label: Option<&'static str>,
     pub alias: Option<&'static str>,
     pub range: RangeInclusive<f64>,
     pub slider: Option<Slider>,
-    /// Names worth offering, each with what to say of it. Other values may be valid too.
+    /// Names worth offering, each with its description. Other values may be valid too.
     pub suggestions: fn() -> Vec<(String, String)>,
-    /// A list that is typed as one word, with commas.
+    /// Whether the value is a list that is typed as one word, with commas.
     pub has_commas: bool,
     pub is_hidden: bool,
 }
@@ -87,7 +87,7 @@ impl About {
         Self { slider: Some(Slider { low, high, decimals }), ..self }
     }
 
-    /// Over all of its range.
+    /// A slider over the setting's whole range.
     pub(super) fn whole_slider(self, decimals: usize) -> Self {
         let (low, high) = self.range.clone().into_inner();
         self.slider(low, high, decimals)
@@ -107,7 +107,7 @@ impl About {
 }
 
 pub struct Field<'a> {
-    /// Its flag without the dashes, and its name in a preset.
+    /// The setting's flag without the dashes, which is also its name in a preset.
     pub key: String,
     pub about: About,
     pub value: &'a mut dyn Value,
@@ -123,7 +123,7 @@ impl<'a> Field<'a> {
         self.comment.trim()
     }
 
-    /// As a preset holds it, or as its flag takes it.
+    /// Sets the value from JSON, written as in a preset or as a flag's text.
     pub fn set(&mut self, json: &Json) -> Result<(), String> {
         match json.as_str().filter(|_| self.about.has_commas) {
             Some(list) => self.value.set_words(&list.split(',').map(str::trim).collect::<Vec<_>>()),
@@ -163,7 +163,7 @@ pub fn within<T: PartialOrd + Display>(
     Ok(())
 }
 
-/// An [`Item`], one that may be unset, or a list of them.
+/// A setting's value: an [`Item`], an optional item, or a list of items.
 pub trait Value {
     fn kind(&self) -> Kind;
     fn numbers(&self) -> Vec<f64>;
@@ -174,7 +174,7 @@ pub trait Value {
         false
     }
 
-    /// As typed: one word for each item of a list.
+    /// Sets the value from typed words: one word for each item of a list.
     fn set_words(&mut self, words: &[&str]) -> Result<(), String> {
         self.set_json(&if self.is_list() { words.into() } else { words.last().copied().into() })
     }
@@ -243,7 +243,8 @@ pub trait Options {
     fn fields(&mut self) -> Vec<Field<'_>>;
 }
 
-/// One stage's options. A field's comment is also its help. After its default come its [`Section`] and its [`About`].
+/// Declares one stage's options. A field's comment is also its help. After a field's default come its
+/// [`Section`] and its [`About`].
 macro_rules! options {
     ($(#[$about:meta])* pub struct $name:ident {
         $($(#[doc = $help:literal])+ $field:ident: $kind:ty = $default:expr => $section:ident $(.$more:ident($($with:expr),*))*;)*

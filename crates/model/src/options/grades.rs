@@ -4,7 +4,7 @@ use crate::choice;
 use glam::Vec3;
 
 choice! {
-    /// The trade's five steps.
+    /// The trade's five grades of cut, symmetry and polish.
     pub enum Grade { #[default] Excellent, VeryGood, Good, Fair, Poor }
 }
 
@@ -14,7 +14,7 @@ choice! {
 }
 
 choice! {
-    /// How large a stone's inclusions are.
+    /// The clarity grade, which sets how large a stone's inclusions are.
     pub enum Clarity { #[default] Fl, If, Vvs1, Vvs2, Vs1, Vs2, Si1, Si2, I1, I2, I3 }
 }
 
@@ -39,14 +39,14 @@ impl Clarity {
 }
 
 impl Fluorescence {
-    /// The radiance that a half width of path gives, in the UV room.
+    /// The radiance that a half width of path emits in the UV room.
     pub(crate) fn strength(self) -> f32 {
         [0.0, 0.03, 0.1, 0.22, 0.4][self as usize]
     }
 }
 
 impl Grade {
-    /// The share of saturation that a polish of this grade loses.
+    /// The fraction of saturation that a stone loses to a polish of this grade.
     pub(crate) fn haze(self) -> f32 {
         [0.0, 0.06, 0.14, 0.28, 0.45][self as usize]
     }

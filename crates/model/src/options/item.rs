@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Switch,
-    /// Only these names, each with what to say of it.
+    /// One of these names only, each with its description.
     OneOf(Vec<(String, String)>),
     Colour,
     Text,
@@ -22,7 +22,7 @@ pub trait Item: Sized {
         Kind::Text
     }
 
-    /// What a range applies to.
+    /// The numbers in the value, which are checked against the setting's range.
     fn numbers(&self) -> Vec<f64> {
         Vec::new()
     }
@@ -36,7 +36,7 @@ pub trait Item: Sized {
     }
 }
 
-/// 0.3, and not 0.30000001192092896.
+/// Widens a float by way of its decimal text, so that 0.3 stays 0.3 and does not become 0.30000001192092896.
 pub(super) fn as_written(number: impl ToString) -> f64 {
     number.to_string().parse().unwrap_or(f64::NAN)
 }

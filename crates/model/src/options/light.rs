@@ -6,13 +6,13 @@ options! {
     pub struct Light {
         /// A built-in room, an equirectangular .hdr or .exr, or a .ktx2 cubemap
         env: String = "studio".into() => Light.takes("FILE|NAME").label("Room").suggests(rooms);
-        /// Another environment for the metal. By default it has the stones', and a room's lights are diffused for it
+        /// A separate environment for the metal. By default it shares the stones', with a room's lights diffused
         metal_env: Option<String> = None => Light.takes("FILE|NAME").label("Metal's room").suggests(rooms);
-        /// Turns a file about +Y, and a room about the line of sight
+        /// Turns the environment: a file about +Y, and a room about the line of sight
         env_rotation: f64 = 0.0 => Light.takes("DEG").label("Rotation").within(-3600.0, 3600.0).slider(-180.0, 180.0, 0);
-        /// Multiplies the light
+        /// Multiplies the environment's brightness
         env_gain: f32 = 1.0 => Light.takes("FACTOR").label("Gain").within(0.0, 1e6).slider(0.0, 4.0, 2);
-        /// Tints the light. By default a room has its own, and a file is used as it is
+        /// Tints the light to a colour temperature. By default a room has its own, and a file is used as it is
         temperature: Option<f32> = None => Light.takes("KELVIN").within(1000.0, 40_000.0).slider(1800.0, 12_000.0, 0);
         /// Whether the viewer's head blocks the light. By default it does in a room, and not in a file
         head_shadow: Option<bool> = None => Light;
@@ -36,14 +36,14 @@ options! {
 }
 
 impl Backdrop {
-    /// Whether anything shows where the ground is.
+    /// Whether the ground shows, as a shadow or a reflection.
     pub fn has_ground(&self) -> bool {
         self.shadow + self.reflection > 0.0
     }
 }
 
 impl Light {
-    /// The colour temperature of the stones' light. A file's is taken as daylight.
+    /// The colour temperature of the light on the stones. An environment file counts as daylight.
     pub fn kelvin(&self) -> f32 {
         let room = ROOMS.iter().find(|room| crate::names::is_same(room.name, &self.env));
         self.temperature.or(room.map(|room| room.kelvin)).unwrap_or(6500.0)
@@ -56,12 +56,12 @@ impl Light {
 }
 
 impl Purpose {
-    /// The name of the stones' environment, and what a room of that name is made for.
+    /// The name of the stones' environment, and the purpose to build it for if it is a room.
     pub fn of_stones(light: &Light, are_coloured: bool) -> (&str, Self) {
         (&light.env, Self::Stones { head_shadow: light.head_shadow != Some(false), are_coloured })
     }
 
-    /// The same for all that is not stone.
+    /// The name and purpose of the environment for metal and all other props.
     pub fn of_metal(light: &Light) -> (&str, Self) {
         (light.metal_env.as_ref().unwrap_or(&light.env), Self::Metal)
     }

@@ -9,7 +9,7 @@ use crate::material::{Gem, METALS, Metal, SPECIES};
 use glam::DVec3;
 
 options! {
-    /// What the parts are made of, in place of what the scene says.
+    /// Material overrides: what the parts are made of, in place of what the scene says.
     pub struct Materials {
         /// Names a gem of your own, for the settings that take a gem: padparadscha=sapphire:#ff9070
         own_gem: Vec<Named<Gem>> = Vec::new() => Stones.takes("NAME=GEM");
@@ -37,11 +37,11 @@ options! {
         polish: Grade = Grade::Excellent => Grades;
         /// Replaces every metal: yellow-gold, white-gold, rose-gold, platinum, another that `gems` lists, or '#rrggbb'
         metal: Option<Metal> = None => Parts.takes("NAME").suggests(metals);
-        /// Works every metal's surface
+        /// Gives every metal this surface finish
         finish: Option<Finish> = None => Parts;
         /// Gives a part its own gem, and so makes it a stone
         part_gem: Vec<PartChoice<Gem>> = Vec::new() => Parts.takes("PART=GEM");
-        /// Gives a part its own metal, and so makes it no stone
+        /// Gives a part its own metal, so that it is not treated as a stone
         part_metal: Vec<PartChoice<Metal>> = Vec::new() => Parts.takes("PART=METAL");
         /// Gives a stone, a metal or any other part its own colour
         part_colour: Vec<PartChoice<Srgb>> = Vec::new() => Parts.takes("PART=#RRGGBB").alias("part-color");
@@ -51,7 +51,7 @@ options! {
 }
 
 impl Materials {
-    /// The parts that its choices name.
+    /// The part selectors in all per-part overrides.
     pub(crate) fn selectors(&self) -> impl Iterator<Item = &String> {
         let [gems, metals] = [parts(&self.part_gem), parts(&self.part_metal)];
         [gems, metals, parts(&self.part_colour), parts(&self.part_finish)].into_iter().flatten()

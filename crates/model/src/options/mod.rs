@@ -29,12 +29,12 @@ pub use reading::Reading;
 pub use tracing::{MAX_BOUNCES, Tracing};
 pub use values::{Background, Ior, PartChoice, Size, Srgb};
 
-/// A ray that is still inside after this many hits counts as leakage.
+/// In a measuring mode, a ray that is still inside the stone after this many hits counts as leakage.
 const MEASURING_BOUNCES: u32 = 18;
-/// It shows both black and white on the stone.
+/// A measuring mode's default background, against which both black and white show on the stone.
 const GREY: Srgb = Srgb([200; 3]);
 
-/// All that decides which scene an input gives.
+/// Every option that decides which scene an input gives.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Recipe {
     /// Each part that is forced to be a stone (`true`) or not. Later entries win.
@@ -45,25 +45,26 @@ pub struct Recipe {
     pub cut: Cut,
     /// The index that a built-in cut's angles should suit, if its own do not.
     pub suited_ior: Option<f32>,
-    /// Only if they hold an opaque gem, which makes a prop of its stones.
+    /// The material overrides, kept only if they name an opaque gem, which turns its stones into props.
     pub opaque_gems: Option<Materials>,
     pub units: Option<Units>,
     pub stone_changes: Option<StoneChanges>,
-    /// Whether some choice names the head or the band.
+    /// Whether some override names `head` or `band`, so that a ring's metal must be split into the two.
     pub parts_head_from_band: bool,
 }
 
-/// Other cuts and weights. Both depend on each stone's gem.
+/// Other cuts and weights for a model's stones. Both depend on each stone's gem.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StoneChanges {
     pub cuts: Vec<PartChoice<String>>,
     pub carats: Vec<PartChoice<f64>>,
-    /// The gems alone.
+    /// Only the overrides that decide each stone's gem.
     pub materials: Materials,
 }
 
 impl Recipe {
-    /// A part's own gem or metal also gives it its role, and its gem matters only for a cut's angles, or if it is opaque.
+    /// Collects the options that affect reading. A part's own gem or metal also decides whether the part is a stone.
+    /// Beyond that, a gem matters only for a cut's angles, for a changed stone, or if it is opaque.
     pub fn new(reading: &Reading, cut: &Cut, materials: &Materials) -> Self {
         let gems = materials.part_gem.iter().map(|choice| (choice.part.clone(), true));
         let metals = materials.part_metal.iter().map(|choice| (choice.part.clone(), false));
@@ -103,7 +104,7 @@ impl Recipe {
     }
 }
 
-/// All that decides the light along a ray through a scene. The camera and developing are no part of it.
+/// Every option that decides the radiance along a ray through a scene: not the camera, nor post-processing.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Look {
     pub materials: Materials,
@@ -117,7 +118,7 @@ pub struct Look {
 /// What turns a pixel's first hit into light.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Integrator {
-    /// The light loop in each stone, and what `surroundings` asks for between them.
+    /// Bounces light inside each stone, and between parts as `surroundings` asks.
     #[default]
     Physical,
     /// A stylised shader of its own, which draws only [`crate::showpiece::scene`].
@@ -132,7 +133,8 @@ pub struct Ground {
 }
 
 impl Ground {
-    /// An `up` that is square to the line of sight only rolls the picture: that ground would be seen edge on.
+    /// The ground for a framing. An `up` perpendicular to the line of sight only rolls the picture and is ignored,
+    /// since such a ground would be seen edge on.
     pub fn of(framing: &Framing) -> Self {
         let sight = framing.eye.zip(framing.target).map(|(eye, target)| (eye - target).normalize_or_zero());
         let up = framing.up.map(glam::DVec3::normalize_or_zero);
@@ -141,7 +143,7 @@ impl Ground {
 }
 
 impl Look {
-    /// With what a measuring mode fixes.
+    /// These options with the bounces, fire and background that a measuring mode fixes.
     pub fn for_mode(&self) -> Self {
         let mut look = self.clone();
         if look.tracing.mode.measures() {

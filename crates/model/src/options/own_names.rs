@@ -8,9 +8,9 @@ use serde_json::Value as Json;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Named<T> {
-    /// It stands for the value wherever a gem or a metal is asked for, in any letter case.
+    /// The name, which stands for the value wherever a gem or a metal is asked for, in any letter case.
     pub name: String,
-    /// What it is.
+    /// The gem or metal that the name stands for.
     pub value: T,
 }
 
@@ -28,7 +28,7 @@ impl<T: Item> Item for Named<T> {
 }
 
 impl Field<'_> {
-    /// Whether its value can be checked only once the user's own names are known.
+    /// Whether the setting's value can be checked only once the user's own names are known.
     pub fn takes_own_names(&self) -> bool {
         ["gem", "part-gem", "metal", "part-metal"].contains(&self.key.as_str())
     }
@@ -56,7 +56,7 @@ pub fn spelled_out(materials: &Materials, key: &str, value: &Json) -> Json {
     }
 }
 
-/// The name may follow `PART=`, and changes may follow it.
+/// Expands a user's own name in `text`. `PART=` may come before the name, and changes such as `:n1.77` after it.
 fn replaced<T: Item>(text: &str, known: &[Named<T>]) -> String {
     let (part, rest) = text.split_at(text.rfind('=').map_or(0, |place| place + 1));
     let (name, changes) = rest.split_at(rest.find(':').unwrap_or(rest.len()));

@@ -1,4 +1,4 @@
-//! The options that a prepared shot does not depend on, and that so can change in every frame.
+//! The options that a prepared scene does not depend on, and that can therefore change in every frame.
 
 use super::{
     choices::{Mode, Stance, ToneMap, View},
@@ -10,7 +10,7 @@ use glam::DVec3;
 options! {
     /// Where the camera stands.
     pub struct Framing {
-        /// Where the camera stands, by the subject's own shape. `render` takes several
+        /// A standard camera position, worked out from the subject's shape. `render` takes several
         view: Vec<View> = vec![View::Hero] => Camera.with_commas();
         /// Turns the view about the subject, from its front toward its right
         azimuth: Option<f64> = None => Camera.takes("DEG").within(-360.0, 360.0).slider(-180.0, 180.0, 0);
@@ -38,17 +38,17 @@ options! {
 }
 
 options! {
-    /// How many rays make a picture.
+    /// The picture's size and sample count.
     pub struct Sampling {
         /// The picture's size in pixels. One number gives a square
         size: Size = Size::new(1024, 1024) => Picture.takes("WxH").within(1.0, 32_768.0);
-        /// Samples a pixel
+        /// Samples per pixel
         samples: u32 = 32 => Picture.takes("N").within(1.0, 65_536.0).slider(1.0, 256.0, 0);
     }
 }
 
 options! {
-    /// How linear light becomes a picture for a display.
+    /// Post-processing: how linear light becomes a picture for a display.
     pub struct Developing {
         /// Brightens or darkens, in stops
         exposure: f32 = 0.0 => Picture.takes("STOPS").within(-20.0, 20.0).slider(-4.0, 4.0, 2);
@@ -62,7 +62,7 @@ options! {
 }
 
 impl Framing {
-    /// Lets the view place the camera again.
+    /// Clears any explicit camera, so that the view places the camera again.
     pub fn forget_place(&mut self) {
         (self.eye, self.target, self.up, self.focus) = (None, None, None, None);
         self.camera = None;
@@ -70,7 +70,7 @@ impl Framing {
 }
 
 impl Developing {
-    /// A measurement's colours are not exposed, bloomed or tone mapped.
+    /// These options, or neutral ones in a measuring mode, whose colours must not be exposed, bloomed or tone mapped.
     pub fn for_mode(&self, mode: Mode) -> Self {
         if mode.measures() {
             Self { exposure: 0.0, bloom: 0.0, glints: 0.0, tone_map: ToneMap::Clip }

@@ -1,11 +1,12 @@
 use super::{choices::Units, field::options, values::PartChoice};
 
 options! {
-    /// Which parts of a model are stones, and what is changed in it. A part is `centre`, `sides`, `head`, `band`, or a name or number from the scene's list.
+    /// Which parts of a model are stones, and what is changed in the model. A part is `centre`, `sides`, `head`,
+    /// `band`, or a name or number from the scene's list.
     pub struct Reading {
-        /// Makes a part a stone
+        /// Treats a part as a stone
         stone: Vec<String> = Vec::new() => Parts.takes("PART");
-        /// Makes a part no stone
+        /// Treats a part as not a stone
         not_stone: Vec<String> = Vec::new() => Parts.takes("PART");
         /// Puts a built-in cut, a design or a model's stone in a stone's place, at the same weight
         part_cut: Vec<PartChoice<String>> = Vec::new() => Parts.takes("PART=CUT");

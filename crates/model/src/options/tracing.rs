@@ -4,19 +4,19 @@ use super::{
 };
 
 pub const MAX_BOUNCES: u32 = 64;
-/// Traps enough light to make any mesh sparkle, and lets some out for fire.
+/// The `cheap` tracer's critical angle: it traps enough light to make any mesh sparkle, and lets some out for fire.
 const CHEAP_CRITICAL_DEGREES: f32 = 7.0;
 
 options! {
-    /// How light is followed through a stone.
+    /// How light is traced through a stone.
     pub struct Tracing {
-        /// What a stone's colour shows
+        /// What the picture shows: the stone as it looks, or a map of its light
         mode: Mode = Mode::Beauty => Tracing;
-        /// How the next inner facet is found
+        /// How a ray inside a stone finds the next facet
         tracer: Tracer = Tracer::Auto => Tracing;
         /// What light meets after it leaves a stone or the metal
         surroundings: Surroundings = Surroundings::Baked => Tracing;
-        /// Whether the noise of `traced` is filtered. By default it is, but not in an .exr
+        /// Whether the noise of `traced` surroundings is filtered. By default it is, but not in an .exr
         denoise: Option<bool> = None => Tracing;
         /// The most inner facet hits on a path, up to 64
         bounces: u32 = 7 => Tracing.takes("N").within(0.0, MAX_BOUNCES.into()).whole_slider(0);
@@ -31,14 +31,14 @@ options! {
 }
 
 impl Tracing {
-    /// The critical angle in force, unless it is the physical one.
+    /// The lowered critical angle in degrees, or `None` if the physical angle applies.
     pub fn lowered_degrees(&self) -> Option<f32> {
         self.critical_angle.or((self.tracer == Tracer::Cheap).then_some(CHEAP_CRITICAL_DEGREES))
     }
 }
 
 impl Tracer {
-    /// What a picture by this tracer is called beside another's: `sdf` is "raymarched", and `exact` "ray traced".
+    /// The tracer's caption in a comparison: `sdf` is "raymarched", and `exact` is "ray traced".
     pub fn label(self) -> String {
         match self {
             Self::Sdf => "raymarched".into(),

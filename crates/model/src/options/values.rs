@@ -23,9 +23,9 @@ macro_rules! saved_as_text {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Ior {
-    /// For green. The dispersion gives the others.
+    /// The index for green. The dispersion gives the indices for red and blue.
     Single(f32),
-    /// In place of a dispersion.
+    /// The indices for red, green and blue, which replace the dispersion.
     PerChannel(Vec3),
 }
 
@@ -63,7 +63,7 @@ impl Item for Ior {
 pub struct Size(pub UVec2);
 
 impl Size {
-    /// In pixels.
+    /// A size in pixels.
     pub const fn new(width: u32, height: u32) -> Self {
         Self(UVec2::new(width, height))
     }
@@ -104,18 +104,18 @@ impl Item for Size {
 pub struct Srgb(pub [u8; 3]);
 
 impl Srgb {
-    /// The nearest to this light.
+    /// The sRGB colour nearest to a linear RGB colour.
     pub fn from_linear(light: Vec3) -> Self {
         let encoded = light.map(|c| if c < 0.003_130_8 { 12.92 * c } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 });
         Self((255.0 * encoded).round().as_u8vec3().into())
     }
 
-    /// Each channel from 0 to 1, still encoded.
+    /// The channels from 0 to 1, still sRGB-encoded.
     pub fn encoded(self) -> Vec3 {
         Vec3::from(self.0.map(f32::from)) / 255.0
     }
 
-    /// Each channel as light, from 0 to 1.
+    /// The channels in linear RGB, from 0 to 1.
     pub fn linear(self) -> Vec3 {
         self.encoded().map(|c| if c < 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) })
     }
@@ -232,9 +232,9 @@ fn unknown(kind: &str, name: &str, known: impl Iterator<Item = &'static str>) ->
 /// A gem, a metal, a cut or the like for some parts: `PART=NAME`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PartChoice<T> {
-    /// A number, a range such as `3-8`, a name, the start of a name and `*`, `centre`, `sides`, `head` or `band`.
+    /// Which parts: a number, a range such as `3-8`, a name, a prefix and `*`, `centre`, `sides`, `head` or `band`.
     pub part: String,
-    /// What they get.
+    /// What the selected parts get.
     pub value: T,
 }
 

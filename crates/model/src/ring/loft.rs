@@ -4,13 +4,14 @@ use crate::scene::Mesh;
 use glam::{DVec3, Vec3};
 use std::f64::consts::{FRAC_PI_2, TAU};
 
-/// A ring of loops. `point` takes the angle along the ring and the angle around its section.
+/// A torus-like mesh. `point` takes the angle along the ring and the angle around its cross-section.
 pub fn hoop([along, around]: [usize; 2], point: impl Fn(f64, f64) -> DVec3) -> Mesh {
     let row = |row: usize| turn(around).map(|angle| point(TAU * row as f64 / along as f64, angle)).collect();
     skin((0..=along).map(row).collect())
 }
 
-/// A wire with round ends, along a path in the plane z = 0. `path` gives a place and a radius, from 0 to 1.
+/// A wire with round ends, along a path in the plane z = 0. `path` maps a parameter from 0 to 1
+/// to a point and a radius.
 pub fn wire([along, around]: [usize; 2], path: impl Fn(f64) -> (DVec3, f64)) -> Mesh {
     let cap = around / 4;
     let body = (1..along).map(|row| (row as f64 / along as f64, 0.0));
@@ -33,7 +34,8 @@ fn turn(steps: usize) -> impl Iterator<Item = f64> {
     (0..steps).map(move |step| TAU * step as f64 / steps as f64)
 }
 
-/// Each row is a loop, counter-clockwise as seen from the next. Welding closes seams and poles.
+/// Lofts a mesh over rows of points. Each row is a loop, counter-clockwise as seen from the next row.
+/// Welding closes seams and poles.
 fn skin(rows: Vec<Vec<DVec3>>) -> Mesh {
     let around = rows[0].len() as u32;
     let quad = |first: u32| {

@@ -23,10 +23,10 @@ const CENTRE_RADIUS: f64 = 3.7;
 const GIRDLE_HEIGHT: f64 = 14.0;
 const PRONGS: u32 = 6;
 const SIDE_STONES_A_SHOULDER: usize = 7;
-/// From the head, in radians.
+/// The first side stone's angle from the head, in radians.
 const FIRST_SIDE_STONE: f64 = 0.3;
 
-/// Every stone is a copy of `stone`, which is 2 wide with its girdle at y = 0.
+/// Builds the ring. Every stone is a copy of `stone`, which must be 2 wide with its girdle at y = 0.
 pub fn scene(stone: Shape) -> Scene {
     let (gold, white) = (&METALS[0], &METALS[1]);
     let mut bench =
@@ -82,7 +82,7 @@ fn seats() -> Vec<f64> {
     std::iter::successors(Some(FIRST_SIDE_STONE), next).take(SIDE_STONES_A_SHOULDER).collect()
 }
 
-/// A pair between each two stones, and a pair at each end.
+/// The beads that hold the side stones: a pair between each two stones, and a pair at each end.
 fn beads(seats: &[f64]) -> impl Iterator<Item = DAffine3> {
     let between = seats.windows(2).map(|pair| pair[0].midpoint(pair[1]));
     let ends = [seats[0] - 0.075, seats[seats.len() - 1] + 0.06];
@@ -92,7 +92,7 @@ fn beads(seats: &[f64]) -> impl Iterator<Item = DAffine3> {
     })
 }
 
-/// A frame on the shank's top, with +Y out of it.
+/// A local frame on the shank's outer surface, with +Y pointing out of the metal.
 fn on_shank(angle: f64, across: f64, lift: f64) -> DAffine3 {
     let radius = FINGER_RADIUS + section(angle).y;
     let slope = (section(angle + 1e-4).y - section(angle - 1e-4).y) / 2e-4 / radius;
@@ -104,12 +104,12 @@ fn on_both_shoulders(one: impl Iterator<Item = DAffine3>) -> impl Iterator<Item 
     one.flat_map(|placed| [placed, DAffine3::from_rotation_y(PI) * placed])
 }
 
-/// It flares from the base, passes the girdle, and leans over the crown.
+/// One prong, which flares from the base, passes the girdle, and leans over the crown.
 fn prong() -> Mesh {
     let (foot, tip) = (FINGER_RADIUS + 1.9, GIRDLE_HEIGHT + 0.48);
     let points = [[1.1, foot], [2.1, foot + 1.0], [3.5, GIRDLE_HEIGHT - 1.9], [4.45, GIRDLE_HEIGHT + 0.1], [3.3, tip]];
     loft::wire([28, 16], |place| {
-        // De Casteljau's way to a point of a Bézier curve.
+        // Evaluate the Bézier curve by De Casteljau's algorithm.
         let mut curve = points.map(|point| DVec2::from(point).extend(0.0)).to_vec();
         while curve.len() > 1 {
             curve = curve.windows(2).map(|pair| pair[0].lerp(pair[1], place)).collect();

@@ -16,7 +16,7 @@ use std::sync::Arc;
 /// Stones, and the props (metal and everything else) around them, in the file's world space.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
-    /// What the user can point at. Each stone and each prop belongs to one part.
+    /// What the user can select. Each stone and each prop belongs to one part.
     pub parts: Vec<Part>,
     /// The distinct stone shapes. Each is baked once.
     pub shapes: Vec<Arc<Shape>>,
@@ -26,20 +26,20 @@ pub struct Scene {
     pub props: Vec<Prop>,
     /// The buffers, materials and textures that the model's file names.
     pub side_files: Vec<std::path::PathBuf>,
-    /// The length of the file's unit, if it states one that can be believed.
+    /// The length of the file's unit in millimetres, if the file states a plausible one.
     pub unit_mm: Option<f64>,
     /// The unit that the user gives, or the one that held before the stones were changed.
     pub scale: Option<crate::size::Scale>,
     /// Whether the file had Z up, and so was turned.
     pub was_z_up: bool,
-    /// Found only when a choice names one of them, since that may cut a mesh.
+    /// A ring's head and band. They are found only when an override names one, since finding them may split a mesh.
     pub head_and_band: Option<HeadAndBand>,
     /// The names of the file's sets of materials.
     pub variants: Vec<String>,
     pub cameras: Vec<crate::FileCamera>,
     /// What was skipped or guessed while reading.
     pub notes: Vec<String>,
-    /// The one of those that says a changed stone no longer fits.
+    /// The entry of `notes`, if any, that says a changed stone no longer fits its setting.
     pub misfit: Option<String>,
 }
 
@@ -47,15 +47,15 @@ pub struct Scene {
 pub struct Stone {
     pub part: usize,
     pub shape: usize,
-    /// Turns, mirrors, moves and scales evenly. Uneven scale is part of the shape.
+    /// Rotation, reflection, translation and uniform scale only. Non-uniform scale is baked into the shape.
     pub world_from_shape: DAffine3,
-    /// From the space of the file's mesh to the shape's, where the bake is. Mostly the identity.
+    /// From the space of the file's mesh to the shape's space, which the bake uses. Mostly the identity.
     pub shape_from_mesh: DAffine3,
     pub material: Gem,
 }
 
 impl Stone {
-    /// From its shape's lengths to the world's.
+    /// The scale factor from the shape's lengths to the world's.
     pub fn scale(&self) -> f64 {
         self.world_from_shape.x_axis.length()
     }
@@ -67,12 +67,12 @@ pub struct Prop {
     pub mesh: usize,
     pub world_from_mesh: DAffine3,
     pub surface: Surface,
-    /// A floor or the like: it is drawn, but is no part of the subject.
+    /// Whether the prop is a floor or the like, which is drawn but is not part of the subject.
     pub is_backdrop: bool,
 }
 
 impl Prop {
-    /// No ray meets a see-through prop, wherever it is.
+    /// The prop's transform for ray tracing. A see-through prop collapses to a point, so that no ray hits it.
     pub fn place_for_rays(&self) -> DAffine3 {
         self.surface.opacity.map_or(self.world_from_mesh, |_| DAffine3::ZERO)
     }
@@ -93,7 +93,7 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// If it is closed.
+    /// The enclosed volume, which is meaningful only if the mesh is closed.
     pub fn volume(&self) -> f64 {
         let corner = |vertex: u32| (self.positions[vertex as usize] - self.positions[0]).as_dvec3();
         let cones = self.triangles.iter().map(|triangle| triangle.map(corner)).map(|[a, b, c]| a.dot(b.cross(c)));
@@ -102,7 +102,7 @@ impl Mesh {
 }
 
 impl Scene {
-    /// One stone, where its mesh is.
+    /// A scene of one stone, left where its mesh lies.
     pub fn of_stone(shape: impl Into<Arc<Shape>>, material: Gem) -> Self {
         let shape = shape.into();
         let identity = DAffine3::IDENTITY;
@@ -127,13 +127,14 @@ impl Scene {
         chosen.max_by(|a, b| volume(a.1).total_cmp(&volume(b.1))).map(|(number, _)| number)
     }
 
-    /// The parts that a selector means: a number, a range such as `3-8`, a name, the start of a name and `*`,
-    /// or `centre` or `sides` where no part has that name. Letter case is ignored.
+    /// The parts that a selector matches: a number, a range such as `3-8`, a name, a prefix and `*`, or `centre` or
+    /// `sides` where no part has that name. Letter case is ignored.
     pub fn parts_matching(&self, selector: &str) -> Vec<usize> {
         part::matching(self, selector)
     }
 
-    /// Like [`Self::parts_matching`], but a selector that means no part is an error that lists some that do.
+    /// Like [`Self::parts_matching`], but a selector that matches nothing is an error, which
+    /// lists some valid selectors.
     pub fn select_parts(&self, selector: &str) -> anyhow::Result<Vec<usize>> {
         part::select(self, selector)
     }
@@ -168,7 +169,7 @@ impl Scene {
         self.triangles_of(self.subject_props())
     }
 
-    /// In the world.
+    /// Every triangle of these props, in the world.
     pub fn triangles_of<'a>(&'a self, props: impl Iterator<Item = &'a Prop>) -> impl Iterator<Item = [DVec3; 3]> {
         props.flat_map(|prop| {
             let mesh = &self.meshes[prop.mesh];
@@ -192,7 +193,7 @@ impl Scene {
         self.props.iter().filter(|prop| prop.is_solid())
     }
 
-    /// Whether a prop is metal. Where none is metallic, all that are solid and no gem count.
+    /// A test of whether a prop is metal. If no prop is metallic, every solid prop that is not a gem counts as metal.
     pub fn metal_test(&self) -> impl Fn(&Prop) -> bool + use<> {
         let has_metal = self.solid_props().any(|prop| prop.surface.metallic >= 0.5);
         move |prop| prop.is_solid() && !prop.surface.is_gem() && (prop.surface.metallic >= 0.5 || !has_metal)
@@ -221,7 +222,7 @@ impl Scene {
     }
 }
 
-/// In the order of their first use.
+/// Keeps only the items that `uses` index, in the order of first use, and renumbers `uses` to match.
 fn keep_used<'a, T>(items: &mut Vec<Arc<T>>, uses: impl Iterator<Item = &'a mut usize>) {
     let all = std::mem::take(items);
     let mut places = vec![None; all.len()];

@@ -12,13 +12,13 @@ use std::sync::Arc;
 
 const STEPS_AROUND: u32 = 96;
 const STEPS_DOWN: u32 = 48;
-/// A cabochon's height above and below its girdle, over its width.
+/// A cabochon's heights above and below its girdle, as fractions of its width.
 const DOME: [f64; 2] = [0.33, 0.08];
-/// How high a pearl's middle stands above the girdle of the stone that it replaces, over its width.
+/// How high a pearl's centre stands above the girdle of the stone that it replaces, as a fraction of its width.
 const PEARL_LIFT: f64 = 0.22;
 
 impl Scene {
-    /// `None` if it has no such stone.
+    /// A copy of the scene with each stone of an opaque gem turned into a prop, or `None` if there is no such stone.
     pub fn with_opaque_gems(&self, materials: &Materials) -> Option<Self> {
         let optics = stone_optics(self, materials);
         let opaque = |number: usize| optics[number].gem.species?.opaque.as_ref();
@@ -52,14 +52,14 @@ impl Scene {
 }
 
 impl Shape {
-    /// With the form that it takes in this gem.
+    /// The stone's volume in this gem, which may give it another form: a pearl is a ball.
     pub fn volume_in(&self, gem: &crate::Gem) -> f64 {
         let Some(opaque) = gem.species.and_then(|species| species.opaque.as_ref()) else { return self.mesh.volume() };
         mesh(self, opaque).volume() * self.mesh.radius().powi(3)
     }
 }
 
-/// In the shape's unit space. A faceted stone gives way to the form that the gem is cut in.
+/// An opaque gem's mesh, in the shape's unit space. A faceted stone gives way to the form that the gem is cut in.
 fn mesh(shape: &Shape, opaque: &Opaque) -> Mesh {
     if shape.corner_normals.is_some() || opaque.form == OpaqueForm::Any {
         return as_it_is(shape);

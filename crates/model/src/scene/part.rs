@@ -4,12 +4,12 @@ use super::Scene;
 use crate::{error, wording};
 use anyhow::Result;
 
-/// The largest stone, and any that are nearly as large.
+/// The selector for the largest stone, and any that are nearly as large.
 pub const CENTRE: &str = "centre";
 const CENTER: &str = "center";
-/// All other stones.
+/// The selector for every stone that is not a centre stone.
 pub const SIDES: &str = "sides";
-/// A ring's setting, and all its other metal.
+/// The selector for a ring's setting. [`BAND`] selects the rest of the ring's metal.
 pub const HEAD: &str = "head";
 pub const BAND: &str = "band";
 /// A centre stone has at least this share of the largest one's area.
@@ -19,11 +19,11 @@ const NEARLY_AS_LARGE: f64 = 0.85;
 #[derive(Clone, Debug)]
 pub struct Part {
     pub name: String,
-    /// Why it is, or is not, a stone.
+    /// Why the part is, or is not, a stone.
     pub reason: String,
-    /// The name of the rule that decided it: `given` for what is built in, and `overruled` if the user set its role.
+    /// The name of the rule that classified the part: `given` if it is built in, and `overruled` if the user decided.
     pub rule: &'static str,
-    /// If it was found to be stones: the area of one, in any unit that the whole scene shares.
+    /// If the part was classified as stones: the area of one stone, in any unit that the whole scene shares.
     pub stone_area: Option<f64>,
 }
 
@@ -32,7 +32,7 @@ pub struct Part {
 pub struct HeadAndBand {
     pub head: Vec<usize>,
     pub band: Vec<usize>,
-    /// Each part that was cut out of another for that, and the other.
+    /// Each part that was split off to separate the head from the band, paired with the part that it came from.
     pub cut_from: Vec<(usize, usize)>,
 }
 
@@ -87,7 +87,7 @@ fn stones_by_size(parts: &[Part], word: &str) -> Option<Vec<usize>> {
 pub(super) fn select(scene: &Scene, selector: &str) -> Result<Vec<usize>> {
     let (selected, parts) = (matching(scene, selector), &scene.parts);
     let is_settled = scene.head_and_band.is_some() && is_head_or_band(selector);
-    // A solitaire has no side stones, and the same look must still fit it.
+    // A solitaire has no side stones, but a preset that names `sides` must still apply to it.
     if !selected.is_empty() || is_settled || stones_by_size(parts, &selector.trim().to_lowercase()).is_some() {
         return Ok(selected);
     }

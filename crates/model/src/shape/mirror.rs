@@ -4,7 +4,7 @@ use super::upright::{Facet, facets};
 use gemcube_bake::GemMesh;
 use glam::Vec3;
 
-/// The largest sloping facets, which decide.
+/// How many of the largest sloping facets are tested for a mirror image.
 const TRIED: usize = 64;
 /// How far a facet's image may lie from a facet, in radians and in radii.
 const SLACK: f32 = 0.03;
@@ -20,7 +20,7 @@ impl Mirrors {
         Self { up, sloping: facets(mesh).into_iter().filter(slopes).take(4 * TRIED).collect() }
     }
 
-    /// Whether the plane through the centre with this normal is one.
+    /// Whether the plane through the centre with this normal is a mirror plane.
     pub fn has(&self, normal: Vec3) -> bool {
         let has_image = |facet: &&Facet| {
             let image = facet.normal.reflect(normal);
@@ -33,7 +33,7 @@ impl Mirrors {
         largest().filter(has_image).map(area).sum::<f32>() > 0.9 * largest().map(area).sum::<f32>()
     }
 
-    /// Their normals. A mirror takes the largest facet to itself, or to one that is as large and as steep.
+    /// The mirror planes' normals. A mirror maps the largest facet to itself, or to one that is as large and as steep.
     pub fn normals(&self) -> Vec<Vec3> {
         let Some(first) = self.sloping.first() else { return Vec::new() };
         let is_alike =

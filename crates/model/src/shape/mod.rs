@@ -8,9 +8,9 @@ use gemcube_bake::GemMesh;
 use glam::{DVec3, DVec4, Vec3};
 use mirror::Mirrors;
 
-/// The most that a length may be of the width, for either to lie across the picture.
+/// Below this length-to-width ratio, either the length or the width may lie across the picture.
 const NEARLY_SQUARE: f64 = 1.15;
-/// In radii.
+/// The least taper, in radii, that makes an end of the stone count as pointed.
 const MIN_TAPER: f32 = 0.05;
 
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ pub struct Shape {
 #[derive(Clone, Debug, Default)]
 pub struct HalfSpaces {
     pub planes: Vec<DVec4>,
-    /// The planes describe the half at x ≥ 0 and the other is its mirror image, so the stone can have a cleft.
+    /// Whether the planes describe only the half at x ≥ 0, which is then mirrored. That lets a stone have a cleft.
     pub mirrored_in_x: bool,
 }
 
@@ -39,7 +39,7 @@ pub struct Axes {
     pub up: DVec3,
     /// Along the length, in the girdle plane.
     pub along: DVec3,
-    /// Toward the bottom of its face-up picture: across the length, or to the point of a heart or a trillion.
+    /// Toward the bottom of the face-up picture: across the length, or to the point of a heart or a trillion.
     pub front: DVec3,
     pub length: f64,
     pub width: f64,
@@ -70,7 +70,8 @@ impl Axes {
         Self { up, along, front, length, width, depth }
     }
 
-    /// Measures a stone whose table faces `up`: square to its own symmetry, or else where a calliper finds it narrowest.
+    /// Measures a stone whose table faces `up`. The width is taken square to a mirror plane if the stone has one, or
+    /// else where a calliper finds the stone narrowest.
     pub fn about(mesh: &GemMesh, up: DVec3) -> Self {
         // Rounding makes the first of a symmetric stone's equal widths win.
         let width = |across: &DVec3| (extent(mesh, *across) / mesh.radius() * 1e5).round() as i64;

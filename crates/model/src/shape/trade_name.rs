@@ -4,13 +4,13 @@ use super::{Axes, Shape};
 use crate::cut::Proportions;
 use glam::{DVec2, DVec3};
 
-/// With fewer, it is a crystal or a game's gem.
+/// A stone with fewer facets is a crystal or a game's gem, and is called "fancy".
 const MIN_FACETS: usize = 13;
-/// The reach of a rectangle's corners is 2, and of an ellipse's 1.41.
+/// The least diagonal reach (x + y, in the unit outline) of square corners. A rectangle has 2, and an ellipse 1.41.
 const SQUARE_CORNERS: f64 = 1.93;
 
 impl Shape {
-    /// A cut or a design keeps its own name.
+    /// The trade's name for the stone's cut, such as "oval". A built-in cut or a design keeps its own name.
     pub fn trade_name(&self) -> &str {
         let Axes { length, width, depth, .. } = self.axes;
         if self.half_spaces.is_some() {
@@ -28,7 +28,7 @@ impl Shape {
         let mut corners = diagonals.map(reach);
         corners.sort_by(f64::total_cmp);
         let (corner, taper) = (corners.iter().sum::<f64>() / 4.0, corners[3] - corners[0]);
-        // A straight side that ends in a cut corner reaches as far between the two as any outline can.
+        // Only a straight side that ends in a cut corner reaches the maximum midway between the side and the diagonal.
         let between = [DVec2::new(1.0, 0.414), DVec2::new(0.414, 1.0)].map(reach).into_iter().fold(0.0, f64::max);
         let has_cut_corners = corner > 1.5 && between > 0.988 * (1.0 + 0.414 * (corner - 1.0));
         let (is_stepped, is_long) = (self.pavilion_directions() <= 8, ratio > 1.12);
@@ -52,7 +52,7 @@ impl Shape {
         }
     }
 
-    /// Its corners face up, stretched to fill the square from −1 to 1.
+    /// The stone's vertices seen face up, stretched to fill the square from −1 to 1.
     fn outline(&self) -> Vec<DVec2> {
         let Axes { up, along, .. } = self.axes;
         let seen = |point: DVec3| DVec2::new(point.dot(along), point.dot(along.cross(up)));
@@ -61,7 +61,7 @@ impl Shape {
         points().map(|point| 2.0 * (point - low) / (high - low) - 1.0).collect()
     }
 
-    /// How many ways the pavilion's facets face, seen from below.
+    /// How many distinct directions the pavilion's facets face, in plan.
     fn pavilion_directions(&self) -> usize {
         let (up, mut ways) = (self.axes.up.as_vec3(), Vec::<glam::Vec3>::new());
         for facet in super::upright::facets(&self.mesh).iter().filter(|facet| facet.area > 2e-3) {

@@ -10,10 +10,10 @@ use glam::{DVec3, Vec3};
 /// How far off a facet its triangles may lie in a sloppy mesh, in radii.
 const SLOPPY: f32 = 2e-3;
 const LARGEST_FACETS: usize = 8;
-/// In radii.
+/// The thickest rim, in radii, that can count as a girdle.
 const THICKEST_GIRDLE: f32 = 0.3;
 const MAX_POINTS: usize = 2000;
-/// A cone fills a third of its prism, and a dome a half or more.
+/// The least fraction of its bounding prism that a dome fills. A cone fills a third, and a dome a half or more.
 const MIN_DOME_FILL: f32 = 0.42;
 
 pub fn up(mesh: &GemMesh) -> DVec3 {
@@ -21,7 +21,7 @@ pub fn up(mesh: &GemMesh) -> DVec3 {
     let points: Vec<Vec3> =
         mesh.positions().iter().copied().step_by(mesh.positions().len().div_ceil(MAX_POINTS)).collect();
     let samples: Vec<DVec3> = points.iter().map(|point| point.as_dvec3()).collect();
-    // They serve a stone with no table.
+    // The principal axes are the candidates for a stone with no table.
     let principal = principal_axes(&samples, samples.iter().sum::<DVec3>() / samples.len() as f64);
     let axes = facets.iter().take(LARGEST_FACETS).map(|facet| facet.normal);
     let axes = axes.chain(principal.into_iter().flatten().map(|axis| axis.as_vec3()));
@@ -49,7 +49,7 @@ pub fn up(mesh: &GemMesh) -> DVec3 {
     (if is_top != is_base { axis } else { -axis }).as_dvec3().normalize()
 }
 
-/// How high the outline lies at places all around it, seen along `up`.
+/// The outline's height along `up`, sampled in directions all around the stone.
 pub fn rim_heights(points: &[Vec3], up: Vec3) -> [f32; 24] {
     std::array::from_fn(|step| {
         let outward = up.any_orthonormal_vector().rotate_axis(up, (15.0 * step as f32 + 4.0).to_radians());
@@ -80,7 +80,7 @@ pub(super) fn facets(mesh: &GemMesh) -> Vec<Facet> {
     facets_despite(mesh, 0.0)
 }
 
-/// The least and the greatest.
+/// The minimum (x) and maximum (y) of some values.
 pub fn span(values: impl IntoIterator<Item = f32>) -> glam::Vec2 {
     let widened = |span: glam::Vec2, value: f32| glam::Vec2::new(span.x.min(value), span.y.max(value));
     values.into_iter().fold(glam::Vec2::new(f32::MAX, f32::MIN), widened)

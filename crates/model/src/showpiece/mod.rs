@@ -1,5 +1,5 @@
-//! The showpiece: one large iolite in near darkness, whose colour changes as it turns.
-//! It is stylised, and has its own pass in place of the light loop.
+//! The showpiece: one large iolite in near darkness, whose colour changes as it turns. It is stylised, and has its own
+//! render pass in place of the physical integrator.
 
 mod orbit;
 #[cfg(test)]
@@ -29,26 +29,26 @@ fn facet((slope, turn, [reach, height]): (f64, f64, [f64; 2]), step: u32) -> DVe
     DVec3::new(sin, cos, 0.0).rotate_y(-(turn + 45.0 * f64::from(step)).to_radians()).extend(sin * reach + cos * height)
 }
 
-/// The caps, and as many facets of each tier as `steps` gives for it.
+/// The table, the culet, and as many facets of each tier as `steps` gives for the tier's turn.
 fn planes(steps: impl Fn(f64) -> u32) -> Vec<DVec4> {
     let tiers = TIERS.into_iter().flat_map(|tier| (0..steps(tier.1)).map(move |step| facet(tier, step)));
     [DVec3::Y.extend(CAPS[0]), DVec3::NEG_Y.extend(CAPS[1])].into_iter().chain(tiers).collect()
 }
 
-/// The same stone as a mesh, for framing and for export.
+/// The showpiece's stone as a mesh, for framing and for export.
 pub fn scene() -> Result<Scene> {
     let shape = cut::shape("showpiece", HalfSpaces { planes: planes(|_| 8), mirrored_in_x: false })?;
     Ok(Scene::of_stone(shape, Gem::named("iolite").unwrap_or_else(Gem::diamond)))
 }
 
-/// The axes that pass violet-indigo, straw-gold and ice-blue.
+/// The crystal axes that transmit violet-indigo, straw-gold and ice-blue.
 pub fn crystal_axes() -> [DVec3; 3] {
     [0.0, 120.0, 240.0].map(|azimuth: f64| orbit::direction(glam::DVec2::new(azimuth, AXIS_TILT_DEGREES)))
 }
 
 /// Each axis's share of the colour, seen from a unit direction. At least one is always zero.
 pub fn colour_weights(toward_eye: DVec3) -> DVec3 {
-    // From overhead all three are equal, and the first must win.
+    // From overhead all three weights are equal, and the first axis must win.
     const TIE_BREAK: DVec3 = DVec3::new(2e-4, 1e-4, 0.0);
     let weights = DVec3::from(crystal_axes().map(|axis| axis.dot(toward_eye).powi(4))) + TIE_BREAK;
     let above_least = weights - weights.min_element();

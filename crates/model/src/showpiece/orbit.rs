@@ -1,4 +1,4 @@
-//! How the camera goes round the showpiece: after the cursor or, when that rests, on a path of its own.
+//! How the camera goes round the showpiece: following the cursor or, while the cursor rests, on a path of its own.
 
 use glam::{DVec2, DVec3};
 use std::f64::consts::TAU;
@@ -7,19 +7,19 @@ use std::f64::consts::TAU;
 const OMEGA: f64 = 6.0;
 const IDLE_AFTER_SECONDS: f64 = 4.0;
 pub(super) const IDLE_PERIOD_SECONDS: f64 = 25.0;
-/// The azimuth and elevation in the middle of the window, and how far each edge takes them.
+/// The azimuth and elevation with the cursor in the middle of the window, and how far they swing at its edges.
 const MIDDLE: DVec2 = DVec2::new(0.0, 32.0);
 const CURSOR_SWING: DVec2 = DVec2::new(-170.0, 40.0);
-/// Past 120°, so that it rests a while on the second and third colours.
+/// The idle path's swing. It passes 120°, so that the camera rests a while on the second and third colours.
 const IDLE_SWING: DVec2 = DVec2::new(132.0, 12.0);
 
-/// Angles are an azimuth and an elevation, in degrees.
+/// The orbiting camera's state. Angles are an azimuth and an elevation, in degrees.
 #[derive(Clone, Copy, Debug)]
 pub struct Orbit {
     pub(super) angles: DVec2,
     speed: DVec2,
     goal: DVec2,
-    /// Negative while the cursor still leads.
+    /// The time spent on the idle path. Negative while the camera still follows the cursor.
     idle_seconds: f64,
 }
 
@@ -30,13 +30,13 @@ impl Default for Orbit {
 }
 
 impl Orbit {
-    /// Call it when the cursor moves. Its place runs from (−1, −1) at the top left to (1, 1).
+    /// Aims the orbit at a cursor that has moved. `cursor` runs from (−1, −1) at the top left to (1, 1).
     pub fn follow(&mut self, cursor: DVec2) {
         self.goal = MIDDLE + CURSOR_SWING * cursor.clamp(DVec2::NEG_ONE, DVec2::ONE);
         self.idle_seconds = -IDLE_AFTER_SECONDS;
     }
 
-    /// The spring is solved exactly, so a slow frame cannot make it overshoot.
+    /// Advances the spring. It is solved exactly, so a slow frame cannot make it overshoot.
     pub fn advance(&mut self, seconds: f64) {
         self.idle_seconds += seconds;
         if self.idle_seconds > 0.0 {

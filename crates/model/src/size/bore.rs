@@ -3,11 +3,11 @@
 use crate::{scene::Scene, view::Pose};
 use glam::{DVec2, DVec3, DVec4, Vec3Swizzles, Vec4Swizzles};
 
-/// The search starts with steps of this share of the rough radius, and halves them this often.
+/// The search starts with steps of this fraction of the rough radius, and halves them `HALVINGS` times.
 const FIRST_STEP: f64 = 0.04;
 const HALVINGS: i32 = 9;
 const TRIES: usize = 160;
-/// An open ring would let the mandrel wander out of its gap.
+/// How far the mandrel may move from the first guess. Without a limit it would wander out of an open ring's gap.
 const MAX_DRIFT: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug)]
@@ -17,14 +17,14 @@ pub struct Bore {
 }
 
 impl Bore {
-    /// `None` for what is no ring.
+    /// The ring's bore, or `None` if the scene is not a ring.
     pub fn of(scene: &Scene, pose: &Pose) -> Option<Self> {
         let (middle, rough) = pose.bore?;
         let (right, up) = (pose.up.cross(pose.front), pose.up);
         let local = |point: DVec3| DVec3::from([right, up, pose.front].map(|axis| (point - middle).dot(axis))) / rough;
         let triangles = scene.triangles_of(scene.metal_props()).map(|corners| corners.map(local));
         let mut edges: Vec<[DVec3; 2]> = triangles.flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
-        // A mandrel is its axis: where it crosses the ring's plane, and its slope.
+        // A mandrel is given by its axis: where that crosses the ring's plane (xy), and its slope (zw).
         let clearance = |axis: DVec4, edge: &[DVec3; 2]| {
             let [from, to] = edge.map(|end| end.xy() - axis.xy() - axis.zw() * end.z);
             let along = (-from.dot(to - from) / from.distance_squared(to).max(1e-30)).clamp(0.0, 1.0);

@@ -11,16 +11,16 @@ pub(super) const FINGERS_MM: std::ops::Range<f64> = 11.8..25.0;
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct RingSize {
-    /// To the nearest quarter.
+    /// The US size, to the nearest quarter.
     pub us: f64,
-    /// To the nearest half.
+    /// The UK size, to the nearest half.
     pub uk: String,
     /// The inner circumference in millimetres, to the nearest half.
     pub iso: f64,
 }
 
 impl RingSize {
-    /// `None` where it fits no finger.
+    /// The size for an inner diameter, or `None` if the diameter fits no finger.
     pub fn of_diameter(mm: f64) -> Option<Self> {
         let halves = (2.0 * (PI * mm - UK_MM[0]) / UK_MM[1]).round() as u8;
         let letter = match halves / 2 {

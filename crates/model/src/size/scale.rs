@@ -11,14 +11,14 @@ use crate::{
 };
 use std::ops::Range;
 
-/// In the order of how often files use them.
+/// The units to try, most common first.
 const UNITS: [Units; 4] = [Units::Mm, Units::M, Units::Cm, Units::In];
-/// The rarer units need a better reason.
+/// The bores that suggest centimetres or inches: a narrower range, since those rarer units need better evidence.
 const USUAL_FINGERS_MM: Range<f64> = 14.0..22.0;
 const BANGLES_MM: Range<f64> = 45.0..80.0;
 /// US size 7.
 const USUAL_BORE_MM: f64 = 17.32;
-/// A smaller one in millimetres is likelier a model that was made 1 or 2 units wide.
+/// Plausible sizes of a piece. One that would be smaller is likelier a model that was made 1 or 2 units wide.
 const PIECES_MM: Range<f64> = 3.0..250.0;
 const LOOSE_STONES_MM: Range<f64> = 3.0..40.0;
 
@@ -31,13 +31,13 @@ pub struct Scale {
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Basis {
-    /// By the file, or by the user.
+    /// The file or the user states the unit.
     Stated,
     GuessedFromBore,
     GuessedFromSize,
     AssumedBore,
     AssumedWeight,
-    /// It has no stone and no bore, and suits no unit.
+    /// The scene has no stone and no bore, and its size suits no unit.
     AssumedSize,
 }
 
@@ -83,12 +83,12 @@ impl Scale {
         })
     }
 
-    /// Whether the sizes are only an example.
+    /// Whether no unit fitted, so that the sizes are only an example.
     pub fn is_assumed(&self) -> bool {
         matches!(self.basis, Basis::AssumedBore | Basis::AssumedWeight | Basis::AssumedSize)
     }
 
-    /// What the user should know, unless the unit is stated.
+    /// A note that tells the user how the unit was guessed, or `None` if the unit is stated.
     pub fn note(&self) -> Option<String> {
         let unit = UNITS.into_iter().find(|unit| unit.mm() == self.mm_per_unit).unwrap_or_default();
         let flag = setting("units");

@@ -12,28 +12,28 @@ use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 
 /// Seen straight along an axis, the flat faces of a modelled object all mirror the same spot.
 const MIN_DEGREES_OFF_AXIS: f64 = 20.5;
-/// A close-up holds all within this many of the centre stone's radii.
+/// A close-up frames everything within this many of the centre stone's radii.
 const HEAD_RADII: f64 = 1.7;
-/// At a depth of field of 1, as a share of the distance to the focus.
+/// The aperture's radius at a `depth_of_field` of 1, as a fraction of the focus distance.
 const APERTURE: f64 = 0.05;
 
 /// Where a picture is taken from, in the scene's own space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
-    /// Its place.
+    /// The camera's position.
     pub eye: DVec3,
     /// The point in the middle of the picture.
     pub target: DVec3,
-    /// The direction that is up in the picture. It need not be square to the line of sight.
+    /// The direction that is up in the picture. It need not be perpendicular to the line of sight.
     pub up: DVec3,
-    /// Vertical.
+    /// The vertical field of view, in degrees.
     pub fov_degrees: f64,
-    /// Parallel rays, with the frame that the perspective has at the target.
+    /// Whether the projection is orthographic. Its frame is then the size that the perspective's has at `target`.
     pub orthographic: bool,
-    /// The radius of its lens. With 0, all is sharp.
+    /// The radius of the lens, for depth of field. At 0 everything is sharp.
     pub aperture: f64,
-    /// A point that is sharp.
+    /// A point that is in focus.
     pub focus: DVec3,
 }
 
@@ -57,12 +57,12 @@ impl Scene {
 }
 
 impl Camera {
-    /// With a perspective.
+    /// A perspective camera at `eye` that looks at `target`, with everything in focus.
     pub fn looking(eye: DVec3, target: DVec3, up: DVec3, fov_degrees: f64) -> Self {
         Self { eye, target, up, fov_degrees, orthographic: false, aperture: 0.0, focus: target }
     }
 
-    /// A measuring mode takes parallel rays.
+    /// This camera with the projection that `mode` needs: orthographic for a measuring mode, and otherwise perspective.
     pub fn for_mode(self, mode: Mode) -> Self {
         Self { orthographic: mode.measures(), ..self }
     }
@@ -92,7 +92,7 @@ impl Camera {
         let view = framing.view.first().copied().unwrap_or_default();
         let is_coloured = has_coloured_stones(scene, materials);
         let (mut toward_eye, view_up) = Pose::resting(scene, framing.pose).view(framing, is_coloured);
-        // That far off its axis, half the table of a coloured stone is a pale window.
+        // A coloured stone stays nearly face up: tilted that far off its axis, half its table would be a pale window.
         let has_body_colour = |number: usize| stone_optics(scene, materials)[number].absorption.max_element() > 0.05;
         let stays_face_up = is_coloured && scene.largest_stone(|_| true).is_some_and(has_body_colour);
         if view == View::Hero && framing.azimuth.or(framing.elevation).is_none() && !stays_face_up {
@@ -106,7 +106,7 @@ impl Camera {
         Self { target: target.unwrap_or(framed.target), ..framed }
     }
 
-    /// Looks from a direction, with the points whole, centred and just inside the margin.
+    /// A camera that looks from the direction `toward_eye`, with all the points centred and just inside the margin.
     pub fn fitting<I: Iterator<Item = DVec3>>(
         points: impl Fn() -> I,
         toward_eye: DVec3,
@@ -129,7 +129,7 @@ impl Camera {
         let touching = ((high - low) / (2.0 * slopes)).max_element();
         let mut eye = low.midpoint(high).extend(touching.max(depths.1 + 0.05 * (depths.1 - depths.0)));
         let distance = eye.z - depths.0.midpoint(depths.1);
-        // That centres only the tighter axis exactly, so the other is corrected from its projection.
+        // Sliding the sides centres only the tighter axis exactly, so centre the other from the points' projection.
         let seen = local().map(|point| (point.xy() - eye.xy()) / (eye.z - point.z));
         let (low, high) = seen.fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), p| (low.min(p), high.max(p)));
         eye += (low.midpoint(high) * distance).extend(0.0);
@@ -139,7 +139,7 @@ impl Camera {
         camera
     }
 
-    /// The camera's right, up and backward directions.
+    /// The rotation from camera space to the world. Its columns are the camera's right, up and backward directions.
     pub fn world_from_camera(&self) -> DMat3 {
         let back = (self.eye - self.target).normalize_or(DVec3::Z);
         let beside = |up: DVec3| Some(up.normalize_or_zero().cross(back)).filter(|right| right.length() > 1e-6);
@@ -153,7 +153,7 @@ impl Camera {
     }
 }
 
-/// A sphere around it. It may be a pearl or the like, which is a prop.
+/// The centre stone's bounding sphere. The centre stone may be a pearl or another opaque gem, which is a prop.
 fn centre_stone(scene: &Scene) -> Option<(DVec3, f64)> {
     let stones = scene.largest_stone(|_| true).map(|number| scene.world_from_unit(&scene.stones[number]));
     let stones = stones.map(|placed| (placed.translation, placed.x_axis.length()));

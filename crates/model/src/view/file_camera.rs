@@ -15,7 +15,7 @@ pub struct FileCamera {
 }
 
 impl Scene {
-    /// By its name or its number. Its target is as far off as the subject is.
+    /// One of the file's cameras, by name or number. Its target is set at the subject's distance.
     pub fn file_camera(&self, wanted: &str) -> Result<Camera> {
         let named = self.cameras.iter().find(|own| own.name.to_lowercase() == wanted.to_lowercase());
         let Some(own) = named.or_else(|| self.cameras.get(wanted.parse::<usize>().ok()?)) else {

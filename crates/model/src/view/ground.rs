@@ -1,7 +1,7 @@
 //! The soft shadow that a subject casts on the ground beneath it.
 //!
-//! Points of the subject's surface are projected onto the ground from many directions near the
-//! zenith. Each darkens less the higher it is, so the shadow gathers where the subject touches.
+//! Points of the subject's surface are projected onto the ground from many directions near the zenith. A higher point
+//! casts a fainter shadow, so the shadow is darkest where the subject touches the ground.
 
 use super::pose::Pose;
 use crate::{
@@ -22,9 +22,9 @@ const FADE_HEIGHT: f64 = 0.55;
 const REACH: f64 = 1.9;
 
 pub struct GroundShadow {
-    /// To the map's u and v, and to the height above the ground.
+    /// From the world to the shadow texture's u and v, and the height above the ground.
     pub ground_from_world: DAffine3,
-    /// 0 along its border, and 255 where it is darkest.
+    /// The shadow texture: 0 along its border, and 255 where the shadow is darkest.
     pub darkness: GrayImage,
 }
 

@@ -45,7 +45,7 @@ impl Pose {
         })
     }
 
-    /// Only a ring has another way to rest. It lies tipped up by its head, where its middle is lowest.
+    /// The pose for a stance. Only a ring can also lie down, tipped up by its head to where its centroid is lowest.
     pub fn resting(scene: &Scene, stance: Stance) -> Self {
         let standing @ Self { up, front, .. } = Self::of(scene);
         if (standing.kind, stance) != (Kind::Ring, Stance::Lie) {
@@ -63,7 +63,7 @@ impl Pose {
 
     /// The direction toward the eye, and the one that is up in the picture.
     pub fn view(&self, framing: &Framing, is_coloured: bool) -> (DVec3, DVec3) {
-        // Tilted further, a stone of a low index shows what is behind it through its whole table.
+        // A stone of low index is seen from higher up: tilted further, its whole table would be a window.
         let (azimuth, elevation) = match (framing.view.first().copied().unwrap_or_default(), self.kind, is_coloured) {
             (View::Top, ..) => (0.0, 90.0),
             (View::Front, ..) => (0.0, 0.0),
@@ -88,10 +88,10 @@ impl Pose {
 struct PlacedStone {
     place: DVec3,
     up: DVec3,
-    /// Toward the bottom of its face-up picture.
+    /// Toward the bottom of the stone's face-up picture.
     front: DVec3,
     area: f64,
-    /// Such as a watch's glass. Its two faces are alike.
+    /// Whether the stone is a thin pane, such as a watch's glass, whose two faces are alike.
     is_pane: bool,
 }
 
@@ -130,7 +130,7 @@ fn hanging(scene: &Scene, up: DVec3, largest_area: f64) -> Option<DVec3> {
     let offset = weighted_mean(placed_stones(scene).map(|one| (one.place - middle, one.area.powi(2)))).reject_from(up);
     let (down, stone) = (offset.try_normalize()?, largest_area.sqrt());
     let reach = |way: DVec3| metal.iter().map(|&point| (point - middle - offset).dot(way)).fold(0.0, f64::max);
-    // A bail weighs little beside a closed setting, but it stands out.
+    // A bail barely shifts the centroid of a closed setting, but it does stick out on one side.
     let stands_out = offset.length() > 0.03 * stone && reach(-down) - reach(down) > 0.3 * stone;
     let is_lopsided = offset.length() > (0.15 * stone).max(0.02 * (reach(-down) + reach(down)));
     (stands_out || is_lopsided).then(|| snapped(down).reject_from(up))
@@ -153,7 +153,7 @@ fn ring(scene: &Scene) -> Option<Pose> {
     if vote(&|one| one.up).dot(front).abs() > 0.8 {
         return None;
     }
-    // A stone that far off is on another ring.
+    // A stone far from the hole is on another ring, so it votes by its table's normal and not by its position.
     let by_stones = vote(&|one| {
         if outward(one.place).length() < 2.5 * radius { outward(one.place).normalize_or_zero() } else { one.up }
     });
@@ -164,15 +164,15 @@ fn ring(scene: &Scene) -> Option<Pose> {
         (stones, bulge) => stones.or(bulge),
     };
     let up = head.and_then(DVec3::try_normalize).or(DVec3::Y.reject_from(front).try_normalize()).unwrap_or(DVec3::X);
-    // A nearly symmetric ring that was modelled on an axis should stand exactly on it.
+    // A nearly symmetric ring that was modelled on an axis should stand exactly on that axis.
     let (up, front) = (snapped(up), snapped(front));
     Some(Pose { up, front: front.reject_from(up).normalize(), bore: Some((centre, radius)), kind: Kind::Ring })
 }
 
-/// Where a ring is heavier than elsewhere, as under a signet or a pearl.
+/// The direction in which a ring is heavier than elsewhere, as under a signet or a pearl.
 fn bulge(samples: &[DVec3], outward: impl Fn(DVec3) -> DVec3, radius: f64) -> Option<DVec3> {
     let mean = samples.iter().map(|&point| outward(point)).sum::<DVec3>() / samples.len() as f64;
-    // The hole's centre is known only roughly, which would turn that mean. It hardly turns the outermost points.
+    // The hole's centre is known only roughly. That error skews the mean, but hardly affects the outermost points.
     let mut outermost: Vec<DVec3> =
         samples.iter().map(|&point| outward(point)).filter(|way| way.dot(mean) > 0.0).collect();
     outermost.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));

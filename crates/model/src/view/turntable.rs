@@ -8,7 +8,7 @@ use crate::{
 use glam::{DQuat, DVec3};
 use std::f64::consts::TAU;
 
-/// The subject is framed as the shape that it sweeps, which is this many rings of this many points.
+/// The subject is framed by the volume that it sweeps, sampled as `RINGS` circles of `RING_POINTS` points.
 const RINGS: usize = 64;
 const RING_POINTS: u32 = 48;
 
@@ -19,7 +19,7 @@ pub struct Turntable {
 }
 
 impl Turntable {
-    /// Unless the settings place the camera, it stands where the subject stays whole in every frame.
+    /// Unless the settings place the camera, the camera stands where the whole subject stays in every frame.
     pub fn new(scene: &Scene, framing: &Framing, materials: &Materials, aspect: f64) -> Self {
         let (still, pose) =
             (crate::framed_camera(scene, framing, materials, aspect), Pose::resting(scene, framing.pose));
@@ -52,12 +52,13 @@ impl Turntable {
         }
     }
 
-    /// Frame `count` would be frame 0 again, so the loop has no seam.
+    /// The camera for one frame of a turn. Frame `count` would be frame 0 again, so the loop has no seam.
     pub fn camera(&self, frame: u32, count: u32) -> Camera {
         self.turned(DQuat::from_axis_angle(self.axis, -TAU * f64::from(frame) / f64::from(count)))
     }
 
-    /// It sways this far to each side, and nods a third as far, as a hand shows a stone's sparkle.
+    /// The camera for one frame of a rocking loop, as when a hand shows a stone's sparkle. It sways `degrees` to each
+    /// side, and nods a third as far.
     pub fn rocking_camera(&self, frame: u32, count: u32, degrees: f64) -> Camera {
         let (phase, axes) = (TAU * f64::from(frame) / f64::from(count), self.first.world_from_camera());
         let [sway, nod] = [phase.sin(), (2.0 * phase).sin() / 3.0].map(|share| share * degrees.to_radians());

@@ -5,31 +5,32 @@ use crate::formats::material::{Dispersion, Material, is_warm, saturation};
 use gemcube_model::{Absorption, Gem, METALS, Metal, Opacity, SPECIES, Species, Surface, wording};
 use glam::Vec3;
 
-/// The indices that exporters write when nobody has set one.
+/// The refractive indices that exporters write when nobody has set one.
 const DEFAULT_IORS: [f32; 2] = [1.45, 1.5];
-/// An index below this share of a named gem's is another gem's. A higher one is an artist's wish for more sparkle.
+/// An index below this fraction of the named gem's means another gem. A higher index is just an
+/// artist's wish for more sparkle.
 const MIN_IOR_SHARE: f32 = 0.88;
-/// A lighter grey is an exporter's default.
+/// On a stone, a grey lighter than this is an exporter's default and not a body colour.
 const LIGHTEST_GREY: f32 = 0.6;
-/// A blended stone is often mid grey, only to be seen against white.
+/// The same limit for an alpha-blended stone, which is often mid grey only so that it shows against white.
 const LIGHTEST_BLENDED_GREY: f32 = 0.25;
 const BLACKEST: f32 = 0.05;
-/// No gold is as strong as the yellow that CAD paints it.
+/// No gold is as saturated as the yellow that CAD paints it.
 const MAX_METAL_SATURATION: f32 = 0.85;
 /// A brilliant's area over the square of its half width.
 const AREA_PER_HALF_WIDTH_SQUARED: f64 = 7.6;
-/// Glass that encloses nothing, and so cannot refract.
+/// The opacity of glass that encloses no volume, and so cannot refract.
 const SHEET_GLASS: Opacity = Opacity { factor: 0.15, cutoff: None };
 
 pub(super) struct Optics {
     gem: Gem,
-    /// Per half width, on top of an absorption that is per length.
+    /// Absorption per half width, to be added to the gem's own if that is per unit of length.
     tint: Vec3,
     pub note: Option<String>,
 }
 
 impl Optics {
-    /// For a stone of this area in the world.
+    /// The gem for a stone with this surface area in the world.
     pub fn of_area(&self, area: f64) -> Gem {
         let (mut gem, half_width) = (self.gem, (area / AREA_PER_HALF_WIDTH_SQUARED).sqrt() as f32);
         if let Absorption::PerWorldLength(volume) = &mut gem.absorption {
@@ -39,14 +40,14 @@ impl Optics {
     }
 }
 
-/// The optics of a stone: what the file states, then the gem that it names, then its colour.
-/// A material that the metal wears too says nothing about the stone.
+/// The optics of a stone: from what the file states, then from the gem that it names, then from its colour. A material
+/// that is also on the metal says nothing about the stone.
 pub(super) fn on_stone(material: &Material, part_gem: Option<NamedGem>, also_on_metal: bool) -> Optics {
     let words = Words::of(&material.name);
     if material.refracts_by.is_none() && (also_on_metal || words.named_as() == Some(NamedAs::Metal)) {
         return Optics { gem: part_gem.map_or_else(Gem::diamond, NamedGem::material), tint: Vec3::ZERO, note: None };
     }
-    // Glass may be called amber or opal, but never pearl.
+    // A refracting material may be called amber or opal and still be clear glass, but a pearl is always a pearl.
     let is_meant = |gem: &Gem| material.refracts_by.is_none() || gem.name().is_some_and(|name| name.ends_with("pearl"));
     if let Some(gem) = words.opaque_gem().filter(|gem| words.gem().is_none() && is_meant(gem)) {
         return Optics { gem, tint: Vec3::ZERO, note: None };
@@ -93,7 +94,8 @@ fn colour_of(material: &Material) -> Vec3 {
     material.body_colour.unwrap_or(material.surface.base_colour)
 }
 
-/// The colour, where it is meant as the stone's. A strong one's darkness is mostly a fake of depth.
+/// The material's colour, if it is meant as the stone's body colour. A saturated colour is brightened, since its
+/// darkness mostly fakes depth.
 fn tint(material: &Material) -> Option<Vec3> {
     let colour = colour_of(material);
     let least = if material.refracts_by.is_some() {
@@ -156,7 +158,7 @@ pub(super) fn on_prop(material: &Material, names: [&str; 2], role: Role) -> Surf
     if grey { polished } else { Surface { base_colour: colour, ..polished } }
 }
 
-/// The best-known gem of a strong colour's hue.
+/// The best-known gem of a saturated colour's hue.
 fn gem_of_colour(colour: Vec3) -> Option<&'static Species> {
     let Vec3 { x: red, y: green, z: blue } = colour;
     let hue = (3f32.sqrt() * (green - blue)).atan2(2.0 * red - green - blue).to_degrees().rem_euclid(360.0);

@@ -12,13 +12,14 @@ use gemcube_bake::GemMesh;
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-/// In radii: well within what counts as one facet.
+/// The flatness to reach, in radii: well within the tolerance for one facet.
 const FLAT: f64 = 1e-6;
 const MAX_SWEEPS: usize = 400;
-/// Larger meshes are no faceted stones, and would be slow.
+/// A mesh with more triangles is not a faceted stone, and would be slow.
 const MAX_TRIANGLES: usize = 5000;
 
-/// The mesh with flat facets, unless it has them already or its vertices would move further than rounding did.
+/// The mesh with flat facets. `None` if it has them already, or if its vertices would move further
+/// than rounding moved them.
 pub(super) fn facets(body: &Body, cloud: &VertexCloud, source: &Source, solids: &[Solid]) -> Option<GemMesh> {
     let mesh = &body.mesh;
     if body.noise < 1e-5 || mesh.triangles().len() > MAX_TRIANGLES {
@@ -37,7 +38,7 @@ pub(super) fn facets(body: &Body, cloud: &VertexCloud, source: &Source, solids: 
         return None;
     }
 
-    // Moving the file's own vertices keeps the record of repairs true.
+    // Move the file's own vertices and mend again, so that the mesh's count of repairs stays true.
     let key = |point: Vec3| point.to_array().map(f32::to_bits);
     let moved: FxHashMap<_, _> = pairs().map(|(&from, &to)| (key(from), to)).collect();
     let (mut positions, triangles) = solids[body.solid].mesh(source, body.body_from_mesh);

@@ -1,4 +1,4 @@
-//! Smooth normals from triangles alone, kept apart at creases.
+//! Smooth vertex normals from triangles alone, split at creases.
 
 use crate::topology::disjoint_sets::DisjointSets;
 use crate::topology::edges;
@@ -28,7 +28,8 @@ pub(super) fn at_corners(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<[Vec
     let (fan_of, count) = fans.numbered();
     let fan_of = fan_of.as_chunks::<3>().0;
 
-    // Weighting by angle ignores how a face was triangulated, and by size keeps a flat face flat beside its bevel.
+    // Weighting by angle ignores how a face was triangulated. Weighting by area keeps a flat
+    // face flat beside its bevel.
     let mut sums = vec![glam::DVec3::ZERO; count];
     for ((triangle, area), fans) in
         triangles.iter().zip(&areas).zip(fan_of).filter(|((_, area), _)| area.length() > 0.0)

@@ -1,6 +1,6 @@
-//! Sorts the judged solids into the parts that a user can point at.
+//! Sorts the judged solids into the parts that a user can select.
 //!
-//! Each stone is a part, and so is each solid that might be one. What is left of a primitive is one more.
+//! Each stone is a part, and so is each solid that might be a stone. The rest of a primitive is one more part.
 
 use super::scene::BOX_TRIANGLES;
 use super::shapes::{self, Fit};
@@ -41,9 +41,9 @@ pub(crate) struct FoundPart {
     pub placement: usize,
     pub verdict: Verdict,
     pub is_close_call: bool,
-    /// What it is made of, if it is drawn as a stone.
+    /// The part's gem, if the part is drawn as a stone.
     pub gem: Gem,
-    /// Its stones: known from the start, or once the user has asked for them.
+    /// The shapes of the part's stones: known from the start, or built once the user forces the part to be a stone.
     pub fits: OnceLock<Vec<Fit>>,
 }
 
@@ -55,10 +55,10 @@ pub(crate) struct Parts {
     pub notes: Vec<String>,
 }
 
-/// What is left of one primitive.
+/// The solids of one primitive that are not parts of their own.
 struct Leftover<'a> {
     solids: Vec<Solid>,
-    /// Its solid with the most triangles, in that one's first place.
+    /// The leftover solid with the most triangles, in its first placement.
     largest: &'a Judged,
 }
 
@@ -142,7 +142,7 @@ impl Parts {
     }
 }
 
-/// At a radius of 1. A true ball has 4.19.
+/// The least volume, at a radius of 1, that counts as a ball. A true ball has 4.19.
 const MIN_BALL_VOLUME: f32 = 3.9;
 
 fn notes(judged: &[Judged], forms: &[Option<Form>]) -> Vec<String> {
@@ -167,7 +167,7 @@ fn notes(judged: &[Judged], forms: &[Option<Form>]) -> Vec<String> {
     skipped.into_iter().map(String::from).chain([lack, stand, ball].into_iter().flatten()).collect()
 }
 
-/// The fit of each form that is a stone somewhere.
+/// The fit of each form that is a stone in at least one placement.
 fn fit_stones(source: &Source, solids: &[Solid], judged: &[Judged], forms: &[Option<Form>]) -> FxHashMap<usize, Fit> {
     let mut names = BTreeMap::new();
     for one in judged.iter().filter(|one| one.verdict.is_stone()) {

@@ -7,7 +7,8 @@ use gemcube_model::Mesh;
 use glam::{DVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-/// Some triangles of a primitive, and the point that the mesh was moved from, so that f32 keeps its detail.
+/// A mesh of some of a primitive's triangles, recentred so that f32 keeps its detail, and the
+/// centre that was subtracted.
 pub(super) fn mesh(primitive: &Primitive, triangles: &[u32]) -> (Mesh, DVec3) {
     let (low, high) = bounds(triangles.iter().flat_map(|&triangle| primitive.corners(triangle)));
     let origin = low.midpoint(high);

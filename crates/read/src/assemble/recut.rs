@@ -8,7 +8,7 @@ use gemcube_bake::GemMesh;
 use gemcube_model::{HalfSpaces, cut};
 use glam::{DVec3, DVec4};
 
-/// Larger meshes are no faceted stones, and would be slow.
+/// A mesh with more triangles is not a faceted stone, and would be slow.
 const MAX_TRIANGLES: usize = 20_000;
 const MAX_FACETS: usize = 1000;
 /// How far a vertex may be from the new surface, and the least width of a facet, in steps of the rounding.
@@ -21,7 +21,7 @@ struct Facet {
     corners: Vec<DVec3>,
 }
 
-/// Only if it is cracked and convex.
+/// Rebuilds the body from its facets' planes. `None` unless the body is cracked and convex.
 pub(super) fn from_planes(Body { mesh, noise, .. }: &Body) -> Option<GemMesh> {
     if mesh.widest_crack() == 0.0 || mesh.triangles().len() > MAX_TRIANGLES {
         return None;
@@ -47,7 +47,7 @@ pub(super) fn from_planes(Body { mesh, noise, .. }: &Body) -> Option<GemMesh> {
     }
     let is_on_surface = points().all(|point| kept.iter().any(|plane| height(plane, point) > -slack));
     let in_body = |plane: &DVec4| plane.with_w(plane.w * mesh.radius());
-    // About the centre, since a plane's distance sets the scale of the cutting.
+    // Cut about the centre, since the planes' distances from the origin set the cutting's tolerances.
     let centred =
         cut::shape("", HalfSpaces { planes: kept.iter().map(in_body).collect(), mirrored_in_x: false }).ok()?.mesh;
     let placed = |point: &glam::Vec3| mesh.centre() + centred.centre() + centred.radius() * point.as_dvec3();

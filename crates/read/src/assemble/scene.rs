@@ -1,4 +1,4 @@
-//! Makes a scene of a model's parts, once each has its role.
+//! Makes a scene of a model's parts, once each is known to be a stone or not.
 
 use super::appearance::{self, Role};
 use super::parts::Parts;
@@ -41,7 +41,8 @@ impl Assembler<'_> {
         };
         let mut is_stone: Vec<bool> = found.iter().map(|found| found.verdict.is_stone()).collect();
         for (selector, role) in roles {
-            // Unless a part has that name, these are metal already, and are found later.
+            // `head` and `band` are metal already and are found later, so here they match only
+            // a part of that very name.
             let is_of_ring = gemcube_model::is_head_or_band(selector) && !role;
             for part in if is_of_ring { scene.parts_matching(selector) } else { scene.select_parts(selector)? } {
                 is_stone[part] = *role;
@@ -58,7 +59,7 @@ impl Assembler<'_> {
         Ok(scene)
     }
 
-    /// One note for each run of parts, with what settles it.
+    /// Adds one note for each run of parts that were close calls, naming the setting that overrules the call.
     fn note_close_calls(&self, scene: &mut Scene) {
         let list = &self.parts.list;
         let close: Vec<usize> =
@@ -156,7 +157,7 @@ impl Assembler<'_> {
                     let material = &source.materials[prop.material];
                     Surface { name: material.name.clone(), ..appearance::on_prop(material, names, role) }
                 });
-                // A stone that the user has made a prop should not turn into a ghost.
+                // A stone that the user has made a prop should not stay see-through.
                 let opacity = surface.opacity.filter(|_| scene.parts[part].rule != OVERRULED);
                 scene.props.push(Prop {
                     part,
@@ -174,7 +175,7 @@ impl Assembler<'_> {
     }
 }
 
-/// The index of a shared item in a list, to which it is added the first time.
+/// The index of a shared item in `list`. The item is appended if it is new.
 fn number_in<T>(list: &mut Vec<Arc<T>>, numbers: &mut FxHashMap<*const T, usize>, item: &Arc<T>) -> usize {
     *numbers.entry(Arc::as_ptr(item)).or_insert_with(|| {
         list.push(item.clone());

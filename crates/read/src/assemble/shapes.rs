@@ -1,4 +1,4 @@
-//! Gives bodies of one shape one [`Shape`], so that it is baked once.
+//! Gives congruent bodies one shared [`Shape`], so that the shape is baked once.
 
 use super::{flatten, normals, recut};
 use crate::classify::form::Form;
@@ -12,10 +12,10 @@ use glam::DAffine3;
 use rayon::prelude::*;
 use std::sync::Arc;
 
-/// Two axes within 2.6° are one.
+/// Two axes within 2.6° count as the same.
 const SAME_AXIS_COSINE: f64 = 0.999;
 
-/// A shape, and how a file's mesh lies on it.
+/// A shape, and the transform that maps a file's mesh onto the shape.
 #[derive(Clone)]
 pub(crate) struct Fit {
     pub shape: Arc<Shape>,

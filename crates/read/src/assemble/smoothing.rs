@@ -1,4 +1,4 @@
-//! Rounds coarse props: new normals, and triangles split along the curve that those imply.
+//! Rounds coarse props: computes smooth normals, then subdivides triangles along the curve that the normals imply.
 
 use super::prop::with_smooth_normals;
 use crate::topology::edges;
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// A scene is split twice, or less if it would then have more triangles than this.
+/// Props are subdivided twice, or less often if they would then have more triangles than this.
 const MAX_TRIANGLES: usize = 1_000_000;
 
 pub(crate) fn smooth(scene: &mut Scene) {
@@ -23,12 +23,14 @@ fn twins(mesh: &Mesh) -> Vec<u32> {
     edges::first_twins(&mesh.positions.iter().map(|position| position.as_dvec3()).collect::<Vec<_>>())
 }
 
-/// Each edge's middle moves onto the cubic that its ends' normals give (Vlachos et al., "Curved PN Triangles").
+/// Subdivides once. Each edge's midpoint moves onto the cubic that the normals at its ends give (Vlachos et
+/// al., "Curved PN Triangles").
 fn split(mut mesh: Mesh) -> Mesh {
     let (twins, triangles) = (twins(&mesh), std::mem::take(&mut mesh.triangles));
     let sides = |[a, b, c]: [u32; 3]| [[a, b], [b, c], [c, a]].map(|[a, b]| [a.min(b) as usize, a.max(b) as usize]);
     let welded = |[a, b]: [usize; 2]| [twins[a].min(twins[b]), twins[a].max(twins[b])];
-    // The two sides of a crease must agree, or they would part. Each bulges along its own normal, so the larger serves both.
+    // The two sides of a crease must move alike, or a crack opens. Each has its own normals, so
+    // both take the larger bulge.
     let mut bulges: FxHashMap<[u32; 2], Vec3> = FxHashMap::default();
     for [a, b] in triangles.iter().copied().flat_map(sides) {
         let (along, [first, second]) = (mesh.positions[b] - mesh.positions[a], [a, b].map(|end| mesh.normals[end]));

@@ -3,13 +3,15 @@
 use gemcube_model::{Scene, Stone, cut::Proportions, points::corners};
 use glam::{DAffine3, DMat3, DVec3};
 
-/// A setter can move or file metal by this much on each side: the larger of millimetres, and a share of the width.
+/// How far a setter can move or file metal on each side: the larger of this many millimetres and this
+/// fraction of the stone's width.
 const SLACK: [f64; 2] = [0.05, 0.025];
-/// A culet has this share of the width to spare.
+/// The clearance below a culet, as a fraction of the stone's width.
 const SPARE_DEPTH: f64 = 0.08;
 const DIRECTIONS: u32 = 48;
 
-/// In the stone's own space: the middle of its girdle, with +X along its length and +Y out of its table.
+/// The girdle's frame in the stone's own space: the origin at the girdle's middle, +X along the length
+/// and +Y out of the table.
 pub(super) fn girdle_frame(shape: &gemcube_model::Shape) -> DAffine3 {
     let (up, along) = (shape.axes.up, shape.axes.along);
     let frame = |along: DVec3| DMat3::from_cols(along, up, along.cross(up));
@@ -26,7 +28,8 @@ pub(super) fn girdle_frame(shape: &gemcube_model::Shape) -> DAffine3 {
     DAffine3::from_mat3_translation(frame(point.unwrap_or(along)), middle)
 }
 
-/// Why the new stone does not fit where the old one sat, if it does not. `seat` is the old one's girdle frame in the world.
+/// Why the new stone does not fit where the old one sat, or `None` if it fits. `seat` is the old stone's
+/// girdle frame in the world.
 pub(super) fn misfit(
     scene: &Scene,
     [old, new]: [&Stone; 2],

@@ -10,12 +10,12 @@ use glam::{DAffine3, DMat3, DVec3};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// These are in the bore's radii. A signet's head has no stone to tell its half width.
+/// The head's half width where no stone gives one, as on a signet. This and the lengths below are in bore radii.
 const USUAL_HALF_WIDTH: f64 = 0.6;
 const MIN_CENTRE_STONE: f64 = 0.35;
-/// What the claws add on each side.
+/// The width that the claws add on each side of the head.
 const CLAWS: f64 = 0.14;
-/// Metal with more air than this under it is not the shank.
+/// Metal above a gap wider than this is not the shank.
 const MIN_GAP: f64 = 0.06;
 /// A separate solid that rises no higher than this above the shank is a bead.
 const BEAD: f64 = 0.1;
@@ -27,7 +27,7 @@ struct Head {
     half_width: f64,
     /// The shank's outer radius.
     floor: f64,
-    /// Along the finger, behind it.
+    /// The shank's extent along the finger, measured on the palm's side.
     shank: std::ops::Range<f64>,
 }
 
@@ -62,7 +62,7 @@ impl Head {
         let Bore { centre, radius } = Bore::of(scene, &pose)?;
         let turn = DMat3::from_cols(pose.up.cross(pose.front), pose.up, pose.front);
         let bore_from_world = DAffine3::from_mat3_translation(turn * radius, centre).inverse();
-        // Each stone's place, its half length, and how squarely it faces up.
+        // Each stone's position, half length, and the cosine between its table's normal and the ring's up.
         let stone = |stone: &gemcube_model::Stone| {
             let axes = scene.shapes[stone.shape].axes;
             let place = bore_from_world.transform_point3(scene.world_from_unit(stone).translation);
@@ -96,17 +96,18 @@ impl Head {
         let mut tops: Vec<f64> = (1..=shoulder + 1).filter_map(&mut shank_top).collect();
         tops.sort_by(f64::total_cmp);
         let floor = tops.get(tops.len() / 3)?.max(shank_top(shoulder + 1).unwrap_or(0.0)) + 0.025;
-        // High shoulders must not take the claws with them.
+        // Keep the floor below the centre stone, or high shoulders would put the claws in the band.
         let floor = centre.map_or(floor, |(place, half, _)| floor.min(place.y - 0.15 * half));
         Some(Self { bore_from_world, half_width, floor, shank: low.z - BEAD..high.z + BEAD })
     }
 
-    /// Above 0 inside it.
+    /// How deep a point lies in the head's space: positive inside, and negative outside.
     fn depth(&self, point: DVec3) -> f64 {
         (point.truncate().length() - self.floor).min(self.half_width - point.x.abs()).min(point.y)
     }
 
-    /// For each vertex. A solid that does not go round the finger is left whole, and has an infinite one.
+    /// The depth of each vertex. A solid that does not go round the finger is kept whole: its depth is +∞ if it is in
+    /// the head, and −∞ if not.
     fn depths(&self, mesh: &Mesh, world_from_mesh: DAffine3) -> Vec<f64> {
         let placed = self.bore_from_world * world_from_mesh;
         let points: Vec<DVec3> = mesh.positions.iter().map(|point| placed.transform_point3(point.as_dvec3())).collect();
@@ -135,7 +136,7 @@ fn divide(scene: &mut Scene, head: &Head, found: &mut HeadAndBand) {
     let metal = scene.props.iter().enumerate().filter(|(_, prop)| is_metal(prop));
     let mut depths: Vec<(usize, Vec<f64>)> =
         metal.map(|(number, prop)| (number, head.depths(&scene.meshes[prop.mesh], prop.world_from_mesh))).collect();
-    // Where the head was modelled apart, a shank that bulges a little is not cut.
+    // If the head was modelled as its own solids, do not cut a shank that bulges a little.
     let highest = |wanted: fn(f64) -> bool| {
         let heights = depths.iter().flat_map(|(number, depths)| {
             let prop = &scene.props[*number];
@@ -179,7 +180,7 @@ fn divide(scene: &mut Scene, head: &Head, found: &mut HeadAndBand) {
     scene.drop_unused_meshes();
 }
 
-/// What lies on one side of where the depth is 0.
+/// The part of the mesh where the depth has the sign of `side`.
 fn clipped(mesh: &Mesh, depths: &[f64], side: f64) -> Mesh {
     let (mut half, mut known) = (Mesh::default(), FxHashMap::default());
     let is_kept = |vertex: u32| (depths[vertex as usize] > 0.0) == (side > 0.0);
@@ -187,7 +188,7 @@ fn clipped(mesh: &Mesh, depths: &[f64], side: f64) -> Mesh {
         let mut corners = Vec::new();
         for (from, to) in [(a, b), (b, c), (c, a)] {
             corners.extend(is_kept(from).then_some([from; 2]));
-            // Both halves go from the same end, and so meet exactly.
+            // Both halves interpolate from the same end of an edge, and so meet exactly.
             let ends = if depths[from as usize] > 0.0 { [from, to] } else { [to, from] };
             corners.extend((is_kept(from) != is_kept(to)).then_some(ends));
         }

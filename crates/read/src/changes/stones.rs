@@ -13,7 +13,7 @@ use gemcube_model::{
 use glam::{DAffine3, DVec3};
 use std::{collections::HashMap, f64::consts::FRAC_PI_2, sync::Arc};
 
-/// A stone that is no longer than this for its width shows no direction.
+/// A stone with no more than this length-to-width ratio has no clear direction.
 const NEARLY_EVEN: f64 = 1.04;
 
 pub(crate) fn change_stones(scene: &mut Scene, recipe: &Recipe, changes: &StoneChanges) -> Result<()> {
@@ -24,7 +24,7 @@ pub(crate) fn change_stones(scene: &mut Scene, recipe: &Recipe, changes: &StoneC
     if let Some((number, carats)) = largest.and_then(|number| Some((number, weights.get(&scene.stones[number].part)?)))
         && scale.basis == Basis::AssumedWeight
     {
-        // With no size to go by, the weight is what gives the whole piece one.
+        // With no size to go by, the requested weight sets the scale of the whole piece.
         let own = size::carats(volume(scene, &scene.stones[number], &optics[number]), optics[number].weighed_as);
         scale = Scale::stated((*carats / own).cbrt());
     }
@@ -86,7 +86,7 @@ pub(crate) fn change_stones(scene: &mut Scene, recipe: &Recipe, changes: &StoneC
     Ok(())
 }
 
-/// Later choices win.
+/// Maps each selected part's number to its chosen value. Later choices win.
 fn by_part<'a, T>(scene: &mut Scene, choices: &'a [PartChoice<T>], key: &str) -> Result<HashMap<usize, &'a T>> {
     let mut chosen = HashMap::new();
     for choice in choices {
@@ -99,7 +99,7 @@ fn by_part<'a, T>(scene: &mut Scene, choices: &'a [PartChoice<T>], key: &str) ->
     Ok(chosen)
 }
 
-/// In the world. A pearl is not the shape of the stone that it replaces.
+/// A stone's volume in the world, in its gem's form: a pearl is not the shape of the stone that it replaces.
 fn volume(scene: &Scene, stone: &Stone, optics: &StoneOptics) -> f64 {
     scene.shapes[stone.shape].volume_in(&optics.gem) * stone.scale().powi(3)
 }
@@ -115,7 +115,8 @@ fn shape_of(scene: &mut Scene, name: &str, recipe: &Recipe, optics: &StoneOptics
     Ok(own.shapes[own.stones[stone].shape].clone())
 }
 
-/// A long stone takes the old one's direction. Where that shows none, it lies along the finger, or as a pendant hangs.
+/// The new stone's turn about its axis, in radians. It takes the old stone's direction or, if that stone has none, lies
+/// along the finger or as a pendant hangs.
 fn turn_in_seat(old: &Shape, seat: DAffine3, pose: &Pose) -> f64 {
     let toward = seat.inverse().transform_vector3(pose.front).normalize();
     if old.axes.length > NEARLY_EVEN * old.axes.width || toward.y.abs() > 0.9 {

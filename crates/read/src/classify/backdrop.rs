@@ -8,17 +8,17 @@ use crate::topology::solid::Solid;
 use glam::{DAffine3, DVec3};
 
 const BOX_TRIANGLES: usize = 12;
-/// Of the span of all else. One that is named as scenery, or is see-through, need only be larger.
+/// A backdrop spans this many times all else. One that is named as scenery, or is see-through, need only be larger.
 const MIN_SPAN: f64 = 2.0;
-/// A smaller sheet of metal may be a tag or a dial.
+/// The same ratio for a sheet of metal, since a smaller one may be a tag or a dial.
 const MIN_MIRROR_SPAN: f64 = 4.0;
-/// A floor has 1, a floor that curves up into a wall 0.7, and a closed solid 0.
+/// The least openness of a sheet. A floor has 1, a floor that curves up into a wall 0.7, and a closed solid 0.
 const MIN_OPENNESS: f64 = 0.5;
-/// Of the largest face of its box. A ring's side has less.
+/// The least area of a sheet, as a fraction of the largest face of its bounding box. A ring's side has less.
 const MIN_FILL: f64 = 0.6;
-/// A slab's thickness over its width.
+/// A slab's greatest thickness, as a fraction of its width.
 const THICKEST_SLAB: f64 = 0.15;
-/// How deep the subject may stand in a slab, as a share of its span. A stone that is set in a plate is deeper.
+/// How deep the subject may sink into a slab, as a fraction of the subject's span. A stone set in a plate is deeper.
 const DEEPEST_SUNK: f64 = 0.05;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,7 +31,7 @@ enum Kind {
     Slab(usize),
 }
 
-/// For each solid, in each of its places.
+/// Whether each solid is a backdrop, in each of its placements.
 pub(super) fn find(source: &Source, solids: &[Solid], outlines: &[Silhouette], hints: &Hints) -> Vec<bool> {
     let placed = solids.iter().zip(outlines).flat_map(|(solid, outline)| {
         let placements = solid.placements(source).iter().enumerate();

@@ -9,11 +9,12 @@ use super::verdict::Verdict;
 
 /// A solid whose clues add up to this is a stone.
 const STONE_SCORE: i32 = 3;
-/// Less than this from the line, on either side, is a close call.
+/// A score closer than this to the threshold, on either side, is a close call.
 const SURE_MARGIN: i32 = 2;
-/// A faceted solid with less than this share of the metal's area may be a bead. A stone of 3 mm in a thin band has it.
+/// A faceted solid with less than this fraction of the metal's area may be a bead. A 3 mm stone
+/// in a thin band has enough.
 const MIN_FACETED_SHARE: f64 = 0.03;
-/// A smaller dome is a rivet or a grain, unless its colour says otherwise.
+/// A dome with less than this fraction of the metal's area is a rivet or a grain, unless its colour says otherwise.
 const MIN_DOME_SHARE: f64 = 0.01;
 const CUT: &str = "cut";
 const WEARS_METAL: &str = "wears-metal";
@@ -28,7 +29,7 @@ pub(crate) struct Evidence<'a> {
 pub(crate) struct Clue {
     pub name: &'static str,
     pub weight: i32,
-    /// It follows "it".
+    /// The clue in words, to follow "it" in a sentence.
     reason: &'static str,
     test: fn(&Evidence) -> bool,
 }
@@ -48,7 +49,7 @@ pub(crate) static CLUES: &[Clue] = &[
     },
     Clue {
         name: "material-of-cut-stones", weight: 5, reason: "has the material of the cut stones",
-        // Without a shank or a setting in some other material, the one material may be on posts and prongs too.
+        // Require a shank or setting of another material: a file's only material may be on posts and prongs too.
         test: |Evidence { solid, form, peers }| {
             form.table_normal().is_none() && !solid.is_named_metal() && solid.material_is_defined
                 && peers.file.has_metal && peers.material.has_cut_stone && peers.material.is_all_stones()
@@ -124,7 +125,7 @@ impl Evidence<'_> {
     }
 }
 
-/// The clues that hold: one bit for each.
+/// The set of clues that hold, with one bit for each row of [`CLUES`].
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Weighed(u32);
 
@@ -158,7 +159,8 @@ impl Weighed {
         }
     }
 
-    /// A cut that nothing speaks against is never one, and a cut that only its material speaks against always is.
+    /// Whether the score is near the threshold. A cut that no clue speaks against is never a close call, and a cut that
+    /// is rejected for its material alone always is.
     pub fn is_close_call(self) -> bool {
         if self.has(CUT) && !self.is_stone() && self.clues().all(|clue| clue.weight > 0 || clue.name == WEARS_METAL) {
             return true;
@@ -167,7 +169,7 @@ impl Weighed {
             && !(self.has(CUT) && self.clues().all(|clue| clue.weight > 0))
     }
 
-    /// The first clue that points the way that it was decided.
+    /// The name of the first clue that agrees with the verdict.
     pub fn name(self) -> &'static str {
         self.clues().find(|clue| (clue.weight > 0) == self.is_stone()).map_or("unmarked", |clue| clue.name)
     }

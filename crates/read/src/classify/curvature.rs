@@ -1,4 +1,4 @@
-//! Do a body's faces only stand for a smooth surface: very many small triangles and quads, with gentle bends?
+//! Tests whether a body's faces approximate a smooth surface: very many small triangles and quads, with gentle bends.
 
 use super::facets::Facets;
 use crate::topology::edges;
@@ -15,16 +15,16 @@ struct Fineness {
 const WITH_SMOOTH_NORMALS: Fineness = Fineness { least_faces: 100, sharpest_bend_degrees: 30.0 };
 const WITHOUT_NORMALS: Fineness = Fineness { least_faces: 250, sharpest_bend_degrees: 16.0 };
 
-/// A quad.
+/// A face of a smooth surface is at most a quad.
 const MAX_GENTLE_TRIANGLES: usize = 2;
-/// The share of the surface that parts small faces from large ones.
+/// A face with less than this fraction of the surface is small.
 const SMALL_FACE_SHARE: f32 = 0.015;
-/// The share of the surface in small faces with only gentle bends.
+/// The least fraction of the surface in small faces with only gentle bends.
 const MIN_GENTLE_SHARE: f32 = 0.3;
-/// The share of the surface in large flat facets.
+/// The greatest fraction of the surface in large flat facets.
 const MAX_FLAT_SHARE: f32 = 0.6;
 
-/// `facets` is called only for a mesh that is fine enough.
+/// Whether the mesh approximates a smooth surface. `facets` is called only for a mesh that is fine enough.
 pub(super) fn has_smooth_surface<'a>(
     mesh: &GemMesh,
     shaded_smooth: Option<bool>,
@@ -48,7 +48,7 @@ pub(super) fn has_smooth_surface<'a>(
     let whole: f32 = areas.iter().sum();
     let small = SMALL_FACE_SHARE * whole;
     let gentle = (0..count).filter(|&i| !is_sharp[i] && triangles[i] <= MAX_GENTLE_TRIANGLES && areas[i] < small);
-    // Rounding also breaks large flat facets into such triangles, but those merge again within a tolerance.
+    // Rounding also breaks large flat facets into small triangles, but those merge again within a tolerance.
     let flat_area = || facets().largest_first.iter().map(|facet| facet.area).filter(|&area| area > small).sum::<f32>();
     gentle.map(|i| areas[i]).sum::<f32>() > MIN_GENTLE_SHARE * whole && flat_area() < MAX_FLAT_SHARE * whole
 }

@@ -1,5 +1,5 @@
-//! Is a body cut like a gem: a table, a crown that slopes away from that, and a deeper pavilion that ends in a point
-//! or a keel? Lengths are in radii.
+//! Tests whether a body is cut like a gem: a table, a crown that slopes away from the table, and a deeper pavilion that
+//! ends in a point or a keel. Lengths are in radii.
 
 use super::facets::{FACING_UP, Facets, MIN_CUT_FACETS, MIN_CUT_VOLUME, bottom_and_top};
 use crate::topology::body::Body;
@@ -10,34 +10,34 @@ use std::ops::Range;
 /// This many of the largest facets are tried as the table.
 const TABLE_CANDIDATES: usize = 12;
 
-/// 8° to 73° from the table.
+/// Crown facets slope 8° to 73° from the table.
 const CROWN_COSINES: Range<f32> = 0.3..0.99;
-/// 14° to 87° from facing straight down.
+/// Pavilion facets face 14° to 87° from straight down.
 const PAVILION_COSINES: Range<f32> = -0.97..-0.05;
-/// Within 8° of facing straight down.
+/// A flat base faces within 8° of straight down.
 const BASE_COSINES: Range<f32> = -2.0..-0.99;
 
 /// The share of the depth, from the bottom, whose vertices make the culet.
 const CULET_DEPTH_SHARE: f32 = 0.05;
 /// The share of the depth by which a vertex may stand above the table.
 const MAX_ABOVE_TABLE: f32 = 0.05;
-/// Of the face-up area.
+/// The table's least fraction of the face-up area.
 const MIN_TABLE_SHARE: f32 = 0.08;
-/// Of the face-up area. A cone has no crown.
+/// The crown's least fraction of the face-up area. A cone has no crown.
 const MIN_CROWN_SHARE: f32 = 0.1;
-/// Of the face-up area.
+/// The pavilion's least fraction of the face-up area.
 const MIN_PAVILION_SHARE: f32 = 0.88;
-/// The culet lies under the table, which a prong's tip need not.
+/// How far the culet may lie off the axis. A culet lies under the table, which a prong's tip need not.
 const MAX_CULET_OFFSET: f32 = 0.35;
-/// Of the table's area.
+/// A flat base's greatest area, as a fraction of the table's.
 const MAX_BASE_SHARE: f32 = 0.4;
-/// Of the depth: the centre of mass lies nearer to the table than to the culet.
+/// The top's greatest height over the centre of mass, as a fraction of the depth: the mass lies nearer to the table.
 const MAX_TOP_HEIGHT: f32 = 0.45;
-/// Depth over the root of the face-up area.
+/// The allowed depth, over the square root of the face-up area.
 const DEPTH_RATIOS: Range<f32> = 0.15..1.3;
-/// A brilliant fills 0.45 of its prism and a step cut up to 0.6, but a dome or a bead fills two thirds.
+/// A brilliant fills 0.45 of its bounding prism and a step cut up to 0.6, but a dome or a bead fills two thirds.
 const MAX_PRISM_FILL: f32 = 0.67;
-/// The same for a body of many small facets, which is no step cut.
+/// The limit on fill for a body of many small facets, which cannot be a step cut.
 const MAX_PRISM_FILL_IF_FINE: f32 = 0.52;
 
 /// A body's proportions, if one facet is taken as its table. Areas are as seen along that facet's normal.
@@ -47,18 +47,18 @@ struct Proportions {
     table_area: f32,
     crown_area: f32,
     pavilion_area: f32,
-    /// What lies opposite the table, and parallel to it.
+    /// The area that lies opposite the table, and parallel to it.
     base_area: f32,
-    /// Above the centre of mass.
+    /// The table's height above the centre of mass.
     table_height: f32,
-    /// Above the centre of mass.
+    /// The highest vertex's height above the centre of mass.
     top_height: f32,
     depth: f32,
-    /// From the axis through the centre of mass.
+    /// The culet's distance from the axis through the centre of mass.
     culet_offset: f32,
 }
 
-/// The table's normal, if the body is cut.
+/// The table's normal, if the body is cut like a gem.
 pub(super) fn table_normal(body: &Body, facets: &Facets) -> Option<Vec3> {
     let volume = body.volume_at_unit_radius();
     if facets.largest_first.len() < MIN_CUT_FACETS || volume < MIN_CUT_VOLUME {
@@ -106,17 +106,17 @@ impl Proportions {
     }
 }
 
-/// The facets of a cut's crown and pavilion.
+/// A count of the facets on a cut's crown and pavilion.
 #[derive(Default)]
 pub(super) struct Slopes {
     pub facets: usize,
-    /// Their distinct slopes.
+    /// How many distinct slopes the facets have.
     pub tiers: usize,
 }
 
 impl Slopes {
     pub fn count(facets: &Facets, up: Vec3) -> Self {
-        /// In radians.
+        /// Slopes within this many radians are one tier.
         const SAME_TIER: f32 = 0.012;
         let sloping = facets.facing(up, CROWN_COSINES).chain(facets.facing(up, PAVILION_COSINES));
         let mut angles: Vec<f32> = sloping.map(|facet| facet.normal.dot(up).acos()).collect();

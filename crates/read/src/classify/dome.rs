@@ -1,4 +1,4 @@
-//! Is a body shaped like a cabochon: smooth, convex, and wider than it is deep? Lengths are in radii.
+//! Tests whether a body is shaped like a cabochon: smooth, convex, and wider than it is deep. Lengths are in radii.
 
 use super::facets::{Facets, bottom_and_top};
 use crate::topology::body::Body;
@@ -6,21 +6,21 @@ use gemcube_model::{Axes, shape::upright};
 use glam::{Vec2, Vec3};
 use std::ops::Range;
 
-/// At a radius of 1. A ball has 4.2, and half of one 1.7.
+/// A dome's greatest volume at a radius of 1. A ball has 4.2, and half of one 1.7.
 const MAX_VOLUME: f32 = 3.2;
 /// Depth over width.
 const DEPTH_RATIOS: Range<f64> = 0.15..0.8;
 /// Length over width.
 const MAX_LENGTH_RATIO: f64 = 2.6;
-/// Where a setting touches it, in its own half widths from its axis.
+/// Where a setting touches a dome, in the dome's half widths from its axis.
 const RIM: Range<f32> = 0.6..1.35;
-/// The share of its height above the girdle that a setting must reach.
+/// The fraction of a dome's height above the girdle that a setting must reach.
 const MIN_GRIP: f32 = 0.03;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Dome {
     up: Vec3,
-    /// Each divided by its half length or half width.
+    /// The length and width axes, divided by the half length and the half width.
     across: [Vec3; 2],
     girdle: f32,
     top: f32,
@@ -44,7 +44,7 @@ impl Dome {
         })
     }
 
-    /// Whether some of these points rise over its girdle, on every side.
+    /// Whether some of these points rise above the dome's girdle on every side, as a setting does.
     pub fn is_held_by(&self, points: impl Iterator<Item = Vec3>) -> bool {
         let heights = self.girdle + MIN_GRIP * (self.top - self.girdle)..2.0 * self.top - self.girdle;
         let seen = points.filter(|point| heights.contains(&point.dot(self.up)));

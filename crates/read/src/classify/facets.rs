@@ -7,11 +7,11 @@ use gemcube_model::shape::upright::{self, Facet};
 use glam::Vec3;
 use std::ops::Range;
 
-/// The cosines of all that is seen from above. The end leaves room for rounding.
+/// The cosines of every facet that is seen from above. The upper end leaves room for rounding.
 pub(super) const FACING_UP: Range<f32> = 0.0..2.0;
-/// A table, and four facets each above and below the girdle.
+/// The fewest facets of a cut: a table, and four facets each above and below the girdle.
 pub(super) const MIN_CUT_FACETS: usize = 9;
-/// At a radius of 1: half that of a baguette four times as long as it is wide.
+/// A cut's least volume at a radius of 1: half that of a baguette four times as long as it is wide.
 pub(super) const MIN_CUT_VOLUME: f32 = 0.07;
 
 /// A body has few facets if this many of its largest make up [`FEW_FACETS_SHARE`] of its area.
@@ -21,7 +21,8 @@ const FEW_FACETS_SHARE: f32 = 0.75;
 const CONVEXITY_FACETS: usize = 48;
 /// How far a vertex may stand out of the plane of an outermost facet.
 const MAX_OVERHANG: f32 = 0.08;
-/// The share of the tested area that is outermost. Real stones are seldom quite convex, and a heart has a cleft.
+/// The least fraction of the tested area that must be outermost. Real stones are seldom quite convex,
+/// and a heart has a cleft.
 const MIN_OUTERMOST_SHARE: f32 = 0.7;
 /// With this share of its surface patched over holes, a body's shape is no evidence of a cut.
 const MAX_PATCHED_SHARE: f64 = 0.3;
@@ -29,7 +30,7 @@ const MAX_PATCHED_SHARE: f64 = 0.3;
 pub(super) struct Facets {
     pub largest_first: Vec<Facet>,
     pub area: f32,
-    /// Most of its area is in a few facets, which a fine dome's is not.
+    /// Whether most of the area is in a few facets, unlike a finely meshed dome's.
     pub are_few: bool,
 }
 
@@ -41,12 +42,12 @@ impl Facets {
         Self { largest_first, area, are_few }
     }
 
-    /// Those whose cosine with `up` is in a range.
+    /// The facets whose cosine with `up` is in a range.
     pub fn facing(&self, up: Vec3, cosines: Range<f32>) -> impl Iterator<Item = &Facet> {
         self.largest_first.iter().filter(move |facet| cosines.contains(&facet.normal.dot(up)))
     }
 
-    /// The area of those facets, as seen along `up`.
+    /// The area, projected along `up`, of the facets whose cosine is in a range.
     pub fn projected_area(&self, up: Vec3, cosines: Range<f32>) -> f32 {
         self.facing(up, cosines).map(|facet| facet.normal.dot(up).abs() * facet.area).sum()
     }

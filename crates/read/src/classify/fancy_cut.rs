@@ -1,23 +1,23 @@
-//! Is a body faceted like a cut that lacks a table or a pointed pavilion, such as a rose or a checkerboard?
+//! Tests whether a body is faceted like a cut with no table or no pointed pavilion, such as a rose or a checkerboard.
 
 use super::facets::{FACING_UP, Facets, MIN_CUT_FACETS, MIN_CUT_VOLUME, bottom_and_top, total_area};
 use crate::topology::body::Body;
 use gemcube_model::shape::upright;
 use std::ops::Range;
 
-/// 4° to 84° from facing straight up.
+/// Sloping facets face 4° to 84° from straight up.
 const UPPER_SLOPE_COSINES: Range<f32> = 0.1..0.998;
 const LOWER_SLOPE_COSINES: Range<f32> = -UPPER_SLOPE_COSINES.end..-UPPER_SLOPE_COSINES.start;
-/// Within 6° of upright.
+/// Walls are within 6° of vertical.
 const WALL_COSINES: Range<f32> = LOWER_SLOPE_COSINES.end..UPPER_SLOPE_COSINES.start;
 
-/// Depth over the root of the face-up area. A ball has 1.13.
+/// The greatest depth, over the square root of the face-up area. A ball has 1.13.
 const MAX_DEPTH_RATIO: f32 = 0.9;
-/// Of the face-up area.
+/// The sloping facets' least fraction of the face-up area.
 const MIN_SLOPING_SHARE: f32 = 0.3;
-/// Of the whole surface.
+/// The walls' greatest fraction of the whole surface.
 const MAX_WALL_SHARE: f32 = 0.2;
-/// A cone and a chamfered plate have one slope.
+/// The least spread of slopes, which rules out a cone and a chamfered plate: each has only one slope.
 const MIN_SLOPE_SPREAD: f32 = 0.08;
 
 /// A body's proportions along its own axis.
@@ -27,7 +27,7 @@ struct Proportions {
     /// The part of the face-up area that is neither level nor upright.
     sloping_area: f32,
     wall_area: f32,
-    /// Between the cosines of the flattest and the steepest sloping facet.
+    /// The difference between the cosines of the flattest and the steepest sloping facet.
     slope_spread: f32,
 }
 

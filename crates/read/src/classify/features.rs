@@ -1,4 +1,4 @@
-//! What is known of a solid in one of its places before any body is built.
+//! What is known of a solid in one of its placements, before the costly step of building its body.
 
 use super::backdrop;
 use super::hints::Hints;
@@ -14,51 +14,51 @@ use rustc_hash::FxHashMap;
 pub(crate) struct Features {
     pub solid: usize,
     pub placement: usize,
-    /// The one that has most of its triangles.
+    /// The primitive that has most of the solid's triangles.
     pub primitive: usize,
     pub material: usize,
-    /// Its layer or its group, or failing those its mesh.
+    /// A number for the solid's layer or group or, failing those, its mesh.
     pub group: usize,
     pub triangle_count: usize,
     pub area_in_mesh: f64,
     pub area_in_world: f64,
-    /// A sphere around it, in the world.
+    /// The centre of a bounding sphere, in the world.
     pub middle: DVec3,
     pub radius: f64,
     pub is_backdrop: bool,
     pub is_thin: bool,
-    /// It encloses no volume, or is a speck beside its neighbours.
+    /// Whether the solid encloses no volume, or is a speck beside its neighbours.
     pub is_flat: bool,
-    /// It is closed, and neither a ring nor a cup.
+    /// Whether the solid is closed, and neither a ring nor a cup.
     pub is_compact: bool,
-    /// The file has just one solid that is neither flat nor a backdrop, and that stands once.
+    /// Whether the file has just one solid, placed once, that is neither flat nor a backdrop.
     pub is_only_solid: bool,
     pub named_as: Option<NamedAs>,
-    /// By its node or its mesh, and not only by its material.
+    /// Whether the solid is named as metal by its node or its mesh, and not only by its material.
     pub is_itself_named_metal: bool,
     pub is_named_opaque_gem: bool,
     pub group_is_named_stone: bool,
     pub group_is_named_metal: bool,
     pub is_blended: bool,
     pub has_gem_colour: bool,
-    /// The extension by which any of its materials lets light through.
+    /// The extension by which any of the solid's materials transmits light.
     pub refracts_by: Option<&'static str>,
     pub material_is_see_through: bool,
-    /// The file describes the material, and does not only name it.
+    /// Whether the file describes the material, and does not only name it.
     pub material_is_defined: bool,
-    /// It has a material, if only by name.
+    /// Whether the solid has a material, if only by name.
     pub material_is_chosen: bool,
     pub material_is_named_metal: bool,
-    /// Some solid in the file has a material that refracts.
+    /// Whether any solid in the file has a material that refracts.
     pub file_marks_stones: bool,
-    /// These three are known only once the others are judged.
+    /// This field and the next two are filled in only after the other solids are judged.
     pub material_is_on_metal: bool,
     pub is_post: bool,
     pub is_held: bool,
 }
 
 impl Features {
-    /// It is taken for a stone whatever its outline and its name, unless its body speaks against that.
+    /// Whether the solid is taken for a stone whatever its silhouette and name, unless its body shows otherwise.
     pub fn is_presumed_stone(&self) -> bool {
         self.refracts_by.is_some() || self.is_only_solid
     }
@@ -76,7 +76,7 @@ impl Features {
     }
 }
 
-/// By solid, then by placement.
+/// The features of every solid in every placement, ordered by solid and then by placement.
 pub(super) fn measure(source: &Source, solids: &[Solid], hints: &Hints) -> Vec<Features> {
     let outlines = outline::measure(source, solids);
     let backdrops = backdrop::find(source, solids, &outlines, hints);
@@ -130,7 +130,7 @@ pub(super) fn measure(source: &Source, solids: &[Solid], hints: &Hints) -> Vec<F
     features
 }
 
-/// Gold and copper are strong colours too, but warm ones.
+/// Whether a colour is one that no metal has. Gold and copper are saturated too, but warm.
 fn is_gem_colour(colour: Vec3) -> bool {
     saturation(colour) > 0.5 && !is_warm(colour)
 }

@@ -1,4 +1,4 @@
-//! What a body's shape alone tells. Each costly measure is taken when it is first asked for, and kept.
+//! What a body's shape alone tells. Each costly measure is computed on first use, and cached.
 
 use super::dome::Dome;
 use super::facets::Facets;
@@ -8,20 +8,21 @@ use gemcube_bake::GemMesh;
 use glam::{Vec3, Vec4};
 use std::sync::OnceLock;
 
-/// The volume, as a share of what the cones from the centre to each triangle hold. A convex body has 1.
+/// The least ratio of signed to unsigned volume, summed over the tetrahedra from the centre to each
+/// triangle. A convex body has 1.
 const MIN_OUTWARD_SHARE: f32 = 0.9;
 /// A single cut has this many on its crown and its pavilion. A post or a bar has fewer.
 const MANY_FACETS: usize = 16;
 /// A turned part has many facets too, but at few slopes.
 const MANY_TIERS: usize = 4;
-/// The hull is that of this many of the largest facets.
+/// The convex hull is approximated by the normals of this many of the largest facets.
 const HULL_FACETS: usize = 128;
-/// In radii.
+/// How far outside the hull a point may lie, in radii.
 const HULL_SLACK: f32 = 0.01;
 
 pub(crate) struct Form {
     pub body: Body,
-    /// Its surface faces away from its centre nearly everywhere. A ring's or a setting's does not.
+    /// Whether the surface faces away from the centre nearly everywhere. A ring's or a setting's does not.
     pub faces_outward: bool,
     facets: OnceLock<Facets>,
     table_normal: OnceLock<Option<Vec3>>,
@@ -45,12 +46,12 @@ impl Form {
         }
     }
 
-    /// It has one only if it is cut like a gem, with a crown and a pointed pavilion.
+    /// The table's normal, if the body is cut like a gem, with a crown and a pointed pavilion.
     pub fn table_normal(&self) -> Option<Vec3> {
         *self.table_normal.get_or_init(|| cut::table_normal(&self.body, self.facets()))
     }
 
-    /// Only a cut can have them.
+    /// Whether the crown and pavilion have many facets. False for a body that is not cut like a gem.
     pub fn has_many_facets(&self) -> bool {
         self.slopes().facets >= MANY_FACETS
     }
@@ -68,7 +69,7 @@ impl Form {
         *self.dome.get_or_init(|| Dome::measure(&self.body, self.facets(), || self.is_curved(Some(true))))
     }
 
-    /// Whether a point of its unit space is within its hull.
+    /// Whether a point in the body's unit space is within the body's approximate hull.
     pub fn nearly_holds(&self, point: Vec3) -> bool {
         let hull = self.hull.get_or_init(|| {
             let normals = self.facets().largest_first.iter().take(HULL_FACETS).map(|facet| facet.normal);
@@ -77,12 +78,13 @@ impl Form {
         point.length() < 1.0 + HULL_SLACK && hull.iter().all(|plane| plane.dot(point.extend(-1.0)) < HULL_SLACK)
     }
 
-    /// Like a rose or a checkerboard. A coarse bead or a rivet can pass too, so this alone makes no stone.
+    /// Whether the body is faceted like a rose or a checkerboard. A coarse bead or a rivet can pass too, so this
+    /// alone does not make a stone.
     pub fn is_fancy_cut(&self) -> bool {
         *self.is_fancy_cut.get_or_init(|| fancy_cut::is_fancy_cut(&self.body, self.facets()))
     }
 
-    /// `shaded_smooth` is what the file's normals say, if it has any.
+    /// Whether the body is curved and not faceted. `shaded_smooth` is what the file's normals say, if it has any.
     pub fn is_curved(&self, shaded_smooth: Option<bool>) -> bool {
         curvature::has_smooth_surface(&self.body.mesh, shaded_smooth, || self.facets()) && self.table_normal().is_none()
     }

@@ -1,4 +1,4 @@
-//! Reads every name in a file once, and says what they tell of a primitive in one of its places.
+//! Parses every name in a file once, and says what the names tell of a primitive in one of its placements.
 
 use super::names::{NamedAs, NamedGem, Words};
 use crate::formats::source::{Placement, Primitive, Source, SourceMesh};
@@ -14,7 +14,7 @@ pub(crate) struct Hint {
 
 pub(crate) struct Hints {
     of_material: Vec<Hint>,
-    /// For each placement of each mesh: from its own names, from its parent's, and from its layer's or group's.
+    /// For each placement of each mesh, three hints: from its own names, its parent's name, and its layer's or group's.
     of_placement: Vec<Vec<[Hint; 3]>>,
 }
 
@@ -59,7 +59,8 @@ impl Hints {
         }
     }
 
-    /// The material's name is the most specific, unless it is metal: one such is often put on a whole jewel.
+    /// The combined hint. The material's name ranks first, unless it names a metal: one metal material is
+    /// often put on a whole jewel.
     pub fn of(&self, primitive: &Primitive, placement: usize) -> Hint {
         let (material, [own, parent, group]) =
             (self.of_material[primitive.material], self.of_placement[primitive.mesh][placement]);
@@ -72,7 +73,8 @@ impl Hints {
         Hint { gem, ..hint.or(group) }
     }
 
-    /// From its material, from its own and its parent's names, and from its layer or group.
+    /// Three separate hints: from the material, from the node's own and its parent's names, and
+    /// from the layer or group.
     pub fn by_source(&self, primitive: &Primitive, placement: usize) -> [Hint; 3] {
         let [own, parent, group] = self.of_placement[primitive.mesh][placement];
         [self.of_material[primitive.material], own.or(parent), group]

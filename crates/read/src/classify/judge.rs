@@ -1,4 +1,4 @@
-//! Judges every solid in each of its places, and gathers evidence only as the rules and the clues ask for it.
+//! Judges every solid in each of its placements, and gathers evidence only as the rules and the clues ask for it.
 
 use super::clues::{Evidence, Weighed, could_be_cabochon};
 use super::features::{self, Features};
@@ -17,24 +17,24 @@ use rayon::prelude::*;
 
 /// With this share of its surface patched over holes, a body is not sound.
 const MAX_PATCHED_SHARE: f64 = 0.45;
-/// What has no volume is debris below this share of the area of its primitive's smallest stone.
+/// A solid with no volume is debris if its area is below this fraction of that of its primitive's smallest stone.
 const DEBRIS_SHARE: f64 = 0.01;
 
-/// A solid in one of its places.
+/// A solid in one of its placements, with its verdict.
 pub(crate) struct Judged {
     pub features: Features,
-    /// Its place in [`Findings::forms`], if it was examined.
+    /// The solid's index in [`Findings::forms`], if its shape was examined.
     pub form: Option<usize>,
     pub verdict: Verdict,
-    /// Why it is not drawn, if it only spoils a stone.
+    /// Why the solid is not drawn, if it would only spoil a stone.
     pub skipped: Option<&'static str>,
-    /// Without one, its clues decide.
+    /// The rule that settled the solid. If there is none, the clues decide.
     rule: Option<&'static Rule>,
     clues: Weighed,
 }
 
 impl Judged {
-    /// Of the rule or the clue that decided it.
+    /// The name of the rule or clue that decided the verdict.
     pub fn rule_name(&self) -> &'static str {
         self.rule.map_or_else(|| self.clues.name(), |rule| rule.name)
     }
@@ -53,9 +53,9 @@ impl Judged {
 }
 
 pub(crate) struct Findings {
-    /// By solid, then by placement.
+    /// Ordered by solid, then by placement.
     pub judged: Vec<Judged>,
-    /// None where no sound body can be made.
+    /// `None` where no sound body can be made.
     pub forms: Vec<Option<Form>>,
 }
 
@@ -127,7 +127,7 @@ fn skip_what_is_inside_stones(source: &Source, solids: &[Solid], forms: &[Option
     }
 }
 
-/// Scraps that welding left over would otherwise show as specks of metal on a stone.
+/// Skips scraps that welding left over, which would otherwise show as specks of metal on a stone.
 fn skip_debris(source: &Source, judged: &mut [Judged]) {
     let mut smallest_stone = vec![None::<f64>; source.primitives.len()];
     for one in judged.iter().filter(|one| one.verdict.is_stone()) {

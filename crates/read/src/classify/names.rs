@@ -10,7 +10,7 @@ const STONE_WORDS: &[&str] = &[
 const METAL_WORDS: &[&str] = &["metal", "металл", "金属"];
 #[rustfmt::skip]
 const GOLD_WORDS: &[&str] = &["gold", "oro", "ouro", "au", "k", "kt", "karat", "золото", "黄金"];
-/// Each metal, and the words that name it alone.
+/// Each metal, and the words that are enough to name it.
 #[rustfmt::skip]
 const METAL_NAMES: &[(&str, &[&str])] = &[
     ("white-gold", &["whitegold", "weissgold", "weißgold", "wg", "kw", "rhodium", "白金"]),
@@ -21,12 +21,12 @@ const METAL_NAMES: &[(&str, &[&str])] = &[
 ];
 const WHITE_WORDS: &[&str] = &["white", "weiss", "weiß", "blanc", "blanco", "bianco", "белое"];
 const ROSE_WORDS: &[&str] = &["rose", "rosé", "rosa", "pink", "red", "розовое", "красное"];
-/// These win over a stone's name: a "diamond prong" is a prong.
+/// Words for parts of a setting. They win over a stone's name: a "diamond prong" is a prong.
 const SETTING_WORDS: &[&str] =
     &["prong", "claw", "shank", "setting", "bezel", "chaton", "collet", "basket", "mount", "holder", "cutter"];
 #[rustfmt::skip]
 const SCENERY_WORDS: &[&str] = &["floor", "ground", "backdrop", "background", "shadow", "cyclorama", "studio", "stage", "boden", "sol", "suelo"];
-/// These only cancel a stone's name: a "diamond ring" may be either.
+/// Words for a whole jewel. They only cancel a stone's name: a "diamond ring" may be stone or metal.
 const JEWEL_WORDS: &[&str] = &["ring", "band", "earring", "pendant", "necklace", "bracelet"];
 /// Each gem, and its other names.
 #[rustfmt::skip]
@@ -43,7 +43,8 @@ const GEM_ALIASES: &[(&str, &[&str])] = &[
     ("tourmaline", &["turmalin", "турмалин"]),
     ("peridot", &["olivine", "chrysolite", "хризолит"]),
 ];
-/// What a word before a gem's name makes of its colour: linear, and face up. The gems are those that have it by nature.
+/// Colour words that qualify a gem's name. Each row has the words, the linear face-up colour that they give, and the
+/// gems that have that colour by nature and so keep their own.
 #[rustfmt::skip]
 static COLOURS: &[(&[&str], [f32; 3], &[&str])] = &[
     (&["white", "colourless", "colorless"], [1.0, 1.0, 1.0], &[]),
@@ -60,7 +61,7 @@ static COLOURS: &[(&[&str], [f32; 3], &[&str])] = &[
     (&["champagne", "cognac", "brown", "smoky"], [0.55, 0.33, 0.16], &[]),
 ];
 
-/// Opaque gems that the table lacks, as that table's glaze in their colour.
+/// Opaque gems that the gem table lacks. They are drawn as enamel in these colours.
 const GLAZED: [(&str, &str); 4] =
     [("lapis", "#27409f"), ("malachite", "#198959"), ("coral", "#e15945"), ("amber", "#da8927")];
 
@@ -72,7 +73,7 @@ pub(crate) enum NamedAs {
     Metal,
 }
 
-/// A gem, and the colour that its name gives it if that is not its own, as in "pink sapphire".
+/// A gem, and the colour that a name gives it in place of its own, as in "pink sapphire".
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct NamedGem {
     pub gem: &'static Species,
@@ -112,7 +113,8 @@ impl Words {
         Self(spaced.split_whitespace().map(str::to_lowercase).collect())
     }
 
-    /// Long words may be run together with others, and so may those of scripts without spaces.
+    /// Whether the name has this word or its plural. A long word may be run together with others, and so may a word in
+    /// a script without spaces.
     fn has(&self, wanted: &str) -> bool {
         let joins = wanted.len() >= 7 && wanted.is_ascii() || wanted.starts_with(|c| c >= '\u{3000}');
         let is = |word: &String| word.strip_prefix(wanted).is_some_and(|rest| matches!(rest, "" | "s"));
@@ -126,7 +128,7 @@ impl Words {
     pub fn named_as(&self) -> Option<NamedAs> {
         let stone = self.has_any(STONE_WORDS) || self.gem().is_some();
         match (stone, self.is_metal()) {
-            // "Shank diamonds" are no shank.
+            // "Shank diamonds" are not a shank.
             _ if self.has_any(SETTING_WORDS) && self.ends_with_stone() => None,
             _ if self.has_any(SETTING_WORDS) => Some(NamedAs::Metal),
             (true, false) if !self.has_any(JEWEL_WORDS) => Some(NamedAs::Stone),
@@ -167,7 +169,7 @@ impl Words {
     }
 
     pub fn metal(&self) -> Option<Metal> {
-        // Some of these words are short, so a stone's name outranks them: "10 pt diamond", "K colour".
+        // Some words for metals are short, so a stone's name outranks them: "10 pt diamond", "K colour".
         let is_stone = || self.has_any(STONE_WORDS) || Species::clear().any(|gem| self.has(gem.name));
         let has = |words: &[&str]| words.iter().any(|word| self.has(word) && (word.len() > 2 || !is_stone()));
         let (is_gold, is_metal) = (has(GOLD_WORDS), self.has_any(METAL_WORDS));
@@ -175,7 +177,7 @@ impl Words {
             _ if (is_gold || is_metal) && self.has_any(WHITE_WORDS) => "white-gold",
             _ if (is_gold || is_metal) && self.has_any(ROSE_WORDS) => "rose-gold",
             Some((metal, _)) => metal,
-            // A letter alone may be no karat.
+            // A lone "k" need not mean karat.
             None if is_gold && !self.has("k") || (is_gold || is_metal) && self.has_any(&["yellow", "gold"]) => {
                 "yellow-gold"
             }
@@ -183,7 +185,7 @@ impl Words {
         })
     }
 
-    /// One that light does not pass through, by the most of its name: `black pearl` before `pearl`.
+    /// The opaque gem that the name mentions. The longest match wins: `black pearl` before `pearl`.
     pub fn opaque_gem(&self) -> Option<Gem> {
         let is_named =
             |gem: &Gem| gem.is_opaque() && gem.name().is_some_and(|name| name.split('-').all(|word| self.has(word)));

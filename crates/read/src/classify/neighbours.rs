@@ -1,4 +1,4 @@
-//! What the solids around one tell of it: a setting that holds it, a stone that it props, or a stone that it lies in.
+//! What a solid's neighbours tell about it: a setting that holds it, a stone that it props, or a stone that it lies in.
 
 use super::features::Features;
 use super::form::Form;
@@ -9,21 +9,21 @@ use crate::topology::solid::Solid;
 use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
 
-/// Along no axis or diagonal, so that few solids share a place in the sweep.
+/// The sweep direction: along no axis or diagonal, so that few solids have the same sort key.
 const SWEEP: DVec3 = DVec3::new(0.48, 0.6, 0.64);
 /// Bounds the search where very many solids lie on top of each other.
 const MAX_TRIED: usize = 1024;
 /// Only this many of the largest domes are searched for a setting.
 const MAX_DOMES: usize = 64;
-/// From a stone's centre to a post's, in the stone's radii.
+/// The greatest distance from a stone's centre to a post's, in the stone's radii.
 const POST_REACH: f64 = 1.3;
-/// Of its stone's area.
+/// A post's greatest area, as a fraction of its stone's.
 const LARGEST_POST: f64 = 0.5;
 /// A post's flat side is at least 60° off its stone's table.
 const MAX_POST_COSINE: f64 = 0.5;
-/// A copy for the back faces has its centre within this many radii, and at least the rest of the size.
+/// A duplicate of a stone, as made for its back faces, is off centre and off size by at most this fraction.
 const COPY_SLACK: f64 = 0.1;
-/// One that is inside out may be smaller still.
+/// The tolerance on size for a duplicate that is inside out, which may be smaller still.
 const INVERTED_SLACK: f64 = 0.3;
 
 pub(super) struct Neighbours<'a> {
@@ -31,7 +31,7 @@ pub(super) struct Neighbours<'a> {
     solids: &'a [Solid],
     forms: &'a [Option<Form>],
     judged: &'a [Judged],
-    /// Each one's place along the sweep, and its number.
+    /// Each solid's position along the sweep, and its index in `judged`.
     swept: Vec<(f64, usize)>,
 }
 
@@ -102,7 +102,7 @@ impl<'a> Neighbours<'a> {
         domes.into_par_iter().filter(is_held).collect()
     }
 
-    /// The solids that pass a test with some stone, within `reach` of its radii.
+    /// The solids that lie within `reach` stone radii of some stone, and pass `test` with that stone.
     fn around_stones(&self, reach: f64, test: impl Fn(&Judged, &Judged) -> bool + Sync) -> Vec<usize> {
         let stones =
             self.judged.par_iter().enumerate().filter(|(_, one)| one.verdict.is_stone() && one.skipped.is_none());
@@ -120,7 +120,8 @@ impl<'a> Neighbours<'a> {
         around.collect()
     }
 
-    /// Of two copies, the one that faces outward stays, or else the better marked, the larger or the first.
+    /// Ranks two copies of a stone. The one that faces outward stays, or else the better marked,
+    /// the larger or the first.
     fn rank(&self, one: &Judged) -> impl PartialOrd {
         let own = &one.features;
         (
@@ -152,7 +153,7 @@ impl<'a> Neighbours<'a> {
             * self.world_from_mesh(solid).inverse()
     }
 
-    /// Its normal, in the world.
+    /// The normal of the solid's table, in the world.
     fn table(&self, one: &Judged) -> Option<DVec3> {
         let form = self.form(one)?;
         let normal = form.table_normal()?.as_dvec3();

@@ -1,4 +1,4 @@
-//! What a solid's raw triangles tell, whichever way they are wound. It needs no body.
+//! Cheap measures of a solid's raw triangles, which hold for any winding and need no mended body.
 
 use crate::formats::source::{Source, bounds};
 use crate::topology::solid::Solid;
@@ -7,36 +7,36 @@ use glam::DVec3;
 use rayon::prelude::*;
 use std::ops::Range;
 
-/// The volume of a solid with depth, over its area to the power of 1.5. A ball has 0.094.
+/// The least volume of a solid with depth, over its area to the power of 1.5. A ball has 0.094.
 const MIN_VOLUME_FOR_AREA: f64 = 1e-3;
-/// How often a compact solid's surface covers the sphere of directions from its middle. A convex one's does once.
+/// How many times a compact solid's surface covers the sphere of directions from its middle. A convex solid has 1.
 const COMPACT_COVERAGE: Range<f64> = 0.7..1.3;
-/// A pane's thickness over the root of its face's area.
+/// A pane's greatest thickness, over the square root of its face's area.
 const THICKEST_PANE: f64 = 0.08;
 /// A solid of fewer triangles than a box is a scrap.
 const BOX_TRIANGLES: usize = 12;
-/// A solid is a speck below this share of the area of its primitive's largest.
+/// A solid is a speck if its area is below this fraction of that of the largest solid in its primitive.
 const SPECK_SHARE: f64 = 1e-6;
-/// The same, for a scrap.
+/// The same limit for a scrap.
 const SCRAP_SPECK_SHARE: f64 = 1e-3;
 
 #[derive(Clone, Copy)]
 pub(super) struct Silhouette {
-    /// In the space of its mesh, as are the next three.
+    /// The surface area. This field and the next three are in the space of the solid's mesh.
     pub area: f64,
     pub middle: DVec3,
     pub radius: f64,
     pub bounds: (DVec3, DVec3),
-    /// How much of its area faces one way with nothing facing the other: 0 if it is closed, and 1 for a flat sheet.
+    /// The fraction of the area that faces one way with nothing facing back: 0 if closed, and 1 for a flat sheet.
     pub openness: f64,
     pub is_thin: bool,
-    /// Tessellation leaves closed specks beside real solids. They count as flat, whatever their shape.
+    /// Whether the solid has no depth, or is one of the closed specks that tessellation leaves beside real solids.
     pub is_flat: bool,
-    /// From its middle one sees its surface once in every direction: it is closed, and neither a ring nor a cup.
+    /// Whether the surface is seen once in every direction from the middle: closed, and neither a ring nor a cup.
     pub is_compact: bool,
 }
 
-/// One for each solid.
+/// The silhouette of each solid.
 pub(super) fn measure(source: &Source, solids: &[Solid]) -> Vec<Silhouette> {
     let mut outlines: Vec<Silhouette> = solids.par_iter().map(|solid| measure_alone(source, solid)).collect();
     let mut largest = vec![0f64; source.primitives.len()];

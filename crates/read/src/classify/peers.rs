@@ -1,4 +1,4 @@
-//! What the verdicts so far tell about the solids that share something with one.
+//! What the verdicts so far tell about a solid's peers: those that share its primitive, material, group or shape.
 
 use super::features::Features;
 use super::form::Form;
@@ -6,18 +6,19 @@ use super::judge::Judged;
 use super::verdict::Verdict;
 use rustc_hash::FxHashMap;
 
-/// The share of an area that must be possible stones for a hint on it to mean them.
-/// A hint that also covers a shank is about the whole jewel.
+/// A name or material marks stones only if this fraction of the area that it covers may be stones. One that also covers
+/// a shank is about the whole jewel.
 const MIN_STONE_SHARE: f64 = 0.9;
 
-/// One solid's standing among the others. Each tally includes it.
+/// The tallies of one solid's peers. Each tally includes the solid itself.
 pub(crate) struct Peers {
     pub primitive: Tally,
     pub material: Tally,
     pub group: Tally,
     pub copies: Tally,
     pub file: Tally,
-    /// Some stone wears a material that no metal does, and that is not named as metal. Likewise for the next two.
+    /// Whether some stone has a material that no metal has, and that is not named as metal. The next two fields say the
+    /// same of a group and of a mesh.
     pub stones_have_own_material: bool,
     pub stones_have_own_group: bool,
     pub stones_have_own_mesh: bool,
@@ -27,10 +28,10 @@ pub(crate) struct Peers {
 pub(crate) struct Tally {
     area: f64,
     possible_stone_area: f64,
-    /// In the world.
+    /// The area of the metal, in the world.
     pub metal_area: f64,
     pub has_cut_stone: bool,
-    /// A stone by its material or its name.
+    /// Whether some stone is marked as one by its material or its name.
     pub has_marked_stone: bool,
     pub has_metal: bool,
     pub has_named_metal: bool,
@@ -48,7 +49,7 @@ impl Tally {
         self.has_named_metal |= !verdict.is_stone() && solid.is_itself_named_metal;
     }
 
-    /// Nearly all of it is stones, or may be.
+    /// Whether nearly all of the tallied area is stones, or may be.
     pub fn is_all_stones(&self) -> bool {
         self.possible_stone_area >= MIN_STONE_SHARE * self.area
     }
@@ -59,7 +60,7 @@ enum Shared {
     Primitive(usize),
     Material(usize),
     Group(usize),
-    /// The count of triangles and the rounded volume at unit radius, which copies share however they lie.
+    /// The triangle count and the rounded volume at unit radius, which copies share under any rotation or scale.
     Shape(usize, u32),
     File,
 }
@@ -67,7 +68,7 @@ enum Shared {
 #[derive(Default)]
 pub(super) struct Survey {
     tallies: FxHashMap<Shared, Tally>,
-    /// A material, a group, a mesh.
+    /// Whether the stones have their own material, their own group and their own mesh.
     stones_have_own: [bool; 3],
 }
 

@@ -1,4 +1,4 @@
-//! The rules that settle a solid at once. The first that fits decides it, and if none does its clues are weighed.
+//! The rules that settle a solid at once. The first rule that matches decides; if none does, the clues are weighed.
 //!
 //! A new rule is a row of [`RULES`], and one of the table in `docs/files.md`.
 
@@ -12,7 +12,7 @@ const MAX_CUT_TRIANGLES: usize = 250_000;
 pub(crate) struct Rule {
     pub name: &'static str,
     pub verdict: Verdict,
-    /// `{extension}` stands for [`Features::refracts_by`].
+    /// The reason that the user is given. `{extension}` stands for [`Features::refracts_by`].
     reason: &'static str,
     pub test: Test,
 }

@@ -3,16 +3,16 @@
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Verdict {
     Stone,
-    /// A stone by its shape alone, so its material speaks for other solids too.
+    /// A stone that is cut like a gem, so its material is evidence for other solids too.
     CutStone,
-    /// It could be a stone, but nothing says so.
+    /// The solid could be a stone, but nothing says so.
     Unmarked,
     /// A pearl, or a pane of blended glass. The user can still make it a stone.
     OtherPart,
     Metal,
     Backdrop,
     NoVolume,
-    /// It has more triangles than a bake takes.
+    /// The solid has more triangles than a bake takes.
     TooFine,
 }
 

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 use gemcube_model::cut::{Design, Gear, ON_MIRROR, Row, Symmetry, Tier};
 use std::ops::RangeInclusive;
 
-/// A lap cannot cut a cleft, so its facets are kept in footnotes that start with this. GemCad then
-/// shows the stone as it is before the cleft is sawn.
+/// A lap cannot cut a cleft, so a cleft's facets are kept in footnotes that start with this text. GemCad then shows the
+/// stone as it is before the cleft is sawn.
 pub const CLEFT_FOOTNOTE: &str = "Cleft facets:";
 const INDICES: RangeInclusive<f64> = -1e4..=1e4;
 
@@ -17,12 +17,12 @@ const INDICES: RangeInclusive<f64> = -1e4..=1e4;
 struct Reader {
     design: Design,
     gear: Option<Gear>,
-    /// Each with its line's number.
+    /// The tiers, each with its line number.
     rows: Vec<(usize, Row)>,
     cleft: Vec<Row>,
-    /// The last word was `n`, so the next is a name, even if it is a number or `G`.
+    /// Whether the last word was `n`, so that the next is a name, even if it is a number or `G`.
     name_follows: bool,
-    /// The error of the first line after the tiers that is no GemCad line. It counts only if a tier follows.
+    /// The error from the first line after the tiers that is not a GemCad line. It is reported only if a tier follows.
     free_text: Option<(usize, anyhow::Error)>,
 }
 
@@ -137,7 +137,7 @@ fn start_of_tier(text: &str) -> Result<(Row, &str)> {
     Ok((Row { name, instruction, angle, distance: distance.abs(), indices: Vec::new() }, rest))
 }
 
-/// Indices, among which `n NAME` names a facet, up to a `G` that starts the instruction.
+/// Reads more of a tier: indices, among which `n NAME` names a facet, up to a `G` that starts the instruction.
 fn go_on(row: &mut Row, mut text: &str, name_follows: &mut bool) -> Result<()> {
     while !text.is_empty() {
         let (word, rest) = first_word(text);
@@ -159,7 +159,7 @@ fn go_on(row: &mut Row, mut text: &str, name_follows: &mut bool) -> Result<()> {
     Ok(())
 }
 
-/// Some programs leave out the space, as in `g96`.
+/// Splits off a line's key letter. Some programs leave out the space after it, as in `g96`.
 fn key_and_rest(line: &str) -> (&str, &str) {
     let is_glued = |(key, rest): &(&str, &str)| "agyiAGYI".contains(key) && is_numeric(rest);
     line.split_at_checked(1).filter(is_glued).unwrap_or_else(|| first_word(line))
@@ -170,12 +170,12 @@ fn starts_tier(line: &str) -> bool {
     key.eq_ignore_ascii_case("a") && first_word(rest).0.parse::<f64>().is_ok()
 }
 
-/// Among free text, only these still count.
+/// Whether a line is a tier or a footnote, the only lines that still count among free text.
 fn is_statement(line: &str) -> bool {
     starts_tier(line) || first_word(line).0 == "F"
 }
 
-/// It has words, where a damaged tier has numbers.
+/// Whether a line is free text: prose has words, where a damaged tier has numbers.
 fn is_prose(line: &str) -> bool {
     let mut words = line.split_whitespace();
     !starts_tier(line)
@@ -188,7 +188,7 @@ fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
-/// A decimal angle, and then a distance of about 1 or less.
+/// Whether a line starts as a tier does: a decimal angle, and then a distance of about 1 or less.
 fn is_like_a_tier(first: &str, rest: &str) -> bool {
     let second = first_word(rest).0;
     first.contains('.') && second.contains('.') && second.parse().is_ok_and(|distance: f64| distance.abs() < 1.5)

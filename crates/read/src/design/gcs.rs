@@ -22,7 +22,7 @@ pub(super) fn read(text: &str) -> Result<Design> {
         if is(node, "tier") && !says("guide", "true") && !says("visible", "false") {
             design.tiers.push(tier(node, inside)?);
         } else if is(node, "index") {
-            // It counts from the side opposite to GemCad's.
+            // Gem Cut Studio counts indices from the side opposite to GemCad's.
             let teeth = value(node, "gear", 1.0..=1e4)?;
             design.gear = Gear { teeth, offset: teeth / 2.0 };
             let folds = text_of(node, "symmetry").parse().ok().filter(|&folds| folds > 0);
@@ -43,7 +43,7 @@ pub(super) fn read(text: &str) -> Result<Design> {
     Ok(design)
 }
 
-/// `inside` is a point in the stone, if the file has corners.
+/// Reads one tier. `inside` is a point in the stone, if the file has corners.
 fn tier(node: Node, inside: DVec3) -> Result<Tier> {
     let depth = optional(node, "depth", -MAX_DISTANCE..=MAX_DISTANCE)?;
     let plane = |facet: Node| -> Result<DVec4> {

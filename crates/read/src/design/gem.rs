@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use gemcube_model::cut::{Design, Gear, Tier};
 use glam::DVec3;
 
-/// Stands in the place of a facet's first number.
+/// The sentinel that marks the trailer, where the next facet's first number would be.
 const TRAILER: f64 = -99999.0;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Design> {
@@ -31,7 +31,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Design> {
     Ok(design)
 }
 
-/// Any facet of a tier may carry its name or its instruction.
+/// Adds a facet to its tier. Any facet of a tier may carry the tier's name or instruction.
 fn merge(tier: &mut Tier, facet: Tier) {
     tier.planes.extend(facet.planes);
     for (own, new) in [(&mut tier.name, facet.name), (&mut tier.instruction, facet.instruction)] {
@@ -44,7 +44,7 @@ fn merge(tier: &mut Tier, facet: Tier) {
 struct Reader<'a>(&'a [u8]);
 
 impl Reader<'_> {
-    /// Its tier's number, and a tier that holds it alone.
+    /// Reads one facet. Returns its tier's number, and a tier that holds only this facet.
     fn facet(&mut self, first: f64) -> Result<(i32, Tier)> {
         let normal_over_distance = Gear::from_z_up(DVec3::new(first, self.float()?, self.float()?));
         let (normal, nearness) = normal_over_distance.normalize_and_length();

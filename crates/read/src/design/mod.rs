@@ -12,12 +12,12 @@ pub use asc::CLEFT_FOOTNOTE;
 use anyhow::Result;
 use gemcube_model::{cut::Design, require};
 
-/// In lower case.
+/// The extensions of design files, in lower case.
 pub const EXTENSIONS: &[&str] = &["asc", "gem", "gcs"];
 /// Four times what a `.gcs` of the most facets needs.
 const MAX_BYTES: u64 = 16 << 20;
 
-/// Call it before reading a file of this many bytes.
+/// Refuses a design file of this many bytes if it is too large. Call this before reading the file.
 pub(crate) fn check_size(bytes: u64) -> Result<()> {
     let most = MAX_BYTES >> 20;
     require!(bytes <= MAX_BYTES, TooLarge, "it is {} MB, past the limit of {most} MB for a design", bytes >> 20);

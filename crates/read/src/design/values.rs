@@ -8,7 +8,7 @@ pub(super) const IORS: RangeInclusive<f64> = 1.0..=5.0;
 /// Designs are about 1 in radius, or in millimetres.
 pub(super) const MAX_DISTANCE: f64 = 1e6;
 
-/// `what` is the number's meaning, for the message.
+/// Parses a number and checks its range. `what` names the number in an error.
 pub(super) fn number(text: &str, what: &str, range: RangeInclusive<f64>) -> Result<f64> {
     let shown: String = file::printable(text).chars().take(24).collect();
     let hint = if text.contains(',') { ": write decimals with a point, and no commas between numbers" } else { "" };

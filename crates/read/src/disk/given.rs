@@ -1,4 +1,4 @@
-//! The files that a user has given to a page. They have names, and no folders.
+//! The files that a user has given to a web page, held in memory. They have names, and no folders.
 
 use super::Stamp;
 use anyhow::Result;

@@ -10,7 +10,7 @@ pub use given::*;
 #[cfg(not(target_arch = "wasm32"))]
 pub use real::*;
 
-/// It changes when a file is saved again.
+/// A file's fingerprint, which changes when the file is saved again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp {
     saved: u128,

@@ -23,7 +23,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Of a regular file.
+/// A regular file's fingerprint, or `None` for anything else.
 pub fn stamp(path: &Path) -> Option<Stamp> {
     let file = path.metadata().ok().filter(|file| file.is_file())?;
     let saved = file.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());

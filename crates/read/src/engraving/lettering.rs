@@ -9,11 +9,11 @@ use skrifa::{
     outline::OutlinePen,
 };
 
-/// From below the descenders to above the accents.
+/// The line's vertical extent in ems, from below the descenders to above the accents.
 pub const HEIGHTS: [f32; 2] = [-0.25, 0.95];
 const ROWS: u16 = 96;
 const CURVE_STEPS: u8 = 6;
-/// The font is a light one, and a laser's line is wider.
+/// How much each stroke is widened on each side: the font is a light one, and a laser's line is wider.
 const SPREAD: f32 = 0.012;
 
 #[derive(Default)]

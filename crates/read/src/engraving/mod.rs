@@ -1,4 +1,4 @@
-//! Text inside a ring, across from its head. It is a prop of its own that lies on the metal, so every front end draws it.
+//! Text inside a ring, opposite the head. The text is a prop that lies on the metal, so every front end draws it.
 
 mod lettering;
 
@@ -12,7 +12,7 @@ const MAX_LETTERS: usize = 60;
 const MAX_RADIANS: f64 = 2.6;
 /// The band's inside is measured on a grid of this many steps along the text, and across it.
 const STEPS: [usize; 2] = [64, 8];
-/// These are shares of the bore's radius. The band ends where it falls away by more than the first.
+/// The band's inner face ends where it falls away by more than this. This and the next two are in bore radii.
 const MAX_FALL: f64 = 0.04;
 const LIFT: f64 = 0.004;
 const LARGEST_EM: f64 = 0.24;
@@ -30,7 +30,7 @@ pub(crate) fn engrave(scene: &mut Scene, text: &str) -> Result<()> {
         scene.notes.push(format!("{} is for a ring; it has no effect here", setting("engrave")));
         return Ok(());
     };
-    // Here the bore has a radius of 1, the text runs toward +X and stands toward −Z, and the head is up.
+    // In bore space the bore has a radius of 1, the text runs toward +X with its top toward −Z, and the head is up.
     let world_from_bore = DAffine3::from_mat3_translation(
         DMat3::from_cols(pose.up.cross(pose.front), pose.up, pose.front) * radius,
         centre,
@@ -45,7 +45,7 @@ pub(crate) fn engrave(scene: &mut Scene, text: &str) -> Result<()> {
 
     let (length, height) = (f64::from(length), f64::from(HEIGHTS[1] - HEIGHTS[0]));
     let em = (0.9 * width / height).min(MAX_RADIANS / length).min(LARGEST_EM);
-    // From shares of the text's box to an angle and a place along the axis.
+    // From coordinates of 0 to 1 in the text's box to an angle and a position along the axis.
     let placed = |share: DVec2| DVec2::new(0.0, middle) + (share - 0.5) * em * DVec2::new(length, -height);
     let steps = DVec2::from(STEPS.map(|steps| steps as f64));
     let row = |row: usize| {
@@ -83,7 +83,7 @@ pub(crate) fn engrave(scene: &mut Scene, text: &str) -> Result<()> {
     Ok(())
 }
 
-/// The middle and the width of its inner face, along the axis.
+/// The middle and the width of the band's inner face, along the ring's axis.
 fn band(metal: &[[DVec3; 3]]) -> Option<(f64, f64)> {
     const STEP: f64 = 0.01;
     let reaches: Vec<f64> = (-100..=100)
@@ -96,7 +96,7 @@ fn band(metal: &[[DVec3; 3]]) -> Option<(f64, f64)> {
     Some((STEP * (run[0] as f64 + (run.len() - 1) as f64 / 2.0) - 1.0, STEP * run.len() as f64))
 }
 
-/// From the axis outward, for an angle from straight down and a place along the axis.
+/// The ray from the ring's axis outward, for an angle from straight down (x) and a position along the axis (y).
 fn ray(at: DVec2) -> (DVec3, DVec3) {
     (DVec3::Z * at.y, DVec3::NEG_Y.rotate_z(at.x))
 }

@@ -31,7 +31,7 @@ pub(super) fn read(bytes: &[u8], folder: &Folder) -> Result<Source> {
                 if texture.relative_filename.is_empty() { &texture.filename } else { &texture.relative_filename };
             let bytes = if texture.content.is_empty() { folder.read(name) } else { Ok(texture.content.to_vec()) };
             match bytes.and_then(|bytes| budget.decode(&bytes)) {
-                // In FBX a texture takes the colour's place.
+                // In FBX a texture replaces the colour, and does not multiply it.
                 Ok(image) => (converted.surface.texture, converted.surface.base_colour) = (Some(image), Vec3::ONE),
                 Err(error) => source.note(format!("texture `{}` is skipped: {error:#}", printable(name))),
             }
@@ -72,7 +72,7 @@ fn place_meshes(scene: &Scene, source: &mut Source) -> Result<()> {
     let layers: FxHashMap<u32, &ufbx::DisplayLayer> = (scene.display_layers.iter())
         .flat_map(|layer| layer.nodes.iter().map(move |node| (node.element.typed_id, &**layer)))
         .collect();
-    // Instances of one mesh can wear different materials.
+    // Instances of one mesh can have different materials.
     let (mut meshes, mut triangles) = (FxHashMap::default(), 0);
     let mut stack: Vec<(&Node, Arc<str>, Arc<str>)> = vec![(&scene.root_node, Arc::default(), Arc::default())];
     while let Some((node, parent_name, group)) = stack.pop() {
@@ -109,7 +109,7 @@ fn place_meshes(scene: &Scene, source: &mut Source) -> Result<()> {
     Ok(())
 }
 
-/// With a vertex for each corner of each face.
+/// Adds a mesh, with a vertex for each corner of each face, and returns its index.
 fn add_mesh(mesh: &ufbx::Mesh, materials: &[usize], source: &mut Source) -> Result<usize> {
     let vector = |value: ufbx::Vec3| DVec3::new(value.x, value.y, value.z);
     let corners = |exists: bool| 0..if exists { mesh.num_indices } else { 0 };
@@ -168,7 +168,7 @@ fn convert(fbx: &ufbx::Material) -> Material {
         }
         return material;
     }
-    // Exporters disagree on the factor and the colour, so a stated opacity counts first.
+    // Exporters disagree on the transparency factor and colour, so a stated opacity takes priority.
     let stated = fbx.element.props.find_prop("Opacity").map(|opacity| opacity.value_vec4.x as f32);
     let clear = value(&fbx.fbx.transparency_factor).unwrap_or(0.0) as f32 * filter.unwrap_or(Vec3::ONE).max_element();
     let opacity = stated.unwrap_or(if clear < 1.0 { 1.0 - clear } else { 1.0 });

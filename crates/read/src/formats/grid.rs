@@ -1,4 +1,4 @@
-//! Finds the grid that a file rounded its positions to. Facets are flat only to within its step.
+//! Finds the grid that a file quantised its positions to. Facets are flat only to within the grid's step.
 
 use super::source::extent;
 use glam::DVec3;
@@ -6,10 +6,12 @@ use glam::DVec3;
 /// Fewer numbers than this may lie on a grid by chance, or by design.
 const MIN_VALUES: usize = 30;
 const MAX_TESTED: usize = 2048;
-/// As shares of the mesh's extent. A finer grid is harmless, and a coarser one was the modeller's choice.
+/// The steps worth finding, as fractions of the mesh's extent. A finer grid is harmless, and a coarser one
+/// was the modeller's choice.
 const STEPS: std::ops::Range<f64> = 1e-5..1.5e-3;
 
-/// Of a text file, or 0. With fewer than three decimals, numbers are more likely exact than rounded.
+/// The grid step of positions from a text file, or 0. With fewer than three decimals, numbers are more
+/// likely exact than rounded.
 pub(super) fn decimal_step(positions: &[DVec3]) -> f64 {
     let is_on_grid = |&decimals: &i32| {
         positions
@@ -23,7 +25,8 @@ pub(super) fn decimal_step(positions: &[DVec3]) -> f64 {
         .map_or(0.0, |decimals| 10f64.powi(-decimals))
 }
 
-/// Of integers that stand `unit` apart. Quantisers widen fewer bits to fill them, by shifting or by scaling.
+/// The grid step of positions stored as integers that stand `unit` apart. The step may exceed `unit`, since quantisers
+/// widen values of fewer bits to fill the integer type, by shifting or by scaling.
 pub(super) fn integer_step(positions: &[DVec3], unit: f64) -> f64 {
     let tested = positions.iter().take(MAX_TESTED).flat_map(DVec3::to_array);
     let values = distinct(tested.map(|value| (value / unit).abs().round()));
@@ -33,7 +36,8 @@ pub(super) fn integer_step(positions: &[DVec3], unit: f64) -> f64 {
     unit * steps.find(fits).filter(|_| values.len() >= MIN_VALUES / 2).unwrap_or(1.0)
 }
 
-/// Of floats that were rounded before they were stored, or 0. Every gap between two of them is then a whole number of steps.
+/// The grid step of floats that were rounded before they were stored, or 0. Every gap between two such values
+/// is a whole number of steps.
 pub(super) fn hidden_step(positions: &[DVec3]) -> f64 {
     let (tested, extent) = (&positions[..positions.len().min(MAX_TESTED)], extent(positions));
     let along = |axis: usize| distinct(tested.iter().map(|position| position[axis]));
@@ -41,7 +45,7 @@ pub(super) fn hidden_step(positions: &[DVec3]) -> f64 {
     let gaps: Vec<f64> = gaps.filter(|&gap| gap > 0.2 * STEPS.start * extent).collect();
     let mut gaps = distinct(gaps.into_iter());
     gaps.dedup_by(|a, b| *a - *b < 0.2 * STEPS.start * extent);
-    // The short gaps come first, and make the step exact enough for the long ones.
+    // The short gaps come first, and refine the step until it is exact enough for the long ones.
     let refined = |first: f64| {
         gaps.iter().try_fold(first, |step, gap| {
             let count = (gap / step).round();

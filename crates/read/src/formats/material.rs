@@ -3,33 +3,33 @@
 use gemcube_model::{Absorption, Opacity, Surface, options::Srgb};
 use glam::Vec3;
 
-/// A surface that hides more than this is not meant as glass.
+/// A surface that is more opaque than this is not meant as glass.
 pub(crate) const NEARLY_OPAQUE: f32 = 0.95;
 
 #[derive(Clone)]
 pub(crate) struct Material {
     pub name: String,
-    /// The file describes it, and does not only name it or leave it out.
+    /// Whether the file describes the material, and does not only name it or leave it out.
     pub defined: bool,
     pub surface: Surface,
-    /// Someone chose how metallic and rough it is.
+    /// Whether someone chose the metalness and roughness, so that they are not an exporter's defaults.
     pub finish_stated: bool,
-    /// The extension or the property which says that light passes through it.
+    /// The extension or property which says that the material transmits light.
     pub refracts_by: Option<&'static str>,
-    /// It is blended over what lies behind, which is how older files fake glass.
+    /// Whether the material is alpha blended, which is how older files fake glass.
     pub see_through: bool,
     pub ior: Option<f32>,
     pub dispersion: Option<Dispersion>,
     pub absorption: Option<Absorption>,
-    /// What a stone takes in place of the base colour: a transmission filter, or its part of the texture.
+    /// The colour that a stone takes in place of the base colour: a transmission filter, or its part of the texture.
     pub body_colour: Option<Vec3>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Dispersion {
-    /// From B to G.
+    /// The gemmologist's interval, from B to G.
     Interval(f32),
-    /// The same over n − 1, as an Abbe number gives it. It waits for the stone's index.
+    /// The interval divided by n − 1, as an Abbe number gives it. It is resolved once the stone's index is known.
     Relative(f32),
 }
 
@@ -51,20 +51,20 @@ impl Default for Material {
 }
 
 impl Material {
-    /// Of a format that may give no more than a colour.
+    /// A matt dielectric, for a format that may give no more than a colour.
     pub fn coloured(name: &str, colour: Vec3) -> Self {
         let colour = if colour.is_finite() { colour.clamp(Vec3::ZERO, Vec3::ONE) } else { Vec3::ONE };
         let (name, surface) = (crate::file::printable(name), Surface::plain(colour, 0.0, 1.0));
         Self { name, defined: true, surface, ..Self::default() }
     }
 
-    /// Exporters confuse opacity with transparency, so a prop that would vanish stays opaque.
+    /// Sets the opacity. Exporters confuse opacity with transparency, so a prop that would vanish stays opaque.
     pub(super) fn set_opacity(&mut self, factor: f32) {
         self.see_through |= factor < NEARLY_OPAQUE;
         self.surface.opacity = (0.02..NEARLY_OPAQUE).contains(&factor).then_some(Opacity { factor, cutoff: None });
     }
 
-    /// The colour of the light that passes through. A grey one tells nothing, since opaque materials get those too.
+    /// Sets the colour of transmitted light. Grey is ignored, since exporters give that to opaque materials too.
     pub(super) fn set_filter(&mut self, colour: Vec3) {
         let colour = colour.clamp(Vec3::ZERO, Vec3::ONE);
         if colour.is_finite() && saturation(colour) > 0.1 {
@@ -80,7 +80,7 @@ impl Material {
     }
 }
 
-/// It is neither glTF's default nor Blender's.
+/// Whether a finish is neither glTF's default nor Blender's.
 pub(super) fn is_chosen_finish(metallic: f32, roughness: f32) -> bool {
     roughness < 1.0 && (metallic, roughness) != (0.0, 0.5)
 }
@@ -89,12 +89,12 @@ pub(crate) fn saturation(colour: Vec3) -> f32 {
     if colour.max_element() < 0.02 { 0.0 } else { 1.0 - colour.min_element() / colour.max_element() }
 }
 
-/// Linear, from sRGB between 0 and 1.
+/// Converts sRGB, from 0 to 1, to linear RGB.
 pub(super) fn from_srgb(colour: Vec3) -> Vec3 {
     Srgb((255.0 * colour).round().as_u8vec3().into()).linear()
 }
 
-/// As gold and copper are.
+/// Whether a colour is warm, as gold and copper are.
 pub(crate) fn is_warm(colour: Vec3) -> bool {
     colour.x >= colour.y && colour.y >= colour.z && colour.y > 0.3 * colour.x
 }

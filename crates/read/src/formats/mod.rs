@@ -44,12 +44,12 @@ const READERS: &[(&str, Reader)] = &[
     ("3mf", threemf::read),
 ];
 
-/// In lower case.
+/// The extensions of model files, in lower case.
 pub(crate) fn extensions() -> Vec<&'static str> {
     READERS.iter().map(|&(extension, _)| extension).collect()
 }
 
-/// `extension` is in lower case.
+/// Reads a model in the format of `extension`, which is in lower case.
 pub(crate) fn read(bytes: &[u8], extension: &str, folder: Folder) -> Result<Source> {
     let Some((_, reader)) = READERS.iter().find(|&&(own, _)| own == extension) else {
         bail!("its extension is not one of .{}", extensions().join(", ."));

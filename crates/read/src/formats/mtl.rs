@@ -1,4 +1,5 @@
-//! OBJ's material libraries. A missing one leaves the materials with their names alone, and an odd line is skipped alone.
+//! OBJ's material libraries. If a library is missing, materials keep only their names. A bad line is
+//! skipped, and the rest are read.
 
 use super::material::Material;
 use super::source::Source;
@@ -10,14 +11,14 @@ use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// What exporters call the lack of a material.
+/// The names that exporters write for no material.
 const NO_MATERIAL: [&str; 4] = ["", "none", "(null)", "default"];
 
 /// One `newmtl` and its lines.
 #[derive(Default)]
 struct Entry {
     name: String,
-    /// By keyword, in lower case. One number stands for three.
+    /// The numbers of each keyword, which is in lower case. A single number is repeated three times.
     values: FxHashMap<String, Vec3>,
     texture: Option<String>,
 }
@@ -60,12 +61,13 @@ pub(super) fn fill_in(source: &mut Source, libraries: &[String], folder: &Folder
     }
 }
 
-/// Exporters put `_` for a space in one file and not in the other.
+/// A name for loose matching: exporters put `_` for a space in one file and not in the other.
 fn loosely(name: &str) -> String {
     name.trim_matches('"').to_lowercase().replace(' ', "_")
 }
 
-/// The line names one library with spaces in its name, or several. A model that was renamed has its library renamed too.
+/// Reads the libraries of an `mtllib` line, which names one library with spaces in its name, or several. Failing that,
+/// it tries the model's own name, since a renamed model often has a renamed library.
 fn find(folder: &Folder, line: &str) -> Result<Vec<Vec<u8>>> {
     folder.read(line).map(|bytes| vec![bytes]).or_else(|error| {
         let several = line.split_whitespace().map(|name| folder.read(name).ok()).collect::<Option<Vec<_>>>();
@@ -123,14 +125,14 @@ impl Entry {
         material.set_opacity(
             share("d").or(share("tr").filter(|&clear| clear < 1.0).map(|clear| 1.0 - clear)).unwrap_or(1.0),
         );
-        // These two lighting models refract.
+        // Illumination models 6 and 7 refract.
         material.see_through |= matches!(value("illum"), Some(6.0 | 7.0));
         colour("tf").or(colour("kt")).into_iter().for_each(|filter| material.set_filter(filter));
         material
     }
 }
 
-/// What follows the options, such as `-s 1 1 1` or `-clamp on`.
+/// The file name in a texture line, after options such as `-s 1 1 1` or `-clamp on`.
 fn texture_name(mut text: &str) -> Option<&str> {
     let mut in_options = false;
     loop {

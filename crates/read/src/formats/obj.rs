@@ -17,7 +17,7 @@ type Corner = (u32, Option<u32>, Option<u32>);
 struct Reader {
     source: Source,
     positions: Vec<DVec3>,
-    /// For each position up to the last that has one.
+    /// The colour of each position, up to the last position that has one.
     colours: Vec<Vec3>,
     uvs: Vec<Vec2>,
     normals: Vec<Vec3>,
@@ -81,7 +81,7 @@ impl Reader {
         limits::TRIANGLES.check(most as u64 / 3)
     }
 
-    /// Three more numbers are its colour, from 0 to 1 or to 255.
+    /// Reads a `v` line. Three numbers after the position are a colour, from 0 to 1 or from 0 to 255.
     fn vertex(&mut self, text: &str) -> Result<()> {
         let mut more = text.split_whitespace().skip(3).map(|word| word.parse().ok());
         if let [Some(red), Some(green), Some(blue)] = [(); 3].map(|()| more.next().flatten()) {
@@ -158,7 +158,7 @@ impl Reader {
     }
 }
 
-/// OBJ counts from 1, or back from the last vertex so far.
+/// Converts an index to count from 0. OBJ counts from 1, or back from the last vertex so far.
 fn resolve(field: &str, count: usize) -> Result<u32> {
     let Ok(index) = field.parse::<i64>() else { bail!("`{}` is not a vertex index", file::printable(field)) };
     let from_zero = if index < 0 { count as i64 + index } else { index - 1 };

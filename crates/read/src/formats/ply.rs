@@ -21,7 +21,7 @@ struct Row {
     normal: Vec3,
     /// sRGB, from 0 to 1.
     colour: Vec3,
-    /// None if an index is negative.
+    /// A face's vertex indices; `None` if one is negative.
     corners: Option<Box<[u32]>>,
 }
 
@@ -91,7 +91,7 @@ pub(super) fn read(bytes: &[u8], _folder: &Folder) -> Result<Source> {
     }
     let (has_face_colours, has_vertex_colours) =
         (has("face", "red") || has("face", "r"), has("vertex", "red") || has("vertex", "r"));
-    // Some write floating-point colours up to 255.
+    // Some exporters write floating-point colours up to 255.
     let full = if vertices.iter().chain(&faces).any(|row| row.colour.max_element() > 2.0) { 255.0 } else { 1.0 };
     for (number, face) in faces.iter().enumerate() {
         let exists = |corners: &&[u32]| corners.iter().all(|&vertex| (vertex as usize) < vertices.len());

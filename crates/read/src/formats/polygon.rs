@@ -6,7 +6,7 @@ use glam::DVec3;
 /// Ear clipping is quadratic at worst, so larger faces are refused.
 const MAX_CORNERS: usize = 10_000;
 
-/// The vertices must exist.
+/// Triangulates one face. Every index in `vertices` must be in range.
 pub(super) fn triangles(vertices: &[u32], positions: &[DVec3]) -> Result<Vec<[u32; 3]>> {
     ensure!(vertices.len() <= MAX_CORNERS, "a face is past the limit of {MAX_CORNERS} corners");
     if let &[a, b, c] = vertices {
@@ -16,7 +16,7 @@ pub(super) fn triangles(vertices: &[u32], positions: &[DVec3]) -> Result<Vec<[u3
     Ok(triangulate(&outline).into_iter().map(|triangle| triangle.map(|corner| vertices[corner])).collect())
 }
 
-/// A fan, unless that would spill out of a concave face such as a heart's table.
+/// Triangulates as a fan, or by ear clipping if a fan would spill out of a concave face such as a heart's table.
 fn triangulate(outline: &[DVec3]) -> Vec<[usize; 3]> {
     let fan: Vec<[usize; 3]> = (2..outline.len()).map(|last| [0, last - 1, last]).collect();
     let area = |[a, b, c]: [usize; 3]| (outline[b] - outline[a]).cross(outline[c] - outline[a]);

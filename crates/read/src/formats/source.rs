@@ -1,4 +1,4 @@
-//! What every format's reader returns: triangles, their materials and where they stand.
+//! What every format's reader returns: triangles, their materials and their placements.
 
 use super::material::Material;
 use crate::limits::{self, FARTHEST};
@@ -15,13 +15,13 @@ pub(super) const Y_UP_FROM_Z_UP: DAffine3 = DAffine3::from_cols(DVec3::X, DVec3:
 
 #[derive(Clone, Default)]
 pub(crate) struct Source {
-    /// The file's, without its extension.
+    /// The file's name, without its extension.
     pub name: String,
-    /// The length of its unit, if it states one.
+    /// The length of the file's unit in millimetres, if the file states one.
     pub unit_mm: Option<f64>,
-    /// Whether it had Z up, and so was turned.
+    /// Whether the file had Z up, and so was turned.
     pub was_z_up: bool,
-    /// The names of its other sets of materials.
+    /// The names of the file's material variants.
     pub variants: Vec<String>,
     pub cameras: Vec<gemcube_model::FileCamera>,
     pub meshes: Vec<SourceMesh>,
@@ -39,11 +39,11 @@ pub(crate) struct SourceMesh {
 
 #[derive(Clone, Default)]
 pub(crate) struct Placement {
-    /// The node's name, or nothing.
+    /// The node's name, which may be empty.
     pub name: Arc<str>,
-    /// The name of the node above, where that speaks of this one.
+    /// The parent node's name, if that name describes this node.
     pub parent_name: Arc<str>,
-    /// Its layer, or the node above, whatever else is in that.
+    /// The name of the node's layer or enclosing group, which may hold other things too.
     pub group: Arc<str>,
     pub world_from_mesh: DAffine3,
 }
@@ -61,12 +61,12 @@ pub(crate) struct Primitive {
     pub triangles: Vec<[u32; 3]>,
     /// The spacing of the grid that compression rounded the positions to, or 0.
     pub grid_step: f64,
-    /// One for each triangle, or none. They are linear, and multiply the material's.
+    /// Linear colours that multiply the material's: one for each triangle, or none.
     pub colours: Vec<Vec3>,
     pub alternatives: Vec<Alternative>,
 }
 
-/// What a primitive wears in some of the variants.
+/// A primitive's material and UVs in some of the variants.
 #[derive(Clone)]
 pub(crate) struct Alternative {
     pub variants: Vec<usize>,
@@ -75,7 +75,7 @@ pub(crate) struct Alternative {
 }
 
 impl Source {
-    /// Adds a mesh that stands once, where its vertices are. Returns its index.
+    /// Adds a mesh with one placement, at the identity. Returns the mesh's index.
     pub fn add_mesh(&mut self, name: &str) -> usize {
         self.meshes.push(SourceMesh { name: name.into(), placements: vec![Placement::default()] });
         self.meshes.len() - 1
@@ -102,7 +102,7 @@ impl Source {
         source
     }
 
-    /// What only shows once the meshes are both read and placed.
+    /// Checks the limits that need the meshes both read and placed: world coordinates, and triangles drawn.
     pub fn check_size(&self) -> Result<()> {
         let (mut reaches, mut drawn) = (vec![DVec3::ZERO; self.meshes.len()], 0);
         for Primitive { mesh, positions, triangles, .. } in &self.primitives {
@@ -135,7 +135,7 @@ impl Primitive {
         }
     }
 
-    /// Some exporters give normals, coordinates or colours to only some faces.
+    /// Drops any attribute that only some faces have, as some exporters write normals, UVs or colours.
     pub(super) fn drop_partial_attributes(&mut self) {
         fn keep_whole<T>(values: &mut Vec<T>, count: usize) {
             values.truncate(if values.len() == count { count } else { 0 });
@@ -150,7 +150,7 @@ impl Primitive {
         self.colours = self.triangles.iter().map(mean).collect();
     }
 
-    /// Given the material of each triangle.
+    /// Splits the primitive into one for each material. `materials` has the material of each triangle.
     pub(super) fn split_by_material(&self, materials: &[usize]) -> impl Iterator<Item = Self> + use<> {
         let (mut parts, mut renumbered) = (BTreeMap::new(), FxHashMap::default());
         for (number, (triangle, &material)) in self.triangles.iter().zip(materials).enumerate() {
@@ -181,7 +181,7 @@ pub(crate) fn extent(points: &[DVec3]) -> f64 {
     (high - low).max_element().max(0.0)
 }
 
-/// A position as a hash key. Adding zero makes −0 and 0 one.
+/// A position as a hash key. Adding zero turns −0 into 0.
 pub(crate) fn exact_key(position: DVec3) -> [u64; 3] {
     (position + 0.0).to_array().map(|x| x.to_bits().rotate_right(29))
 }

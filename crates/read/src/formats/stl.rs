@@ -14,7 +14,8 @@ const TRIANGLE_BYTES: usize = 50;
 
 pub(super) fn read(bytes: &[u8], _folder: &Folder) -> Result<Source> {
     let mut source = Source { materials: vec![Material::default()], ..Source::default() };
-    // A binary header may start with "solid" too. But any count within the limit has a byte that text has not.
+    // A binary header may start with "solid" too, but any triangle count within the limit has a
+    // byte that text never has.
     let start = file::text(&bytes[..bytes.len().min(2 * HEADER_BYTES)]);
     if start.trim_start().to_ascii_lowercase().starts_with("solid") && !start.contains(['\0', '\x01']) {
         read_text(&file::text(bytes), &mut source)?;

@@ -5,7 +5,7 @@ use image::{ImageReader, RgbaImage};
 use std::io::Cursor;
 use std::sync::Arc;
 
-/// Larger textures are scaled down to this.
+/// Larger textures are scaled down until their longest side is this.
 const LONGEST_SIDE: u32 = 4096;
 const MAX_PIXELS: u64 = 256 << 20;
 

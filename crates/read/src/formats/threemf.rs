@@ -22,7 +22,7 @@ const UNITS_MM: [(&str, f64); 6] =
 struct Part {
     path: String,
     model: lib3mf::Model,
-    /// The place of each object in the model's list, by its id.
+    /// The index of each object in the model's list, by its id.
     objects: FxHashMap<usize, usize>,
 }
 
@@ -30,9 +30,9 @@ struct Reader<'a> {
     archive: zip::ZipArchive<Cursor<&'a [u8]>>,
     source: Source,
     parts: FxHashMap<String, Rc<Part>>,
-    /// By part and object.
+    /// Indices into `source.meshes`, by model file and object id.
     meshes: FxHashMap<(String, usize), usize>,
-    /// By part, group and index.
+    /// Indices into `source.materials`, by model file, property group and index in the group.
     materials: FxHashMap<(String, usize, usize), usize>,
     unpacked_bytes: u64,
     triangles: u64,
@@ -65,7 +65,7 @@ fn affine(matrix: Option<[f64; 12]>) -> DAffine3 {
     matrix.as_ref().map_or(DAffine3::IDENTITY, DAffine3::from_cols_array)
 }
 
-/// Slicers paint colours, seams and supports with attributes of their own, which the parser refuses.
+/// Strips slicers' own attributes for painted colours, seams and supports, which the parser refuses.
 fn without_paint(text: &str) -> Option<String> {
     [" paint_", " slic3rpe:", " face_property"].iter().find(|mark| text.contains(**mark))?;
     let document = roxmltree::Document::parse(text).ok()?;
@@ -114,7 +114,7 @@ impl Reader<'_> {
         Ok(self.parts[path].clone())
     }
 
-    /// `placement` has the name of the object above.
+    /// Places an object and, recursively, its components. `placement` carries the parent object's name.
     fn place(&mut self, part: &Part, id: usize, mut placement: Placement, depth: usize) -> Result<()> {
         self.placed += 1;
         limits::PLACEMENTS.check(self.placed)?;
@@ -152,7 +152,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// For the mesh that is added next: one for each base material.
+    /// Adds the primitives of the mesh that is added next: one for each base material.
     fn add_primitives(&mut self, part: &Part, object: &Object, mesh: &Mesh) -> Result<()> {
         self.triangles += mesh.triangles.len() as u64;
         limits::TRIANGLES.check(self.triangles)?;
@@ -174,7 +174,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// A material, and a colour that multiplies it.
+    /// Looks up a triangle's property. Returns a material, and a colour that multiplies that material's.
     fn property(&mut self, part: &Part, id: usize, index: usize) -> (usize, Vec3) {
         let resources = &part.model.resources;
         let linear = |(red, green, blue, _): (u8, u8, u8, u8)| Srgb([red, green, blue]).linear();

@@ -1,4 +1,4 @@
-//! Bodies: solids made sound as stones. Uneven scale changes facet angles, so it makes another body.
+//! Bodies: solids mended into closed stones. Non-uniform scale changes facet angles, so it makes another body.
 
 use super::solid::Solid;
 use crate::formats::source::Source;
@@ -8,9 +8,9 @@ use gemcube_bake::GemMesh;
 use glam::{DAffine3, DMat3};
 use rustc_hash::FxHashMap;
 
-/// Stretch below this is the rounding of a matrix.
+/// A stretch below this is only the rounding of a matrix.
 const MIN_STRETCH: f64 = 5e-5;
-/// In radii.
+/// The cap on a body's `noise`, in radii.
 const MAX_NOISE: f64 = 0.02;
 
 pub(crate) struct Body {
@@ -19,7 +19,7 @@ pub(crate) struct Body {
     pub body_from_mesh: DMat3,
     /// How far rounding may have moved a vertex, in radii.
     pub noise: f32,
-    /// The share of its surface that is patches over holes.
+    /// The fraction of the surface that is patches over holes.
     pub patched_share: f64,
 }
 
@@ -32,7 +32,7 @@ pub(crate) struct BodyRequests {
 }
 
 impl BodyRequests {
-    /// Returns the body's place in the list.
+    /// Requests the body of a placed solid, and returns that body's index in `list`.
     pub fn add(&mut self, solids: &[Solid], solid: usize, world_from_mesh: DAffine3) -> Result<usize> {
         let stretch = stretch(world_from_mesh.matrix3);
         let key = stretch.to_cols_array().map(|entry| (entry / MIN_STRETCH).round() as i64);
@@ -69,7 +69,7 @@ impl Body {
         })
     }
 
-    /// Its volume when scaled to a radius of 1, which no turn or even scale changes.
+    /// The volume when scaled to a radius of 1, which no rotation or uniform scale changes.
     pub fn volume_at_unit_radius(&self) -> f32 {
         (self.mesh.volume() / self.mesh.radius().powi(3)) as f32
     }
@@ -81,7 +81,7 @@ fn stretch(matrix: DMat3) -> DMat3 {
     if stretch.abs_diff_eq(DMat3::IDENTITY, MIN_STRETCH) { DMat3::IDENTITY } else { stretch }
 }
 
-/// The nearest turn or mirroring, by Newton's iteration for the polar decomposition.
+/// The nearest rotation or reflection, by Newton's iteration for the polar decomposition.
 pub(crate) fn orthogonal_factor(matrix: DMat3) -> DMat3 {
     let mut turn = with_unit_determinant(matrix);
     for _ in 0..40 {

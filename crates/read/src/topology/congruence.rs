@@ -1,7 +1,7 @@
-//! Finds the turn, or mirroring, that lays one stone on another of the same shape.
+//! Finds the rotation or reflection that maps one stone onto another of the same shape.
 //!
-//! Both are in unit space, so position and size are already gone. Two far-flung vertices of one fix a
-//! frame. Each pair of the other's vertices that could be their images is tried against all the rest.
+//! Both are in unit space, so position and size are already gone. Two far-flung anchor vertices of one stone fix a
+//! frame. Each pair of the other stone's vertices that could be their images is tried against all the rest.
 
 use gemcube_bake::GemMesh;
 use glam::{DMat3, DVec3, Mat3, Vec3};
@@ -37,7 +37,8 @@ impl VertexCloud {
         other.points().all(|point| self.nearest(turn * point, within).is_some())
     }
 
-    /// The orthogonal matrix that takes every vertex of `other` to within `tolerance` of one of these, and back.
+    /// The orthogonal matrix that takes every vertex of `other` to within `tolerance` of a vertex of `self`, and whose
+    /// inverse does the reverse.
     pub fn turn_from(&self, other: &Self, tolerance: f32) -> Option<DMat3> {
         let fits = |turn: Mat3| self.covers(other, turn, tolerance) && other.covers(self, turn.transpose(), tolerance);
         if fits(Mat3::IDENTITY) {
@@ -53,13 +54,14 @@ impl VertexCloud {
         let pairs = pairs.filter(|&(a, b)| (a.distance(b) - first.distance(second)).abs() <= tolerance);
         let frames = pairs.flat_map(|(a, b)| [1.0, -1.0].map(|hand| frame(a, b, hand))).take(MAX_FRAMES);
         let frame_from_other = frame(first, second, 1.0).transpose();
-        // The anchors' own noise turns the frame a little, so the first test is looser.
+        // The anchors' own noise rotates the frame a little, so the first test is looser.
         let rough =
             frames.map(|frame| frame * frame_from_other).filter(|&turn| self.covers(other, turn, 2.0 * tolerance));
         rough.take(16).filter_map(|turn| self.refine(other, turn, 2.0 * tolerance)).find(|turn| fits(turn.as_mat3()))
     }
 
-    /// The best turn for the vertex pairs that a rough one suggests: the orthogonal factor of their covariance (Kabsch).
+    /// The best rotation for the vertex pairs that a rough one suggests: the orthogonal factor of
+    /// their covariance (Kabsch).
     fn refine(&self, other: &Self, rough: Mat3, within: f32) -> Option<DMat3> {
         let mut covariance = DMat3::ZERO;
         for from in other.points() {

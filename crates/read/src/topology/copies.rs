@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 /// Copies differ by this much, in radii, after a few decimals of text or a chain of f32 transforms.
 const MIN_TOLERANCE: f32 = 2e-4;
-/// A body is compared with this many originals of more volume, and as many of less. That keeps the work linear.
+/// A body is compared with this many originals of more volume, and as many of less, which keeps the work linear.
 const NEIGHBOURS: usize = 6;
 
 /// A body that stands for its copies.
@@ -18,16 +18,17 @@ pub(crate) struct Original {
 
 pub(crate) struct Copies {
     pub originals: Vec<Original>,
-    /// For each body: the number of its original, and the transform that lays it on that.
+    /// For each body: the index of its original, and the transform that maps the body onto that original.
     pub matches: Vec<(usize, DAffine3)>,
 }
 
-/// `may_share` can keep two bodies apart, given their numbers, although their vertices agree.
+/// Groups the bodies into copies. `may_share`, given two bodies' indices, can keep them apart
+/// although their vertices agree.
 pub(crate) fn find(bodies: &[&Body], may_share: impl Fn(usize, usize) -> bool) -> Copies {
     let mut originals: Vec<Original> = Vec::new();
     let mut by_volume: BTreeMap<(u32, usize), usize> = BTreeMap::new();
     let mut matches = vec![(0, DAffine3::IDENTITY); bodies.len()];
-    // The cleanest copy comes first, and so stands for the others.
+    // The copy with the least noise comes first, and so becomes the original.
     let mut order: Vec<usize> = (0..bodies.len()).collect();
     order.sort_by_key(|&index| (bodies[index].noise.max(1e-5).log2() * 2.0) as i32);
     for index in order {
@@ -60,7 +61,7 @@ fn is_roughly_alike(original: &Body, copy: &Body, tolerance: f32) -> bool {
 
 fn original_from_copy(original: &Body, copy: &Body, turn: DMat3) -> DAffine3 {
     let (own, other) = (&original.mesh, &copy.mesh);
-    // Volume averages the noise of all vertices, where the radius has that of one.
+    // Scale by volume, which averages the noise of all vertices; the radius depends on a single vertex.
     let scale = DVec3::splat((own.volume() / other.volume()).cbrt());
     let about_centres = DAffine3::from_mat3_translation(turn * DMat3::from_diagonal(scale), own.centre());
     about_centres * DAffine3::from_translation(-other.centre())

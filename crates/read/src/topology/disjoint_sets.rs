@@ -24,7 +24,7 @@ impl DisjointSets {
     /// Each member's set, counted from 0 in order of appearance, and how many sets there are.
     pub fn numbered(mut self) -> (Vec<u32>, usize) {
         let mut count = 0;
-        // Every parent is lower than its child, so it already holds its set's number.
+        // Every parent is lower than its child, so the parent already holds its set's number.
         for member in 0..self.0.len() {
             let parent = self.0[member] as usize;
             self.0[member] = if parent == member { count } else { self.0[parent] };

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 /// One triangle's use of an edge.
 #[derive(Clone, Copy)]
 pub(crate) struct Side {
-    /// The edge's two vertices, the lower in the high half.
+    /// The edge's two vertex indices, with the lower index in the high 32 bits.
     pub edge: u64,
     pub triangle: u32,
     /// The vertex across from the edge.
@@ -16,7 +16,7 @@ pub(crate) struct Side {
 }
 
 impl Side {
-    /// The lower first.
+    /// The edge's two vertex indices, the lower first.
     pub fn ends(&self) -> [u32; 2] {
         [(self.edge >> 32) as u32, self.edge as u32]
     }

@@ -1,11 +1,12 @@
-//! Game gems fake their sparkle with spikes and walls that hang inside the shell. Real light would stop at them.
+//! Removes the spikes and walls that game gems hang inside their shell to fake sparkle. Traced
+//! light would stop at them.
 
 use super::solid::Solid;
 use super::surface::{area_and_middle, area_vector, coverage};
 use crate::formats::source::Source;
 use glam::DVec3;
 
-/// The search is quadratic, and such gems are coarse.
+/// The largest solid that is searched: the search is quadratic, and game gems are coarse.
 const MAX_TRIANGLES: usize = 6000;
 /// How far a vertex may stand out of the plane of an outermost triangle, in radii.
 const OVERHANG: f64 = 0.02;
@@ -14,9 +15,9 @@ const MIN_OUTERMOST: f64 = 0.8;
 /// A whole shell covers all directions once, to within this.
 const SHELL_SLACK: f64 = 0.02;
 
-/// Only where a whole and nearly convex shell is left. Says whether there were any.
+/// Removes a solid's inner faces, if a whole and nearly convex shell is left. Returns whether any were removed.
 pub(super) fn remove(source: &Source, solid: &mut Solid) -> bool {
-    // Faces that hang from a shell's edges part it into patches.
+    // Faces that hang from a shell's edges split it into several patches, so a single patch has none.
     if solid.patches.len() < 2 || solid.triangle_count() > MAX_TRIANGLES {
         return false;
     }
@@ -29,7 +30,7 @@ pub(super) fn remove(source: &Source, solid: &mut Solid) -> bool {
     true
 }
 
-/// For each triangle, about the solid's middle.
+/// Whether each triangle is an inner face. Positions are relative to the solid's middle.
 fn find(triangles: &[[DVec3; 3]]) -> Option<Vec<bool>> {
     let covered = |keep: &dyn Fn(usize) -> bool| -> f64 {
         (0..triangles.len()).filter(|&number| keep(number)).map(|number| coverage(triangles[number])).sum()
@@ -39,7 +40,8 @@ fn find(triangles: &[[DVec3; 3]]) -> Option<Vec<bool>> {
     let is_outermost = |&corners: &[DVec3; 3]| {
         let normal = area_vector(corners).normalize_or_zero();
         let distance = normal.dot(corners[0]);
-        // Far apart in the list is mostly far apart on the solid, so a triangle that fails does so soon.
+        // Stride through the points: those far apart in the list are mostly far apart on the solid, so a
+        // failing triangle fails early.
         let mut scattered = (0..7).flat_map(|first| points.iter().skip(first).step_by(7));
         scattered.all(|point| point.dot(normal) * distance.signum() < distance.abs() + slack)
     };
@@ -59,7 +61,7 @@ fn find(triangles: &[[DVec3; 3]]) -> Option<Vec<bool>> {
     (is_inner.contains(&true) && (covered(&|number| !is_inner[number]) - 1.0).abs() < SHELL_SLACK).then_some(is_inner)
 }
 
-/// Whether the ray from the origin meets the triangle after it has passed the point.
+/// Whether the ray from the origin through `point` hits the triangle beyond that point.
 fn is_beyond([a, b, c]: [DVec3; 3], point: DVec3) -> bool {
     let shares = DVec3::new(point.dot(b.cross(c)), point.dot(c.cross(a)), point.dot(a.cross(b))) / a.dot(b.cross(c));
     shares.min_element() > -1e-9 && shares.element_sum() < 1.0

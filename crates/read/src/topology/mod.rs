@@ -1,4 +1,4 @@
-//! Sorts triangles into solids, makes sound bodies of them, and finds those that are copies.
+//! Sorts triangles into solids, mends the solids into bodies, and finds the bodies that are copies.
 
 pub mod body;
 pub mod congruence;

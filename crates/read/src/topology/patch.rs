@@ -1,6 +1,6 @@
-//! Splits a primitive into patches: triangles that hang together by their edges.
+//! Splits a primitive into patches: sets of triangles that are connected by their edges.
 //!
-//! Stones that touch at a point or along an edge stay apart, since only an edge with two triangles joins them.
+//! Stones that touch at a point or along an edge stay apart, since only an edge with exactly two triangles connects.
 
 use super::disjoint_sets::DisjointSets;
 use super::edges::{first_twins, sides};
@@ -11,16 +11,16 @@ use rustc_hash::FxHashSet;
 #[derive(Clone)]
 pub(crate) struct Patch {
     pub primitive: usize,
-    /// The primitive's, unless it has a colour of its own.
+    /// The primitive's material, unless the patch has a colour of its own.
     pub material: usize,
     pub triangles: Vec<u32>,
-    /// The edges along which it is open.
+    /// The boundary edges, along which the patch is open.
     pub rim: Vec<[u32; 2]>,
-    /// How far its rim was moved to close a gap, in its mesh's space.
+    /// How far the rim was moved to close a gap, in the mesh's space.
     pub moved_by: f64,
 }
 
-/// Collapsed and repeated triangles belong to no patch.
+/// The patches of a primitive. Degenerate and repeated triangles belong to no patch.
 pub(crate) fn split(index: usize, primitive: &Primitive) -> Vec<Patch> {
     let twins = first_twins(&primitive.positions);
     let mut sides = sides(primitive.triangles.iter().map(|triangle| triangle.map(|vertex| twins[vertex as usize])));

@@ -1,7 +1,7 @@
 //! Joins open patches that meet along their rims, such as a crown and a pavilion stored apart.
 //!
-//! Two rim edges are a seam when their ends agree to within rounding. Edges are filed by their
-//! middle, in a grid as coarse as they are long, so that no tolerance depends on the scene's size.
+//! Two rim edges are a seam when their ends agree to within rounding. Edges are hashed by their midpoint, in a grid as
+//! coarse as they are long, so that no tolerance depends on the scene's size.
 
 use super::disjoint_sets::DisjointSets;
 use super::patch::Patch;
@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 
 /// The widest gap in a seam, as a share of the edge's length.
 const WIDEST_GAP: f64 = 0.04;
-/// The same for a hairline, which only parts of one material may have between them.
+/// The same limit for a hairline gap, which is closed only between patches of one material.
 const WIDEST_HAIRLINE: f64 = 0.1;
-/// As a share of the extent of the smaller patch's rim.
+/// A hairline's greatest width, as a fraction of the extent of the smaller patch's rim.
 const HAIRLINE: f64 = 5e-3;
 /// Rounding that no grid explains, as a share of the primitive's extent.
 const ROUNDING: f64 = 2e-4;
@@ -22,10 +22,10 @@ const MAX_TRIED: usize = 32;
 
 struct RimEdge {
     patch: u32,
-    /// Rims meet only within one space: the world, or a mesh that stands several times.
+    /// Rims meet only within one space: the world, or the space of a mesh that has several placements.
     space: usize,
     ends: [DVec3; 2],
-    /// Numbers that the ends share with every rim vertex at exactly their place.
+    /// An id for each end, shared with every rim vertex at exactly the same position.
     points: [u32; 2],
     rounding: f64,
     hairline: f64,
@@ -44,7 +44,7 @@ impl RimEdge {
     }
 }
 
-/// Returns the sets of patches that hang together, and closes the gaps between them.
+/// Closes the gaps along seams, and returns the sets of patches that are connected.
 pub(crate) fn join(source: &mut Source, patches: &mut [Patch]) -> DisjointSets {
     let mut joined = DisjointSets::new(patches.len());
     let roundings: Vec<f64> =
@@ -108,7 +108,7 @@ fn space_of(source: &Source, mesh: usize) -> (usize, DAffine3) {
     }
 }
 
-/// Each edge with its nearest match in another patch, and whether that runs the other way.
+/// Each edge with its nearest match in another patch, and whether the match runs the other way.
 fn seams(edges: &[RimEdge]) -> Vec<(&RimEdge, &RimEdge, bool)> {
     let length = RimEdge::length;
     let middle = |edge: &RimEdge| edge.ends[0].midpoint(edge.ends[1]);

@@ -3,7 +3,7 @@
 use super::{disjoint_sets::DisjointSets, edges::first_twins};
 use gemcube_model::Mesh;
 
-/// Each vertex's shell, and how many there are. Vertices at one place are joined.
+/// Each vertex's shell (connected component), and the number of shells. Vertices at one position are joined.
 pub fn shells(mesh: &Mesh) -> (Vec<u32>, usize) {
     let points: Vec<_> = mesh.positions.iter().map(|point| point.as_dvec3()).collect();
     let mut sets = DisjointSets::new(points.len());

@@ -11,12 +11,12 @@ use rustc_hash::FxHashMap;
 
 /// Unit normals that are further apart differ by more than rounding: about 0.3°.
 const MIN_NORMAL_DIFFERENCE: f32 = 0.005;
-/// The share of a smooth-shaded solid's area across which its normals vary.
+/// The least fraction of a smooth-shaded solid's area across which its normals vary.
 const MIN_SMOOTH_SHARE: f64 = 0.3;
 
-/// It lives in the space of its first patch's mesh, and stands wherever that mesh does.
+/// One connected piece. It is in the space of its first patch's mesh, and has that mesh's placements.
 pub(crate) struct Solid {
-    /// The one with the most triangles is first.
+    /// The patch with the most triangles is first.
     pub patches: Vec<Patch>,
 }
 
@@ -73,7 +73,7 @@ impl Solid {
         })
     }
 
-    /// Its vertices and triangles, as the file has them but for a stretch.
+    /// The solid's vertices and triangles as the file has them, with `stretch` applied.
     pub fn mesh(&self, source: &Source, stretch: DMat3) -> (Vec<DVec3>, Vec<[u32; 3]>) {
         let (mut positions, mut triangles, mut renumbered) = (Vec::new(), Vec::new(), FxHashMap::default());
         for (patch, primitive, to_solid) in self.placed(source) {
@@ -89,7 +89,7 @@ impl Solid {
         (positions, triangles)
     }
 
-    /// The coarsest grid that its positions were rounded to, or the widest gap that was closed.
+    /// The coarsest grid that the solid's positions were rounded to, or the widest gap that was closed.
     pub fn grid_step(&self, source: &Source) -> f64 {
         let steps = self
             .placed(source)
@@ -97,7 +97,7 @@ impl Solid {
         steps.fold(0.0, f64::max)
     }
 
-    /// Whether the file's normals vary across most of its surface, if it has normals.
+    /// Whether the file's normals vary across much of the solid's surface. `None` if the file has no normals.
     pub fn is_shaded_smooth(&self, source: &Source) -> Option<bool> {
         let (mut smooth, mut all) = (0.0, 0.0);
         for (patch, primitive, _) in self.placed(source).filter(|(_, primitive, _)| !primitive.normals.is_empty()) {

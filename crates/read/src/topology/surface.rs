@@ -7,7 +7,7 @@ pub(crate) fn area_vector([a, b, c]: [DVec3; 3]) -> DVec3 {
     (b - a).cross(c - a) / 2.0
 }
 
-/// The area, and its centre.
+/// The triangles' total area, and their area-weighted centroid.
 pub(crate) fn area_and_middle(triangles: impl Iterator<Item = [DVec3; 3]>) -> (f64, DVec3) {
     let (mut area, mut moment) = (0.0, DVec3::ZERO);
     for corners in triangles {
@@ -18,7 +18,7 @@ pub(crate) fn area_and_middle(triangles: impl Iterator<Item = [DVec3; 3]>) -> (f
     (area, moment / area)
 }
 
-/// The share of all directions from the origin that a triangle covers (Van Oosterom and Strackee).
+/// A triangle's solid angle from the origin, as a fraction of the whole sphere (Van Oosterom and Strackee).
 pub(crate) fn coverage([a, b, c]: [DVec3; 3]) -> f64 {
     let [la, lb, lc] = [a, b, c].map(DVec3::length);
     a.dot(b.cross(c)).abs().atan2(la * lb * lc + a.dot(b) * lc + b.dot(c) * la + c.dot(a) * lb) / (2.0 * PI)

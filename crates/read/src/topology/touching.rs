@@ -1,6 +1,7 @@
 //! Closed solids that share faces, such as stones set girdle to girdle or in a seat cut to their shape.
 //!
-//! Where more than two triangles meet at an edge, each belongs with its neighbour across the material.
+//! Where more than two triangles meet at an edge, each is paired with its neighbour on the side
+//! of its solid's interior.
 
 use super::disjoint_sets::DisjointSets;
 use super::edges::Side;
@@ -9,12 +10,13 @@ use glam::DVec3;
 use rustc_hash::FxHashSet;
 use std::f64::consts::TAU;
 
-/// Two faces that lie on each other are told apart by leaning each into its own solid, by this many radians.
+/// Two coincident faces are told apart by leaning each into its own solid, by this many radians.
 const LEAN: f64 = 5e-3;
 
-/// The triangles of each such solid. `corners` are welded, and `sides` are theirs.
+/// The triangles of each solid that shares faces. `corners` gives a triangle's welded vertices, and `sides` are the
+/// welded triangles' edges.
 ///
-/// It trusts the winding, so a solid that is open or wound both ways is not among them.
+/// The winding is trusted, so a solid that is open or wound both ways is left out.
 pub(crate) fn solids(primitive: &Primitive, corners: impl Fn(u32) -> [u32; 3], sides: &[Side]) -> Vec<Vec<u32>> {
     let on_edges = || sides.chunk_by(|a, b| a.edge == b.edge);
     if on_edges().all(|on_edge| on_edge.len() <= 2) {
@@ -62,7 +64,7 @@ pub(crate) fn solids(primitive: &Primitive, corners: impl Fn(u32) -> [u32; 3], s
     for triangle in (0..count).filter(|&triangle| kept[triangle as usize]) {
         solids[set_of[triangle as usize] as usize].iter_mut().for_each(|solid| solid.push(triangle));
     }
-    // The back of a double-sided mesh is closed too, but around nothing.
+    // The back of a double-sided mesh is closed too, but encloses no material.
     let holds_material = |solid: &Vec<u32>| {
         let sum = VolumeAndArea::of(primitive, solid.iter().copied());
         sum.volume * if is_inside_out { -1.0 } else { 1.0 } > sum.least_volume()
@@ -70,7 +72,8 @@ pub(crate) fn solids(primitive: &Primitive, corners: impl Fn(u32) -> [u32; 3], s
     solids.into_iter().flatten().filter(holds_material).collect()
 }
 
-/// It grows in the direction that a triangle faces, if that runs up the edge.
+/// A triangle's angle about its edge. The angle grows in the direction that the triangle faces, if its winding runs
+/// from the edge's lower vertex to the higher.
 fn angle_about(primitive: &Primitive, side: &Side) -> f64 {
     let [from, to] = side.ends().map(|end| primitive.positions[end as usize]);
     let (axis, apex) = ((to - from).normalize_or(DVec3::X), primitive.positions[side.apex as usize] - from);
@@ -79,7 +82,7 @@ fn angle_about(primitive: &Primitive, side: &Side) -> f64 {
 }
 
 struct VolumeAndArea {
-    /// Signed by the winding.
+    /// The volume, signed by the winding.
     volume: f64,
     area: f64,
 }
@@ -95,7 +98,7 @@ impl VolumeAndArea {
         sum
     }
 
-    /// Less than this is the rounding of a sheet.
+    /// A volume below this is only the rounding error of a flat sheet.
     fn least_volume(&self) -> f64 {
         1e-5 * self.area.powf(1.5)
     }

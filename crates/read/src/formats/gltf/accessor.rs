@@ -1,4 +1,4 @@
-//! Reads accessors in place, whether interleaved, quantised or sparse. Nothing is allocated for a count.
+//! Reads accessors in place, whether interleaved, quantised or sparse. Nothing is allocated from a declared count.
 
 use super::buffers::Buffers;
 use super::document::item;
@@ -6,13 +6,13 @@ use anyhow::{Context, Result, bail, ensure};
 use gltf::json::accessor::ComponentType;
 use gltf::json::validation::Checked::Valid;
 
-/// The most elements of an accessor that is all zeros, but for its sparse values.
+/// The limit on the elements of an accessor with no buffer view, which is all zeros but for its sparse values.
 const MAX_UNBACKED: u64 = 1 << 20;
 
 /// Elements of `N` numbers each.
 pub(super) struct Accessor<'a, const N: usize> {
     pub count: usize,
-    /// Nothing stands for zeros.
+    /// The dense elements. `None` means all zeros.
     dense: Option<Elements<'a>>,
     /// The rising indices of the elements that are replaced, their values, and how many there are.
     sparse: Option<(Elements<'a>, Elements<'a>, usize)>,
@@ -61,7 +61,7 @@ impl<'a, const N: usize> Accessor<'a, N> {
         Ok(Self { count, dense, sparse: None, kind, normalized })
     }
 
-    /// `index` must be below the count.
+    /// One element, dequantised. `index` must be below the count.
     pub fn get(&self, index: usize) -> [f64; N] {
         let raw = self.replacement(index).or_else(|| Some(self.dense?.get(index))).unwrap_or([0.0; N]);
         match self.step() {

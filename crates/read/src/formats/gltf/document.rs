@@ -5,7 +5,7 @@ use gltf::json;
 use serde::Deserialize;
 use serde_json::Value;
 
-/// Nodes are our own type to keep f64, and materials stay loose because exporters bend their schema.
+/// The glTF document. Nodes are our own type, to keep f64. Materials stay untyped, since exporters bend their schema.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
@@ -47,7 +47,7 @@ pub(super) struct Roots {
     pub nodes: Vec<usize>,
 }
 
-/// Some exporters write every number with a point, where the schema wants `544`.
+/// Some exporters write every number with a point: `544.0`, where the schema wants `544`.
 pub(super) fn make_whole_numbers_integers(json: &mut Value) {
     match json {
         Value::Array(items) => items.iter_mut().for_each(make_whole_numbers_integers),

@@ -16,7 +16,7 @@ pub(super) const EXTENSION: &str = "KHR_draco_mesh_compression";
 pub(super) struct Decoded(PackedGeometry);
 
 impl Decoded {
-    /// `triangles` counts what all the file's streams have given so far.
+    /// Decodes one primitive. `triangles` is the running total over all the file's Draco streams.
     pub fn new(buffers: &Buffers, extension: &Value, triangles: &AtomicU64) -> Result<Self> {
         let json = JsonValue::parse(extension.to_string().as_bytes()).map_err(|error| anyhow!(error))?;
         let extension = DracoPrimitiveExtension::from_json(&json)?;
@@ -51,7 +51,8 @@ fn kind(kind: draco_gltf::ComponentType) -> Result<ComponentType> {
     }
 }
 
-/// Draco rounds positions to 2ᵇ − 1 steps along the longest side, and the decoder does not tell b.
+/// Infers the quantisation step. Draco rounds positions to 2ᵇ − 1 steps along the longest side, and the
+/// decoder does not report b.
 pub(super) fn grid_step(positions: &[DVec3]) -> f64 {
     let (low, high) = bounds(positions.iter().copied());
     let step = |bits: i32| (high - low).max_element() / (2f64.powi(bits) - 1.0);

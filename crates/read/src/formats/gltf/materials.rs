@@ -14,14 +14,14 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use std::sync::Arc;
 
-/// n_F − n_C, as a share of the interval from B to G.
+/// n_F − n_C, as a fraction of the gemmologist's dispersion (the interval from B to G).
 const F_TO_C_PER_DISPERSION: f32 = 0.58;
 /// WebGi stores the offset of red and blue from green.
 const WEBGI_OFFSET_PER_DISPERSION: f32 = 0.3;
 const MAPS: [&str; 3] = ["/normalTexture", "/pbrMetallicRoughness/metallicRoughnessTexture", "/occlusionTexture"];
 pub(super) const VARIANTS: &str = "KHR_materials_variants";
 
-/// Fills in the file's materials, and last the one for primitives that name none.
+/// Fills in the file's materials, followed by a default one for primitives that name none.
 pub(super) fn read(buffers: &Buffers, source: &mut Source) {
     let document = buffers.document;
     source.materials = document.materials.iter().map(convert).chain([Material::default()]).collect();
@@ -88,7 +88,7 @@ fn layers_of(extensions: &Value) -> [&Value; 3] {
     ["clearcoat", "iridescence", "anisotropy"].map(|name| &extensions[format!("KHR_materials_{name}")])
 }
 
-/// By their factors alone.
+/// The clear coat, iridescence and anisotropy, from their factors alone. `None` if the material has none of them.
 fn layers(extensions: &Value) -> Option<Detail> {
     let [coat, film, grain] = layers_of(extensions);
     let detail = Detail {
@@ -123,7 +123,7 @@ fn convert(json: &Value) -> Material {
         surface: Surface {
             base_colour: colour(base).unwrap_or(Vec3::ONE),
             metallic,
-            // Factors that scale a texture are left at 1, and that texture may be unreadable.
+            // A roughness factor that scales a texture is usually left at 1, and the texture may be unreadable.
             roughness: match roughness.unwrap_or(1.0) {
                 1.0 if core["metallicRoughnessTexture"].is_object() => 0.3,
                 roughness => roughness,
@@ -194,7 +194,7 @@ fn base_texture(material: &Value) -> Option<&Value> {
     material.pointer("/pbrMetallicRoughness/baseColorTexture").or_else(older)
 }
 
-/// Those of its first texture. Anisotropy takes its direction from them.
+/// The UV set and transform of a material's first texture. Anisotropy takes its direction from these UVs.
 pub(super) fn texture_coordinates(material: &Value) -> Option<(u32, DAffine2)> {
     let others = || {
         MAPS.into_iter().chain(["/extensions/KHR_materials_anisotropy"]).find_map(|pointer| material.pointer(pointer))
@@ -202,7 +202,7 @@ pub(super) fn texture_coordinates(material: &Value) -> Option<(u32, DAffine2)> {
     base_texture(material).or_else(others).map(coordinates_of)
 }
 
-/// The set that a texture takes, and `KHR_texture_transform`.
+/// A texture's UV set, and its `KHR_texture_transform`.
 fn coordinates_of(texture: &Value) -> (u32, DAffine2) {
     let transform = &texture["extensions"]["KHR_texture_transform"];
     let pair = |name: &str| Some(DVec2::new(transform[name][0].as_f64()?, transform[name][1].as_f64()?));

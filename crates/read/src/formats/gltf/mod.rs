@@ -36,7 +36,7 @@ pub(super) fn read(bytes: &[u8], folder: &Folder) -> Result<Source> {
     let buffers = Buffers::new(&document, bin.as_deref(), folder);
     let variants = document.extensions[materials::VARIANTS]["variants"].as_array().into_iter().flatten();
     let variants = variants.map(|variant| file::printable(variant["name"].as_str().unwrap_or_default())).collect();
-    // glTF says metres, but only our own files are known to keep to that.
+    // glTF says metres, but only gemcube's own files are known to keep to that.
     let unit_mm = (document.asset["extras"]["gemcube"]["unit"] == "m").then_some(1e3);
     let mut source = Source { variants, unit_mm, ..Source::default() };
     let placements = nodes::place_meshes(&buffers, &mut source)?;

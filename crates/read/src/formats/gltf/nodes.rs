@@ -1,4 +1,4 @@
-//! Walks the node tree, and says where each mesh stands.
+//! Walks the node tree, and finds each mesh's placements.
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
@@ -38,12 +38,12 @@ pub(super) fn place_meshes(buffers: &Buffers, source: &mut Source) -> Result<Vec
         let world_from_node = world_from_parent * node.parent_from_node();
         count += node.children.len() as u64;
         limits::PLACEMENTS.check(count)?;
-        // A group's name describes a child that is its only one, or that has no name of its own.
+        // A parent's name describes its child if that is the only child, or has no name of its own.
         let name = if names[index].is_empty() { &parent_name } else { &names[index] };
         for &child in node.children.iter().rev() {
             let inherits = node.children.len() == 1 || names[child].is_empty();
             let parent_name = if inherits { name.clone() } else { Arc::default() };
-            // A node that only wraps one other is no group.
+            // A node with only one child does not count as a group.
             let group = if node.children.len() == 1 || name.is_empty() { &group } else { name }.clone();
             stack.push((
                 child,
@@ -70,7 +70,7 @@ pub(super) fn place_meshes(buffers: &Buffers, source: &mut Source) -> Result<Vec
     Ok(placements)
 }
 
-/// Only one with a perspective.
+/// A glTF camera, if it is a perspective one.
 fn camera(lens: &serde_json::Value, name: &str, placed: DAffine3) -> Option<FileCamera> {
     let fov_degrees = lens["perspective"]["yfov"].as_f64()?.to_degrees();
     let (eye, forward) = (placed.translation, -placed.z_axis.try_normalize()?);
@@ -84,7 +84,7 @@ fn camera(lens: &serde_json::Value, name: &str, placed: DAffine3) -> Option<File
     })
 }
 
-/// The nodes that are nobody's child. Taking such nodes away leaves some only if there is a cycle (Kahn).
+/// The nodes that have no parent. Fails on a cycle, which Kahn's algorithm finds by removing such nodes in turn.
 fn parentless(document: &Document) -> Result<Vec<usize>> {
     let nodes = &document.nodes;
     let mut parents = vec![0usize; nodes.len()];
@@ -116,7 +116,7 @@ impl Node {
 }
 
 fn compose(translation: Option<[f64; 3]>, rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> DAffine3 {
-    // A rounded quaternion that is not made a unit one would stretch the mesh.
+    // Normalise the quaternion: a rounded one would stretch the mesh.
     let rotation = rotation.and_then(|q| DVec4::from(q).try_normalize()).map_or(DQuat::IDENTITY, DQuat::from_vec4);
     let (scale, translation) = (scale.unwrap_or([1.0; 3]), translation.unwrap_or_default());
     DAffine3::from_scale_rotation_translation(scale.into(), rotation, translation.into())

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use std::sync::atomic::AtomicU64;
 
-/// How many triangles the JSON promises, or nothing for lines and points.
+/// How many triangles the JSON declares, or `None` for lines and points.
 pub(super) fn declared_triangles(buffers: &Buffers, json: &mesh::Primitive) -> Result<Option<u64>> {
     let Valid(mode) = json.mode else { bail!("a primitive has an unknown mode") };
     let Some(&positions) = json.attributes.get(&Valid(Semantic::Positions)) else { return Ok(Some(0)) };
@@ -84,7 +84,7 @@ struct Attributes<'a> {
 }
 
 impl<'a> Attributes<'a> {
-    /// With or without alpha, as `N` says.
+    /// The colours of the `used` vertices. `N` is 3 for an accessor without alpha, and 4 for one with.
     fn colours<const N: usize>(&self, used: &[usize]) -> Result<Option<Vec<Vec3>>> {
         let all = self.open::<N>(Semantic::Colors(0))?.filter(|all| used.iter().all(|&vertex| vertex < all.count));
         Ok(all.map(|all| used.iter().map(|&vertex| DVec3::from_slice(&all.get(vertex)).as_vec3()).collect()))
@@ -124,8 +124,8 @@ fn triangles(indices: Option<Accessor<1>>, vertices: usize, mode: Mode) -> Resul
     Ok(triangles)
 }
 
-/// Renumbers the vertices that the triangles use, and returns their old numbers.
-/// Many primitives may share one long accessor, so the cost must not depend on its length.
+/// Renumbers the vertices that the triangles use, and returns their old numbers. Many primitives may share one long
+/// accessor, so the cost must not depend on the accessor's length.
 fn keep_used(triangles: &mut [[u32; 3]], vertices: usize) -> Vec<usize> {
     let mut used = Vec::new();
     let mut renumbered = FxHashMap::with_capacity_and_hasher(vertices.min(3 * triangles.len()), Default::default());

@@ -1,4 +1,5 @@
-//! A Rhino file's blocks. This places those that the decoder gives up on. It drops one whole if a member is a text dot or a revolved surface.
+//! A Rhino file's blocks. The decoder drops a whole block if one member is a text dot or a revolved surface, so this
+//! module places such blocks itself.
 
 use super::tables::table;
 use anyhow::Result;
@@ -23,16 +24,16 @@ struct Definition {
 struct Occurrence {
     source_uuid: String,
     definition_uuid: String,
-    /// Rows, in millimetres.
+    /// Row-major, in millimetres.
     transform: [[f64; 4]; 4],
     parent_definition_uuids: Vec<String>,
     visible: bool,
 }
 
-/// An object of a block, in one of its places.
+/// An object of a block, in one of its placements.
 pub(super) struct Member {
     pub id: String,
-    /// From the instance that stands in the model inward.
+    /// The nested instances that hold the object, outermost first.
     pub instances: Vec<String>,
     pub placed: DAffine3,
     pub is_visible: bool,
@@ -65,7 +66,7 @@ impl Blocks {
         Some(crate::file::printable(&self.definitions.get(&self.instance(id)?.definition_uuid)?.name))
     }
 
-    /// The members of each instance in the model that `is_missing`.
+    /// The members of each top-level instance for which `is_missing` holds.
     pub fn members(&self, is_missing: impl Fn(&str) -> bool) -> Result<Vec<Member>> {
         let roots = self
             .occurrences
@@ -103,7 +104,7 @@ impl Blocks {
     }
 }
 
-/// The file with an empty table of blocks, in which the decoder reads each member as an object of its own.
+/// A copy of the file with an empty block table, in which the decoder reads each member as an object of its own.
 pub(super) fn without_blocks(bytes: &[u8]) -> Option<Vec<u8>> {
     let version: u32 = std::str::from_utf8(bytes.get(24..HEADER_BYTES)?).ok()?.trim().parse().ok()?;
     let width = if version < 50 { 4 } else { 8 };

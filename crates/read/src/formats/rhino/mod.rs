@@ -31,14 +31,14 @@ const LOSSES: [&str; 6] = [
 const DROPPED_BLOCK: [&str; 2] = ["instance expansion rejected", "did not decode"];
 const HOW_TO_SAVE: &str = "in Rhino, set a viewport to Shaded or Rendered and save again with `Save small` off";
 
-/// One object, in one place.
+/// One object, in one placement.
 struct Object {
     id: String,
-    /// From the instance that stands in the model inward.
+    /// The nested block instances that hold the object, outermost first.
     instances: Vec<String>,
     is_visible: bool,
     primitive: Primitive,
-    /// In millimetres.
+    /// The object's transform, in millimetres.
     placed: DAffine3,
 }
 

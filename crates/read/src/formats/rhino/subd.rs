@@ -1,4 +1,4 @@
-//! Rhino stores a SubD as its cage alone, so it is meshed here, by the rules of Catmull and Clark with creases.
+//! Rhino stores only a SubD's control cage, so this module meshes it by Catmull–Clark subdivision with creases.
 
 use crate::formats::source::Primitive;
 use crate::limits;
@@ -12,7 +12,7 @@ const MAX_LEVELS: usize = 4;
 /// A surface with this many faces is not divided again.
 const FINE_ENOUGH: usize = 20_000;
 
-/// The decoder shows its cage only by serialising it.
+/// A copy of the decoder's cage, whose contents can be reached only by serialising it.
 #[derive(Deserialize)]
 struct Stored {
     vertices: Vec<StoredVertex>,
@@ -92,7 +92,8 @@ impl Mean {
 }
 
 impl Cage {
-    /// Into quads. The old vertices keep their numbers; those of the faces follow, and then those of the edges.
+    /// Subdivides once, into quads. The old vertices keep their numbers; the face points follow,
+    /// and then the edge points.
     fn divided(&self) -> Self {
         let (count, point) = (self.points.len(), |vertex: &u32| self.points[*vertex as usize]);
         let middles: Vec<DVec3> =

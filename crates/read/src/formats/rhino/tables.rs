@@ -11,11 +11,11 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, de::DeserializeOwned};
 
-/// Where an object's material comes from, unless from its layer.
+/// Values of `material_source`. With any other, an object's material comes from its layer.
 const FROM_OBJECT: u8 = 1;
 const FROM_PARENT: u8 = 3;
 const DEEPEST_LAYER: usize = 64;
-/// Moissanite's is 2.65. Plug-ins write higher indices to make Rhino's viewport sparkle.
+/// The highest index that is believed. Moissanite's is 2.65; plug-ins write more to make Rhino's viewport sparkle.
 const MAX_IOR: f32 = 2.7;
 
 #[derive(Deserialize)]
@@ -41,7 +41,7 @@ struct Attributes {
 struct RhinoMaterial {
     archive_index: Option<i32>,
     name: String,
-    /// In hexadecimal, as is `transparent`.
+    /// A colour in hexadecimal, as is `transparent`.
     diffuse: String,
     transparent: String,
     index_of_refraction: f32,
@@ -68,11 +68,11 @@ pub(super) struct Tables {
 
 pub(super) struct Described {
     pub name: String,
-    /// The innermost block that it is in.
+    /// The innermost block that holds the object.
     pub block: String,
-    /// With the layers above it, as Rhino writes them.
+    /// The object's layer, as a path through its parent layers in Rhino's `a::b` form.
     pub layer: String,
-    /// Its place in [`Tables::materials`].
+    /// The index of the object's material in [`Tables::materials`].
     pub material: usize,
     pub is_visible: bool,
 }
@@ -96,14 +96,14 @@ impl Tables {
         })
     }
 
-    /// The file's, and last the one for objects that have none.
+    /// The file's materials, followed by a default one for objects that have none.
     pub fn materials(&self) -> Vec<Material> {
         self.materials.iter().map(convert).chain([Material::default()]).collect()
     }
 
     pub fn describe(&self, id: &str, instances: &[String]) -> Described {
         let ids = std::iter::once(id).chain(instances.iter().rev().map(|id| &**id));
-        // From the object itself out to the instance that stands in the model.
+        // The attributes of the object itself, then of each instance out to the top-level one.
         let chain: Vec<&Attributes> = ids.filter_map(|id| self.objects.get(id)).collect();
         let wearer = chain.iter().find(|object| object.material_source != FROM_PARENT).or(chain.last());
         let index = wearer.and_then(|object| match object.material_source {
@@ -111,10 +111,11 @@ impl Tables {
             _ => self.layers_of(object).next().map(|layer| layer.material_index),
         });
         let material = self.materials.iter().position(|own| index.is_some() && own.archive_index == index);
-        // A block may hold a setting and its stone, each on its own layer. Most hold things on the first layer.
+        // Prefer the innermost layer: a block may hold a setting and its stone, each on its own. Skip layer 0, where
+        // most blocks keep their members.
         let layered = chain.iter().find(|object| object.layer_index != 0).or(chain.last());
         let mut path: Vec<&str> = layered.iter().flat_map(|own| self.layers_of(own)).map(|own| &*own.name).collect();
-        // One block of a stone may stand on `Rubies` and on `Sapphires`.
+        // Let an instance's layer name the gem: one block of a stone may be placed on `Rubies` and on `Sapphires`.
         let names_gem = |name: &&str| Words::of(name).gem().is_some();
         if !path.iter().any(names_gem) {
             path.extend(chain.iter().flat_map(|own| self.layers_of(own)).map(|own| &*own.name).find(names_gem));
@@ -129,7 +130,7 @@ impl Tables {
         }
     }
 
-    /// Its own, and then those above that.
+    /// An object's own layer, then that layer's ancestors.
     fn layers_of(&self, object: &Attributes) -> impl Iterator<Item = &Layer> {
         let own = self.layers.iter().find(|layer| layer.archive_index == object.layer_index);
         let above = |layer: &&Layer| {
