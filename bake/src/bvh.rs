@@ -35,12 +35,13 @@ pub struct Bvh {
 }
 
 /// Builds with PLOC, then optimises by reinsertion. obvhs' ready-made builder reads a clock, which a browser lacks.
-fn built(boxes: &[Aabb], effort: BvhBuildParams) -> Bvh2 {
+fn build_ploc(boxes: &[Aabb], effort: BvhBuildParams) -> Bvh2 {
     const MAX_IN_A_LEAF: u32 = 4;
     const NODE_COST: f32 = 1.5;
-    let BvhBuildParams { ploc_search_distance: reach, sort_precision, search_depth_threshold: depth, .. } = effort;
+    let BvhBuildParams { ploc_search_distance, sort_precision, search_depth_threshold: depth, .. } = effort;
     let numbers = (0..boxes.len() as u32).collect();
-    let mut tree = PlocBuilder::with_capacity(boxes.len()).build(reach, boxes, numbers, sort_precision, depth);
+    let mut tree =
+        PlocBuilder::with_capacity(boxes.len()).build(ploc_search_distance, boxes, numbers, sort_precision, depth);
     let (mut optimiser, share) = (ReinsertionOptimizer::default(), effort.reinsertion_batch_ratio);
     optimiser.run(&mut tree, share, None);
     collapse(&mut tree, MAX_IN_A_LEAF, NODE_COST);
@@ -79,8 +80,8 @@ impl Bvh {
     /// Joins subtrees under a full binary tree, whose child `n` lies at row `2n` and has the
     /// children `2n + 2` and `2n + 3`.
     fn joined(parts: &[Self]) -> Self {
-        let forks = parts.len() - 2;
-        let mut rows = vec![Vec4::ZERO; 2 * (forks + parts.len())];
+        let inner_nodes = parts.len() - 2;
+        let mut rows = vec![Vec4::ZERO; 2 * (inner_nodes + parts.len())];
         let first_triangle_row = rows.len() + parts.iter().map(|part| part.first_triangle_row).sum::<usize>();
         rows.reserve(parts.iter().map(|part| part.rows.len()).sum());
         let link = |rows: &mut [Vec4], child: usize, node: usize| {
@@ -88,7 +89,7 @@ impl Bvh {
             rows[2 * child + 1] = rows[node + 1].max(rows[node + 3]).with_w(0.0);
         };
         let mut triangles_row = first_triangle_row;
-        for (part, child) in parts.iter().zip(forks..) {
+        for (part, child) in parts.iter().zip(inner_nodes..) {
             let root = rows.len();
             for &[low, high] in part.rows[..part.first_triangle_row].as_chunks().0 {
                 let moved = if high.w == 0.0 { root } else { triangles_row - part.first_triangle_row };
@@ -97,17 +98,17 @@ impl Bvh {
             link(&mut rows, child, root);
             triangles_row += 3 * part.order.len();
         }
-        (0..forks).rev().for_each(|child| link(&mut rows, child, 4 * child + 4));
+        (0..inner_nodes).rev().for_each(|child| link(&mut rows, child, 4 * child + 4));
         parts.iter().for_each(|part| rows.par_extend(&part.rows[part.first_triangle_row..]));
         Self { rows, first_triangle_row, order: parts.iter().flat_map(|part| &part.order).copied().collect() }
     }
 
-    fn in_one_part(faces: &[([Vec3; 3], Vec4)], most_depth: u32) -> Self {
+    fn in_one_part(faces: &[([Vec3; 3], Vec4)], max_depth: u32) -> Self {
         let boxes: Vec<Aabb> = faces.iter().map(|(corners, _)| Aabb::from_points(&corners.map(Vec3A::from))).collect();
         let effort =
             if faces.len() < 20_000 { BvhBuildParams::medium_build() } else { BvhBuildParams::fastest_build() };
-        let mut tree = built(&boxes, effort);
-        limit_depth(&mut tree.nodes, most_depth);
+        let mut tree = build_ploc(&boxes, effort);
+        limit_depth(&mut tree.nodes, max_depth);
         // The builder may move the root's children, but traversal starts at the first pair of nodes.
         tree.reorder_in_stack_traversal_order();
 
@@ -166,7 +167,7 @@ fn halved(places: &mut [(Vec3, u32)]) -> [&mut [(Vec3, u32)]; 2] {
 }
 
 /// Rebalances the subtrees that exceed the depth limit, as low in the tree as possible, and leaves the rest alone.
-fn limit_depth(nodes: &mut [Bvh2Node], most_depth: u32) {
+fn limit_depth(nodes: &mut [Bvh2Node], max_depth: u32) {
     let children = |node: &Bvh2Node| (!node.is_leaf()).then(|| [0, 1].map(|side| node.first_index as usize + side));
     let downward = |nodes: &[Bvh2Node], root: usize| {
         let (mut found, mut pending) = (Vec::new(), vec![root]);
@@ -182,16 +183,16 @@ fn limit_depth(nodes: &mut [Bvh2Node], most_depth: u32) {
             (heights[node], leaves[node]) = (1 + heights[left].max(heights[right]), leaves[left] + leaves[right]);
         }
     }
-    let mut pending = vec![(0, most_depth)];
+    let mut pending = vec![(0, max_depth)];
     while let Some((node, room)) = pending.pop() {
         let Some(pair) = children(&nodes[node]).filter(|_| heights[node] > room) else { continue };
         if pair.iter().all(|&child| leaves[child].next_power_of_two().ilog2() < room) {
             pending.extend(pair.map(|child| (child, room - 1)));
             continue;
         }
-        let (ends, forks): (Vec<_>, Vec<_>) =
+        let (ends, inner_nodes): (Vec<_>, Vec<_>) =
             downward(nodes, node).into_iter().map(|node| nodes[node]).partition(Bvh2Node::is_leaf);
-        nodes[node] = balanced(nodes, &ends, &mut forks.iter().map(|fork| fork.first_index));
+        nodes[node] = balanced(nodes, &ends, &mut inner_nodes.iter().map(|inner| inner.first_index));
     }
 }
 

@@ -17,17 +17,17 @@ const IN_PLANE: f64 = 1e-7;
 /// How many edges are tried as the plane of each split.
 const CANDIDATES: usize = 12;
 /// Below this many triangles, handing work to another thread costs more than it saves.
-const SHARED_ABOVE: usize = 24;
+const PARALLEL_ABOVE: usize = 24;
 
 /// A polygon's vertex, and the facet edge (an index into `Builder::edge_normals`), if any, from
 /// there to the next vertex.
-type Corner = (DVec3, Option<u32>);
+type PolygonVertex = (DVec3, Option<u32>);
 
 /// A convex part of a triangle.
 #[derive(Clone)]
 struct FacetPolygon {
     facet: u32,
-    corners: SmallVec<[Corner; 6]>,
+    corners: SmallVec<[PolygonVertex; 6]>,
 }
 
 enum Choice {
@@ -37,7 +37,7 @@ enum Choice {
 
 /// A square block of cells in one cube face.
 #[derive(Clone, Copy)]
-struct Block {
+struct CellBlock {
     face: usize,
     corner: [u32; 2],
     width: u32,
@@ -53,7 +53,7 @@ struct Builder<'a> {
 pub(super) fn build(mesh: &GemMesh, size: u32) -> (Vec<u32>, Vec<Vec4>) {
     let mut builder = Builder { size, planes: mesh.planes(), edge_normals: Vec::new() };
     let pieces = builder.pieces(mesh);
-    let blocks: Vec<(Block, Choice)> = (0..6)
+    let blocks: Vec<(CellBlock, Choice)> = (0..6)
         .into_par_iter()
         .flat_map_iter(|face| {
             let [middle, right, down] = cube::FACES[face].map(|axis| axis.as_dvec3());
@@ -63,14 +63,14 @@ pub(super) fn build(mesh: &GemMesh, size: u32) -> (Vec<u32>, Vec<Vec4>) {
                 before
             });
             let mut blocks = Vec::new();
-            builder.divide(Block { face, corner: [0, 0], width: size }, inside, &mut blocks);
+            builder.divide(CellBlock { face, corner: [0, 0], width: size }, inside, &mut blocks);
             blocks
         })
         .collect();
 
-    let mut table = Entries { builder: &builder, entries: mesh.planes().to_vec(), known: FxHashMap::default() };
+    let mut table = EntryTable { builder: &builder, entries: mesh.planes().to_vec(), known: FxHashMap::default() };
     let mut cells = vec![0; cube::texel_count(size)];
-    for (Block { face, corner: [x, y], width }, choice) in blocks {
+    for (CellBlock { face, corner: [x, y], width }, choice) in blocks {
         let number = table.number(&choice);
         for row in y..y + width {
             let start = ((face as u32 * size + row) * size + x) as usize;
@@ -109,7 +109,7 @@ impl Builder<'_> {
         pieces
     }
 
-    fn divide(&self, block: Block, pieces: Vec<FacetPolygon>, done: &mut Vec<(Block, Choice)>) {
+    fn divide(&self, block: CellBlock, pieces: Vec<FacetPolygon>, done: &mut Vec<(CellBlock, Choice)>) {
         if block.width == 1 || one_facet(&pieces) {
             return done.push((block, self.choose(pieces, 0)));
         }
@@ -119,12 +119,12 @@ impl Builder<'_> {
         let [x, y] = block.corner;
         let divide_row = |y_of_row, pieces, done: &mut Vec<_>| {
             for (x_of_part, part) in [x, x + width].into_iter().zip(cut(pieces, border(right, x + width))) {
-                self.divide(Block { corner: [x_of_part, y_of_row], width, ..block }, part, done);
+                self.divide(CellBlock { corner: [x_of_part, y_of_row], width, ..block }, part, done);
             }
         };
-        let shared = pieces.len() > SHARED_ABOVE;
+        let is_parallel = pieces.len() > PARALLEL_ABOVE;
         let [upper, lower] = cut(pieces, border(down, y + width));
-        if shared {
+        if is_parallel {
             let mut later = Vec::new();
             rayon::join(|| divide_row(y, upper, done), || divide_row(y + width, lower, &mut later));
             done.append(&mut later);
@@ -213,13 +213,13 @@ impl FacetPolygon {
 }
 
 /// The entry table under construction. Splits are deduplicated, so the cells along one edge share an entry.
-struct Entries<'a> {
+struct EntryTable<'a> {
     builder: &'a Builder<'a>,
     entries: Vec<Vec4>,
     known: FxHashMap<(u32, [u32; 2]), u32>,
 }
 
-impl Entries<'_> {
+impl EntryTable<'_> {
     fn number(&mut self, choice: &Choice) -> u32 {
         let (edge, sides) = match choice {
             Choice::Facet(facet) => return *facet,

@@ -122,9 +122,9 @@ impl FacetMap {
                 break;
             }
             *(if height > 0.0 { &mut outside } else { &mut inside }) = distance;
-            let meeting = gap / approach;
-            let trusted = approach > 0.0 && meeting > inside && meeting < outside;
-            distance = if trusted { meeting } else { inside.midpoint(outside) };
+            let t_plane = gap / approach;
+            let trusted = approach > 0.0 && t_plane > inside && t_plane < outside;
+            distance = if trusted { t_plane } else { inside.midpoint(outside) };
         }
         (distance, plane)
     }

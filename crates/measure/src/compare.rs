@@ -153,14 +153,17 @@ pub fn compare(
         let shot = shot.drawing();
         film.restart();
         shot.accumulate(&camera, &mut film, settings.sampling.samples, &mut |_| {})?;
-        let tamed = tamed(&film)?;
+        let tone_mapped = tone_mapped(&film)?;
         let picture = shot.read_picture(&film, &settings.developing)?;
         let mask = stone_pixels(scene, &film)?;
-        let (true_tamed, true_picture) = truth.get_or_insert_with(|| (tamed.clone(), picture.clone()));
+        let (true_tone_mapped, true_picture) = truth.get_or_insert_with(|| (tone_mapped.clone(), picture.clone()));
 
-        let difference: Vec<f32> =
-            tamed.iter().zip(&*true_tamed).map(|(got, want)| (got - want).abs().element_sum() / 3.0).collect();
-        let brightness: Vec<f32> = true_tamed.iter().map(|want| want.element_sum() / 3.0).collect();
+        let difference: Vec<f32> = tone_mapped
+            .iter()
+            .zip(&*true_tone_mapped)
+            .map(|(got, want)| (got - want).abs().element_sum() / 3.0)
+            .collect();
+        let brightness: Vec<f32> = true_tone_mapped.iter().map(|want| want.element_sum() / 3.0).collect();
         let error = 100.0 * mean_on(&mask, &difference) / mean_on(&mask, &brightness).max(1e-12);
         let flip = flip(&picture, true_picture).map(|map| mean_on(&mask, &map));
         trials.push(Trial {
@@ -177,7 +180,7 @@ pub fn compare(
 }
 
 /// The film under Reinhard's curve, x / (1 + x), which keeps a few highlights from dominating an error.
-pub(crate) fn tamed(film: &Film) -> Result<Vec<Vec3>> {
+pub(crate) fn tone_mapped(film: &Film) -> Result<Vec<Vec3>> {
     Ok(film.read()?.into_iter().map(|pixel| pixel.truncate() / (1.0 + pixel.truncate())).collect())
 }
 

@@ -1,6 +1,6 @@
 //! Where the light that a stone shows comes from.
 
-use super::scope::{Reading, Scope, Sitting};
+use super::scope::{Quantity, Scope, Specimen};
 use anyhow::Result;
 use gemcube_core::Renderer;
 use gemcube_model::Shape;
@@ -27,8 +27,8 @@ impl Shares {
     }
 
     pub async fn face_up_async(renderer: &Renderer, shape: &Arc<Shape>, ior: f32) -> Result<Self> {
-        let sitting = |_| Ok(Sitting { shape: shape.clone(), tilt: DVec2::ZERO });
-        Ok(Scope { renderer, ior }.read(Reading::LightReturn, Scope::FINE, 1, sitting, &mut |_| {}).await?[0].into())
+        let specimen = |_| Ok(Specimen { shape: shape.clone(), tilt: DVec2::ZERO });
+        Ok(Scope { renderer, ior }.read(Quantity::LightReturn, Scope::FINE, 1, specimen, &mut |_| {}).await?[0].into())
     }
 
     /// Each class's name, its colour on the map as CSS, and its share.

@@ -7,7 +7,7 @@ use gemcube_bake::{GemMesh, internal::Bvh};
 use glam::Vec3;
 
 /// A path ends when its throughput falls below this, as in `light.wgsl`.
-const SPENT: f32 = 0.003;
+const MIN_THROUGHPUT: f32 = 0.003;
 
 /// A stone's triangles, to be intersected from outside and from inside.
 pub struct Solid {
@@ -44,7 +44,7 @@ impl Solid {
         let (mut hits, mut kept) = (Vec::new(), 1.0);
         for bounce in 0..=bounces {
             let (tree, ratio) = if bounce == 0 { (&self.outside, ior.recip()) } else { (&self.inside, ior) };
-            let Some((distance, plane)) = tree.exit(point, direction).filter(|_| kept >= SPENT) else { break };
+            let Some((distance, plane)) = tree.exit(point, direction).filter(|_| kept >= MIN_THROUGHPUT) else { break };
             point += direction * distance;
             let ahead = plane.truncate();
             let (reflected, refracted) = (direction.reflect(ahead), direction.refract(-ahead, ratio));

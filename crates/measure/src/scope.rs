@@ -27,7 +27,7 @@ pub struct Scope<'a> {
 }
 
 /// A stone on the tray.
-pub struct Sitting {
+pub struct Specimen {
     pub shape: Arc<Shape>,
     /// In degrees, about its length and about its width.
     pub tilt: DVec2,
@@ -35,7 +35,7 @@ pub struct Sitting {
 
 /// What a pixel measures.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reading {
+pub enum Quantity {
     /// One of the Light Return map's four colours, which are counted as contrast, direct, indirect and leakage.
     LightReturn,
     /// Three brightnesses: under a uniform upper hemisphere, under a cosine-weighted one, and from the viewer's head.
@@ -53,74 +53,74 @@ impl Scope<'_> {
     /// many more stones are done.
     pub async fn read(
         &self,
-        reading: Reading,
+        quantity: Quantity,
         cell: u32,
         count: usize,
-        sitting: impl Fn(usize) -> Result<Sitting> + Sync,
+        specimen: impl Fn(usize) -> Result<Specimen> + Sync,
         progress: &mut dyn FnMut(usize),
     ) -> Result<Vec<Vec4>> {
-        let settings = self.settings(reading)?;
+        let settings = self.settings(quantity)?;
         let mut means = Vec::with_capacity(count);
         // A software adapter takes seconds over a full tray, and progress should show sooner.
         let most = if self.renderer.context().gpu.is_software() { TRAY_CELLS } else { TRAY_CELLS * TRAY_CELLS };
         while means.len() < count {
             let numbers = means.len()..count.min(means.len() + most);
-            let sittings = numbers.into_par_iter().map(&sitting).collect::<Result<Vec<_>>>()?;
-            let (scene, camera, cells) = tray(&sittings, OFF_GRID_PIXELS / f64::from(cell));
+            let specimens = numbers.into_par_iter().map(&specimen).collect::<Result<Vec<_>>>()?;
+            let (scene, camera, cells) = tray(&specimens, OFF_GRID_PIXELS / f64::from(cell));
             let mut film = self.renderer.context().film(cells * cell);
             self.renderer.prepare(&scene, &settings)?.drawing().add_sample(&camera, &mut film);
             let pixels = film.read_async().await?;
             let (cell, columns) = (cell as usize, cells.x as usize);
-            means.par_extend((0..sittings.len()).into_par_iter().map(|number| {
+            means.par_extend((0..specimens.len()).into_par_iter().map(|number| {
                 let rows = pixels.chunks(cell).skip(number / columns * columns * cell + number % columns);
-                reading.mean(rows.step_by(columns).take(cell).flatten())
+                quantity.mean(rows.step_by(columns).take(cell).flatten())
             }));
-            progress(sittings.len());
+            progress(specimens.len());
         }
         Ok(means)
     }
 
     /// The face-up Light Return map, with the stone centred, and with the size, samples and backdrop of `like`.
     pub fn map(&self, shape: &Arc<Shape>, like: &Settings) -> Result<(Shot, Camera)> {
-        let (scene, mut camera, _) = tray(&[Sitting { shape: shape.clone(), tilt: DVec2::ZERO }], DVec2::ZERO);
+        let (scene, mut camera, _) = tray(&[Specimen { shape: shape.clone(), tilt: DVec2::ZERO }], DVec2::ZERO);
         let narrow = like.sampling.size.aspect().min(1.0);
         camera.fov_degrees = 2.0 * ((camera.fov_degrees.to_radians() / 2.0).tan() / narrow).atan().to_degrees();
-        let mut settings = self.settings(Reading::LightReturn)?;
+        let mut settings = self.settings(Quantity::LightReturn)?;
         (settings.sampling, settings.backdrop) = (like.sampling.clone(), like.backdrop.clone());
         Ok((self.renderer.prepare(&scene, &settings)?, camera))
     }
 
-    fn settings(&self, reading: Reading) -> Result<Settings> {
+    fn settings(&self, quantity: Quantity) -> Result<Settings> {
         let mut settings = Settings::default();
         (settings.tracing.tracer, settings.tracing.bounces) = (Tracer::Exact, 18);
         (settings.materials.ior, settings.materials.dispersion) = (Some(Ior::Single(self.ior)), Some(0.0));
         settings.backdrop.background = Background::Transparent;
         settings.light.env = HEMISPHERE.into();
         // Only `Brightness` samples the environment.
-        let size = if reading == Reading::Brightness { 128 } else { 1 };
+        let size = if quantity == Quantity::Brightness { 128 } else { 1 };
         self.renderer.set_environment(HEMISPHERE, &Environment::from_fn(size, hemisphere))?;
-        settings.tracing.mode = match reading {
-            Reading::LightReturn => Mode::LightReturn,
-            Reading::Brightness => Mode::Beauty,
-            Reading::Window => Mode::Window,
+        settings.tracing.mode = match quantity {
+            Quantity::LightReturn => Mode::LightReturn,
+            Quantity::Brightness => Mode::Beauty,
+            Quantity::Window => Mode::Window,
         };
         Ok(settings)
     }
 }
 
 /// Lays the stones out in cells that are 1 wide. Returns the scene, its camera, and the numbers of columns and rows.
-fn tray(sittings: &[Sitting], offset: DVec2) -> (gemcube_core::Scene, Camera, UVec2) {
-    let columns = sittings.len().min(TRAY_CELLS);
-    let cells = UVec2::new(columns as u32, sittings.len().div_ceil(columns) as u32);
-    let mut scene = Scene::of_stone(sittings[0].shape.clone(), Gem::diamond());
+fn tray(specimens: &[Specimen], offset: DVec2) -> (gemcube_core::Scene, Camera, UVec2) {
+    let columns = specimens.len().min(TRAY_CELLS);
+    let cells = UVec2::new(columns as u32, specimens.len().div_ceil(columns) as u32);
+    let mut scene = Scene::of_stone(specimens[0].shape.clone(), Gem::diamond());
     let first = scene.stones.remove(0);
-    for (number, sitting) in sittings.iter().enumerate() {
-        if !Arc::ptr_eq(&sitting.shape, &scene.shapes[scene.shapes.len() - 1]) {
-            scene.shapes.push(sitting.shape.clone());
+    for (number, specimen) in specimens.iter().enumerate() {
+        if !Arc::ptr_eq(&specimen.shape, &scene.shapes[scene.shapes.len() - 1]) {
+            scene.shapes.push(specimen.shape.clone());
         }
         let cell = DVec2::new((number % columns) as f64, (number / columns) as f64);
         let place = cell + 0.5 - cells.as_dvec2() / 2.0 + offset;
-        let world_from_shape = DAffine3::from_translation(DVec3::new(place.x, 0.0, place.y)) * sitting.in_cell();
+        let world_from_shape = DAffine3::from_translation(DVec3::new(place.x, 0.0, place.y)) * specimen.in_cell();
         scene.stones.push(Stone { shape: scene.shapes.len() - 1, world_from_shape, ..first.clone() });
     }
     let height = 4.0;
@@ -130,7 +130,7 @@ fn tray(sittings: &[Sitting], offset: DVec2) -> (gemcube_core::Scene, Camera, UV
     (gemcube_core::Scene::from_model(scene), camera, cells)
 }
 
-impl Sitting {
+impl Specimen {
     /// The stone's transform: table up, length along X, tilted, and then centred in a cell about the origin.
     fn in_cell(&self) -> DAffine3 {
         let (mesh, Axes { up, along, .. }) = (&self.shape.mesh, self.shape.axes);
@@ -143,7 +143,7 @@ impl Sitting {
     }
 }
 
-impl Reading {
+impl Quantity {
     fn mean<'a>(self, pixels: impl Iterator<Item = &'a Vec4>) -> Vec4 {
         let value = |pixel: &Vec4| match self {
             Self::LightReturn if pixel.truncate() == Vec3::ZERO => Vec4::W,

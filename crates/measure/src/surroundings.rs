@@ -1,6 +1,6 @@
 //! How close `none` and `baked` surroundings come to `traced`, for stones and metal apart.
 
-use crate::compare::{mean_on, tamed};
+use crate::compare::{mean_on, tone_mapped};
 use anyhow::Result;
 use gemcube_core::internal::{RendererInternals, SceneInternals, ShotInternals};
 use gemcube_core::{Renderer, Scene, Settings};
@@ -45,7 +45,7 @@ pub fn compare(renderer: &Renderer, scene: &Scene, settings: &Settings, samples:
             &mut |_| {},
         )?;
         shot.denoise(&mut film);
-        let pixels = tamed(&film)?;
+        let pixels = tone_mapped(&film)?;
         let truth = truth.get_or_insert_with(|| pixels.clone());
         let difference: Vec<f32> =
             pixels.iter().zip(&*truth).map(|(got, want)| (got - want).abs().element_sum()).collect();

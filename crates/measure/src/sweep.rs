@@ -1,6 +1,6 @@
 //! Tries a stone at every pair of crown and pavilion angles, by tangent-ratio scaling.
 
-use super::scope::{Reading, Scope, Sitting};
+use super::scope::{Quantity, Scope, Specimen};
 use anyhow::{Context, Result, ensure};
 use gemcube_model::{
     Shape, choice,
@@ -32,8 +32,8 @@ choice! {
 }
 
 impl Objective {
-    fn reading(self) -> Reading {
-        if matches!(self, Self::Direct | Self::Returned) { Reading::LightReturn } else { Reading::Brightness }
+    fn quantity(self) -> Quantity {
+        if matches!(self, Self::Direct | Self::Returned) { Quantity::LightReturn } else { Quantity::Brightness }
     }
 
     fn score(self, reading: Vec4) -> f32 {
@@ -97,13 +97,13 @@ impl Sweep {
         let grid = crowns.iter().flat_map(|&crown| pavilions.iter().map(move |&pavilion| (crown, pavilion)));
         let pairs: Vec<(f64, f64)> = [(own_crown, own_pavilion)].into_iter().chain(grid).collect();
 
-        let sitting = |number: usize| {
+        let specimen = |number: usize| {
             let (crown, pavilion) = pairs[number];
             let shape = Scaling::to_angles(&now, Some(crown), Some(pavilion)).shape(shape)?.into();
-            Ok(Sitting { shape, tilt: DVec2::X * plan.tilt_degrees })
+            Ok(Specimen { shape, tilt: DVec2::X * plan.tilt_degrees })
         };
         let readings =
-            pollster::block_on(scope.read(plan.objective.reading(), Scope::COARSE, pairs.len(), sitting, progress))?;
+            pollster::block_on(scope.read(plan.objective.quantity(), Scope::COARSE, pairs.len(), specimen, progress))?;
         let trial = |(&(crown_angle, pavilion_angle), reading)| AnglePair {
             crown_angle,
             pavilion_angle,

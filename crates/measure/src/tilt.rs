@@ -2,7 +2,7 @@
 
 use super::{
     light_return::Shares,
-    scope::{Reading, Scope, Sitting},
+    scope::{Quantity, Scope, Specimen},
 };
 use anyhow::Result;
 use gemcube_model::Shape;
@@ -38,17 +38,18 @@ impl Tilted {
     pub fn curves(
         scope: &Scope,
         shape: &Arc<Shape>,
-        most_degrees: f64,
+        max_degrees: f64,
         progress: &mut dyn FnMut(usize),
     ) -> Result<Vec<Self>> {
-        let degrees = |step: usize| most_degrees * step as f64 / STEPS as f64;
+        let degrees = |step: usize| max_degrees * step as f64 / STEPS as f64;
         let axes = [("length", DVec2::X), ("width", DVec2::Y)];
         let tilts: Vec<_> =
             axes.into_iter().flat_map(|axis| (0..=STEPS).map(move |step| (axis, degrees(step)))).collect();
-        let sitting = |number: usize| Ok(Sitting { shape: shape.clone(), tilt: tilts[number].0.1 * tilts[number].1 });
-        let mut read = |reading| pollster::block_on(scope.read(reading, Scope::COARSE, tilts.len(), sitting, progress));
+        let specimen = |number: usize| Ok(Specimen { shape: shape.clone(), tilt: tilts[number].0.1 * tilts[number].1 });
+        let mut read =
+            |quantity| pollster::block_on(scope.read(quantity, Scope::COARSE, tilts.len(), specimen, progress));
         let (shares, brightness, window) =
-            (read(Reading::LightReturn)?, read(Reading::Brightness)?, read(Reading::Window)?);
+            (read(Quantity::LightReturn)?, read(Quantity::Brightness)?, read(Quantity::Window)?);
         let tilted = |(number, &((about, _), degrees)): (usize, &_)| {
             let [iso, cos, head_shadow, _]: [f32; 4] = brightness[number].into();
             Self { about, degrees, shares: shares[number].into(), iso, cos, window: window[number].x, head_shadow }

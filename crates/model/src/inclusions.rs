@@ -25,11 +25,11 @@ pub enum InclusionSet {
 
 /// One kind of inclusion: its count, its radius as a multiple of the grade's size, its
 /// reflectance, and whether it is flat.
-type Kind = (usize, f32, f32, bool);
+type InclusionKind = (usize, f32, f32, bool);
 
 impl InclusionSet {
     /// The kinds in this set. Balls come before flat inclusions, as the shader requires.
-    fn kinds(self) -> &'static [Kind] {
+    fn kinds(self) -> &'static [InclusionKind] {
         match self {
             Self::Crystals => &[(4, 1.0, 0.1, false), (12, 0.25, 0.7, false), (4, 3.6, 0.8, true)],
             Self::Garden => &[(12, 5.0, 0.3, true), (24, 1.8, 0.5, true)],
@@ -46,7 +46,7 @@ impl InclusionSet {
     }
 }
 
-fn scattered(shape: &Shape, clarity: Clarity, kinds: &[Kind]) -> Vec<Inclusion> {
+fn scattered(shape: &Shape, clarity: Clarity, kinds: &[InclusionKind]) -> Vec<Inclusion> {
     let size = clarity.inclusion_size() * (shape.axes.width / 2.0 / shape.mesh.radius()) as f32;
     if clarity.inclusion_size() == 0.0 {
         return Vec::new();

@@ -22,7 +22,7 @@ const MAX_COLOURS: usize = 256;
 
 /// One solid's mean vertex colour and mean texture colour, which multiply its material's colour.
 #[derive(Clone, Copy)]
-struct Worn {
+struct SolidColour {
     vertices: Vec3,
     /// The texture's mean colour and alpha.
     texture: Vec4,
@@ -31,23 +31,23 @@ struct Worn {
 
 pub(crate) fn assign(source: &mut Source, solids: &mut [Solid]) {
     drop_idle_opacity(&mut source.materials);
-    let mut derived: FxHashMap<usize, Vec<(Worn, usize)>> = FxHashMap::default();
+    let mut derived: FxHashMap<usize, Vec<(SolidColour, usize)>> = FxHashMap::default();
     for solid in solids {
         let mut primitives: Vec<usize> = solid.patches.iter().map(|patch| patch.primitive).collect();
         primitives.sort_unstable();
         primitives.dedup();
         primitives.retain(|&own| !source.primitives[own].colours.is_empty() || !source.primitives[own].uvs.is_empty());
         for primitive in primitives {
-            let worn = measure(source, primitive, &solid.patches);
+            let solid_colour = measure(source, primitive, &solid.patches);
             let original = source.primitives[primitive].material;
             let known = derived.entry(original).or_default();
             let nearest =
-                known.iter().map(|(other, at)| (worn.distance(other), *at)).min_by(|a, b| a.0.total_cmp(&b.0));
+                known.iter().map(|(other, at)| (solid_colour.distance(other), *at)).min_by(|a, b| a.0.total_cmp(&b.0));
             let material = match nearest.filter(|nearest| nearest.0 < ALIKE || known.len() == MAX_COLOURS) {
                 Some((_, material)) => material,
                 None => {
-                    known.push((worn, source.materials.len()));
-                    source.materials.push(worn.applied_to(&source.materials[original]));
+                    known.push((solid_colour, source.materials.len()));
+                    source.materials.push(solid_colour.applied_to(&source.materials[original]));
                     source.materials.len() - 1
                 }
             };
@@ -69,7 +69,7 @@ fn drop_idle_opacity(materials: &mut [Material]) {
     }
 }
 
-fn measure(source: &mut Source, primitive: usize, patches: &[Patch]) -> Worn {
+fn measure(source: &mut Source, primitive: usize, patches: &[Patch]) -> SolidColour {
     let own = || patches.iter().filter(|patch| patch.primitive == primitive).flat_map(|patch| &patch.triangles);
     let sampled: Vec<u32> = own().copied().step_by(own().count().div_ceil(MAX_SAMPLES).max(1)).collect();
     let primitive = &source.primitives[primitive];
@@ -86,7 +86,7 @@ fn measure(source: &mut Source, primitive: usize, patches: &[Patch]) -> Worn {
     if vertices_vary {
         source.note("vertex colours that vary across a solid are not drawn: it gets their mean, unless that is grey");
     }
-    Worn { vertices: vertices.truncate(), texture, covers_all }
+    SolidColour { vertices: vertices.truncate(), texture, covers_all }
 }
 
 fn texel(image: &RgbaImage, uv: Vec2) -> Vec4 {
@@ -114,7 +114,7 @@ fn distance(a: Vec4, b: Vec4) -> f32 {
     (a.map(f32::sqrt) - b.map(f32::sqrt)).abs().max_element()
 }
 
-impl Worn {
+impl SolidColour {
     fn distance(&self, other: &Self) -> f32 {
         let colours = distance(self.vertices.extend(0.0), other.vertices.extend(0.0));
         colours.max(distance(self.texture, other.texture)).max(f32::from(self.covers_all != other.covers_all))

@@ -61,7 +61,7 @@ fn from_picture(decoder: ImageResult<impl ImageDecoder>) -> Result<Environment> 
 }
 
 /// Clamps a texel to a finite, non-negative value. One negative, NaN or infinite texel would spoil every picture.
-fn sound(texel: Vec3) -> Vec3 {
+fn sanitised(texel: Vec3) -> Vec3 {
     texel.map(|channel| if channel > 0.0 { channel.min(1e9) } else { 0.0 })
 }
 
@@ -84,8 +84,9 @@ fn look_up(picture: &Rgb32FImage, direction: Vec3) -> Vec3 {
     let (width, height) = (picture.width() as i32, picture.height() as i32);
     let place = uv * Vec2::new(width as f32, height as f32) - 0.5;
     let (corner, part) = (place.floor().as_ivec2(), place - place.floor());
-    let pixel =
-        |x: i32, y: i32| sound(picture.get_pixel(x.rem_euclid(width) as u32, y.clamp(0, height - 1) as u32).0.into());
+    let pixel = |x: i32, y: i32| {
+        sanitised(picture.get_pixel(x.rem_euclid(width) as u32, y.clamp(0, height - 1) as u32).0.into())
+    };
     let row = |y| pixel(corner.x, y).lerp(pixel(corner.x + 1, y), part.x);
     row(corner.y).lerp(row(corner.y + 1), part.y)
 }
@@ -124,7 +125,7 @@ fn from_ktx2(bytes: &[u8]) -> Result<Environment> {
 }
 
 fn unpacked<T: bytemuck::Pod>(data: &[u8], colour: impl Fn(T) -> Vec3) -> Vec<Vec3> {
-    data.chunks_exact(size_of::<T>()).map(|texel| sound(colour(bytemuck::pod_read_unaligned(texel)))).collect()
+    data.chunks_exact(size_of::<T>()).map(|texel| sanitised(colour(bytemuck::pod_read_unaligned(texel)))).collect()
 }
 
 #[cfg(test)]

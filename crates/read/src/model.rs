@@ -14,13 +14,13 @@ use std::sync::OnceLock;
 
 /// A model file, read and sorted into stones and props.
 pub struct Model {
-    sorted: Sorted,
+    classified: Classified,
     /// The model classified in each of the file's material variants, on first use.
-    variants: Vec<OnceLock<Sorted>>,
+    variants: Vec<OnceLock<Classified>>,
 }
 
 /// A model with one set of materials, classified into parts.
-struct Sorted {
+struct Classified {
     source: Source,
     parts: Parts,
 }
@@ -32,29 +32,32 @@ impl Model {
         drop(bytes);
         source.check_size()?;
         name_a_lone_opaque_gem(&mut source);
-        Ok(Self { variants: source.variants.iter().map(|_| OnceLock::new()).collect(), sorted: Sorted::new(source)? })
+        Ok(Self {
+            variants: source.variants.iter().map(|_| OnceLock::new()).collect(),
+            classified: Classified::new(source)?,
+        })
     }
 
     /// The scene, with some parts forced to be stones (`true`) or not (`false`). Later roles win.
     /// Parts are selected as by [`Scene::parts_matching`].
     pub fn scene(&self, roles: &[(String, bool)]) -> Result<Scene> {
-        self.sorted.scene(roles)
+        self.classified.scene(roles)
     }
 
     /// Like [`Self::scene`], in one of the file's material variants. An exact name wins; otherwise case is ignored.
     pub fn variant_scene(&self, name: &str, roles: &[(String, bool)]) -> Result<Scene> {
-        let names = &self.sorted.source.variants;
+        let names = &self.classified.source.variants;
         let loosely = || names.iter().position(|own| own.to_lowercase() == name.trim().to_lowercase());
         let unknown = || error!(NotFound, "no variant is called {name:?}: the model has {names:?}");
         let variant = names.iter().position(|own| own == name).or_else(loosely).ok_or_else(unknown)?;
-        let sorted = match self.variants[variant].get() {
-            Some(sorted) => sorted,
+        let classified = match self.variants[variant].get() {
+            Some(classified) => classified,
             None => {
-                let sorted = guarded(|| Sorted::new(self.sorted.source.in_variant(variant)))?;
-                self.variants[variant].get_or_init(|| sorted)
+                let classified = guarded(|| Classified::new(self.classified.source.in_variant(variant)))?;
+                self.variants[variant].get_or_init(|| classified)
             }
         };
-        sorted.scene(roles)
+        classified.scene(roles)
     }
 
     pub(crate) fn has_variants(&self) -> bool {
@@ -62,7 +65,7 @@ impl Model {
     }
 }
 
-impl Sorted {
+impl Classified {
     fn new(mut source: Source) -> Result<Self> {
         let mut solids = solid::find(&mut source)?;
         let notes: String = source.notes.iter().map(|note| format!("; {note}")).collect();

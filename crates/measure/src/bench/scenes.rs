@@ -6,9 +6,9 @@ use gemcube_model::{Gem, HalfSpaces, METALS, Mesh, Prop, Scene, Stone, Surface, 
 use glam::{DAffine3, DQuat, DVec2, DVec3};
 use std::{f64::consts::TAU, sync::Arc};
 
-type Make = fn() -> Result<Scene>;
+type BuildScene = fn() -> Result<Scene>;
 
-pub static SCENES: [(&str, Make); 6] = [
+pub static SCENES: [(&str, BuildScene); 6] = [
     ("brilliant", brilliant),
     ("marquise", || built_in("marquise")),
     ("heart", || built_in("heart")),

@@ -92,9 +92,9 @@ fn cross(face: &Face, corners: [DVec3; 3], crossings: &mut Vec<Crossing>) {
     let (low, high) = (flat[0].min(flat[1]).min(flat[2]), flat[0].max(flat[1]).max(flat[2]));
     for row in low.y.ceil() as i32..=high.y.floor() as i32 {
         let y = f64::from(row);
-        let meet =
+        let intersect =
             |(a, b): (DVec2, DVec2)| ((a.y > y) != (b.y > y)).then(|| a.x + (b.x - a.x) * (y - a.y) / (b.y - a.y));
-        let ends = [(flat[0], flat[1]), (flat[1], flat[2]), (flat[2], flat[0])].into_iter().filter_map(meet);
+        let ends = [(flat[0], flat[1]), (flat[1], flat[2]), (flat[2], flat[0])].into_iter().filter_map(intersect);
         let (left, right) = ends.fold((high.x, low.x), |(left, right), x| (left.min(x), right.max(x)));
         for column in (left - 1e-6).ceil() as i32..=(right + 1e-6).floor() as i32 {
             // Two faces get exactly opposite values for their shared edge, so no ray slips between them.

@@ -18,11 +18,11 @@ pub struct BuiltIn {
     /// The facet count as the trade gives it, without the girdle's facets.
     pub facets: usize,
     pub girdle_facets: usize,
-    pub(super) pattern: Pattern,
+    pub(super) construction: Construction,
 }
 
 #[derive(Debug)]
-pub(super) enum Pattern {
+pub(super) enum Construction {
     Brilliant(Brilliant),
     Block(Block),
     Fixed(fn() -> Design),
@@ -31,33 +31,33 @@ pub(super) enum Pattern {
 const fn cut(
     name: &'static str,
     [facets, girdle_facets]: [usize; 2],
-    pattern: Pattern,
+    construction: Construction,
     about: &'static str,
 ) -> BuiltIn {
-    BuiltIn { name, about, facets, girdle_facets, pattern }
+    BuiltIn { name, about, facets, girdle_facets, construction }
 }
 
 #[rustfmt::skip]
 pub static CATALOGUE: [BuiltIn; 19] = [
-    cut("round",        [57, 64], Pattern::Brilliant(ROUND),        "The round brilliant, with eight arrows"),
-    cut("old-european", [58, 64], Pattern::Brilliant(OLD_EUROPEAN), "A small table, a high crown, short halves and an open culet"),
-    cut("princess",     [49, 4],  Pattern::Block(PRINCESS),         "A square with French corners and three rows of chevrons"),
-    cut("emerald",      [49, 8],  Pattern::Block(EMERALD),          "A rectangle with cut corners and three steps on each side"),
-    cut("asscher",      [57, 8],  Pattern::Block(ASSCHER),          "A square step cut, whose deep corners make a windmill"),
-    cut("baguette",     [17, 4],  Pattern::Block(BAGUETTE),         "A long step cut with square corners"),
-    cut("oval",         [55, 64], Pattern::Brilliant(OVAL),         "Eight bezels, over six mains and a short keel"),
-    cut("pear",         [57, 64], Pattern::Brilliant(PEAR),         "A round head that tapers to a point"),
-    cut("marquise",     [57, 64], Pattern::Brilliant(MARQUISE),     "Two points, over a keel"),
-    cut("cushion",      [57, 64], Pattern::Brilliant(CUSHION),      "A brilliant with bowed sides and round corners"),
-    cut("radiant",      [81, 8],  Pattern::Block(RADIANT),          "An emerald's outline over a brilliant pavilion"),
-    cut("trillion",     [43, 48], Pattern::Brilliant(TRILLION),     "A triangular brilliant with bowed sides"),
-    cut("rose",         [25, 48], Pattern::Fixed(simple::rose),     "A flat base under a dome of 24 triangles"),
-    cut("heart",        [73, 80], Pattern::Brilliant(HEART),        "Two lobes, a cleft and a point"),
-    cut("tetrahedron",  [4, 0],   Pattern::Fixed(simple::tetrahedron),  "Four triangles"),
-    cut("cube",         [6, 0],   Pattern::Fixed(simple::cube),         "Six squares"),
-    cut("octahedron",   [8, 0],   Pattern::Fixed(simple::octahedron),   "Eight triangles, as rough diamond grows"),
-    cut("dodecahedron", [12, 0],  Pattern::Fixed(simple::dodecahedron), "Twelve pentagons"),
-    cut("icosahedron",  [20, 0],  Pattern::Fixed(simple::icosahedron),  "Twenty triangles"),
+    cut("round",        [57, 64], Construction::Brilliant(ROUND),        "The round brilliant, with eight arrows"),
+    cut("old-european", [58, 64], Construction::Brilliant(OLD_EUROPEAN), "A small table, a high crown, short halves and an open culet"),
+    cut("princess",     [49, 4],  Construction::Block(PRINCESS),         "A square with French corners and three rows of chevrons"),
+    cut("emerald",      [49, 8],  Construction::Block(EMERALD),          "A rectangle with cut corners and three steps on each side"),
+    cut("asscher",      [57, 8],  Construction::Block(ASSCHER),          "A square step cut, whose deep corners make a windmill"),
+    cut("baguette",     [17, 4],  Construction::Block(BAGUETTE),         "A long step cut with square corners"),
+    cut("oval",         [55, 64], Construction::Brilliant(OVAL),         "Eight bezels, over six mains and a short keel"),
+    cut("pear",         [57, 64], Construction::Brilliant(PEAR),         "A round head that tapers to a point"),
+    cut("marquise",     [57, 64], Construction::Brilliant(MARQUISE),     "Two points, over a keel"),
+    cut("cushion",      [57, 64], Construction::Brilliant(CUSHION),      "A brilliant with bowed sides and round corners"),
+    cut("radiant",      [81, 8],  Construction::Block(RADIANT),          "An emerald's outline over a brilliant pavilion"),
+    cut("trillion",     [43, 48], Construction::Brilliant(TRILLION),     "A triangular brilliant with bowed sides"),
+    cut("rose",         [25, 48], Construction::Fixed(simple::rose),     "A flat base under a dome of 24 triangles"),
+    cut("heart",        [73, 80], Construction::Brilliant(HEART),        "Two lobes, a cleft and a point"),
+    cut("tetrahedron",  [4, 0],   Construction::Fixed(simple::tetrahedron),  "Four triangles"),
+    cut("cube",         [6, 0],   Construction::Fixed(simple::cube),         "Six squares"),
+    cut("octahedron",   [8, 0],   Construction::Fixed(simple::octahedron),   "Eight triangles, as rough diamond grows"),
+    cut("dodecahedron", [12, 0],  Construction::Fixed(simple::dodecahedron), "Twelve pentagons"),
+    cut("icosahedron",  [20, 0],  Construction::Fixed(simple::icosahedron),  "Twenty triangles"),
 ];
 
 const ROUND: Brilliant = Brilliant {
@@ -245,13 +245,13 @@ impl BuiltIn {
 
     /// The cut's default table, girdle, stars and lower halves. Only a brilliant has these settings.
     pub fn proportions(&self) -> Cut {
-        let Pattern::Brilliant(own) = self.pattern else { return Cut::default() };
+        let Construction::Brilliant(own) = self.construction else { return Cut::default() };
         let [table, girdle, star, lower_half] = [own.table, own.girdle, own.star, own.lower_half].map(Some);
         Cut { table, girdle, star, lower_half, ..Cut::default() }
     }
 
     pub fn takes_a_cut_grade(&self) -> bool {
-        !matches!(self.pattern, Pattern::Fixed(_) | Pattern::Brilliant(Brilliant { cleft: true, .. }))
+        !matches!(self.construction, Construction::Fixed(_) | Construction::Brilliant(Brilliant { cleft: true, .. }))
     }
 
     /// The cut's design, with the proportions and grades in `cut`.
@@ -261,8 +261,8 @@ impl BuiltIn {
 
     /// Like [`Self::design`], but if `ior` is given, the angles are adapted to that refractive index.
     pub fn design_for(&self, cut: &Cut, ior: Option<f32>) -> Result<Design> {
-        let mut design = match self.pattern {
-            Pattern::Brilliant(own) => Brilliant {
+        let mut design = match self.construction {
+            Construction::Brilliant(own) => Brilliant {
                 table: cut.table.unwrap_or(own.table),
                 girdle: cut.girdle.unwrap_or(own.girdle),
                 star: cut.star.unwrap_or(own.star),
@@ -270,18 +270,18 @@ impl BuiltIn {
                 ..own
             }
             .design()?,
-            Pattern::Block(block @ Block { pavilion: Pavilion::Steps(steps), .. }) if ior.is_some() => {
+            Construction::Block(block @ Block { pavilion: Pavilion::Steps(steps), .. }) if ior.is_some() => {
                 let crown = if block.crown.len() == 1 { LOW_STEP } else { LOW_STEPS };
                 let corner = if block.corner > 0.0 { WIDE_CORNER } else { 0.0 };
                 Block { pavilion: Pavilion::Steps(CLOSE_STEPS[steps.len() - 3]), crown, corner, ..block }.design()
             }
-            Pattern::Block(block) => block.design(),
-            Pattern::Fixed(design) => design(),
+            Construction::Block(block) => block.design(),
+            Construction::Fixed(design) => design(),
         };
         let axes = Design { along: Some(DVec3::X), ..design.clone() }.shape()?.axes;
         design.along = Some(if axes.width > 1.001 * axes.length { DVec3::Z } else { DVec3::X });
         (design.name, design.titles) = (self.name.into(), vec![self.about.into()]);
-        if let Some(ior) = ior.filter(|_| !matches!(self.pattern, Pattern::Fixed(_))) {
+        if let Some(ior) = ior.filter(|_| !matches!(self.construction, Construction::Fixed(_))) {
             design = design.suited_to(ior)?;
         }
         let grade = if self.takes_a_cut_grade() { cut.cut_grade } else { Grade::Excellent };

@@ -90,8 +90,8 @@ impl Design {
             } else {
                 normal.any_orthonormal_vector().rotate_axis(normal, turn)
             };
-            let most = share * MAX_TILT_DEGREES[grade as usize].to_radians();
-            let tilted = |halvings: i32| facing(normal.rotate_axis(axis, most / 2f64.powi(halvings)), own);
+            let max_tilt = share * MAX_TILT_DEGREES[grade as usize].to_radians();
+            let tilted = |halvings: i32| facing(normal.rotate_axis(axis, max_tilt / 2f64.powi(halvings)), own);
             // The tilted plane must clear the middle of every other facet, so that no facet is cut away.
             let spares = |tilted: &DVec4| {
                 middles

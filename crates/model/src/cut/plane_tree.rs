@@ -30,14 +30,14 @@ impl PlaneTree {
         Self { low, high, below: Below::Halves(halves.into()) }
     }
 
-    /// The plane that `point` is highest above, if that height exceeds `least`.
-    pub fn highest_under(&self, point: DVec3, least: f64) -> Option<DVec4> {
-        let mut best = (least, None);
+    /// The plane that `point` is highest above, if that height exceeds `min_height`.
+    pub fn highest_under(&self, point: DVec3, min_height: f64) -> Option<DVec4> {
+        let mut best = (min_height, None);
         self.search(point.extend(-1.0), &mut best);
         best.1
     }
 
-    fn most_height(&self, point: DVec4) -> f64 {
+    fn max_height(&self, point: DVec4) -> f64 {
         (self.low * point).max(self.high * point).element_sum()
     }
 
@@ -51,7 +51,7 @@ impl PlaneTree {
                 }
             }
             Below::Halves(halves) => {
-                let heights = halves.each_ref().map(|half| half.most_height(point));
+                let heights = halves.each_ref().map(|half| half.max_height(point));
                 for half in if heights[0] > heights[1] { [0, 1] } else { [1, 0] } {
                     if heights[half] > best.0 {
                         halves[half].search(point, best);

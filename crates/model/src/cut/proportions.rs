@@ -34,7 +34,7 @@ pub struct Proportions {
 }
 
 #[derive(Clone)]
-struct Facet {
+struct MeasuredFacet {
     plane: Vec4,
     /// The normal's component along the stone's axis.
     upward: f32,
@@ -59,7 +59,8 @@ impl Proportions {
         let whole = facets.iter().map(|facet| facet.heights.clone()).fold(NOTHING, joined);
         // The walls of a heart's cleft are upright too, but have stone in front of them.
         let points = shape.mesh.positions().iter().step_by(shape.mesh.positions().len().div_ceil(500));
-        let is_outermost = |facet: &&Facet| points.clone().all(|point| point.extend(-1.0).dot(facet.plane) < 0.02);
+        let is_outermost =
+            |facet: &&MeasuredFacet| points.clone().all(|point| point.extend(-1.0).dot(facet.plane) < 0.02);
         let walls = facing(-GIRDLE_UPWARD..GIRDLE_UPWARD)
             .filter(is_outermost)
             .map(|facet| facet.heights.clone())
@@ -89,10 +90,10 @@ impl Proportions {
     }
 }
 
-fn facets(shape: &Shape) -> Vec<Facet> {
+fn facets(shape: &Shape) -> Vec<MeasuredFacet> {
     let (up, across) = (shape.axes.up.as_vec3(), shape.axes.up.cross(shape.axes.along).as_vec3());
     let (planes, facet_of_triangle) = shape.mesh.facets_within(FLAT);
-    let facet = |&plane: &Vec4| Facet {
+    let facet = |&plane: &Vec4| MeasuredFacet {
         plane,
         upward: plane.truncate().dot(up),
         area: 0.0,
@@ -100,7 +101,7 @@ fn facets(shape: &Shape) -> Vec<Facet> {
         heights: NOTHING,
         across: NOTHING,
     };
-    let mut facets: Vec<Facet> = planes.iter().map(facet).collect();
+    let mut facets: Vec<MeasuredFacet> = planes.iter().map(facet).collect();
     for (([a, b, c], _), number) in shape.mesh.faces().zip(facet_of_triangle) {
         let span = |axis: Vec3| [a, b, c].map(|corner| corner.dot(axis)).into_iter().map(|at| at..at);
         let facet = &mut facets[number as usize];
@@ -119,26 +120,27 @@ fn facets(shape: &Shape) -> Vec<Facet> {
 /// the heights scales the tangent exactly. A long stone's mains flatten toward its ends, so the trade quotes the mains
 /// that face across its `belly`.
 fn mains_angle<'a>(
-    side: impl Iterator<Item = &'a Facet> + Clone,
+    side: impl Iterator<Item = &'a MeasuredFacet> + Clone,
     heights: Range<f32>,
     belly: Option<Vec3>,
 ) -> Option<f64> {
     let height = Some(heights.end - heights.start).filter(|&height| height > 1e-3)?;
-    let reach = |facet: &Facet| (facet.heights.end.min(heights.end) - facet.heights.start.max(heights.start)) / height;
+    let reach =
+        |facet: &MeasuredFacet| (facet.heights.end.min(heights.end) - facet.heights.start.max(heights.start)) / height;
     let longest = side.clone().map(reach).reduce(f32::max)?;
     // A main that a cutting error stops short is still a kite: its centroid lies away from the girdle, unlike a half's,
     // but by less than the sixth of its height that a triangular star's does.
-    let is_kite = |facet: &Facet| {
+    let is_kite = |facet: &MeasuredFacet| {
         let above_middle = facet.moment / facet.area - facet.heights.start.midpoint(facet.heights.end);
         (0.0..0.16).contains(&(above_middle * facet.upward.signum() / (facet.heights.end - facet.heights.start)))
     };
     // How squarely a facet faces across the belly: the squared cosine of the angle in plan.
-    let facing = |facet: &Facet| {
+    let facing = |facet: &MeasuredFacet| {
         let across = belly.filter(|_| reach(facet) > 0.6 * longest).unwrap_or_default();
         facet.plane.truncate().dot(across).powi(2) / (1.0 - facet.upward * facet.upward)
     };
     let squarest = side.clone().map(facing).fold(0.995, f32::max);
-    let is_on_belly = |facet: &Facet| facing(facet) > squarest - 1e-4;
+    let is_on_belly = |facet: &MeasuredFacet| facing(facet) > squarest - 1e-4;
     let has_belly = side.clone().any(is_on_belly);
     let mains = side.filter(|facet| match () {
         () if longest < 0.85 => true,

@@ -54,18 +54,18 @@ fn ray_at(number: u32, centre: DVec3, radius: f64) -> [DVec3; 2] {
 }
 
 fn returns_light(planes: &[DVec4], ior: f64, [origin, incoming]: [DVec3; 2]) -> bool {
-    let meet = |from: DVec3, way: DVec3, side: f64| {
+    let intersect = |from: DVec3, way: DVec3, side: f64| {
         let facing = planes.iter().filter(|plane| side * plane.truncate().dot(way) > 1e-9);
         let hits = facing.map(|plane| (-plane.dot(from.extend(-1.0)) / plane.truncate().dot(way), plane.truncate()));
         hits.min_by(|a, b| (side * a.0).total_cmp(&(side * b.0)))
     };
-    let Some((distance, normal)) = meet(origin, incoming, -1.0) else { return false };
+    let Some((distance, normal)) = intersect(origin, incoming, -1.0) else { return false };
     let (mut point, mut way) = (origin + distance * incoming, incoming.refract(normal, ior.recip()));
     if planes.iter().any(|plane| plane.dot(point.extend(-1.0)) > 1e-6) {
         return false;
     }
     for _ in 0..BOUNCES {
-        let Some((distance, normal)) = meet(point, way, 1.0) else { return false };
+        let Some((distance, normal)) = intersect(point, way, 1.0) else { return false };
         point += distance * way;
         let leaving = way.refract(-normal, ior);
         if leaving != DVec3::ZERO {

@@ -78,15 +78,15 @@ const fn pleochroic(
 /// lay it, so a pleochroic gem shows its first two colours face up.
 #[rustfmt::skip]
 pub static SPECIES: [Species; 50] = [
-    gem("diamond",        2.417, 0.044, 3.52, [0.0, 0.0, 0.0]).glowing([0.12, 0.4, 1.0]),
-    gem("moissanite",     2.65,  0.104, 3.2,  [0.004, 0.002, 0.016]).glowing([0.3, 0.12, 0.02]).doubling(0.043),
-    gem("cubic-zirconia", 2.16,  0.060, 5.8,  [0.0, 0.0, 0.0]).glowing([0.22, 0.24, 0.04]),
+    gem("diamond",        2.417, 0.044, 3.52, [0.0, 0.0, 0.0]).fluorescing([0.12, 0.4, 1.0]),
+    gem("moissanite",     2.65,  0.104, 3.2,  [0.004, 0.002, 0.016]).fluorescing([0.3, 0.12, 0.02]).doubling(0.043),
+    gem("cubic-zirconia", 2.16,  0.060, 5.8,  [0.0, 0.0, 0.0]).fluorescing([0.22, 0.24, 0.04]),
     gem("zircon",         1.93,  0.039, 4.7,  [0.8, 0.2, 0.07]).doubling(0.055),
     gem("demantoid",      1.88,  0.057, 3.84, [0.7, 0.2, 1.3]),
     gem("garnet",         1.79,  0.027, 4.1,  [0.55, 2.3, 2.3]),
-    pleochroic("ruby",      1.768, 0.018, 4.0,  [[0.2, 2.3, 1.3], [0.2, 2.3, 1.3], [0.12, 1.5, 1.9]]).glowing([2.2, 0.02, 0.06]).banded(&[[546.0, 38.0, 2.6], [410.0, 28.0, 3.0]]),
+    pleochroic("ruby",      1.768, 0.018, 4.0,  [[0.2, 2.3, 1.3], [0.2, 2.3, 1.3], [0.12, 1.5, 1.9]]).fluorescing([2.2, 0.02, 0.06]).banded(&[[546.0, 38.0, 2.6], [410.0, 28.0, 3.0]]),
     pleochroic("sapphire",  1.768, 0.018, 4.0,  [[2.0, 1.4, 0.24], [2.0, 1.4, 0.24], [1.8, 0.75, 0.4]]),
-    gem("spinel",         1.716, 0.020, 3.60, [0.08, 1.1, 0.6]).glowing([1.2, 0.03, 0.05]),
+    gem("spinel",         1.716, 0.020, 3.60, [0.08, 1.1, 0.6]).fluorescing([1.2, 0.03, 0.05]),
     pleochroic("tanzanite", 1.695, 0.030, 3.35, [[1.8, 1.1, 0.1], [0.4, 1.4, 0.35], [0.5, 0.35, 0.9]]),
     gem("peridot",        1.67,  0.020, 3.34, [0.34, 0.16, 1.25]).doubling(0.036),
     gem("tourmaline",     1.63,  0.017, 3.06, [1.25, 0.45, 0.85]).doubling(-0.02),
@@ -105,7 +105,7 @@ pub static SPECIES: [Species; 50] = [
     gem("paraiba-tourmaline", 1.63,  0.017, 3.06, [1.3, 0.09, 0.11]).doubling(-0.02),
     gem("blue-topaz",         1.62,  0.014, 3.55, [0.9, 0.22, 0.04]),
     gem("london-blue-topaz",  1.62,  0.014, 3.55, [1.55, 0.62, 0.42]),
-    gem("pink-sapphire",      1.768, 0.018, 4.0,  [0.04, 0.75, 0.3]).glowing([1.2, 0.02, 0.05]),
+    gem("pink-sapphire",      1.768, 0.018, 4.0,  [0.04, 0.75, 0.3]).fluorescing([1.2, 0.02, 0.05]),
     gem("yellow-sapphire",    1.768, 0.018, 4.0,  [0.01, 0.12, 1.15]),
     gem("white-sapphire",     1.768, 0.018, 4.0,  [0.0, 0.0, 0.0]),
     gem("yellow-diamond",     2.417, 0.044, 3.52, [0.0, 0.07, 0.75]),
@@ -134,7 +134,7 @@ pub static SPECIES: [Species; 50] = [
 const MAIN_GEMS: usize = 20;
 
 impl Species {
-    const fn glowing(self, fluorescence: [f32; 3]) -> Self {
+    const fn fluorescing(self, fluorescence: [f32; 3]) -> Self {
         Self { fluorescence, ..self }
     }
 

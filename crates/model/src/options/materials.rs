@@ -25,7 +25,7 @@ options! {
         absorption: Option<DVec3> = None => Stones.takes("R,G,B").within(0.0, 1e9);
         /// Overrides the body colour, so that the stone shows about this colour face up
         colour: Option<Srgb> = None => Stones.takes("#RRGGBB").alias("color");
-        /// Turns a pleochroic or doubling crystal in its stone: degrees about the length, the table's normal, then the width
+        /// Turns a pleochroic or doubling crystal: degrees about its stone's length, table normal, then width
         crystal_axes: DVec3 = DVec3::ZERO => Stones.takes("X,Y,Z");
         /// From D, which is colourless, to Z, which is light yellow
         colour_grade: ColourGrade = ColourGrade::D => Grades.takes("D..Z");

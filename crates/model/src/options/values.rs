@@ -183,7 +183,8 @@ impl Item for Background {
     saved_as_text!();
 }
 
-/// A name, and after colons any of a colour, an index, a dispersion and a birefringence: `sapphire:#ff88aa:n1.77:d0.02`.
+/// A name, and after colons any of a colour, an index, a dispersion and a birefringence:
+/// `sapphire:#ff88aa:n1.77:d0.02`.
 impl Item for Gem {
     fn parse(text: &str) -> Result<Self, String> {
         let mut words = text.split(':');

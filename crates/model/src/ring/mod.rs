@@ -29,28 +29,31 @@ const FIRST_SIDE_STONE: f64 = 0.3;
 /// Builds the ring. Every stone is a copy of `stone`, which must be 2 wide with its girdle at y = 0.
 pub fn scene(stone: Shape) -> Scene {
     let (gold, white) = (&METALS[0], &METALS[1]);
-    let mut bench =
-        Bench(Scene { shapes: vec![Arc::new(stone)], unit_mm: Some(Bench::METRES_PER_MM.recip()), ..Scene::default() });
+    let mut builder = RingBuilder(Scene {
+        shapes: vec![Arc::new(stone)],
+        unit_mm: Some(RingBuilder::METRES_PER_MM.recip()),
+        ..Scene::default()
+    });
     let at_head = DAffine3::from_translation(DVec3::Y * GIRDLE_HEIGHT);
-    bench.set("centre stone", [at_head * scaled(CENTRE_RADIUS)]);
+    builder.set("centre stone", [at_head * scaled(CENTRE_RADIUS)]);
     let seats = seats();
-    bench.set(
+    builder.set(
         "side stones",
         on_both_shoulders(seats.iter().map(|&angle| on_shank(angle, 0.0, 0.06) * scaled(side_radius(angle)))),
     );
 
-    bench.add("shank", gold, shank(), [DAffine3::IDENTITY]);
-    bench.add(
+    builder.add("shank", gold, shank(), [DAffine3::IDENTITY]);
+    builder.add(
         "beads",
         gold,
         loft::wire([1, 16], |place| (DVec3::Y * 0.5 * place, 1.0)),
         on_both_shoulders(beads(&seats)),
     );
     let around = (0..PRONGS).map(|prong| DAffine3::from_rotation_y(TAU * (f64::from(prong) + 0.5) / f64::from(PRONGS)));
-    bench.add("prongs", white, prong(), around);
-    bench.add("gallery", white, rail(3.05, GIRDLE_HEIGHT - 1.45, 0.3), [DAffine3::IDENTITY]);
-    bench.add("base", white, rail(1.2, FINGER_RADIUS + 2.0, 0.45), [DAffine3::IDENTITY]);
-    bench.0
+    builder.add("prongs", white, prong(), around);
+    builder.add("gallery", white, rail(3.05, GIRDLE_HEIGHT - 1.45, 0.3), [DAffine3::IDENTITY]);
+    builder.add("base", white, rail(1.2, FINGER_RADIUS + 2.0, 0.45), [DAffine3::IDENTITY]);
+    builder.0
 }
 
 /// The shank's half width and thickness, at an angle from the head. It is fullest at the shoulders,
@@ -129,9 +132,9 @@ fn scaled(factor: f64) -> DAffine3 {
     DAffine3::from_scale(DVec3::splat(factor))
 }
 
-struct Bench(Scene);
+struct RingBuilder(Scene);
 
-impl Bench {
+impl RingBuilder {
     const METRES_PER_MM: f64 = 1e-3;
 
     fn part(&mut self, name: &str, reason: &str) -> usize {

@@ -1,4 +1,5 @@
-//! How long a scene's unit is. glTF says metres, but real files do not keep to that, so a unit that is not stated is guessed.
+//! How long a scene's unit is. glTF says metres, but real files do not keep to that, so a unit that is
+//! not stated is guessed.
 
 use super::{Bore, finger::FINGERS_MM, weight};
 use crate::{

@@ -24,11 +24,11 @@ pub struct Pose {
     pub front: DVec3,
     /// A ring's finger hole: a point on its axis, and its radius.
     pub bore: Option<(DVec3, f64)>,
-    kind: Kind,
+    kind: SubjectKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
+enum SubjectKind {
     Ring,
     LyingRing,
     Stones,
@@ -41,14 +41,14 @@ impl Pose {
             up: DVec3::Y,
             front: DVec3::Z,
             bore: None,
-            kind: Kind::Other,
+            kind: SubjectKind::Other,
         })
     }
 
     /// The pose for a stance. Only a ring can also lie down, tipped up by its head to where its centroid is lowest.
     pub fn resting(scene: &Scene, stance: Stance) -> Self {
         let standing @ Self { up, front, .. } = Self::of(scene);
-        if (standing.kind, stance) != (Kind::Ring, Stance::Lie) {
+        if (standing.kind, stance) != (SubjectKind::Ring, Stance::Lie) {
             return standing;
         }
         let all = surface_samples(|| scene.prop_triangles().chain(scene.stone_triangles()));
@@ -58,7 +58,7 @@ impl Pose {
         let height = |down: DVec3| all.iter().map(|&point| (point - middle).dot(down)).fold(0.0, f64::max);
         let heights = (-MAX_LEAN_DEGREES..=MAX_LEAN_DEGREES).map(|degrees| (height(leant(front, degrees)), degrees));
         let lean = heights.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |lowest| lowest.1);
-        Self { up: leant(-front, lean), front: leant(up, lean), kind: Kind::LyingRing, ..standing }
+        Self { up: leant(-front, lean), front: leant(up, lean), kind: SubjectKind::LyingRing, ..standing }
     }
 
     /// The direction toward the eye, and the one that is up in the picture.
@@ -68,14 +68,14 @@ impl Pose {
             (View::Top, ..) => (0.0, 90.0),
             (View::Front, ..) => (0.0, 0.0),
             (View::Side, ..) => (90.0, 0.0),
-            (_, Kind::LyingRing, false) => (32.0, 28.0),
-            (_, Kind::LyingRing, true) => (12.0, 24.0),
-            (View::Head, Kind::Ring, false) => (34.0, 48.0),
-            (_, Kind::Ring, false) => (34.0, 36.0),
-            (_, Kind::Ring, true) => (24.0, 72.0),
-            (_, Kind::Stones, false) => (14.0, 54.0),
-            (_, Kind::Stones, true) => (14.0, 81.0),
-            (_, Kind::Other, _) => (32.0, 26.0),
+            (_, SubjectKind::LyingRing, false) => (32.0, 28.0),
+            (_, SubjectKind::LyingRing, true) => (12.0, 24.0),
+            (View::Head, SubjectKind::Ring, false) => (34.0, 48.0),
+            (_, SubjectKind::Ring, false) => (34.0, 36.0),
+            (_, SubjectKind::Ring, true) => (24.0, 72.0),
+            (_, SubjectKind::Stones, false) => (14.0, 54.0),
+            (_, SubjectKind::Stones, true) => (14.0, 81.0),
+            (_, SubjectKind::Other, _) => (32.0, 26.0),
         };
         let level = self.front.rotate_axis(self.up, framing.azimuth.unwrap_or(azimuth).to_radians());
         match framing.elevation.unwrap_or(elevation) {
@@ -116,7 +116,7 @@ fn stones(scene: &Scene) -> Option<Pose> {
     let up = if sum.length() > 0.5 * area { sum.normalize() } else { largest.up };
     let up = if largest.is_pane && metal_lies_toward(scene, largest.place, up) { -up } else { up };
     let front = hanging(scene, up, largest.area).unwrap_or(largest.front.reject_from(up));
-    Some(Pose { up, front: front.normalize_or(up.any_orthonormal_vector()), bore: None, kind: Kind::Stones })
+    Some(Pose { up, front: front.normalize_or(up.any_orthonormal_vector()), bore: None, kind: SubjectKind::Stones })
 }
 
 fn metal_lies_toward(scene: &Scene, from: DVec3, way: DVec3) -> bool {
@@ -166,7 +166,7 @@ fn ring(scene: &Scene) -> Option<Pose> {
     let up = head.and_then(DVec3::try_normalize).or(DVec3::Y.reject_from(front).try_normalize()).unwrap_or(DVec3::X);
     // A nearly symmetric ring that was modelled on an axis should stand exactly on that axis.
     let (up, front) = (snapped(up), snapped(front));
-    Some(Pose { up, front: front.reject_from(up).normalize(), bore: Some((centre, radius)), kind: Kind::Ring })
+    Some(Pose { up, front: front.reject_from(up).normalize(), bore: Some((centre, radius)), kind: SubjectKind::Ring })
 }
 
 /// The direction in which a ring is heavier than elsewhere, as under a signet or a pearl.

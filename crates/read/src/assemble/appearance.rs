@@ -22,14 +22,14 @@ const AREA_PER_HALF_WIDTH_SQUARED: f64 = 7.6;
 /// The opacity of glass that encloses no volume, and so cannot refract.
 const SHEET_GLASS: Opacity = Opacity { factor: 0.15, cutoff: None };
 
-pub(super) struct Optics {
+pub(super) struct FileOptics {
     gem: Gem,
     /// Absorption per half width, to be added to the gem's own if that is per unit of length.
     tint: Vec3,
     pub note: Option<String>,
 }
 
-impl Optics {
+impl FileOptics {
     /// The gem for a stone with this surface area in the world.
     pub fn of_area(&self, area: f64) -> Gem {
         let (mut gem, half_width) = (self.gem, (area / AREA_PER_HALF_WIDTH_SQUARED).sqrt() as f32);
@@ -42,15 +42,19 @@ impl Optics {
 
 /// The optics of a stone: from what the file states, then from the gem that it names, then from its colour. A material
 /// that is also on the metal says nothing about the stone.
-pub(super) fn on_stone(material: &Material, part_gem: Option<NamedGem>, also_on_metal: bool) -> Optics {
+pub(super) fn on_stone(material: &Material, part_gem: Option<NamedGem>, also_on_metal: bool) -> FileOptics {
     let words = Words::of(&material.name);
     if material.refracts_by.is_none() && (also_on_metal || words.named_as() == Some(NamedAs::Metal)) {
-        return Optics { gem: part_gem.map_or_else(Gem::diamond, NamedGem::material), tint: Vec3::ZERO, note: None };
+        return FileOptics {
+            gem: part_gem.map_or_else(Gem::diamond, NamedGem::material),
+            tint: Vec3::ZERO,
+            note: None,
+        };
     }
     // A refracting material may be called amber or opal and still be clear glass, but a pearl is always a pearl.
     let is_meant = |gem: &Gem| material.refracts_by.is_none() || gem.name().is_some_and(|name| name.ends_with("pearl"));
     if let Some(gem) = words.opaque_gem().filter(|gem| words.gem().is_none() && is_meant(gem)) {
-        return Optics { gem, tint: Vec3::ZERO, note: None };
+        return FileOptics { gem, tint: Vec3::ZERO, note: None };
     }
     let named = words.gem().or(part_gem);
     let meant = |ior: &f32| match material.refracts_by {
@@ -87,7 +91,7 @@ pub(super) fn on_stone(material: &Material, part_gem: Option<NamedGem>, also_on_
         format!("a stone's black colour is taken for a default, and not for the gem's: see {}", wording::setting("gem"))
     };
     let note = note.or_else(|| is_black.then(black));
-    Optics { gem, tint: tint.map_or(Vec3::ZERO, Absorption::coefficients), note }
+    FileOptics { gem, tint: tint.map_or(Vec3::ZERO, Absorption::coefficients), note }
 }
 
 fn colour_of(material: &Material) -> Vec3 {
@@ -117,16 +121,17 @@ fn tint(material: &Material) -> Option<Vec3> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Role {
+pub(super) enum PropRole {
     Jewellery,
     Backdrop,
     Other,
 }
 
-/// The surface of a prop, given its name and its layer's. Jewellery metal whose finish was lost on export gets a polish.
-pub(super) fn on_prop(material: &Material, names: [&str; 2], role: Role) -> Surface {
+/// The surface of a prop, given its name and its layer's. Jewellery metal whose finish was lost on
+/// export gets a polish.
+pub(super) fn on_prop(material: &Material, names: [&str; 2], role: PropRole) -> Surface {
     let own = &material.surface;
-    if role == Role::Backdrop {
+    if role == PropRole::Backdrop {
         return if material.defined { own.clone() } else { Surface::plain(Vec3::splat(0.6), 0.0, 1.0) };
     } else if material.refracts_by.is_some() {
         return Surface { opacity: Some(SHEET_GLASS), ..Surface::plain(own.base_colour, 1.0, 0.05) };
@@ -147,7 +152,8 @@ pub(super) fn on_prop(material: &Material, names: [&str; 2], role: Role) -> Surf
         return polished;
     }
     // Black is the colour of a CAD layer that nobody has given a material.
-    let looks_metal = role == Role::Jewellery && (colour.x > 0.3 && (grey || is_warm(colour)) || colour == Vec3::ZERO);
+    let looks_metal =
+        role == PropRole::Jewellery && (colour.x > 0.3 && (grey || is_warm(colour)) || colour == Vec3::ZERO);
     if !(named_metal || looks_metal) {
         return own.clone();
     }

@@ -15,11 +15,11 @@ pub(super) fn at_corners(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<[Vec
     };
 
     let mut fans = DisjointSets::new(3 * triangles.len());
-    let least_cosine = f64::from(CREASE_DEGREES.to_radians().cos());
+    let min_cosine = f64::from(CREASE_DEGREES.to_radians().cos());
     for on_edge in edges::sides(triangles.iter().copied()).chunk_by(|a, b| a.edge == b.edge) {
         let [a, b] = on_edge else { continue };
         let [normal, other] = [a, b].map(|side| areas[side.triangle as usize].normalize_or_zero());
-        if normal.dot(other) > least_cosine {
+        if normal.dot(other) > min_cosine {
             for vertex in [(a.edge >> 32) as u32, a.edge as u32] {
                 fans.join(corner_at(a.triangle, vertex), corner_at(b.triangle, vertex));
             }

@@ -1,6 +1,7 @@
 //! Cuts a cracked stone again from its facets' planes.
 //!
-//! Rounding moves T-junctions off their edges, and mending those leaves hundreds of slivers that sparkle as no facet does.
+//! Rounding moves T-junctions off their edges, and mending those leaves hundreds of slivers that sparkle
+//! as no facet does.
 
 use crate::topology::body::Body;
 use crate::topology::surface::area_vector;
@@ -16,7 +17,7 @@ const SLACK: f64 = 3.0;
 const MAX_VOLUME_CHANGE: f64 = 0.01;
 
 #[derive(Default)]
-struct Facet {
+struct CandidateFacet {
     area: f64,
     corners: Vec<DVec3>,
 }
@@ -27,7 +28,8 @@ pub(super) fn from_planes(Body { mesh, noise, .. }: &Body) -> Option<GemMesh> {
         return None;
     }
     let (planes, facet_of) = mesh.facets_within(2.0 * noise);
-    let mut facets: Vec<(DVec4, Facet)> = planes.iter().map(|plane| (plane.as_dvec4(), Facet::default())).collect();
+    let mut facets: Vec<(DVec4, CandidateFacet)> =
+        planes.iter().map(|plane| (plane.as_dvec4(), CandidateFacet::default())).collect();
     for ((corners, _), facet) in mesh.faces().zip(facet_of) {
         let (corners, (_, facet)) = (corners.map(|corner| corner.as_dvec3()), &mut facets[facet as usize]);
         facet.area += area_vector(corners).length();
@@ -38,7 +40,7 @@ pub(super) fn from_planes(Body { mesh, noise, .. }: &Body) -> Option<GemMesh> {
     let (slack, points) = (SLACK * f64::from(*noise), || mesh.positions().iter().map(|point| point.as_dvec3()));
     let height = |plane: &DVec4, point: DVec3| plane.dot(point.extend(-1.0));
     let mut kept: Vec<DVec4> = Vec::new();
-    for (plane, Facet { area, corners }) in facets.iter().take(MAX_FACETS) {
+    for (plane, CandidateFacet { area, corners }) in facets.iter().take(MAX_FACETS) {
         let length = corners.iter().map(|corner| corner.distance(corners[0])).fold(0.0, f64::max);
         let is_known = || kept.iter().any(|known| corners.iter().all(|&corner| height(known, corner) > -slack));
         if *area > slack * length / 2.0 && !is_known() && points().all(|point| height(plane, point) < 2.0 * slack) {

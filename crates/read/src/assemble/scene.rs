@@ -1,6 +1,6 @@
 //! Makes a scene of a model's parts, once each is known to be a stone or not.
 
-use super::appearance::{self, Role};
+use super::appearance::{self, PropRole};
 use super::parts::Parts;
 use super::shapes;
 use crate::classify::form::Form;
@@ -148,9 +148,9 @@ impl Assembler<'_> {
                 let primitive = &source.primitives[prop.primitive];
                 let placement = &source.meshes[primitive.mesh].placements[found.placement];
                 let role = match found.verdict {
-                    Verdict::Backdrop => Role::Backdrop,
-                    _ if is_jewellery && primitive.triangles.len() > BOX_TRIANGLES => Role::Jewellery,
-                    _ => Role::Other,
+                    Verdict::Backdrop => PropRole::Backdrop,
+                    _ if is_jewellery && primitive.triangles.len() > BOX_TRIANGLES => PropRole::Jewellery,
+                    _ => PropRole::Other,
                 };
                 let names = [found.part.name.as_str(), &placement.group];
                 let surface = (surfaces.entry((prop.material, names, role))).or_insert_with(|| {
@@ -168,7 +168,7 @@ impl Assembler<'_> {
                         detail: source.materials[prop.material].surface.detail.clone(),
                         ..surface.clone()
                     },
-                    is_backdrop: role == Role::Backdrop,
+                    is_backdrop: role == PropRole::Backdrop,
                 });
             }
         }

@@ -22,7 +22,7 @@ const THICKEST_SLAB: f64 = 0.15;
 const DEEPEST_SUNK: f64 = 0.05;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum BackdropKind {
     Scenery,
     Sheet,
     /// A sheet of metal.
@@ -37,19 +37,19 @@ pub(super) fn find(source: &Source, solids: &[Solid], outlines: &[Silhouette], h
         let placements = solid.placements(source).iter().enumerate();
         placements.map(move |(number, at)| (kind(source, solid, outline, hints, number), outline, at.world_from_mesh))
     });
-    let placed: Vec<(Option<Kind>, &Silhouette, DAffine3)> = placed.collect();
+    let placed: Vec<(Option<BackdropKind>, &Silhouette, DAffine3)> = placed.collect();
     let others = || placed.iter().filter(|one| one.0.is_none()).flat_map(|one| corners(one.1.bounds, one.2));
     let (rest, span) = (bounds(others()), |(low, high): (DVec3, DVec3)| (high - low).max_element());
-    let is_backdrop = |&(kind, outline, world_from_mesh): &(Option<Kind>, &Silhouette, DAffine3)| {
+    let is_backdrop = |&(kind, outline, world_from_mesh): &(Option<BackdropKind>, &Silhouette, DAffine3)| {
         let is_larger = |times: f64| {
             span(rest) > 0.0 && span(bounds(corners(outline.bounds, world_from_mesh))) > times * span(rest)
         };
         match kind {
             None => false,
-            Some(Kind::Scenery) => is_larger(1.0),
-            Some(Kind::Sheet) => is_larger(MIN_SPAN),
-            Some(Kind::Mirror) => is_larger(MIN_MIRROR_SPAN) && outline.is_flat,
-            Some(Kind::Slab(axis)) => {
+            Some(BackdropKind::Scenery) => is_larger(1.0),
+            Some(BackdropKind::Sheet) => is_larger(MIN_SPAN),
+            Some(BackdropKind::Mirror) => is_larger(MIN_MIRROR_SPAN) && outline.is_flat,
+            Some(BackdropKind::Slab(axis)) => {
                 let (own, (low, high)) = (outline.bounds, bounds(corners(rest, world_from_mesh.inverse())));
                 let sunk = (own.1[axis] - low[axis]).min(high[axis] - own.0[axis]);
                 is_larger(MIN_SPAN) && sunk * world_from_mesh.matrix3.col(axis).length() < DEEPEST_SUNK * span(rest)
@@ -59,7 +59,7 @@ pub(super) fn find(source: &Source, solids: &[Solid], outlines: &[Silhouette], h
     placed.iter().map(is_backdrop).collect()
 }
 
-fn kind(source: &Source, solid: &Solid, outline: &Silhouette, hints: &Hints, placement: usize) -> Option<Kind> {
+fn kind(source: &Source, solid: &Solid, outline: &Silhouette, hints: &Hints, placement: usize) -> Option<BackdropKind> {
     let (primitive, material) = (solid.primitive(source), &source.materials[solid.material()]);
     let hint = hints.of(primitive, placement);
     let size = outline.bounds.1 - outline.bounds.0;
@@ -71,19 +71,19 @@ fn kind(source: &Source, solid: &Solid, outline: &Silhouette, hints: &Hints, pla
     let is_metal = hint.named_as == Some(NamedAs::Metal) || material.finish_stated && material.surface.metallic >= 0.5;
     let is_slab = stretched[thin] < THICKEST_SLAB * width && outline.area > 2.0 * MIN_FILL * face;
     if hint.is_scenery && (is_sheet || is_slab && !is_metal) {
-        Some(Kind::Scenery)
+        Some(BackdropKind::Scenery)
     } else if material.refracts_by.is_some() || hint.named_as == Some(NamedAs::Stone) {
         None
     } else if hint.is_scenery && outline.is_compact && !is_metal || is_sheet && material.surface.opacity.is_some() {
-        Some(Kind::Scenery)
+        Some(BackdropKind::Scenery)
     } else if primitive.triangles.len() <= BOX_TRIANGLES && solid.triangle_count() <= BOX_TRIANGLES
         || is_sheet && !is_metal
     {
-        Some(Kind::Sheet)
+        Some(BackdropKind::Sheet)
     } else if is_sheet {
-        Some(Kind::Mirror)
+        Some(BackdropKind::Mirror)
     } else {
-        (is_slab && (outline.is_compact || outline.is_flat) && !is_metal).then_some(Kind::Slab(thin))
+        (is_slab && (outline.is_compact || outline.is_flat) && !is_metal).then_some(BackdropKind::Slab(thin))
     }
 }
 

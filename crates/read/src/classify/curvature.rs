@@ -7,13 +7,13 @@ use glam::Vec3;
 
 /// How fine a mesh must be to count as curved.
 struct Fineness {
-    least_faces: usize,
+    min_faces: usize,
     sharpest_bend_degrees: f32,
 }
 
 /// Smooth normals prove nothing, since exporters put them on faceted stones too, but they allow a coarser mesh.
-const WITH_SMOOTH_NORMALS: Fineness = Fineness { least_faces: 100, sharpest_bend_degrees: 30.0 };
-const WITHOUT_NORMALS: Fineness = Fineness { least_faces: 250, sharpest_bend_degrees: 16.0 };
+const WITH_SMOOTH_NORMALS: Fineness = Fineness { min_faces: 100, sharpest_bend_degrees: 30.0 };
+const WITHOUT_NORMALS: Fineness = Fineness { min_faces: 250, sharpest_bend_degrees: 16.0 };
 
 /// A face of a smooth surface is at most a quad.
 const MAX_GENTLE_TRIANGLES: usize = 2;
@@ -36,7 +36,7 @@ pub(super) fn has_smooth_surface<'a>(
         None => WITHOUT_NORMALS,
     };
     let count = mesh.planes().len();
-    if count < fineness.least_faces {
+    if count < fineness.min_faces {
         return false;
     }
     let (mut areas, mut triangles) = (vec![0.0; count], vec![0; count]);

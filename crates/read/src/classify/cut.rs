@@ -41,7 +41,7 @@ const MAX_PRISM_FILL: f32 = 0.67;
 const MAX_PRISM_FILL_IF_FINE: f32 = 0.52;
 
 /// A body's proportions, if one facet is taken as its table. Areas are as seen along that facet's normal.
-struct Proportions {
+struct CutMeasures {
     up: Vec3,
     face_up_area: f32,
     table_area: f32,
@@ -66,13 +66,13 @@ pub(super) fn table_normal(body: &Body, facets: &Facets) -> Option<Vec3> {
     }
     let candidates = facets.largest_first.iter().take(TABLE_CANDIDATES);
     let best = candidates
-        .map(|table| Proportions::measure(body, facets, table))
-        .filter(|proportions| proportions.fit_a_cut(volume, facets.are_few))
+        .map(|table| CutMeasures::measure(body, facets, table))
+        .filter(|measures| measures.fit_a_cut(volume, facets.are_few))
         .min_by(|a, b| a.culet_offset.total_cmp(&b.culet_offset))?;
     facets.are_whole_and_nearly_convex(body).then_some(best.up)
 }
 
-impl Proportions {
+impl CutMeasures {
     fn measure(body: &Body, facets: &Facets, table: &Facet) -> Self {
         let up = table.normal;
         let [bottom, top] = bottom_and_top(body, up);
@@ -93,7 +93,7 @@ impl Proportions {
     }
 
     fn fit_a_cut(&self, volume: f32, has_few_facets: bool) -> bool {
-        let most_fill = if has_few_facets { MAX_PRISM_FILL } else { MAX_PRISM_FILL_IF_FINE };
+        let max_fill = if has_few_facets { MAX_PRISM_FILL } else { MAX_PRISM_FILL_IF_FINE };
         self.top_height - self.table_height < MAX_ABOVE_TABLE * self.depth
             && self.table_area > MIN_TABLE_SHARE * self.face_up_area
             && self.crown_area > MIN_CROWN_SHARE * self.face_up_area
@@ -102,7 +102,7 @@ impl Proportions {
             && self.base_area < MAX_BASE_SHARE * self.table_area
             && self.top_height < MAX_TOP_HEIGHT * self.depth
             && DEPTH_RATIOS.contains(&(self.depth / self.face_up_area.sqrt()))
-            && volume < most_fill * self.face_up_area * self.depth
+            && volume < max_fill * self.face_up_area * self.depth
     }
 }
 

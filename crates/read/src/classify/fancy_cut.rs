@@ -21,7 +21,7 @@ const MAX_WALL_SHARE: f32 = 0.2;
 const MIN_SLOPE_SPREAD: f32 = 0.08;
 
 /// A body's proportions along its own axis.
-struct Proportions {
+struct FancyCutMeasures {
     depth: f32,
     face_up_area: f32,
     /// The part of the face-up area that is neither level nor upright.
@@ -35,11 +35,11 @@ pub(super) fn is_fancy_cut(body: &Body, facets: &Facets) -> bool {
     facets.largest_first.len() > MIN_CUT_FACETS
         && facets.are_few
         && body.volume_at_unit_radius() > MIN_CUT_VOLUME
-        && Proportions::measure(body, facets).fit_a_fancy_cut(facets.area)
+        && FancyCutMeasures::measure(body, facets).fit_a_fancy_cut(facets.area)
         && facets.are_whole_and_nearly_convex(body)
 }
 
-impl Proportions {
+impl FancyCutMeasures {
     fn measure(body: &Body, facets: &Facets) -> Self {
         let up = upright::up(&body.mesh).as_vec3();
         let [bottom, top] = bottom_and_top(body, up);

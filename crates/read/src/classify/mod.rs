@@ -1,6 +1,7 @@
 //! Decides which solids are stones, from materials, names and shape together.
 //!
-//! `features`, `form`, `peers` and `neighbours` measure. `judge` applies the `rules` that settle a solid at once, and weighs
+//! `features`, `form`, `peers` and `neighbours` measure. `judge` applies the `rules` that settle a solid
+//! at once, and weighs
 //! the `clues` for the rest.
 
 mod backdrop;

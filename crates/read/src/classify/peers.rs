@@ -56,7 +56,7 @@ impl Tally {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Shared {
+enum PeerKey {
     Primitive(usize),
     Material(usize),
     Group(usize),
@@ -67,20 +67,20 @@ enum Shared {
 
 #[derive(Default)]
 pub(super) struct Survey {
-    tallies: FxHashMap<Shared, Tally>,
+    tallies: FxHashMap<PeerKey, Tally>,
     /// Whether the stones have their own material, their own group and their own mesh.
     stones_have_own: [bool; 3],
 }
 
-fn shared(solid: &Features, form: Option<&Form>) -> [Shared; 5] {
+fn peer_keys(solid: &Features, form: Option<&Form>) -> [PeerKey; 5] {
     let volume = form.map_or(0, |form| (200.0 * form.body.volume_at_unit_radius()).round() as u32);
-    let shape = Shared::Shape(solid.triangle_count, volume);
+    let shape = PeerKey::Shape(solid.triangle_count, volume);
     [
-        Shared::Primitive(solid.primitive),
-        Shared::Material(solid.material),
-        Shared::Group(solid.group),
+        PeerKey::Primitive(solid.primitive),
+        PeerKey::Material(solid.material),
+        PeerKey::Group(solid.group),
         shape,
-        Shared::File,
+        PeerKey::File,
     ]
 }
 
@@ -91,7 +91,7 @@ impl Survey {
             // A compact prong should not count against a hint that it shares.
             let verdict =
                 if one.is_weighed() && one.verdict == Verdict::Metal { Verdict::Unmarked } else { one.verdict };
-            for key in shared(&one.features, one.form.and_then(|form| forms[form].as_ref())) {
+            for key in peer_keys(&one.features, one.form.and_then(|form| forms[form].as_ref())) {
                 survey.tallies.entry(key).or_default().add(&one.features, verdict);
             }
         }
@@ -106,12 +106,12 @@ impl Survey {
     }
 
     pub fn metal_area(&self) -> f64 {
-        self.tallies.get(&Shared::File).map_or(0.0, |file| file.metal_area)
+        self.tallies.get(&PeerKey::File).map_or(0.0, |file| file.metal_area)
     }
 
     pub fn peers_of(&self, solid: &Features, form: Option<&Form>) -> Peers {
         let [primitive, material, group, copies, file] =
-            shared(solid, form).map(|key| self.tallies.get(&key).copied().unwrap_or_default());
+            peer_keys(solid, form).map(|key| self.tallies.get(&key).copied().unwrap_or_default());
         let [stones_have_own_material, stones_have_own_group, stones_have_own_mesh] = self.stones_have_own;
         Peers {
             primitive,

@@ -49,7 +49,7 @@ pub(super) fn read(bytes: &[u8], folder: &Folder) -> Result<Source> {
 }
 
 fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot> {
-    let allocator = || ufbx::AllocatorOpts { memory_limit: limits::FILE_BYTES.most as usize, ..Default::default() };
+    let allocator = || ufbx::AllocatorOpts { memory_limit: limits::FILE_BYTES.max as usize, ..Default::default() };
     let options = ufbx::LoadOpts {
         file_format: ufbx::FileFormat::Fbx,
         target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
@@ -63,7 +63,7 @@ fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot> {
         ..Default::default()
     };
     ufbx::load_memory(bytes, options).map_err(|error| match error.type_ {
-        ErrorType::MemoryLimit => error!(TooLarge, "it is past the limit of {} bytes", limits::FILE_BYTES.most),
+        ErrorType::MemoryLimit => error!(TooLarge, "it is past the limit of {} bytes", limits::FILE_BYTES.max),
         _ => anyhow!("it is damaged, cut off or not FBX: {}", printable(&error.description)),
     })
 }
@@ -124,12 +124,13 @@ fn add_mesh(mesh: &ufbx::Mesh, materials: &[usize], source: &mut Source) -> Resu
         ..Primitive::default()
     };
     whole.check_positions()?;
-    let mut worn = Vec::new();
+    let mut material_of_triangle = Vec::new();
     for (number, face) in mesh.faces.iter().enumerate().filter(|_| mesh.vertex_position.exists) {
         let vertices: Vec<u32> = (face.index_begin..face.index_begin + face.num_indices).collect();
         whole.triangles.extend(polygon::triangles(&vertices, &whole.positions)?);
         let slot = mesh.face_material.get(number).map_or(0, |&slot| slot as usize);
-        worn.resize(whole.triangles.len(), materials.get(slot).copied().unwrap_or(source.materials.len() - 1));
+        material_of_triangle
+            .resize(whole.triangles.len(), materials.get(slot).copied().unwrap_or(source.materials.len() - 1));
     }
     if mesh.vertex_color.exists {
         whole.colour_by_vertex(|at| super::material::from_srgb(colour(mesh.vertex_color[at])));
@@ -140,7 +141,7 @@ fn add_mesh(mesh: &ufbx::Mesh, materials: &[usize], source: &mut Source) -> Resu
     if mesh.num_line_faces + mesh.num_point_faces > 0 {
         source.note("lines and points are skipped");
     }
-    source.primitives.extend(whole.split_by_material(&worn));
+    source.primitives.extend(whole.split_by_material(&material_of_triangle));
     source.meshes.push(SourceMesh { name: printable(&mesh.element.name), placements: Vec::new() });
     Ok(source.meshes.len() - 1)
 }

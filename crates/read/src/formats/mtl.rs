@@ -16,7 +16,7 @@ const NO_MATERIAL: [&str; 4] = ["", "none", "(null)", "default"];
 
 /// One `newmtl` and its lines.
 #[derive(Default)]
-struct Entry {
+struct MtlMaterial {
     name: String,
     /// The numbers of each keyword, which is in lower case. A single number is repeated three times.
     values: FxHashMap<String, Vec3>,
@@ -33,7 +33,7 @@ pub(super) fn fill_in(source: &mut Source, libraries: &[String], folder: &Folder
         }
     }
     let by_name = |key: fn(&str) -> String| entries.iter().map(|entry| (key(&entry.name), entry)).collect();
-    let [exact, loose]: [FxHashMap<String, &Entry>; 2] = [str::to_owned, loosely].map(by_name);
+    let [exact, loose]: [FxHashMap<String, &MtlMaterial>; 2] = [str::to_owned, loosely].map(by_name);
     let (mut budget, is_alone) = (TextureBudget::default(), source.materials.len() == 1 && entries.len() == 1);
     for index in 0..source.materials.len() {
         let name = source.materials[index].name.clone();
@@ -75,13 +75,13 @@ fn find(folder: &Folder, line: &str) -> Result<Vec<Vec<u8>>> {
     })
 }
 
-fn parse(text: &str, library: &str, source: &mut Source) -> Vec<Entry> {
-    let mut entries: Vec<Entry> = Vec::new();
+fn parse(text: &str, library: &str, source: &mut Source) -> Vec<MtlMaterial> {
+    let mut entries: Vec<MtlMaterial> = Vec::new();
     for (line, number) in lines(text) {
         let (keyword, rest) = first_word(line);
         let keyword = keyword.to_ascii_lowercase();
         if keyword == "newmtl" {
-            entries.push(Entry { name: printable(rest), ..Entry::default() });
+            entries.push(MtlMaterial { name: printable(rest), ..MtlMaterial::default() });
         } else if let Some(Err(error)) = entries.last_mut().map(|entry| entry.read(keyword, rest)) {
             source.note(format!("line {number} of `{}` is skipped: {error}", printable(library)));
         }
@@ -89,7 +89,7 @@ fn parse(text: &str, library: &str, source: &mut Source) -> Vec<Entry> {
     entries
 }
 
-impl Entry {
+impl MtlMaterial {
     fn read(&mut self, keyword: String, rest: &str) -> Result<()> {
         match keyword.as_str() {
             "map_kd" => self.texture = Some(texture_name(rest).context("it names no texture")?.into()),

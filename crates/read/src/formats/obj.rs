@@ -11,7 +11,7 @@ use glam::{DVec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 /// The indices of a position, a texture coordinate and a normal.
-type Corner = (u32, Option<u32>, Option<u32>);
+type FaceCorner = (u32, Option<u32>, Option<u32>);
 
 #[derive(Default)]
 struct Reader {
@@ -30,7 +30,7 @@ struct Reader {
     primitives: FxHashMap<(usize, usize), usize>,
     /// The primitive that faces go to, until a name changes.
     current: Option<usize>,
-    vertices: FxHashMap<(u32, Corner), u32>,
+    vertices: FxHashMap<(u32, FaceCorner), u32>,
     triangles: u64,
 }
 
@@ -107,14 +107,14 @@ impl Reader {
     }
 
     fn face(&mut self, text: &str) -> Result<()> {
-        let corners: Vec<Corner> = text.split_whitespace().map(|word| self.corner(word)).collect::<Result<_>>()?;
+        let corners: Vec<FaceCorner> = text.split_whitespace().map(|word| self.corner(word)).collect::<Result<_>>()?;
         ensure!(corners.len() >= 3, "a face has only {} corners: is the file cut off?", corners.len());
         self.triangles += corners.len() as u64 - 2;
         limits::TRIANGLES.check(self.triangles)?;
 
         let index = self.current.unwrap_or_else(|| self.begin_primitive());
         let primitive = &mut self.source.primitives[index];
-        let mut vertex = |corner @ (position, uv, normal): Corner| {
+        let mut vertex = |corner @ (position, uv, normal): FaceCorner| {
             *self.vertices.entry((index as u32, corner)).or_insert_with(|| {
                 primitive.positions.push(self.positions[position as usize]);
                 primitive.uvs.extend(uv.map(|i| self.uvs[i as usize]));
@@ -125,14 +125,14 @@ impl Reader {
         let vertices: Vec<u32> = corners.iter().copied().map(&mut vertex).collect();
         primitive.triangles.extend(polygon::triangles(&vertices, &primitive.positions)?);
         if !self.colours.is_empty() {
-            let colour = |corner: &Corner| self.colours.get(corner.0 as usize).copied().unwrap_or(Vec3::ONE);
+            let colour = |corner: &FaceCorner| self.colours.get(corner.0 as usize).copied().unwrap_or(Vec3::ONE);
             let mean = corners.iter().map(colour).sum::<Vec3>() / corners.len() as f32;
             primitive.colours.resize(primitive.triangles.len(), mean);
         }
         Ok(())
     }
 
-    fn corner(&self, word: &str) -> Result<Corner> {
+    fn corner(&self, word: &str) -> Result<FaceCorner> {
         let mut fields = word.split('/');
         let position = resolve(fields.next().unwrap_or_default(), self.positions.len())?;
         // Some exporters number texture coordinates and normals that they never write.

@@ -16,7 +16,7 @@ const HEADER_WORDS: [&str; 5] = ["ply", "format", "comment", "element", "propert
 
 /// An element of any kind, with the properties that are drawn.
 #[derive(Default)]
-struct Row {
+struct PlyElement {
     position: DVec3,
     normal: Vec3,
     /// sRGB, from 0 to 1.
@@ -25,7 +25,7 @@ struct Row {
     corners: Option<Box<[u32]>>,
 }
 
-impl PropertyAccess for Row {
+impl PropertyAccess for PlyElement {
     fn new() -> Self {
         Self::default()
     }
@@ -60,7 +60,7 @@ pub(super) fn read(bytes: &[u8], _folder: &Folder) -> Result<Source> {
     let damaged = |error| {
         anyhow!("it is damaged or cut off: {}", file::printable(format!("{error}").lines().next().unwrap_or_default()))
     };
-    let (parser, mut reader) = (Parser::<Row>::new(), Reader::new(header.as_bytes().chain(body)));
+    let (parser, mut reader) = (Parser::<PlyElement>::new(), Reader::new(header.as_bytes().chain(body)));
     let header = parser.read_header(&mut reader).map_err(damaged)?;
 
     let (mut vertices, mut faces) = (Vec::new(), Vec::new());

@@ -95,8 +95,8 @@ impl Source {
         let mut source = self.clone();
         for primitive in &mut source.primitives {
             let mut alternatives = std::mem::take(&mut primitive.alternatives).into_iter();
-            if let Some(worn) = alternatives.find(|one| one.variants.contains(&variant)) {
-                (primitive.material, primitive.uvs) = (worn.material, worn.uvs);
+            if let Some(alternative) = alternatives.find(|one| one.variants.contains(&variant)) {
+                (primitive.material, primitive.uvs) = (alternative.material, alternative.uvs);
             }
         }
         source

@@ -19,7 +19,7 @@ const UNITS_MM: [(&str, f64); 6] =
     [("micron", 1e-3), ("millimeter", 1.0), ("centimeter", 10.0), ("inch", 25.4), ("foot", 304.8), ("meter", 1e3)];
 
 /// One model file in the package.
-struct Part {
+struct ModelFile {
     path: String,
     model: lib3mf::Model,
     /// The index of each object in the model's list, by its id.
@@ -29,7 +29,7 @@ struct Part {
 struct Reader<'a> {
     archive: zip::ZipArchive<Cursor<&'a [u8]>>,
     source: Source,
-    parts: FxHashMap<String, Rc<Part>>,
+    parts: FxHashMap<String, Rc<ModelFile>>,
     /// Indices into `source.meshes`, by model file and object id.
     meshes: FxHashMap<(String, usize), usize>,
     /// Indices into `source.materials`, by model file, property group and index in the group.
@@ -98,7 +98,7 @@ impl Reader<'_> {
         Ok(target.context("it names no model")?.into())
     }
 
-    fn part(&mut self, path: &str) -> Result<Rc<Part>> {
+    fn part(&mut self, path: &str) -> Result<Rc<ModelFile>> {
         if !self.parts.contains_key(path) {
             let config = ParserConfig::with_all_extensions().with_spec_conformance(SpecConformance::Lenient);
             let mut text = self.unpack(path)?;
@@ -109,13 +109,13 @@ impl Reader<'_> {
             let model = lib3mf::parser::parse_model_from_reader(text.as_bytes(), config)
                 .map_err(|error| anyhow!("`{}` is not valid: {}", printable(path), printable(&error.to_string())))?;
             let objects = model.resources.objects.iter().enumerate().map(|(at, object)| (object.id, at)).collect();
-            self.parts.insert(path.into(), Rc::new(Part { path: path.into(), model, objects }));
+            self.parts.insert(path.into(), Rc::new(ModelFile { path: path.into(), model, objects }));
         }
         Ok(self.parts[path].clone())
     }
 
     /// Places an object and, recursively, its components. `placement` carries the parent object's name.
-    fn place(&mut self, part: &Part, id: usize, mut placement: Placement, depth: usize) -> Result<()> {
+    fn place(&mut self, part: &ModelFile, id: usize, mut placement: Placement, depth: usize) -> Result<()> {
         self.placed += 1;
         limits::PLACEMENTS.check(self.placed)?;
         ensure!(depth < DEEPEST, "its components form a cycle, or are nested past the limit of {DEEPEST}");
@@ -153,7 +153,7 @@ impl Reader<'_> {
     }
 
     /// Adds the primitives of the mesh that is added next: one for each base material.
-    fn add_primitives(&mut self, part: &Part, object: &Object, mesh: &Mesh) -> Result<()> {
+    fn add_primitives(&mut self, part: &ModelFile, object: &Object, mesh: &Mesh) -> Result<()> {
         self.triangles += mesh.triangles.len() as u64;
         limits::TRIANGLES.check(self.triangles)?;
         let mut whole = Primitive { mesh: self.source.meshes.len(), ..Primitive::default() };
@@ -175,7 +175,7 @@ impl Reader<'_> {
     }
 
     /// Looks up a triangle's property. Returns a material, and a colour that multiplies that material's.
-    fn property(&mut self, part: &Part, id: usize, index: usize) -> (usize, Vec3) {
+    fn property(&mut self, part: &ModelFile, id: usize, index: usize) -> (usize, Vec3) {
         let resources = &part.model.resources;
         let linear = |(red, green, blue, _): (u8, u8, u8, u8)| Srgb([red, green, blue]).linear();
         let colours = resources.color_groups.iter().find(|group| group.id == id);

@@ -24,7 +24,7 @@ pub(crate) fn solids(primitive: &Primitive, corners: impl Fn(u32) -> [u32; 3], s
     }
     let count = primitive.triangles.len() as u32;
     let whole = VolumeAndArea::of(primitive, 0..count);
-    let is_inside_out = whole.volume < -whole.least_volume();
+    let is_inside_out = whole.volume < -whole.min_volume();
     let runs_up = |side: &Side| {
         let own = corners(side.triangle);
         let after_apex = own.iter().position(|&corner| corner == side.apex).map(|apex| own[(apex + 1) % 3]);
@@ -67,7 +67,7 @@ pub(crate) fn solids(primitive: &Primitive, corners: impl Fn(u32) -> [u32; 3], s
     // The back of a double-sided mesh is closed too, but encloses no material.
     let holds_material = |solid: &Vec<u32>| {
         let sum = VolumeAndArea::of(primitive, solid.iter().copied());
-        sum.volume * if is_inside_out { -1.0 } else { 1.0 } > sum.least_volume()
+        sum.volume * if is_inside_out { -1.0 } else { 1.0 } > sum.min_volume()
     };
     solids.into_iter().flatten().filter(holds_material).collect()
 }
@@ -99,7 +99,7 @@ impl VolumeAndArea {
     }
 
     /// A volume below this is only the rounding error of a flat sheet.
-    fn least_volume(&self) -> f64 {
+    fn min_volume(&self) -> f64 {
         1e-5 * self.area.powf(1.5)
     }
 }

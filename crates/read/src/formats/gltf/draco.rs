@@ -20,9 +20,9 @@ impl Decoded {
     pub fn new(buffers: &Buffers, extension: &Value, triangles: &AtomicU64) -> Result<Self> {
         let json = JsonValue::parse(extension.to_string().as_bytes()).map_err(|error| anyhow!(error))?;
         let extension = DracoPrimitiveExtension::from_json(&json)?;
-        let left = limits::TRIANGLES.most.saturating_sub(triangles.load(Ordering::Relaxed));
-        let most = DecodeLimits::default().with_max_faces(left).with_max_points(3 * left);
-        let contract = DracoPrimitiveContract::new().with_limits(most.with_max_decoded_bytes(limits::FILE_BYTES.most));
+        let left = limits::TRIANGLES.max.saturating_sub(triangles.load(Ordering::Relaxed));
+        let max = DecodeLimits::default().with_max_faces(left).with_max_points(3 * left);
+        let contract = DracoPrimitiveContract::new().with_limits(max.with_max_decoded_bytes(limits::FILE_BYTES.max));
         let geometry = extension.decode(buffers.view(extension.buffer_view())?, &contract);
         let geometry = geometry.map_err(|error| anyhow!("its Draco data is damaged or past the limits: {error}"))?;
         triangles.fetch_add(geometry.indices().map_or(0, |indices| indices.count() as u64 / 3), Ordering::Relaxed);

@@ -35,7 +35,7 @@ pub(super) fn read(buffers: &Buffers, source: &mut Source) {
     let (mut budget, mut decoded) = (TextureBudget::default(), FxHashMap::default());
     let own = source.primitives.iter().map(|primitive| (primitive.material, &primitive.uvs));
     let others = source.primitives.iter().flat_map(|own| &own.alternatives).map(|other| (other.material, &other.uvs));
-    let textured: Vec<usize> = own.chain(others).filter(|(_, uvs)| !uvs.is_empty()).map(|worn| worn.0).collect();
+    let textured: Vec<usize> = own.chain(others).filter(|(_, uvs)| !uvs.is_empty()).map(|pair| pair.0).collect();
     for material in textured.into_iter().collect::<std::collections::BTreeSet<_>>() {
         let json = &document.materials[material];
         let mut notes = Vec::new();

@@ -105,8 +105,8 @@ impl Tables {
         let ids = std::iter::once(id).chain(instances.iter().rev().map(|id| &**id));
         // The attributes of the object itself, then of each instance out to the top-level one.
         let chain: Vec<&Attributes> = ids.filter_map(|id| self.objects.get(id)).collect();
-        let wearer = chain.iter().find(|object| object.material_source != FROM_PARENT).or(chain.last());
-        let index = wearer.and_then(|object| match object.material_source {
+        let material_owner = chain.iter().find(|object| object.material_source != FROM_PARENT).or(chain.last());
+        let index = material_owner.and_then(|object| match object.material_source {
             FROM_OBJECT => Some(object.material_index),
             _ => self.layers_of(object).next().map(|layer| layer.material_index),
         });
