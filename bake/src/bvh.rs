@@ -18,29 +18,30 @@ use rayon::prelude::*;
 /// How far behind its origin a ray still hits, and how far outside a triangle's edges. Without
 /// this slack a ray that starts or ends on an edge slips out.
 const SLACK: f32 = 1e-4;
-/// Boxes grow by this much, since triangles are met on their facet's plane.
+/// Padding for each box, since a triangle is intersected on its facet's plane and not on its own.
 const BOX_MARGIN: f32 = 2e-5;
-/// A tree of more triangles is built in parts, on all cores.
+/// A tree with more triangles than this is built as subtrees, in parallel.
 const MAX_IN_A_PART: usize = 1 << 16;
 
 /// A bounding volume hierarchy over triangles of about unit extent.
 #[derive(Clone, Debug)]
 pub struct Bvh {
-    /// The root is at row 0.
+    /// The nodes, then the triangles. The root is at row 0.
     pub rows: Vec<Vec4>,
     /// The row of the first triangle.
     pub first_triangle_row: usize,
-    /// For each stored triangle, its place in the input.
+    /// For each stored triangle, its index in the input.
     pub order: Vec<u32>,
 }
 
-/// obvhs' ready-made builder reads a clock, which a browser lacks.
-fn built(boxes: &[Aabb], effort: BvhBuildParams) -> Bvh2 {
+/// Builds with PLOC, then optimises by reinsertion. obvhs' ready-made builder reads a clock, which a browser lacks.
+fn build_ploc(boxes: &[Aabb], effort: BvhBuildParams) -> Bvh2 {
     const MAX_IN_A_LEAF: u32 = 4;
     const NODE_COST: f32 = 1.5;
-    let BvhBuildParams { ploc_search_distance: reach, sort_precision, search_depth_threshold: depth, .. } = effort;
+    let BvhBuildParams { ploc_search_distance, sort_precision, search_depth_threshold: depth, .. } = effort;
     let numbers = (0..boxes.len() as u32).collect();
-    let mut tree = PlocBuilder::with_capacity(boxes.len()).build(reach, boxes, numbers, sort_precision, depth);
+    let mut tree =
+        PlocBuilder::with_capacity(boxes.len()).build(ploc_search_distance, boxes, numbers, sort_precision, depth);
     let (mut optimiser, share) = (ReinsertionOptimizer::default(), effort.reinsertion_batch_ratio);
     optimiser.run(&mut tree, share, None);
     collapse(&mut tree, MAX_IN_A_LEAF, NODE_COST);
@@ -49,10 +50,10 @@ fn built(boxes: &[Aabb], effort: BvhBuildParams) -> Bvh2 {
 }
 
 impl Bvh {
-    /// No leaf has more nodes above it, so a walk needs a stack of no more than this.
+    /// The greatest depth of any leaf, and so the stack size that a traversal needs.
     pub const MAX_DEPTH: u32 = 32;
 
-    /// Takes each triangle's corners and plane. There must be at least one.
+    /// Builds the tree from each triangle's corners and plane. There must be at least one triangle.
     pub fn new(faces: &[([Vec3; 3], Vec4)]) -> Self {
         match faces.len().div_ceil(MAX_IN_A_PART).next_power_of_two().ilog2() {
             0 => Self::in_one_part(faces, Self::MAX_DEPTH),
@@ -76,10 +77,11 @@ impl Bvh {
         Self::joined(&halves.par_iter().map(part).collect::<Vec<_>>())
     }
 
-    /// Under a full binary tree, in which child `n` lies at row `2n` and has the children `2n + 2` and `2n + 3`.
+    /// Joins subtrees under a full binary tree, whose child `n` lies at row `2n` and has the
+    /// children `2n + 2` and `2n + 3`.
     fn joined(parts: &[Self]) -> Self {
-        let forks = parts.len() - 2;
-        let mut rows = vec![Vec4::ZERO; 2 * (forks + parts.len())];
+        let inner_nodes = parts.len() - 2;
+        let mut rows = vec![Vec4::ZERO; 2 * (inner_nodes + parts.len())];
         let first_triangle_row = rows.len() + parts.iter().map(|part| part.first_triangle_row).sum::<usize>();
         rows.reserve(parts.iter().map(|part| part.rows.len()).sum());
         let link = |rows: &mut [Vec4], child: usize, node: usize| {
@@ -87,7 +89,7 @@ impl Bvh {
             rows[2 * child + 1] = rows[node + 1].max(rows[node + 3]).with_w(0.0);
         };
         let mut triangles_row = first_triangle_row;
-        for (part, child) in parts.iter().zip(forks..) {
+        for (part, child) in parts.iter().zip(inner_nodes..) {
             let root = rows.len();
             for &[low, high] in part.rows[..part.first_triangle_row].as_chunks().0 {
                 let moved = if high.w == 0.0 { root } else { triangles_row - part.first_triangle_row };
@@ -96,18 +98,18 @@ impl Bvh {
             link(&mut rows, child, root);
             triangles_row += 3 * part.order.len();
         }
-        (0..forks).rev().for_each(|child| link(&mut rows, child, 4 * child + 4));
+        (0..inner_nodes).rev().for_each(|child| link(&mut rows, child, 4 * child + 4));
         parts.iter().for_each(|part| rows.par_extend(&part.rows[part.first_triangle_row..]));
         Self { rows, first_triangle_row, order: parts.iter().flat_map(|part| &part.order).copied().collect() }
     }
 
-    fn in_one_part(faces: &[([Vec3; 3], Vec4)], most_depth: u32) -> Self {
+    fn in_one_part(faces: &[([Vec3; 3], Vec4)], max_depth: u32) -> Self {
         let boxes: Vec<Aabb> = faces.iter().map(|(corners, _)| Aabb::from_points(&corners.map(Vec3A::from))).collect();
         let effort =
             if faces.len() < 20_000 { BvhBuildParams::medium_build() } else { BvhBuildParams::fastest_build() };
-        let mut tree = built(&boxes, effort);
-        limit_depth(&mut tree.nodes, most_depth);
-        // The builder may move the root's children, and walks start at the first pair.
+        let mut tree = build_ploc(&boxes, effort);
+        limit_depth(&mut tree.nodes, max_depth);
+        // The builder may move the root's children, but traversal starts at the first pair of nodes.
         tree.reorder_in_stack_traversal_order();
 
         // Siblings are neighbours in `tree.nodes`, from node 1 on, so each pair becomes one of our nodes.
@@ -124,7 +126,7 @@ impl Bvh {
         Self { rows, first_triangle_row, order: tree.primitive_indices }
     }
 
-    /// The distance to the nearest triangle that the ray meets from behind, and its plane.
+    /// The distance to the nearest back face that the ray hits, and that triangle's plane.
     pub fn exit(&self, origin: Vec3, direction: Vec3) -> Option<(f32, Vec4)> {
         let inverse_direction = direction.map(obvhs::ray::safe_inverse);
         let (mut nearest, mut plane) = (f32::INFINITY, None);
@@ -155,7 +157,7 @@ impl Bvh {
     }
 }
 
-/// Across their longest side.
+/// Splits triangles at the median centroid, along the longest axis of the centroids' bounds.
 fn halved(places: &mut [(Vec3, u32)]) -> [&mut [(Vec3, u32)]; 2] {
     let (low, high) =
         places.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), place| (low.min(place.0), high.max(place.0)));
@@ -164,8 +166,8 @@ fn halved(places: &mut [(Vec3, u32)]) -> [&mut [(Vec3, u32)]; 2] {
     places.split_at_mut(middle).into()
 }
 
-/// Balances the subtrees that would be too deep, as low in the tree as will do, and leaves the rest as it is.
-fn limit_depth(nodes: &mut [Bvh2Node], most_depth: u32) {
+/// Rebalances the subtrees that exceed the depth limit, as low in the tree as possible, and leaves the rest alone.
+fn limit_depth(nodes: &mut [Bvh2Node], max_depth: u32) {
     let children = |node: &Bvh2Node| (!node.is_leaf()).then(|| [0, 1].map(|side| node.first_index as usize + side));
     let downward = |nodes: &[Bvh2Node], root: usize| {
         let (mut found, mut pending) = (Vec::new(), vec![root]);
@@ -181,20 +183,21 @@ fn limit_depth(nodes: &mut [Bvh2Node], most_depth: u32) {
             (heights[node], leaves[node]) = (1 + heights[left].max(heights[right]), leaves[left] + leaves[right]);
         }
     }
-    let mut pending = vec![(0, most_depth)];
+    let mut pending = vec![(0, max_depth)];
     while let Some((node, room)) = pending.pop() {
         let Some(pair) = children(&nodes[node]).filter(|_| heights[node] > room) else { continue };
         if pair.iter().all(|&child| leaves[child].next_power_of_two().ilog2() < room) {
             pending.extend(pair.map(|child| (child, room - 1)));
             continue;
         }
-        let (ends, forks): (Vec<_>, Vec<_>) =
+        let (ends, inner_nodes): (Vec<_>, Vec<_>) =
             downward(nodes, node).into_iter().map(|node| nodes[node]).partition(Bvh2Node::is_leaf);
-        nodes[node] = balanced(nodes, &ends, &mut forks.iter().map(|fork| fork.first_index));
+        nodes[node] = balanced(nodes, &ends, &mut inner_nodes.iter().map(|inner| inner.first_index));
     }
 }
 
-/// A tree over these leaves, in the free pairs of places that `pairs` gives. It takes one fewer than there are leaves.
+/// Builds a balanced tree over `leaves`. `pairs` yields free pairs of slots in `nodes`: one
+/// fewer than there are leaves.
 fn balanced(nodes: &mut [Bvh2Node], leaves: &[Bvh2Node], pairs: &mut impl Iterator<Item = u32>) -> Bvh2Node {
     let Some(first) = (leaves.len() > 1).then(|| pairs.next()).flatten() else { return leaves[0] };
     let (left, right) = leaves.split_at(leaves.len() / 2);
@@ -203,7 +206,7 @@ fn balanced(nodes: &mut [Bvh2Node], leaves: &[Bvh2Node], pairs: &mut impl Iterat
     Bvh2Node::new(left.aabb().union(right.aabb()), 0, first)
 }
 
-/// The form of Havel and Herout, "Yet Faster Ray-Triangle Intersection" (2010).
+/// A triangle's three rows, as in Havel and Herout, "Yet Faster Ray-Triangle Intersection" (2010).
 fn triangle_rows((corners, plane): ([Vec3; 3], Vec4)) -> [Vec4; 3] {
     let [a, b, c] = corners.map(|corner| corner.as_dvec3());
     let normal = plane.truncate().as_dvec3();

@@ -14,19 +14,20 @@ use smallvec::SmallVec;
 pub(super) const MAX_DEPTH: u32 = 16;
 /// A corner this close to a cutting plane lies in it.
 const IN_PLANE: f64 = 1e-7;
-/// How many edges are tried for each split.
+/// How many edges are tried as the plane of each split.
 const CANDIDATES: usize = 12;
 /// Below this many triangles, handing work to another thread costs more than it saves.
-const SHARED_ABOVE: usize = 24;
+const PARALLEL_ABOVE: usize = 24;
 
-/// A corner, and the facet edge (an index into `Builder::edge_normals`) that runs on to the next one.
-type Corner = (DVec3, Option<u32>);
+/// A polygon's vertex, and the facet edge (an index into `Builder::edge_normals`), if any, from
+/// there to the next vertex.
+type PolygonVertex = (DVec3, Option<u32>);
 
 /// A convex part of a triangle.
 #[derive(Clone)]
 struct FacetPolygon {
     facet: u32,
-    corners: SmallVec<[Corner; 6]>,
+    corners: SmallVec<[PolygonVertex; 6]>,
 }
 
 enum Choice {
@@ -34,9 +35,9 @@ enum Choice {
     Split(u32, Box<[Choice; 2]>),
 }
 
-/// A square of cells in one face.
+/// A square block of cells in one cube face.
 #[derive(Clone, Copy)]
-struct Block {
+struct CellBlock {
     face: usize,
     corner: [u32; 2],
     width: u32,
@@ -48,11 +49,11 @@ struct Builder<'a> {
     edge_normals: Vec<DVec3>,
 }
 
-/// Returns the cells and the entries. `size` is a power of two.
+/// Returns the map's cells and entries. `size`, the width of a face, is a power of two.
 pub(super) fn build(mesh: &GemMesh, size: u32) -> (Vec<u32>, Vec<Vec4>) {
     let mut builder = Builder { size, planes: mesh.planes(), edge_normals: Vec::new() };
     let pieces = builder.pieces(mesh);
-    let blocks: Vec<(Block, Choice)> = (0..6)
+    let blocks: Vec<(CellBlock, Choice)> = (0..6)
         .into_par_iter()
         .flat_map_iter(|face| {
             let [middle, right, down] = cube::FACES[face].map(|axis| axis.as_dvec3());
@@ -62,14 +63,14 @@ pub(super) fn build(mesh: &GemMesh, size: u32) -> (Vec<u32>, Vec<Vec4>) {
                 before
             });
             let mut blocks = Vec::new();
-            builder.divide(Block { face, corner: [0, 0], width: size }, inside, &mut blocks);
+            builder.divide(CellBlock { face, corner: [0, 0], width: size }, inside, &mut blocks);
             blocks
         })
         .collect();
 
-    let mut table = Entries { builder: &builder, entries: mesh.planes().to_vec(), known: FxHashMap::default() };
+    let mut table = EntryTable { builder: &builder, entries: mesh.planes().to_vec(), known: FxHashMap::default() };
     let mut cells = vec![0; cube::texel_count(size)];
-    for (Block { face, corner: [x, y], width }, choice) in blocks {
+    for (CellBlock { face, corner: [x, y], width }, choice) in blocks {
         let number = table.number(&choice);
         for row in y..y + width {
             let start = ((face as u32 * size + row) * size + x) as usize;
@@ -108,7 +109,7 @@ impl Builder<'_> {
         pieces
     }
 
-    fn divide(&self, block: Block, pieces: Vec<FacetPolygon>, done: &mut Vec<(Block, Choice)>) {
+    fn divide(&self, block: CellBlock, pieces: Vec<FacetPolygon>, done: &mut Vec<(CellBlock, Choice)>) {
         if block.width == 1 || one_facet(&pieces) {
             return done.push((block, self.choose(pieces, 0)));
         }
@@ -118,12 +119,12 @@ impl Builder<'_> {
         let [x, y] = block.corner;
         let divide_row = |y_of_row, pieces, done: &mut Vec<_>| {
             for (x_of_part, part) in [x, x + width].into_iter().zip(cut(pieces, border(right, x + width))) {
-                self.divide(Block { corner: [x_of_part, y_of_row], width, ..block }, part, done);
+                self.divide(CellBlock { corner: [x_of_part, y_of_row], width, ..block }, part, done);
             }
         };
-        let shared = pieces.len() > SHARED_ABOVE;
+        let is_parallel = pieces.len() > PARALLEL_ABOVE;
         let [upper, lower] = cut(pieces, border(down, y + width));
-        if shared {
+        if is_parallel {
             let mut later = Vec::new();
             rayon::join(|| divide_row(y, upper, done), || divide_row(y + width, lower, &mut later));
             done.append(&mut later);
@@ -154,7 +155,7 @@ impl Builder<'_> {
         edges.iter().step_by(edges.len().div_ceil(CANDIDATES).max(1)).filter_map(score).min().map(|(_, edge)| edge)
     }
 
-    /// Where facets lie over each other, the one that is met first.
+    /// Of the overlapping facets in `pieces`, the one that a ray from the centre hits first.
     fn nearest(&self, pieces: &[FacetPolygon]) -> u32 {
         let direction = pieces.iter().flat_map(|piece| &piece.corners).map(|corner| corner.0).sum::<DVec3>().as_vec3();
         let nearness = |facet: &u32| {
@@ -169,7 +170,7 @@ fn one_facet(pieces: &[FacetPolygon]) -> bool {
     pieces.iter().all(|piece| piece.facet == pieces[0].facet)
 }
 
-/// The pieces behind a plane through the centre, and those before it.
+/// Clips pieces against a plane through the centre. Returns the parts behind the plane, then those in front.
 fn cut(pieces: Vec<FacetPolygon>, normal: DVec3) -> [Vec<FacetPolygon>; 2] {
     let [mut behind, mut before] = [Vec::new(), Vec::new()];
     for piece in pieces {
@@ -187,14 +188,14 @@ fn cut(pieces: Vec<FacetPolygon>, normal: DVec3) -> [Vec<FacetPolygon>; 2] {
 }
 
 impl FacetPolygon {
-    /// Whether it reaches behind the plane, and whether before it.
+    /// Whether the polygon reaches behind the plane, and whether it reaches in front.
     fn sides(&self, normal: DVec3) -> [bool; 2] {
         let heights = self.corners.iter().map(|corner| corner.0.dot(normal));
         heights
             .fold([false; 2], |[behind, before], height| [behind | (height < -IN_PLANE), before | (height > IN_PLANE)])
     }
 
-    /// One step of Sutherland–Hodgman clipping. The new side is no facet edge.
+    /// The part in front of the plane: one step of Sutherland–Hodgman clipping. The cut side is not a facet edge.
     fn part_before(&self, normal: DVec3) -> Self {
         let mut corners = SmallVec::new();
         for (i, &(point, edge)) in self.corners.iter().enumerate() {
@@ -211,14 +212,14 @@ impl FacetPolygon {
     }
 }
 
-/// The entries so far. The cells along one edge share one split.
-struct Entries<'a> {
+/// The entry table under construction. Splits are deduplicated, so the cells along one edge share an entry.
+struct EntryTable<'a> {
     builder: &'a Builder<'a>,
     entries: Vec<Vec4>,
     known: FxHashMap<(u32, [u32; 2]), u32>,
 }
 
-impl Entries<'_> {
+impl EntryTable<'_> {
     fn number(&mut self, choice: &Choice) -> u32 {
         let (edge, sides) = match choice {
             Choice::Facet(facet) => return *facet,
@@ -228,7 +229,7 @@ impl Entries<'_> {
             return sides[0];
         }
         *self.known.entry((edge, sides)).or_insert_with(|| {
-            // The two sides are copied next to each other, so that one float can point at both.
+            // Copy the two sides next to each other, so that one index (stored in a float) can point at both.
             let first = self.entries.len() as f32;
             debug_assert!(first > SPLIT_ABOVE);
             self.entries.extend(sides.map(|side| self.entries[side as usize]));

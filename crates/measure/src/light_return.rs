@@ -1,6 +1,6 @@
 //! Where the light that a stone shows comes from.
 
-use super::scope::{Reading, Scope, Sitting};
+use super::scope::{Quantity, Scope, Specimen};
 use anyhow::Result;
 use gemcube_core::Renderer;
 use gemcube_model::Shape;
@@ -10,25 +10,25 @@ use std::sync::Arc;
 /// Each class's share of the stone's pixels, in per cent.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Shares {
-    /// From 75° and above, where the viewer's head is.
+    /// Light from 75° or more above the girdle plane, where the viewer's head is.
     pub contrast: f32,
-    /// From 45° to 75°.
+    /// Light from 45° to 75° above the girdle plane.
     pub direct: f32,
-    /// From 0° to 45°.
+    /// Light from 0° to 45° above the girdle plane.
     pub indirect: f32,
-    /// From below, or from nowhere.
+    /// Light from below the girdle plane, or none at all.
     pub leakage: f32,
 }
 
 impl Shares {
-    /// Traces the shape on the GPU, and waits for it.
+    /// Measures the shape face up on the GPU, and blocks until the result is back.
     pub fn face_up(renderer: &Renderer, shape: &Arc<Shape>, ior: f32) -> Result<Self> {
         pollster::block_on(Self::face_up_async(renderer, shape, ior))
     }
 
     pub async fn face_up_async(renderer: &Renderer, shape: &Arc<Shape>, ior: f32) -> Result<Self> {
-        let sitting = |_| Ok(Sitting { shape: shape.clone(), tilt: DVec2::ZERO });
-        Ok(Scope { renderer, ior }.read(Reading::LightReturn, Scope::FINE, 1, sitting, &mut |_| {}).await?[0].into())
+        let specimen = |_| Ok(Specimen { shape: shape.clone(), tilt: DVec2::ZERO });
+        Ok(Scope { renderer, ior }.read(Quantity::LightReturn, Scope::FINE, 1, specimen, &mut |_| {}).await?[0].into())
     }
 
     /// Each class's name, its colour on the map as CSS, and its share.

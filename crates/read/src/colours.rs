@@ -1,4 +1,4 @@
-//! Vertex colours and textures vary within a primitive. Each solid gets a material of the colour that it has.
+//! Vertex colours and textures vary within a primitive, so each solid gets a material with its own mean colour.
 
 use crate::formats::material::{Material, NEARLY_OPAQUE, saturation};
 use crate::formats::source::{Primitive, Source};
@@ -11,43 +11,43 @@ use image::RgbaImage;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// Two colours are one if the roots of their channels are this close.
+/// Two colours count as one if the square roots of their channels are this close.
 const ALIKE: f32 = 0.06;
-/// A colour that varies and is no stronger than this is painted shade or sparkle.
+/// A colour that varies and is no more saturated than this is painted shading or sparkle, and not a body colour.
 const MAX_SHADE_SATURATION: f32 = 0.35;
 const MAX_SAMPLES: usize = 500;
-/// So many samples of a texture would find a hole in it.
+/// This many samples of a texture are enough to find any hole in its alpha.
 const SURE_SAMPLES: usize = 50;
 const MAX_COLOURS: usize = 256;
 
-/// What multiplies a material's colour.
+/// One solid's mean vertex colour and mean texture colour, which multiply its material's colour.
 #[derive(Clone, Copy)]
-struct Worn {
+struct SolidColour {
     vertices: Vec3,
-    /// With alpha.
+    /// The texture's mean colour and alpha.
     texture: Vec4,
     covers_all: bool,
 }
 
 pub(crate) fn assign(source: &mut Source, solids: &mut [Solid]) {
     drop_idle_opacity(&mut source.materials);
-    let mut derived: FxHashMap<usize, Vec<(Worn, usize)>> = FxHashMap::default();
+    let mut derived: FxHashMap<usize, Vec<(SolidColour, usize)>> = FxHashMap::default();
     for solid in solids {
         let mut primitives: Vec<usize> = solid.patches.iter().map(|patch| patch.primitive).collect();
         primitives.sort_unstable();
         primitives.dedup();
         primitives.retain(|&own| !source.primitives[own].colours.is_empty() || !source.primitives[own].uvs.is_empty());
         for primitive in primitives {
-            let worn = measure(source, primitive, &solid.patches);
+            let solid_colour = measure(source, primitive, &solid.patches);
             let original = source.primitives[primitive].material;
             let known = derived.entry(original).or_default();
             let nearest =
-                known.iter().map(|(other, at)| (worn.distance(other), *at)).min_by(|a, b| a.0.total_cmp(&b.0));
+                known.iter().map(|(other, at)| (solid_colour.distance(other), *at)).min_by(|a, b| a.0.total_cmp(&b.0));
             let material = match nearest.filter(|nearest| nearest.0 < ALIKE || known.len() == MAX_COLOURS) {
                 Some((_, material)) => material,
                 None => {
-                    known.push((worn, source.materials.len()));
-                    source.materials.push(worn.applied_to(&source.materials[original]));
+                    known.push((solid_colour, source.materials.len()));
+                    source.materials.push(solid_colour.applied_to(&source.materials[original]));
                     source.materials.len() - 1
                 }
             };
@@ -56,7 +56,7 @@ pub(crate) fn assign(source: &mut Source, solids: &mut [Solid]) {
     }
 }
 
-/// Exporters set blending on what hides everything.
+/// Drops opacity that has no effect: exporters often turn on blending for fully opaque materials.
 fn drop_idle_opacity(materials: &mut [Material]) {
     let mut has_holes = FxHashMap::default();
     for Material { surface, .. } in materials {
@@ -69,7 +69,7 @@ fn drop_idle_opacity(materials: &mut [Material]) {
     }
 }
 
-fn measure(source: &mut Source, primitive: usize, patches: &[Patch]) -> Worn {
+fn measure(source: &mut Source, primitive: usize, patches: &[Patch]) -> SolidColour {
     let own = || patches.iter().filter(|patch| patch.primitive == primitive).flat_map(|patch| &patch.triangles);
     let sampled: Vec<u32> = own().copied().step_by(own().count().div_ceil(MAX_SAMPLES).max(1)).collect();
     let primitive = &source.primitives[primitive];
@@ -86,7 +86,7 @@ fn measure(source: &mut Source, primitive: usize, patches: &[Patch]) -> Worn {
     if vertices_vary {
         source.note("vertex colours that vary across a solid are not drawn: it gets their mean, unless that is grey");
     }
-    Worn { vertices: vertices.truncate(), texture, covers_all }
+    SolidColour { vertices: vertices.truncate(), texture, covers_all }
 }
 
 fn texel(image: &RgbaImage, uv: Vec2) -> Vec4 {
@@ -96,7 +96,7 @@ fn texel(image: &RgbaImage, uv: Vec2) -> Vec4 {
     Srgb([red, green, blue]).linear().extend(f32::from(alpha) / 255.0)
 }
 
-/// By area, and whether it varies. Shade counts as white.
+/// The area-weighted mean colour, and whether the colour varies. Painted shading counts as white.
 fn mean(primitive: &Primitive, triangles: &[u32], colour: impl Fn(usize) -> Vec4) -> (Vec4, bool) {
     let weighted = || triangles.iter().map(|&at| (colour(at as usize), area_vector(primitive.corners(at)).length()));
     let area: f64 = weighted().map(|(_, area)| area).sum();
@@ -114,7 +114,7 @@ fn distance(a: Vec4, b: Vec4) -> f32 {
     (a.map(f32::sqrt) - b.map(f32::sqrt)).abs().max_element()
 }
 
-impl Worn {
+impl SolidColour {
     fn distance(&self, other: &Self) -> f32 {
         let colours = distance(self.vertices.extend(0.0), other.vertices.extend(0.0));
         colours.max(distance(self.texture, other.texture)).max(f32::from(self.covers_all != other.covers_all))

@@ -4,7 +4,7 @@ use glam::{DVec3, DVec4};
 
 const LEAF_PLANES: usize = 8;
 
-/// A box around some planes, each taken as a point of four numbers.
+/// A k-d tree node with a bounding box around some planes, each taken as a point in four dimensions.
 pub(super) struct PlaneTree {
     low: DVec4,
     high: DVec4,
@@ -17,7 +17,7 @@ enum Below {
 }
 
 impl PlaneTree {
-    /// `scale` is a typical plane's distance.
+    /// `scale` is a typical plane's distance from the origin, which makes w comparable with the normals.
     pub fn new(planes: &mut [DVec4], scale: f64) -> Self {
         let low = planes.iter().copied().fold(DVec4::INFINITY, DVec4::min);
         let high = planes.iter().copied().fold(DVec4::NEG_INFINITY, DVec4::max);
@@ -30,14 +30,14 @@ impl PlaneTree {
         Self { low, high, below: Below::Halves(halves.into()) }
     }
 
-    /// Of those that it is more than `least` above.
-    pub fn highest_under(&self, point: DVec3, least: f64) -> Option<DVec4> {
-        let mut best = (least, None);
+    /// The plane that `point` is highest above, if that height exceeds `min_height`.
+    pub fn highest_under(&self, point: DVec3, min_height: f64) -> Option<DVec4> {
+        let mut best = (min_height, None);
         self.search(point.extend(-1.0), &mut best);
         best.1
     }
 
-    fn most_height(&self, point: DVec4) -> f64 {
+    fn max_height(&self, point: DVec4) -> f64 {
         (self.low * point).max(self.high * point).element_sum()
     }
 
@@ -51,7 +51,7 @@ impl PlaneTree {
                 }
             }
             Below::Halves(halves) => {
-                let heights = halves.each_ref().map(|half| half.most_height(point));
+                let heights = halves.each_ref().map(|half| half.max_height(point));
                 for half in if heights[0] > heights[1] { [0, 1] } else { [1, 0] } {
                     if heights[half] > best.0 {
                         halves[half].search(point, best);

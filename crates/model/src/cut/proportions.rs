@@ -4,25 +4,25 @@ use crate::shape::{Axes, Shape, upright::rim_heights};
 use glam::{Vec3, Vec4};
 use std::ops::Range;
 
-/// A facet whose normal has less than this along the axis is part of the girdle: 5°.
+/// A facet whose normal has less than this component along the axis (within 5° of vertical) is part of the girdle.
 pub(super) const GIRDLE_UPWARD: f32 = 0.087;
-/// One whose normal has more is a table or a culet: 1°.
+/// A facet whose normal has more than this component along the axis (within 1° of level) is a table or a culet.
 const LEVEL_UPWARD: f32 = 0.99985;
 /// How far off its facet a triangle may lie, in radii.
 const FLAT: f32 = 2e-4;
-/// Length over width.
+/// The length-to-width ratio above which a stone counts as long.
 const LONG: f64 = 1.25;
 
-/// Angles are in degrees, and lengths in per cent of the width.
+/// A stone's proportions. Angles are in degrees, and lengths in per cent of the width.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Proportions {
     pub length_to_width: f64,
-    /// Across the width; 0 for none.
+    /// The table's size across the width; 0 for none.
     pub table: f64,
-    /// The mains': the facets that run from the girdle to the table. With none, the whole crown's mean.
+    /// The angle of the crown mains, which run from the girdle to the table. With no mains, the whole crown's mean.
     pub crown_angle: Option<f64>,
     pub crown_height: f64,
-    /// At its thickest.
+    /// The girdle's thickness at its thickest.
     pub girdle: f64,
     pub pavilion_angle: Option<f64>,
     pub pavilion_depth: f64,
@@ -34,12 +34,12 @@ pub struct Proportions {
 }
 
 #[derive(Clone)]
-struct Facet {
+struct MeasuredFacet {
     plane: Vec4,
-    /// Its normal's part along the axis.
+    /// The normal's component along the stone's axis.
     upward: f32,
     area: f32,
-    /// The sum of its area times its height.
+    /// The first moment along the axis: the sum of each triangle's area times its height.
     moment: f32,
     heights: Range<f32>,
     across: Range<f32>,
@@ -59,7 +59,8 @@ impl Proportions {
         let whole = facets.iter().map(|facet| facet.heights.clone()).fold(NOTHING, joined);
         // The walls of a heart's cleft are upright too, but have stone in front of them.
         let points = shape.mesh.positions().iter().step_by(shape.mesh.positions().len().div_ceil(500));
-        let is_outermost = |facet: &&Facet| points.clone().all(|point| point.extend(-1.0).dot(facet.plane) < 0.02);
+        let is_outermost =
+            |facet: &&MeasuredFacet| points.clone().all(|point| point.extend(-1.0).dot(facet.plane) < 0.02);
         let walls = facing(-GIRDLE_UPWARD..GIRDLE_UPWARD)
             .filter(is_outermost)
             .map(|facet| facet.heights.clone())
@@ -89,10 +90,10 @@ impl Proportions {
     }
 }
 
-fn facets(shape: &Shape) -> Vec<Facet> {
+fn facets(shape: &Shape) -> Vec<MeasuredFacet> {
     let (up, across) = (shape.axes.up.as_vec3(), shape.axes.up.cross(shape.axes.along).as_vec3());
     let (planes, facet_of_triangle) = shape.mesh.facets_within(FLAT);
-    let facet = |&plane: &Vec4| Facet {
+    let facet = |&plane: &Vec4| MeasuredFacet {
         plane,
         upward: plane.truncate().dot(up),
         area: 0.0,
@@ -100,7 +101,7 @@ fn facets(shape: &Shape) -> Vec<Facet> {
         heights: NOTHING,
         across: NOTHING,
     };
-    let mut facets: Vec<Facet> = planes.iter().map(facet).collect();
+    let mut facets: Vec<MeasuredFacet> = planes.iter().map(facet).collect();
     for (([a, b, c], _), number) in shape.mesh.faces().zip(facet_of_triangle) {
         let span = |axis: Vec3| [a, b, c].map(|corner| corner.dot(axis)).into_iter().map(|at| at..at);
         let facet = &mut facets[number as usize];
@@ -110,34 +111,36 @@ fn facets(shape: &Shape) -> Vec<Facet> {
         facet.heights = span(up).fold(facet.heights.clone(), joined);
         facet.across = span(across).fold(facet.across.clone(), joined);
     }
-    // A speck's normal is mostly noise.
+    // A tiny facet's normal is mostly noise.
     facets.retain(|facet| facet.area > 1e-6);
     facets
 }
 
-/// Slopes are averaged by their area in plan, so that scaling the heights scales the tangent exactly.
-/// A long stone's mains flatten toward its ends, so the trade quotes those that face across its `belly`.
+/// The mean angle of the crown's or the pavilion's mains. Slopes are averaged by their area in plan, so that scaling
+/// the heights scales the tangent exactly. A long stone's mains flatten toward its ends, so the trade quotes the mains
+/// that face across its `belly`.
 fn mains_angle<'a>(
-    side: impl Iterator<Item = &'a Facet> + Clone,
+    side: impl Iterator<Item = &'a MeasuredFacet> + Clone,
     heights: Range<f32>,
     belly: Option<Vec3>,
 ) -> Option<f64> {
     let height = Some(heights.end - heights.start).filter(|&height| height > 1e-3)?;
-    let reach = |facet: &Facet| (facet.heights.end.min(heights.end) - facet.heights.start.max(heights.start)) / height;
+    let reach =
+        |facet: &MeasuredFacet| (facet.heights.end.min(heights.end) - facet.heights.start.max(heights.start)) / height;
     let longest = side.clone().map(reach).reduce(f32::max)?;
-    // A main that a fault stops short is still a kite: its weight lies away from the girdle, unlike a
-    // half's, but by less than a triangular star's sixth.
-    let is_kite = |facet: &Facet| {
+    // A main that a cutting error stops short is still a kite: its centroid lies away from the girdle, unlike a half's,
+    // but by less than the sixth of its height that a triangular star's does.
+    let is_kite = |facet: &MeasuredFacet| {
         let above_middle = facet.moment / facet.area - facet.heights.start.midpoint(facet.heights.end);
         (0.0..0.16).contains(&(above_middle * facet.upward.signum() / (facet.heights.end - facet.heights.start)))
     };
-    // The square of the cosine, in plan.
-    let facing = |facet: &Facet| {
+    // How squarely a facet faces across the belly: the squared cosine of the angle in plan.
+    let facing = |facet: &MeasuredFacet| {
         let across = belly.filter(|_| reach(facet) > 0.6 * longest).unwrap_or_default();
         facet.plane.truncate().dot(across).powi(2) / (1.0 - facet.upward * facet.upward)
     };
     let squarest = side.clone().map(facing).fold(0.995, f32::max);
-    let is_on_belly = |facet: &Facet| facing(facet) > squarest - 1e-4;
+    let is_on_belly = |facet: &MeasuredFacet| facing(facet) > squarest - 1e-4;
     let has_belly = side.clone().any(is_on_belly);
     let mains = side.filter(|facet| match () {
         () if longest < 0.85 => true,

@@ -10,23 +10,23 @@ use crate::InclusionSet;
 pub struct Species {
     pub name: &'static str,
     pub ior: f32,
-    /// The gemmologist's interval, from 686.7 nm (B) to 430.8 nm (G).
+    /// The gemmologist's dispersion: the difference in index between 686.7 nm (B) and 430.8 nm (G).
     pub dispersion: f32,
     pub specific_gravity: f32,
     /// Beer–Lambert coefficients per half width of the stone.
     pub absorption: [f32; 3],
-    /// The coefficients for light that vibrates along each crystal axis. `absorption` is their mean.
+    /// The coefficients for light polarised along each crystal axis. `absorption` is their mean.
     pub pleochroism: Option<[[f32; 3]; 3]>,
-    /// The colour of its glow under ultraviolet light.
+    /// The colour that the gem emits under ultraviolet light.
     pub fluorescence: [f32; 3],
-    /// The extraordinary index less the ordinary one, where that is enough to see.
+    /// The extraordinary index minus the ordinary one; 0 where the difference is too small to see.
     pub birefringence: f32,
     #[serde(skip)]
     pub inclusions: InclusionSet,
-    /// With any, its colour moves with the lamp, from `absorption` in daylight.
+    /// Absorption bands. A gem that has any changes colour with the lamp, starting from `absorption` in daylight.
     #[serde(skip)]
     pub bands: &'static [Band],
-    /// With this, `absorption` only stands for its surface's colour.
+    /// Set for an opaque gem, whose `absorption` only encodes the colour of its surface.
     #[serde(skip)]
     pub opaque: Option<Opaque>,
 }
@@ -74,19 +74,19 @@ const fn pleochroic(
     Species { pleochroism: Some(axes), ..gem(name, ior, dispersion, specific_gravity, mean) }
 }
 
-/// Colours are our own, chosen by eye. The third crystal axis points out of the table, as cutters
+/// The built-in gems. Colours are our own, chosen by eye. The third crystal axis points out of the table, as cutters
 /// lay it, so a pleochroic gem shows its first two colours face up.
 #[rustfmt::skip]
 pub static SPECIES: [Species; 50] = [
-    gem("diamond",        2.417, 0.044, 3.52, [0.0, 0.0, 0.0]).glowing([0.12, 0.4, 1.0]),
-    gem("moissanite",     2.65,  0.104, 3.2,  [0.004, 0.002, 0.016]).glowing([0.3, 0.12, 0.02]).doubling(0.043),
-    gem("cubic-zirconia", 2.16,  0.060, 5.8,  [0.0, 0.0, 0.0]).glowing([0.22, 0.24, 0.04]),
+    gem("diamond",        2.417, 0.044, 3.52, [0.0, 0.0, 0.0]).fluorescing([0.12, 0.4, 1.0]),
+    gem("moissanite",     2.65,  0.104, 3.2,  [0.004, 0.002, 0.016]).fluorescing([0.3, 0.12, 0.02]).doubling(0.043),
+    gem("cubic-zirconia", 2.16,  0.060, 5.8,  [0.0, 0.0, 0.0]).fluorescing([0.22, 0.24, 0.04]),
     gem("zircon",         1.93,  0.039, 4.7,  [0.8, 0.2, 0.07]).doubling(0.055),
     gem("demantoid",      1.88,  0.057, 3.84, [0.7, 0.2, 1.3]),
     gem("garnet",         1.79,  0.027, 4.1,  [0.55, 2.3, 2.3]),
-    pleochroic("ruby",      1.768, 0.018, 4.0,  [[0.2, 2.3, 1.3], [0.2, 2.3, 1.3], [0.12, 1.5, 1.9]]).glowing([2.2, 0.02, 0.06]).banded(&[[546.0, 38.0, 2.6], [410.0, 28.0, 3.0]]),
+    pleochroic("ruby",      1.768, 0.018, 4.0,  [[0.2, 2.3, 1.3], [0.2, 2.3, 1.3], [0.12, 1.5, 1.9]]).fluorescing([2.2, 0.02, 0.06]).banded(&[[546.0, 38.0, 2.6], [410.0, 28.0, 3.0]]),
     pleochroic("sapphire",  1.768, 0.018, 4.0,  [[2.0, 1.4, 0.24], [2.0, 1.4, 0.24], [1.8, 0.75, 0.4]]),
-    gem("spinel",         1.716, 0.020, 3.60, [0.08, 1.1, 0.6]).glowing([1.2, 0.03, 0.05]),
+    gem("spinel",         1.716, 0.020, 3.60, [0.08, 1.1, 0.6]).fluorescing([1.2, 0.03, 0.05]),
     pleochroic("tanzanite", 1.695, 0.030, 3.35, [[1.8, 1.1, 0.1], [0.4, 1.4, 0.35], [0.5, 0.35, 0.9]]),
     gem("peridot",        1.67,  0.020, 3.34, [0.34, 0.16, 1.25]).doubling(0.036),
     gem("tourmaline",     1.63,  0.017, 3.06, [1.25, 0.45, 0.85]).doubling(-0.02),
@@ -105,7 +105,7 @@ pub static SPECIES: [Species; 50] = [
     gem("paraiba-tourmaline", 1.63,  0.017, 3.06, [1.3, 0.09, 0.11]).doubling(-0.02),
     gem("blue-topaz",         1.62,  0.014, 3.55, [0.9, 0.22, 0.04]),
     gem("london-blue-topaz",  1.62,  0.014, 3.55, [1.55, 0.62, 0.42]),
-    gem("pink-sapphire",      1.768, 0.018, 4.0,  [0.04, 0.75, 0.3]).glowing([1.2, 0.02, 0.05]),
+    gem("pink-sapphire",      1.768, 0.018, 4.0,  [0.04, 0.75, 0.3]).fluorescing([1.2, 0.02, 0.05]),
     gem("yellow-sapphire",    1.768, 0.018, 4.0,  [0.01, 0.12, 1.15]),
     gem("white-sapphire",     1.768, 0.018, 4.0,  [0.0, 0.0, 0.0]),
     gem("yellow-diamond",     2.417, 0.044, 3.52, [0.0, 0.07, 0.75]),
@@ -130,11 +130,11 @@ pub static SPECIES: [Species; 50] = [
     opaque("enamel",        1.52, 2.6,  [2.0, 1.4, 0.35], Pattern::Glaze),
 ];
 
-/// Those after these are varieties, or opaque.
+/// How many rows of [`SPECIES`] are main gems. The later rows are varieties, or opaque.
 const MAIN_GEMS: usize = 20;
 
 impl Species {
-    const fn glowing(self, fluorescence: [f32; 3]) -> Self {
+    const fn fluorescing(self, fluorescence: [f32; 3]) -> Self {
         Self { fluorescence, ..self }
     }
 
@@ -150,7 +150,7 @@ impl Species {
         Self { bands, ..self }
     }
 
-    /// Those that light passes through.
+    /// The transparent gems.
     pub fn clear() -> impl Iterator<Item = &'static Self> + Clone {
         SPECIES.iter().filter(|gem| gem.opaque.is_none())
     }
@@ -159,12 +159,12 @@ impl Species {
         SPECIES.iter().find(|gem| crate::names::is_same(gem.name, name))
     }
 
-    /// Those that an index can stand for. It cannot tell a variety.
+    /// The gems that can be guessed from a refractive index. An index cannot tell varieties apart.
     pub fn main() -> impl Iterator<Item = &'static Self> {
         SPECIES[..MAIN_GEMS].iter()
     }
 
-    /// Of those with about the nearest index, the nearest in colour. `absorption` may be in any unit.
+    /// Among the main gems with about the nearest index, the one nearest in colour. `absorption` may be in any unit.
     pub fn most_like(ior: f32, absorption: glam::Vec3) -> &'static Self {
         let nearest = Self::nearest(ior);
         let unlikeness = |gem: &&Self| {
@@ -173,7 +173,7 @@ impl Species {
         Self::main().filter(|gem| (gem.ior - nearest.ior).abs() < 0.005).min_by_key(unlikeness).unwrap_or(nearest)
     }
 
-    /// The one whose index is nearest to this; of two alike, the first.
+    /// The main gem whose index is nearest to `ior`. A tie goes to the earlier gem.
     pub fn nearest(ior: f32) -> &'static Self {
         Self::main().min_by_key(|gem| ((gem.ior - ior).abs() * 1e4).round() as u32).unwrap_or(&SPECIES[0])
     }

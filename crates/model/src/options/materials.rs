@@ -9,7 +9,7 @@ use crate::material::{Gem, METALS, Metal, SPECIES};
 use glam::DVec3;
 
 options! {
-    /// What the parts are made of, in place of what the scene says.
+    /// Material overrides: what the parts are made of, in place of what the scene says.
     pub struct Materials {
         /// Names a gem of your own, for the settings that take a gem: padparadscha=sapphire:#ff9070
         own_gem: Vec<Named<Gem>> = Vec::new() => Stones.takes("NAME=GEM");
@@ -25,7 +25,7 @@ options! {
         absorption: Option<DVec3> = None => Stones.takes("R,G,B").within(0.0, 1e9);
         /// Overrides the body colour, so that the stone shows about this colour face up
         colour: Option<Srgb> = None => Stones.takes("#RRGGBB").alias("color");
-        /// Turns a pleochroic or doubling crystal in its stone: degrees about the length, the table's normal, then the width
+        /// Turns a pleochroic or doubling crystal: degrees about its stone's length, table normal, then width
         crystal_axes: DVec3 = DVec3::ZERO => Stones.takes("X,Y,Z");
         /// From D, which is colourless, to Z, which is light yellow
         colour_grade: ColourGrade = ColourGrade::D => Grades.takes("D..Z");
@@ -37,11 +37,11 @@ options! {
         polish: Grade = Grade::Excellent => Grades;
         /// Replaces every metal: yellow-gold, white-gold, rose-gold, platinum, another that `gems` lists, or '#rrggbb'
         metal: Option<Metal> = None => Parts.takes("NAME").suggests(metals);
-        /// Works every metal's surface
+        /// Gives every metal this surface finish
         finish: Option<Finish> = None => Parts;
         /// Gives a part its own gem, and so makes it a stone
         part_gem: Vec<PartChoice<Gem>> = Vec::new() => Parts.takes("PART=GEM");
-        /// Gives a part its own metal, and so makes it no stone
+        /// Gives a part its own metal, so that it is not treated as a stone
         part_metal: Vec<PartChoice<Metal>> = Vec::new() => Parts.takes("PART=METAL");
         /// Gives a stone, a metal or any other part its own colour
         part_colour: Vec<PartChoice<Srgb>> = Vec::new() => Parts.takes("PART=#RRGGBB").alias("part-color");
@@ -51,7 +51,7 @@ options! {
 }
 
 impl Materials {
-    /// The parts that its choices name.
+    /// The part selectors in all per-part overrides.
     pub(crate) fn selectors(&self) -> impl Iterator<Item = &String> {
         let [gems, metals] = [parts(&self.part_gem), parts(&self.part_metal)];
         [gems, metals, parts(&self.part_colour), parts(&self.part_finish)].into_iter().flatten()

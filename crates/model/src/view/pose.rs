@@ -24,11 +24,11 @@ pub struct Pose {
     pub front: DVec3,
     /// A ring's finger hole: a point on its axis, and its radius.
     pub bore: Option<(DVec3, f64)>,
-    kind: Kind,
+    kind: SubjectKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
+enum SubjectKind {
     Ring,
     LyingRing,
     Stones,
@@ -41,14 +41,14 @@ impl Pose {
             up: DVec3::Y,
             front: DVec3::Z,
             bore: None,
-            kind: Kind::Other,
+            kind: SubjectKind::Other,
         })
     }
 
-    /// Only a ring has another way to rest. It lies tipped up by its head, where its middle is lowest.
+    /// The pose for a stance. Only a ring can also lie down, tipped up by its head to where its centroid is lowest.
     pub fn resting(scene: &Scene, stance: Stance) -> Self {
         let standing @ Self { up, front, .. } = Self::of(scene);
-        if (standing.kind, stance) != (Kind::Ring, Stance::Lie) {
+        if (standing.kind, stance) != (SubjectKind::Ring, Stance::Lie) {
             return standing;
         }
         let all = surface_samples(|| scene.prop_triangles().chain(scene.stone_triangles()));
@@ -58,24 +58,24 @@ impl Pose {
         let height = |down: DVec3| all.iter().map(|&point| (point - middle).dot(down)).fold(0.0, f64::max);
         let heights = (-MAX_LEAN_DEGREES..=MAX_LEAN_DEGREES).map(|degrees| (height(leant(front, degrees)), degrees));
         let lean = heights.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |lowest| lowest.1);
-        Self { up: leant(-front, lean), front: leant(up, lean), kind: Kind::LyingRing, ..standing }
+        Self { up: leant(-front, lean), front: leant(up, lean), kind: SubjectKind::LyingRing, ..standing }
     }
 
     /// The direction toward the eye, and the one that is up in the picture.
     pub fn view(&self, framing: &Framing, is_coloured: bool) -> (DVec3, DVec3) {
-        // Tilted further, a stone of a low index shows what is behind it through its whole table.
+        // A stone of low index is seen from higher up: tilted further, its whole table would be a window.
         let (azimuth, elevation) = match (framing.view.first().copied().unwrap_or_default(), self.kind, is_coloured) {
             (View::Top, ..) => (0.0, 90.0),
             (View::Front, ..) => (0.0, 0.0),
             (View::Side, ..) => (90.0, 0.0),
-            (_, Kind::LyingRing, false) => (32.0, 28.0),
-            (_, Kind::LyingRing, true) => (12.0, 24.0),
-            (View::Head, Kind::Ring, false) => (34.0, 48.0),
-            (_, Kind::Ring, false) => (34.0, 36.0),
-            (_, Kind::Ring, true) => (24.0, 72.0),
-            (_, Kind::Stones, false) => (14.0, 54.0),
-            (_, Kind::Stones, true) => (14.0, 81.0),
-            (_, Kind::Other, _) => (32.0, 26.0),
+            (_, SubjectKind::LyingRing, false) => (32.0, 28.0),
+            (_, SubjectKind::LyingRing, true) => (12.0, 24.0),
+            (View::Head, SubjectKind::Ring, false) => (34.0, 48.0),
+            (_, SubjectKind::Ring, false) => (34.0, 36.0),
+            (_, SubjectKind::Ring, true) => (24.0, 72.0),
+            (_, SubjectKind::Stones, false) => (14.0, 54.0),
+            (_, SubjectKind::Stones, true) => (14.0, 81.0),
+            (_, SubjectKind::Other, _) => (32.0, 26.0),
         };
         let level = self.front.rotate_axis(self.up, framing.azimuth.unwrap_or(azimuth).to_radians());
         match framing.elevation.unwrap_or(elevation) {
@@ -88,10 +88,10 @@ impl Pose {
 struct PlacedStone {
     place: DVec3,
     up: DVec3,
-    /// Toward the bottom of its face-up picture.
+    /// Toward the bottom of the stone's face-up picture.
     front: DVec3,
     area: f64,
-    /// Such as a watch's glass. Its two faces are alike.
+    /// Whether the stone is a thin pane, such as a watch's glass, whose two faces are alike.
     is_pane: bool,
 }
 
@@ -116,7 +116,7 @@ fn stones(scene: &Scene) -> Option<Pose> {
     let up = if sum.length() > 0.5 * area { sum.normalize() } else { largest.up };
     let up = if largest.is_pane && metal_lies_toward(scene, largest.place, up) { -up } else { up };
     let front = hanging(scene, up, largest.area).unwrap_or(largest.front.reject_from(up));
-    Some(Pose { up, front: front.normalize_or(up.any_orthonormal_vector()), bore: None, kind: Kind::Stones })
+    Some(Pose { up, front: front.normalize_or(up.any_orthonormal_vector()), bore: None, kind: SubjectKind::Stones })
 }
 
 fn metal_lies_toward(scene: &Scene, from: DVec3, way: DVec3) -> bool {
@@ -130,7 +130,7 @@ fn hanging(scene: &Scene, up: DVec3, largest_area: f64) -> Option<DVec3> {
     let offset = weighted_mean(placed_stones(scene).map(|one| (one.place - middle, one.area.powi(2)))).reject_from(up);
     let (down, stone) = (offset.try_normalize()?, largest_area.sqrt());
     let reach = |way: DVec3| metal.iter().map(|&point| (point - middle - offset).dot(way)).fold(0.0, f64::max);
-    // A bail weighs little beside a closed setting, but it stands out.
+    // A bail barely shifts the centroid of a closed setting, but it does stick out on one side.
     let stands_out = offset.length() > 0.03 * stone && reach(-down) - reach(down) > 0.3 * stone;
     let is_lopsided = offset.length() > (0.15 * stone).max(0.02 * (reach(-down) + reach(down)));
     (stands_out || is_lopsided).then(|| snapped(down).reject_from(up))
@@ -153,7 +153,7 @@ fn ring(scene: &Scene) -> Option<Pose> {
     if vote(&|one| one.up).dot(front).abs() > 0.8 {
         return None;
     }
-    // A stone that far off is on another ring.
+    // A stone far from the hole is on another ring, so it votes by its table's normal and not by its position.
     let by_stones = vote(&|one| {
         if outward(one.place).length() < 2.5 * radius { outward(one.place).normalize_or_zero() } else { one.up }
     });
@@ -164,15 +164,15 @@ fn ring(scene: &Scene) -> Option<Pose> {
         (stones, bulge) => stones.or(bulge),
     };
     let up = head.and_then(DVec3::try_normalize).or(DVec3::Y.reject_from(front).try_normalize()).unwrap_or(DVec3::X);
-    // A nearly symmetric ring that was modelled on an axis should stand exactly on it.
+    // A nearly symmetric ring that was modelled on an axis should stand exactly on that axis.
     let (up, front) = (snapped(up), snapped(front));
-    Some(Pose { up, front: front.reject_from(up).normalize(), bore: Some((centre, radius)), kind: Kind::Ring })
+    Some(Pose { up, front: front.reject_from(up).normalize(), bore: Some((centre, radius)), kind: SubjectKind::Ring })
 }
 
-/// Where a ring is heavier than elsewhere, as under a signet or a pearl.
+/// The direction in which a ring is heavier than elsewhere, as under a signet or a pearl.
 fn bulge(samples: &[DVec3], outward: impl Fn(DVec3) -> DVec3, radius: f64) -> Option<DVec3> {
     let mean = samples.iter().map(|&point| outward(point)).sum::<DVec3>() / samples.len() as f64;
-    // The hole's centre is known only roughly, which would turn that mean. It hardly turns the outermost points.
+    // The hole's centre is known only roughly. That error skews the mean, but hardly affects the outermost points.
     let mut outermost: Vec<DVec3> =
         samples.iter().map(|&point| outward(point)).filter(|way| way.dot(mean) > 0.0).collect();
     outermost.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));

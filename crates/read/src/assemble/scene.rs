@@ -1,6 +1,6 @@
-//! Makes a scene of a model's parts, once each has its role.
+//! Makes a scene of a model's parts, once each is known to be a stone or not.
 
-use super::appearance::{self, Role};
+use super::appearance::{self, PropRole};
 use super::parts::Parts;
 use super::shapes;
 use crate::classify::form::Form;
@@ -41,7 +41,8 @@ impl Assembler<'_> {
         };
         let mut is_stone: Vec<bool> = found.iter().map(|found| found.verdict.is_stone()).collect();
         for (selector, role) in roles {
-            // Unless a part has that name, these are metal already, and are found later.
+            // `head` and `band` are metal already and are found later, so here they match only
+            // a part of that very name.
             let is_of_ring = gemcube_model::is_head_or_band(selector) && !role;
             for part in if is_of_ring { scene.parts_matching(selector) } else { scene.select_parts(selector)? } {
                 is_stone[part] = *role;
@@ -58,7 +59,7 @@ impl Assembler<'_> {
         Ok(scene)
     }
 
-    /// One note for each run of parts, with what settles it.
+    /// Adds one note for each run of parts that were close calls, naming the setting that overrules the call.
     fn note_close_calls(&self, scene: &mut Scene) {
         let list = &self.parts.list;
         let close: Vec<usize> =
@@ -147,16 +148,16 @@ impl Assembler<'_> {
                 let primitive = &source.primitives[prop.primitive];
                 let placement = &source.meshes[primitive.mesh].placements[found.placement];
                 let role = match found.verdict {
-                    Verdict::Backdrop => Role::Backdrop,
-                    _ if is_jewellery && primitive.triangles.len() > BOX_TRIANGLES => Role::Jewellery,
-                    _ => Role::Other,
+                    Verdict::Backdrop => PropRole::Backdrop,
+                    _ if is_jewellery && primitive.triangles.len() > BOX_TRIANGLES => PropRole::Jewellery,
+                    _ => PropRole::Other,
                 };
                 let names = [found.part.name.as_str(), &placement.group];
                 let surface = (surfaces.entry((prop.material, names, role))).or_insert_with(|| {
                     let material = &source.materials[prop.material];
                     Surface { name: material.name.clone(), ..appearance::on_prop(material, names, role) }
                 });
-                // A stone that the user has made a prop should not turn into a ghost.
+                // A stone that the user has made a prop should not stay see-through.
                 let opacity = surface.opacity.filter(|_| scene.parts[part].rule != OVERRULED);
                 scene.props.push(Prop {
                     part,
@@ -167,14 +168,14 @@ impl Assembler<'_> {
                         detail: source.materials[prop.material].surface.detail.clone(),
                         ..surface.clone()
                     },
-                    is_backdrop: role == Role::Backdrop,
+                    is_backdrop: role == PropRole::Backdrop,
                 });
             }
         }
     }
 }
 
-/// The index of a shared item in a list, to which it is added the first time.
+/// The index of a shared item in `list`. The item is appended if it is new.
 fn number_in<T>(list: &mut Vec<Arc<T>>, numbers: &mut FxHashMap<*const T, usize>, item: &Arc<T>) -> usize {
     *numbers.entry(Arc::as_ptr(item)).or_insert_with(|| {
         list.push(item.clone());

@@ -8,21 +8,21 @@ use crate::topology::solid::Solid;
 use glam::{DAffine3, DVec3};
 
 const BOX_TRIANGLES: usize = 12;
-/// Of the span of all else. One that is named as scenery, or is see-through, need only be larger.
+/// A backdrop spans this many times all else. One that is named as scenery, or is see-through, need only be larger.
 const MIN_SPAN: f64 = 2.0;
-/// A smaller sheet of metal may be a tag or a dial.
+/// The same ratio for a sheet of metal, since a smaller one may be a tag or a dial.
 const MIN_MIRROR_SPAN: f64 = 4.0;
-/// A floor has 1, a floor that curves up into a wall 0.7, and a closed solid 0.
+/// The least openness of a sheet. A floor has 1, a floor that curves up into a wall 0.7, and a closed solid 0.
 const MIN_OPENNESS: f64 = 0.5;
-/// Of the largest face of its box. A ring's side has less.
+/// The least area of a sheet, as a fraction of the largest face of its bounding box. A ring's side has less.
 const MIN_FILL: f64 = 0.6;
-/// A slab's thickness over its width.
+/// A slab's greatest thickness, as a fraction of its width.
 const THICKEST_SLAB: f64 = 0.15;
-/// How deep the subject may stand in a slab, as a share of its span. A stone that is set in a plate is deeper.
+/// How deep the subject may sink into a slab, as a fraction of the subject's span. A stone set in a plate is deeper.
 const DEEPEST_SUNK: f64 = 0.05;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum BackdropKind {
     Scenery,
     Sheet,
     /// A sheet of metal.
@@ -31,25 +31,25 @@ enum Kind {
     Slab(usize),
 }
 
-/// For each solid, in each of its places.
+/// Whether each solid is a backdrop, in each of its placements.
 pub(super) fn find(source: &Source, solids: &[Solid], outlines: &[Silhouette], hints: &Hints) -> Vec<bool> {
     let placed = solids.iter().zip(outlines).flat_map(|(solid, outline)| {
         let placements = solid.placements(source).iter().enumerate();
         placements.map(move |(number, at)| (kind(source, solid, outline, hints, number), outline, at.world_from_mesh))
     });
-    let placed: Vec<(Option<Kind>, &Silhouette, DAffine3)> = placed.collect();
+    let placed: Vec<(Option<BackdropKind>, &Silhouette, DAffine3)> = placed.collect();
     let others = || placed.iter().filter(|one| one.0.is_none()).flat_map(|one| corners(one.1.bounds, one.2));
     let (rest, span) = (bounds(others()), |(low, high): (DVec3, DVec3)| (high - low).max_element());
-    let is_backdrop = |&(kind, outline, world_from_mesh): &(Option<Kind>, &Silhouette, DAffine3)| {
+    let is_backdrop = |&(kind, outline, world_from_mesh): &(Option<BackdropKind>, &Silhouette, DAffine3)| {
         let is_larger = |times: f64| {
             span(rest) > 0.0 && span(bounds(corners(outline.bounds, world_from_mesh))) > times * span(rest)
         };
         match kind {
             None => false,
-            Some(Kind::Scenery) => is_larger(1.0),
-            Some(Kind::Sheet) => is_larger(MIN_SPAN),
-            Some(Kind::Mirror) => is_larger(MIN_MIRROR_SPAN) && outline.is_flat,
-            Some(Kind::Slab(axis)) => {
+            Some(BackdropKind::Scenery) => is_larger(1.0),
+            Some(BackdropKind::Sheet) => is_larger(MIN_SPAN),
+            Some(BackdropKind::Mirror) => is_larger(MIN_MIRROR_SPAN) && outline.is_flat,
+            Some(BackdropKind::Slab(axis)) => {
                 let (own, (low, high)) = (outline.bounds, bounds(corners(rest, world_from_mesh.inverse())));
                 let sunk = (own.1[axis] - low[axis]).min(high[axis] - own.0[axis]);
                 is_larger(MIN_SPAN) && sunk * world_from_mesh.matrix3.col(axis).length() < DEEPEST_SUNK * span(rest)
@@ -59,7 +59,7 @@ pub(super) fn find(source: &Source, solids: &[Solid], outlines: &[Silhouette], h
     placed.iter().map(is_backdrop).collect()
 }
 
-fn kind(source: &Source, solid: &Solid, outline: &Silhouette, hints: &Hints, placement: usize) -> Option<Kind> {
+fn kind(source: &Source, solid: &Solid, outline: &Silhouette, hints: &Hints, placement: usize) -> Option<BackdropKind> {
     let (primitive, material) = (solid.primitive(source), &source.materials[solid.material()]);
     let hint = hints.of(primitive, placement);
     let size = outline.bounds.1 - outline.bounds.0;
@@ -71,19 +71,19 @@ fn kind(source: &Source, solid: &Solid, outline: &Silhouette, hints: &Hints, pla
     let is_metal = hint.named_as == Some(NamedAs::Metal) || material.finish_stated && material.surface.metallic >= 0.5;
     let is_slab = stretched[thin] < THICKEST_SLAB * width && outline.area > 2.0 * MIN_FILL * face;
     if hint.is_scenery && (is_sheet || is_slab && !is_metal) {
-        Some(Kind::Scenery)
+        Some(BackdropKind::Scenery)
     } else if material.refracts_by.is_some() || hint.named_as == Some(NamedAs::Stone) {
         None
     } else if hint.is_scenery && outline.is_compact && !is_metal || is_sheet && material.surface.opacity.is_some() {
-        Some(Kind::Scenery)
+        Some(BackdropKind::Scenery)
     } else if primitive.triangles.len() <= BOX_TRIANGLES && solid.triangle_count() <= BOX_TRIANGLES
         || is_sheet && !is_metal
     {
-        Some(Kind::Sheet)
+        Some(BackdropKind::Sheet)
     } else if is_sheet {
-        Some(Kind::Mirror)
+        Some(BackdropKind::Mirror)
     } else {
-        (is_slab && (outline.is_compact || outline.is_flat) && !is_metal).then_some(Kind::Slab(thin))
+        (is_slab && (outline.is_compact || outline.is_flat) && !is_metal).then_some(BackdropKind::Slab(thin))
     }
 }
 

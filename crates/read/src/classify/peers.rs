@@ -1,4 +1,4 @@
-//! What the verdicts so far tell about the solids that share something with one.
+//! What the verdicts so far tell about a solid's peers: those that share its primitive, material, group or shape.
 
 use super::features::Features;
 use super::form::Form;
@@ -6,18 +6,19 @@ use super::judge::Judged;
 use super::verdict::Verdict;
 use rustc_hash::FxHashMap;
 
-/// The share of an area that must be possible stones for a hint on it to mean them.
-/// A hint that also covers a shank is about the whole jewel.
+/// A name or material marks stones only if this fraction of the area that it covers may be stones. One that also covers
+/// a shank is about the whole jewel.
 const MIN_STONE_SHARE: f64 = 0.9;
 
-/// One solid's standing among the others. Each tally includes it.
+/// The tallies of one solid's peers. Each tally includes the solid itself.
 pub(crate) struct Peers {
     pub primitive: Tally,
     pub material: Tally,
     pub group: Tally,
     pub copies: Tally,
     pub file: Tally,
-    /// Some stone wears a material that no metal does, and that is not named as metal. Likewise for the next two.
+    /// Whether some stone has a material that no metal has, and that is not named as metal. The next two fields say the
+    /// same of a group and of a mesh.
     pub stones_have_own_material: bool,
     pub stones_have_own_group: bool,
     pub stones_have_own_mesh: bool,
@@ -27,10 +28,10 @@ pub(crate) struct Peers {
 pub(crate) struct Tally {
     area: f64,
     possible_stone_area: f64,
-    /// In the world.
+    /// The area of the metal, in the world.
     pub metal_area: f64,
     pub has_cut_stone: bool,
-    /// A stone by its material or its name.
+    /// Whether some stone is marked as one by its material or its name.
     pub has_marked_stone: bool,
     pub has_metal: bool,
     pub has_named_metal: bool,
@@ -48,38 +49,38 @@ impl Tally {
         self.has_named_metal |= !verdict.is_stone() && solid.is_itself_named_metal;
     }
 
-    /// Nearly all of it is stones, or may be.
+    /// Whether nearly all of the tallied area is stones, or may be.
     pub fn is_all_stones(&self) -> bool {
         self.possible_stone_area >= MIN_STONE_SHARE * self.area
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Shared {
+enum PeerKey {
     Primitive(usize),
     Material(usize),
     Group(usize),
-    /// The count of triangles and the rounded volume at unit radius, which copies share however they lie.
+    /// The triangle count and the rounded volume at unit radius, which copies share under any rotation or scale.
     Shape(usize, u32),
     File,
 }
 
 #[derive(Default)]
 pub(super) struct Survey {
-    tallies: FxHashMap<Shared, Tally>,
-    /// A material, a group, a mesh.
+    tallies: FxHashMap<PeerKey, Tally>,
+    /// Whether the stones have their own material, their own group and their own mesh.
     stones_have_own: [bool; 3],
 }
 
-fn shared(solid: &Features, form: Option<&Form>) -> [Shared; 5] {
+fn peer_keys(solid: &Features, form: Option<&Form>) -> [PeerKey; 5] {
     let volume = form.map_or(0, |form| (200.0 * form.body.volume_at_unit_radius()).round() as u32);
-    let shape = Shared::Shape(solid.triangle_count, volume);
+    let shape = PeerKey::Shape(solid.triangle_count, volume);
     [
-        Shared::Primitive(solid.primitive),
-        Shared::Material(solid.material),
-        Shared::Group(solid.group),
+        PeerKey::Primitive(solid.primitive),
+        PeerKey::Material(solid.material),
+        PeerKey::Group(solid.group),
         shape,
-        Shared::File,
+        PeerKey::File,
     ]
 }
 
@@ -90,7 +91,7 @@ impl Survey {
             // A compact prong should not count against a hint that it shares.
             let verdict =
                 if one.is_weighed() && one.verdict == Verdict::Metal { Verdict::Unmarked } else { one.verdict };
-            for key in shared(&one.features, one.form.and_then(|form| forms[form].as_ref())) {
+            for key in peer_keys(&one.features, one.form.and_then(|form| forms[form].as_ref())) {
                 survey.tallies.entry(key).or_default().add(&one.features, verdict);
             }
         }
@@ -105,12 +106,12 @@ impl Survey {
     }
 
     pub fn metal_area(&self) -> f64 {
-        self.tallies.get(&Shared::File).map_or(0.0, |file| file.metal_area)
+        self.tallies.get(&PeerKey::File).map_or(0.0, |file| file.metal_area)
     }
 
     pub fn peers_of(&self, solid: &Features, form: Option<&Form>) -> Peers {
         let [primitive, material, group, copies, file] =
-            shared(solid, form).map(|key| self.tallies.get(&key).copied().unwrap_or_default());
+            peer_keys(solid, form).map(|key| self.tallies.get(&key).copied().unwrap_or_default());
         let [stones_have_own_material, stones_have_own_group, stones_have_own_mesh] = self.stones_have_own;
         Peers {
             primitive,

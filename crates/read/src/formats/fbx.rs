@@ -31,7 +31,7 @@ pub(super) fn read(bytes: &[u8], folder: &Folder) -> Result<Source> {
                 if texture.relative_filename.is_empty() { &texture.filename } else { &texture.relative_filename };
             let bytes = if texture.content.is_empty() { folder.read(name) } else { Ok(texture.content.to_vec()) };
             match bytes.and_then(|bytes| budget.decode(&bytes)) {
-                // In FBX a texture takes the colour's place.
+                // In FBX a texture replaces the colour, and does not multiply it.
                 Ok(image) => (converted.surface.texture, converted.surface.base_colour) = (Some(image), Vec3::ONE),
                 Err(error) => source.note(format!("texture `{}` is skipped: {error:#}", printable(name))),
             }
@@ -49,7 +49,7 @@ pub(super) fn read(bytes: &[u8], folder: &Folder) -> Result<Source> {
 }
 
 fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot> {
-    let allocator = || ufbx::AllocatorOpts { memory_limit: limits::FILE_BYTES.most as usize, ..Default::default() };
+    let allocator = || ufbx::AllocatorOpts { memory_limit: limits::FILE_BYTES.max as usize, ..Default::default() };
     let options = ufbx::LoadOpts {
         file_format: ufbx::FileFormat::Fbx,
         target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
@@ -63,7 +63,7 @@ fn load(bytes: &[u8]) -> Result<ufbx::SceneRoot> {
         ..Default::default()
     };
     ufbx::load_memory(bytes, options).map_err(|error| match error.type_ {
-        ErrorType::MemoryLimit => error!(TooLarge, "it is past the limit of {} bytes", limits::FILE_BYTES.most),
+        ErrorType::MemoryLimit => error!(TooLarge, "it is past the limit of {} bytes", limits::FILE_BYTES.max),
         _ => anyhow!("it is damaged, cut off or not FBX: {}", printable(&error.description)),
     })
 }
@@ -72,7 +72,7 @@ fn place_meshes(scene: &Scene, source: &mut Source) -> Result<()> {
     let layers: FxHashMap<u32, &ufbx::DisplayLayer> = (scene.display_layers.iter())
         .flat_map(|layer| layer.nodes.iter().map(move |node| (node.element.typed_id, &**layer)))
         .collect();
-    // Instances of one mesh can wear different materials.
+    // Instances of one mesh can have different materials.
     let (mut meshes, mut triangles) = (FxHashMap::default(), 0);
     let mut stack: Vec<(&Node, Arc<str>, Arc<str>)> = vec![(&scene.root_node, Arc::default(), Arc::default())];
     while let Some((node, parent_name, group)) = stack.pop() {
@@ -109,7 +109,7 @@ fn place_meshes(scene: &Scene, source: &mut Source) -> Result<()> {
     Ok(())
 }
 
-/// With a vertex for each corner of each face.
+/// Adds a mesh, with a vertex for each corner of each face, and returns its index.
 fn add_mesh(mesh: &ufbx::Mesh, materials: &[usize], source: &mut Source) -> Result<usize> {
     let vector = |value: ufbx::Vec3| DVec3::new(value.x, value.y, value.z);
     let corners = |exists: bool| 0..if exists { mesh.num_indices } else { 0 };
@@ -124,12 +124,13 @@ fn add_mesh(mesh: &ufbx::Mesh, materials: &[usize], source: &mut Source) -> Resu
         ..Primitive::default()
     };
     whole.check_positions()?;
-    let mut worn = Vec::new();
+    let mut material_of_triangle = Vec::new();
     for (number, face) in mesh.faces.iter().enumerate().filter(|_| mesh.vertex_position.exists) {
         let vertices: Vec<u32> = (face.index_begin..face.index_begin + face.num_indices).collect();
         whole.triangles.extend(polygon::triangles(&vertices, &whole.positions)?);
         let slot = mesh.face_material.get(number).map_or(0, |&slot| slot as usize);
-        worn.resize(whole.triangles.len(), materials.get(slot).copied().unwrap_or(source.materials.len() - 1));
+        material_of_triangle
+            .resize(whole.triangles.len(), materials.get(slot).copied().unwrap_or(source.materials.len() - 1));
     }
     if mesh.vertex_color.exists {
         whole.colour_by_vertex(|at| super::material::from_srgb(colour(mesh.vertex_color[at])));
@@ -140,7 +141,7 @@ fn add_mesh(mesh: &ufbx::Mesh, materials: &[usize], source: &mut Source) -> Resu
     if mesh.num_line_faces + mesh.num_point_faces > 0 {
         source.note("lines and points are skipped");
     }
-    source.primitives.extend(whole.split_by_material(&worn));
+    source.primitives.extend(whole.split_by_material(&material_of_triangle));
     source.meshes.push(SourceMesh { name: printable(&mesh.element.name), placements: Vec::new() });
     Ok(source.meshes.len() - 1)
 }
@@ -168,7 +169,7 @@ fn convert(fbx: &ufbx::Material) -> Material {
         }
         return material;
     }
-    // Exporters disagree on the factor and the colour, so a stated opacity counts first.
+    // Exporters disagree on the transparency factor and colour, so a stated opacity takes priority.
     let stated = fbx.element.props.find_prop("Opacity").map(|opacity| opacity.value_vec4.x as f32);
     let clear = value(&fbx.fbx.transparency_factor).unwrap_or(0.0) as f32 * filter.unwrap_or(Vec3::ONE).max_element();
     let opacity = stated.unwrap_or(if clear < 1.0 { 1.0 - clear } else { 1.0 });

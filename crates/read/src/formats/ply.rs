@@ -16,16 +16,16 @@ const HEADER_WORDS: [&str; 5] = ["ply", "format", "comment", "element", "propert
 
 /// An element of any kind, with the properties that are drawn.
 #[derive(Default)]
-struct Row {
+struct PlyElement {
     position: DVec3,
     normal: Vec3,
     /// sRGB, from 0 to 1.
     colour: Vec3,
-    /// None if an index is negative.
+    /// A face's vertex indices; `None` if one is negative.
     corners: Option<Box<[u32]>>,
 }
 
-impl PropertyAccess for Row {
+impl PropertyAccess for PlyElement {
     fn new() -> Self {
         Self::default()
     }
@@ -60,7 +60,7 @@ pub(super) fn read(bytes: &[u8], _folder: &Folder) -> Result<Source> {
     let damaged = |error| {
         anyhow!("it is damaged or cut off: {}", file::printable(format!("{error}").lines().next().unwrap_or_default()))
     };
-    let (parser, mut reader) = (Parser::<Row>::new(), Reader::new(header.as_bytes().chain(body)));
+    let (parser, mut reader) = (Parser::<PlyElement>::new(), Reader::new(header.as_bytes().chain(body)));
     let header = parser.read_header(&mut reader).map_err(damaged)?;
 
     let (mut vertices, mut faces) = (Vec::new(), Vec::new());
@@ -91,7 +91,7 @@ pub(super) fn read(bytes: &[u8], _folder: &Folder) -> Result<Source> {
     }
     let (has_face_colours, has_vertex_colours) =
         (has("face", "red") || has("face", "r"), has("vertex", "red") || has("vertex", "r"));
-    // Some write floating-point colours up to 255.
+    // Some exporters write floating-point colours up to 255.
     let full = if vertices.iter().chain(&faces).any(|row| row.colour.max_element() > 2.0) { 255.0 } else { 1.0 };
     for (number, face) in faces.iter().enumerate() {
         let exists = |corners: &&[u32]| corners.iter().all(|&vertex| (vertex as usize) < vertices.len());

@@ -16,13 +16,13 @@ pub(super) const EXTENSION: &str = "KHR_draco_mesh_compression";
 pub(super) struct Decoded(PackedGeometry);
 
 impl Decoded {
-    /// `triangles` counts what all the file's streams have given so far.
+    /// Decodes one primitive. `triangles` is the running total over all the file's Draco streams.
     pub fn new(buffers: &Buffers, extension: &Value, triangles: &AtomicU64) -> Result<Self> {
         let json = JsonValue::parse(extension.to_string().as_bytes()).map_err(|error| anyhow!(error))?;
         let extension = DracoPrimitiveExtension::from_json(&json)?;
-        let left = limits::TRIANGLES.most.saturating_sub(triangles.load(Ordering::Relaxed));
-        let most = DecodeLimits::default().with_max_faces(left).with_max_points(3 * left);
-        let contract = DracoPrimitiveContract::new().with_limits(most.with_max_decoded_bytes(limits::FILE_BYTES.most));
+        let left = limits::TRIANGLES.max.saturating_sub(triangles.load(Ordering::Relaxed));
+        let max = DecodeLimits::default().with_max_faces(left).with_max_points(3 * left);
+        let contract = DracoPrimitiveContract::new().with_limits(max.with_max_decoded_bytes(limits::FILE_BYTES.max));
         let geometry = extension.decode(buffers.view(extension.buffer_view())?, &contract);
         let geometry = geometry.map_err(|error| anyhow!("its Draco data is damaged or past the limits: {error}"))?;
         triangles.fetch_add(geometry.indices().map_or(0, |indices| indices.count() as u64 / 3), Ordering::Relaxed);
@@ -51,7 +51,8 @@ fn kind(kind: draco_gltf::ComponentType) -> Result<ComponentType> {
     }
 }
 
-/// Draco rounds positions to 2ᵇ − 1 steps along the longest side, and the decoder does not tell b.
+/// Infers the quantisation step. Draco rounds positions to 2ᵇ − 1 steps along the longest side, and the
+/// decoder does not report b.
 pub(super) fn grid_step(positions: &[DVec3]) -> f64 {
     let (low, high) = bounds(positions.iter().copied());
     let step = |bits: i32| (high - low).max_element() / (2f64.powi(bits) - 1.0);
