@@ -12,7 +12,8 @@ use gemcube_bake::{FacetMap, GemMesh, glam};
 use gemcube_model::Shape;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Bakes>().add_systems(Update, (forget_changed_meshes, restore_materials, assign_materials).chain());
+    app.init_resource::<Bakes>()
+        .add_systems(Update, (forget_changed_meshes, restore_materials, assign_materials).chain());
 }
 
 /// Marks an entity whose material is up to date with its `Gemstone` and mesh, or whose mesh cannot be baked.

@@ -14,7 +14,11 @@ use bevy::{
 };
 use bytemuck::{bytes_of, cast_slice};
 use gemcube_bake::{FacetMap, glam};
-use gemcube_model::{Absorption, Scene, Shape, options::{Fire, Tracer}, stone_optics};
+use gemcube_model::{
+    Absorption, Scene, Shape,
+    options::{Fire, Tracer},
+    stone_optics,
+};
 use gemcube_shaders::{Conditions, Switch, Variant, layout::Optics, sources::portable_light_loop};
 use std::sync::Arc;
 
@@ -35,10 +39,11 @@ pub fn plugin(app: &mut App) {
         let variant = (Variant::default().with(Switch::ExitFire, true).with(Switch::Clefts, true))
             .with(Switch::Colourless, effects == Effects::Colourless)
             .with(Switch::Pleochroism, matches!(effects, Effects::Pleochroic | Effects::Doubling))
- .with(Switch::Birefringence, effects == Effects::Doubling);
+            .with(Switch::Birefringence, effects == Effects::Doubling);
         format!("#ifdef {effects:?}\n{}\n#endif\n", portable_light_loop(variant, Tracer::Baked).unwrap_or_default())
     };
-    let loops = [Effects::Colourless, Effects::Coloured, Effects::Pleochroic, Effects::Doubling].map(light_loop).concat();
+    let loops =
+        [Effects::Colourless, Effects::Coloured, Effects::Pleochroic, Effects::Doubling].map(light_loop).concat();
     let shader = Shader::from_wgsl(format!("{}{loops}", include_str!("stone.wgsl")), "bevy_gemcube/stone.wgsl");
     app.add_plugins(MaterialPlugin::<GemMaterial>::default());
     app.world_mut().resource_mut::<Assets<Shader>>().insert(&SHADER, shader).expect("a fixed handle is never stale");

@@ -130,5 +130,6 @@ fn an_opaque_gem_outlives_an_export_and_is_not_analysed() {
         dir.succeed(&format!("export ring --part-gem centre={gem} -o ring.glb"));
         assert_eq!(dir.json("inspect ring.glb")["stones"], 14, "{gem}");
     }
-    dir.run("analyze ring --part-gem centre=pearl").assert_refused(2, &["opaque"]);
+    dir.run("analyze ring --part-gem centre=pearl").assert_refused(1, &["opaque"]);
+    dir.run("analyze round --gem pearl").assert_refused(2, &["opaque"]);
 }

@@ -18,7 +18,7 @@ fn json_of(glb: &[u8]) -> Value {
 fn a_gltf_is_in_metres_and_its_props_are_two_sided_and_named() {
     let dir = TestDir::new();
     dir.write("bar.obj", bar());
-    dir.succeed("export bar.obj --units mm --metal rose-gold -o bar.glb");
+    dir.succeed("export bar.obj --units mm --not-stone 0 --metal rose-gold -o bar.glb");
     let (_, radius) = Scene::open(dir.path("bar.glb"), &Settings::default()).unwrap().bounds().unwrap();
     assert!((radius / (120f64.sqrt() / 2e3) - 1.0).abs() < 1e-3, "{radius}");
     let material = &json_of(&dir.read("bar.glb"))["materials"][0];

@@ -55,3 +55,17 @@ fn the_cutting_sheet_has_every_tier_twice_and_the_footnotes() {
     assert_eq!(["P1", "P9", "C1", "C9", "T", "end"].map(count), [2, 2, 2, 2, 2, 1], "{sheet}");
     assert!(sheet.contains("Polish the table last"));
 }
+
+#[test]
+fn a_gcs_has_the_dispersion_that_was_asked_for_and_one_colour_in_any_cut() {
+    let dir = TestDir::new();
+    let [round, marquise] = ["round", "marquise"].map(|cut| {
+        dir.succeed(&format!("export {cut} --colour #d05070 --dispersion 0.1 -o a.gcs"));
+        let written = text(&dir, "a.gcs");
+        let xml = roxmltree::Document::parse(&written).unwrap();
+        ["dispersion", "r", "g", "b"]
+            .map(|key| xml.descendants().find_map(|node| node.attribute(key)?.parse::<f32>().ok()).unwrap())
+    });
+    let wanted = glam::vec4(0.1, 208.0 / 255.0, 80.0 / 255.0, 112.0 / 255.0);
+    assert!([round, marquise].iter().all(|&own| wanted.abs_diff_eq(own.into(), 0.005)), "{round:?} {marquise:?}");
+}

@@ -48,8 +48,3 @@ fn a_list_names_a_cuts_file_from_its_own_folder() {
     dir.succeed(&format!("render ring --part-cut centre=shop/mine.stl {QUICK} -o flag.png"));
     assert_eq!(dir.picture("own.png"), dir.picture("flag.png"));
 }
-
-#[test]
-fn a_side_stone_is_never_measured_in_place_of_a_pearl() {
-    TestDir::new().run("analyze ring --part-gem centre=pearl").assert_refused(1, &["pearl"]);
-}

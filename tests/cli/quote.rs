@@ -92,7 +92,7 @@ fn a_new_stone_keeps_the_girdle_plane_and_the_axis_and_survives_an_export() {
     let mut points: Vec<DVec3> = points.collect();
     points.sort_by(|a, b| b.with_y(0.0).length().total_cmp(&a.with_y(0.0).length()));
     // The girdle's eight corners.
-    assert!((points[..8].iter().sum::<DVec3>() / 8.0).abs_diff_eq(DVec3::Y * 14.0, 0.01), "{points:?}");
+    assert!((points[..8].iter().sum::<DVec3>() / 8.0).abs_diff_eq(DVec3::Y * 0.014, 1e-5), "{points:?}");
 
     assert!(!dir.succeed("inspect a.obj --part-cut centre=round --part-carat centre=1.52").stdout.contains("fits"));
     assert_near(&dir.json("inspect round --part-gem 0=pearl --part-carat 0=5")["total_carats"], 5.0, 0.01);

@@ -231,10 +231,12 @@ fn a_live_choice_has_its_own_gems_inclusions_and_three_js_has_both_rays() {
     assert!(dir.linear_error(1, &format!("{look} --clarity i2 --gem emerald")) < 0.02);
 
     dir.succeed(&format!("export {look} --gem zircon --engine web -o site"));
-    dir.succeed(&format!("render {look} --gem zircon -o want.png"));
+    dir.succeed(&format!("render {look} --gem zircon -o one-ray.png"));
+    dir.succeed(&format!("render {} --gem zircon -o want.png", look.replace("samples 1", "samples 16")));
     dir.visit("site 96x96 three:plain");
     let want = dir.picture("want.png");
-    assert!(error(&dir.picture("0.png"), &want, &want) < 0.02);
+    let [in_three, one_ray] = ["0.png", "one-ray.png"].map(|name| error(&dir.picture(name), &want, &want));
+    assert!(in_three < 0.6 * one_ray);
 }
 
 #[test]

@@ -153,7 +153,7 @@ impl Renderer {
     fn lit<T>(
         &self,
         settings: &Settings,
-        prepare: impl FnOnce(gemcube_render::Environments) -> anyhow::Result<T>,
+        prepare: impl FnOnce(gemcube_render::EnvironmentLoader) -> anyhow::Result<T>,
     ) -> Result<T, Error> {
         let environments = |name: &str, purpose| match self.cubemap.clone().filter(|_| name == settings.light.env) {
             Some(cubemap) => Ok(cubemap),

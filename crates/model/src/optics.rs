@@ -38,6 +38,18 @@ pub struct StoneOptics {
     pub inclusions: InclusionSet,
 }
 
+impl StoneOptics {
+    /// The difference in index between the Fraunhofer B and G lines, after any override.
+    pub fn dispersion(&self) -> f32 {
+        (self.ior.z - self.ior.x) / (2.0 * CHANNEL_SPREAD)
+    }
+
+    /// The linear colour that a stone of this shape shows face up.
+    pub fn shown_colour(&self, shape: &crate::Shape) -> Vec3 {
+        Absorption::PerHalfWidth(self.absorption / shape.half_widths_per_radius()).shown()
+    }
+}
+
 /// The optics of each of the scene's stones, in daylight.
 pub fn stone_optics(scene: &Scene, materials: &Materials) -> Vec<StoneOptics> {
     stone_optics_under(scene, materials, spectrum::DAYLIGHT_KELVIN)

@@ -21,6 +21,6 @@ pub use passes::{Bloom, Film, PICTURE_FORMAT};
 pub use piece::{NEIGHBOUR_PATH, Probe, SavedProbes};
 pub use scene::{Instance, ShapeBake, shape_vertices};
 pub use shot::{
-    Cubemap, Environments, Forward, PageScene, PieceTables, Portable, Progress, Shot, Spread, Target, Timing,
+    Cubemap, EnvironmentLoader, Forward, PageScene, PieceTables, Portable, Progress, Shot, Spread, Target, Timing,
     detail_record,
 };

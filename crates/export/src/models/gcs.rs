@@ -2,14 +2,14 @@
 
 use crate::reports::sheet::escaped;
 use anyhow::Result;
-use gemcube_model::{StoneOptics, cut::Design, options::Srgb};
+use gemcube_model::{Shape, StoneOptics, cut::Design, options::Srgb};
 use glam::DVec3;
 use std::fmt::Write;
 
 const SAME_TIER: f64 = 2e-9;
 
 /// A design as a `.gcs` file. The format cannot hold a cleft, so a cleft's facets are left out.
-pub fn encoded(design: &Design, optics: &StoneOptics) -> Result<Vec<u8>> {
+pub fn encoded(design: &Design, (optics, shape): (&StoneOptics, &Shape)) -> Result<Vec<u8>> {
     let lapped = design.clone().around_its_origin()?.lapped_and_sawn().0;
     let (symmetry, rows, gear) = (design.stated_symmetry(), lapped.rows(SAME_TIER), lapped.gear);
     let mut by_row = Design::default();
@@ -42,8 +42,8 @@ pub fn encoded(design: &Design, optics: &StoneOptics) -> Result<Vec<u8>> {
         }
         xml += "  </tier>\n";
     }
-    let (material, ior, dispersion) = (optics.gem.name().unwrap_or_default(), optics.ior.y, optics.gem.dispersion);
-    let shown = gemcube_model::Absorption::PerHalfWidth(optics.absorption).shown();
+    let (material, ior, dispersion) = (optics.gem.name().unwrap_or_default(), optics.ior.y, optics.dispersion());
+    let shown = optics.shown_colour(shape);
     let [r, g, b] = Srgb::from_linear(shown).encoded().to_array();
     writeln!(xml, r#"  <render material="{material}" refractive_index="{ior}" dispersion="{dispersion}">"#)?;
     writeln!(xml, "    <color r=\"{r}\" g=\"{g}\" b=\"{b}\"/>\n  </render>")?;

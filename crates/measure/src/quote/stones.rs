@@ -1,6 +1,6 @@
 //! A piece's stones, grouped as a setter orders them.
 
-use gemcube_model::{Absorption, Prop, Scene, options::Materials, points::corners, prop_surfaces, size, stone_optics};
+use gemcube_model::{Prop, Scene, options::Materials, points::corners, prop_surfaces, size, stone_optics};
 use glam::{DVec3, Vec3};
 use std::collections::HashMap;
 
@@ -68,7 +68,7 @@ pub fn rows(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> Vec<Stone
             .filter(|_| gemcube_model::Species::of(&optics.gem) == Some(optics.weighed_as));
         let size = mm * DVec3::new(shape.axes.length, shape.axes.width, shape.axes.depth);
         let mm3 = shape.mesh.volume() * mm.powi(3);
-        let shown = (-optics.absorption / shape.half_widths_per_radius() * Absorption::FACE_UP_PATH).exp();
+        let shown = optics.shown_colour(shape);
         let usual = optics.weighed_as.gem().absorption.shown();
         let colour =
             Some(colour_word(shown)).filter(|&word| word != colour_word(usual) && !shown.abs_diff_eq(usual, 0.25));

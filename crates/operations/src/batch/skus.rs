@@ -2,7 +2,7 @@
 
 use super::inputs::Item;
 use crate::{Overrides, Subject, options::Setting};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use gemcube_model::names;
 use gemcube_read::file;
 use serde_json::Value;
@@ -49,7 +49,7 @@ pub fn read(path: &Path, chosen: &Overrides) -> Result<(Vec<Item>, Vec<String>)>
                 item.row = item.row.with(key, value_of(setting, cell, path))?;
             }
         }
-        chosen.clone().then(&item.row).settings(None, |_| {}).with_context(|| format!("line {line}"))?;
+        chosen.clone().then(&item.row).settings(None, |_| {}).map_err(|cause| anyhow!("line {line}: {cause}"))?;
         items.push(item);
     }
     ensure!(!items.is_empty(), "it has no rows");

@@ -1,9 +1,10 @@
 //! The one place that keeps an output from replacing an input.
 
 use crate::{Scene, Settings};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use gemcube_core::internal::{SceneInternals, SettingsInternals};
 use gemcube_export::output::resolved;
+use gemcube_model::error;
 use std::{
     collections::HashSet,
     path::{Path, PathBuf},
@@ -45,7 +46,6 @@ impl<'a> Guard<'a> {
             once.call_once(|| self.add(&find()));
         }
         let is_read = crate::session::locked(&self.read).contains(&key(output));
-        ensure!(!is_read, "{} is an input, and would be overwritten", output.display());
-        Ok(())
+        if is_read { Err(error!(Io, "{} is an input, and would be overwritten", output.display())) } else { Ok(()) }
     }
 }

@@ -133,7 +133,7 @@ impl serde::Serialize for Comparison {
         };
         // Programs have the ray tracer, which is the reference, first.
         let mut trials: Vec<&Trial> = self.trials.iter().collect();
-        trials.sort_by_key(|trial| trial.tracer);
+        trials.sort_by_key(|trial| (trial.tracer != Tracer::Exact, trial.tracer));
         let tracers: Vec<_> = trials.into_iter().map(row).collect();
         json!({ "input": self.input, "adapter": self.adapter, "size": self.size.0, "tracers": tracers, "surroundings": self.lit })
             .serialize(serializer)

@@ -158,6 +158,6 @@ fn design(task: &mut Task, is_asc: bool) -> Result<Vec<u8>> {
     if is_asc {
         asc::encoded(&design, stone.ior)
     } else {
-        gcs::encoded(&design, &stone_optics(scene, &settings.materials)[stone.number])
+        gcs::encoded(&design, (&stone_optics(scene, &settings.materials)[stone.number], &stone.shape))
     }
 }

@@ -5,7 +5,7 @@ use crate::{Error, Renderer, Settings, Subject};
 use gemcube_core::internal::{SceneInternals, SubjectInternals, public};
 use gemcube_measure::light_return::Shares;
 use gemcube_model::{
-    CHANNEL_SPREAD, ErrorKind, Shape,
+    ErrorKind, Shape,
     cut::Proportions,
     options::Options,
     size::{self, Bore, RingSize, Scale, SizeMm},
@@ -80,7 +80,7 @@ impl Facts {
         let lowered = settings.tracing.lowered_degrees();
         let optical = [
             ("ior", ior),
-            ("dispersion", (optics.ior.z - optics.ior.x) / (2.0 * CHANNEL_SPREAD)),
+            ("dispersion", optics.dispersion()),
             ("critical-angle", lowered.unwrap_or(ior.recip().asin().to_degrees())),
         ];
         let own = proportions.iter().filter_map(|(key, value)| Some((key.clone(), (*value)?)));

@@ -1,6 +1,6 @@
 //! Forward-renders a shot's stones into the application's own render pass, with no film or G-buffer.
 
-use super::{lighting::Environments, prepared::PreparedScene};
+use super::{lighting::EnvironmentLoader, prepared::PreparedScene};
 use crate::{
     context::Context,
     passes::{DrawKind, Target},
@@ -27,7 +27,7 @@ impl Forward {
         context: &Context,
         scene: &Arc<Scene>,
         (look, developing): (&Look, &Developing),
-        environments: Environments,
+        environments: EnvironmentLoader,
         target: Target,
     ) -> Result<Self> {
         // The application draws the metal, so no occlusion BVH is needed.

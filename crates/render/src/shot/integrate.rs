@@ -1,7 +1,7 @@
 //! A shot: a scene and a look with their pipelines. Given a camera, it adds samples to a film.
 
 use super::{
-    lighting::Environments, path_tracer::PathTracer, prepared::PreparedScene, projection::projection,
+    lighting::EnvironmentLoader, path_tracer::PathTracer, prepared::PreparedScene, projection::projection,
     rasteriser::Rasteriser, showpiece::Showpiece,
 };
 use crate::{
@@ -38,7 +38,7 @@ pub struct Shot {
 }
 
 impl Shot {
-    pub fn new(context: &Context, scene: &Arc<Scene>, look: &Look, environments: Environments) -> Result<Self> {
+    pub fn new(context: &Context, scene: &Arc<Scene>, look: &Look, environments: EnvironmentLoader) -> Result<Self> {
         let mut prepared = PreparedScene::new(context, scene, look, environments)?;
         let Context { pipelines, compiles_ahead, .. } = context;
         // Only for our own pass, since other hosts place the stones themselves. `exact` is faster without the switch.

@@ -11,7 +11,7 @@ use glam::{DMat3, DVec3, Vec3};
 use std::sync::Arc;
 
 /// Loads an environment by name. The caller decides what a name means, such as a file.
-pub type Environments<'a> = &'a dyn Fn(&str, Purpose) -> Result<Cubemap>;
+pub type EnvironmentLoader<'a> = &'a dyn Fn(&str, Purpose) -> Result<Cubemap>;
 
 #[derive(Clone)]
 pub struct Cubemap {
@@ -53,7 +53,7 @@ pub struct Lighting {
 }
 
 impl Lighting {
-    pub fn new(environments: Environments, (name, purpose): (&str, Purpose), light: &Light) -> Result<Self> {
+    pub fn new(environments: EnvironmentLoader, (name, purpose): (&str, Purpose), light: &Light) -> Result<Self> {
         let cubemap = environments(name, purpose)?;
         let kelvin = light.temperature.or(cubemap.room.map(|room| room.kelvin));
         // A room rotates about the view axis, which keeps the viewer's head in place.

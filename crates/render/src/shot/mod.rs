@@ -21,7 +21,7 @@ pub use crate::passes::Target;
 pub use draw_states::detail_record;
 pub use forward::Forward;
 pub use integrate::Shot;
-pub use lighting::{Cubemap, Environments};
+pub use lighting::{Cubemap, EnvironmentLoader};
 pub use page_scene::{PageScene, PieceTables};
 pub use portable::Portable;
 pub use still::Progress;

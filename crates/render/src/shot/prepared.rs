@@ -1,7 +1,7 @@
 //! A scene and a look, uploaded and bound for the shaders. Every pass that runs the light loop starts from this.
 
 use super::{
-    lighting::{Environments, Lighting},
+    lighting::{EnvironmentLoader, Lighting},
     records::{Records, limit_software_sdf},
     spectrum,
 };
@@ -54,7 +54,7 @@ pub struct PreparedScene {
 }
 
 impl PreparedScene {
-    pub fn new(context: &Context, scene: &Arc<Scene>, look: &Look, environments: Environments) -> Result<Self> {
+    pub fn new(context: &Context, scene: &Arc<Scene>, look: &Look, environments: EnvironmentLoader) -> Result<Self> {
         context.sweep();
         let (gpu, mut look) = (&context.gpu, look.for_mode());
         look.tracing.surroundings = needed_surroundings(scene, &look);
