@@ -180,7 +180,7 @@ export class RenderLoop {
   /**
    * Renders the whole picture again, on screen or not, and passes its film to `read`.
    * @template T
-   * @param {(film: Film) => T} take
+   * @param {(film: Film) => T} read
    * @returns {Promise<T>}
    */
   async whenStill(read) {

@@ -29,7 +29,7 @@ if "XDG_RUNTIME_DIR" not in os.environ:
 
 
 class Note(UserWarning):
-    """Something in a file was guessed or skipped."""
+    """Something in a file was guessed or skipped, or a setting has no effect."""
 
 
 @dataclass(frozen=True)
@@ -51,10 +51,11 @@ class Bake:
     radius: float
     texels: NDArray[np.float16] = field(repr=False)
     ktx2: bytes = field(repr=False)
+    _inputs: tuple[str, ...] = field(default=(), repr=False)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the file that `gemcube bake` would."""
-        write(path, self.ktx2)
+        write(path, self.ktx2, self._inputs)
 
 
 class Piece:
@@ -78,27 +79,27 @@ class Piece:
 
     def render(self, **settings: object) -> NDArray[np.uint8]:
         """Rows of sRGB and straight alpha, as `gemcube render` writes to PNG."""
-        (width, height), (rgba,) = self._take(self._model.render(self._json(settings), False))
+        (width, height), (rgba,) = self._take(self._model.render(self._for(settings, "a.png"), False))
         return _array(rgba, "uint8", (height, width, 4))
 
     def render_linear(self, **settings: object) -> NDArray[np.float32]:
         """Radiance before exposure and tone mapping, with premultiplied alpha, as it writes to EXR."""
-        (width, height), (rgba,) = self._take(self._model.render(self._json(settings), True))
+        (width, height), (rgba,) = self._take(self._model.render(self._for(settings, "a.exr"), True))
         return _array(rgba, "float32", (height, width, 4))
 
     def analyze(self, part: str | int | None = None, carat: float | None = None, **settings: object) -> dict[str, Any]:
         """What `gemcube analyze --json` says of the largest stone, or of a part's."""
-        return dict(self._take(self._model.analyze(self._json(settings), _selector(part), carat))[0])
+        return dict(self._take(self._model.analyze(self._for(settings, "analyze"), _selector(part), carat))[0])
 
     def quote(self, **settings: object) -> dict[str, Any]:
         """The stones, the metal's weights and the ring's size, with the keys of `gemcube inspect --json`."""
-        return dict(self._take(self._model.quote(self._json(settings)))[0])
+        return dict(self._take(self._model.quote(self._for(settings, "quote")))[0])
 
     def bake(self, part: str | int | None = None, resolution: int = 256) -> Bake:
         """Of the largest stone, or of a part's."""
         sphere, (texels, ktx2) = self._take(self._model.bake(self._json({}), _selector(part), resolution))
         faces = _array(texels, "float16", (6, resolution, resolution, 4))
-        return Bake(tuple(sphere["centre"]), sphere["radius"], faces, bytes(ktx2))
+        return Bake(tuple(sphere["centre"]), sphere["radius"], faces, bytes(ktx2), tuple(sphere["inputs"]))
 
     def _merged(self, settings: Mapping[str, object]) -> dict[str, object]:
         undone = superseded(list(self._settings), _as_json(settings))
@@ -111,12 +112,17 @@ class Piece:
     def _json(self, settings: Mapping[str, object]) -> str:
         return _as_json(self._merged(settings))
 
-    def _take(self, answer: Answer) -> tuple[Any, list[bytearray]]:
+    def _for(self, settings: Mapping[str, object], job: str) -> str:
+        """A call's settings, after a note on each of its own that has no effect. A picture's job is a file name."""
+        self._take(self._model.idle(self._json(settings), _as_json(settings), job), depth=4)
+        return self._json(settings)
+
+    def _take(self, answer: Answer, depth: int = 3) -> tuple[Any, list[bytearray]]:
         report, notes, arrays = answer
         for note in notes:
             if note not in self._noted:
                 self._noted.add(note)
-                warnings.warn(note, Note, stacklevel=3)
+                warnings.warn(note, Note, stacklevel=depth)
         return json.loads(report), arrays
 
 

@@ -1,7 +1,9 @@
 //! What `gemcube/__init__.py` calls. Settings come, and reports go, as JSON.
 
 use anyhow::Result;
-use gemcube_operations::{self as gemcube, Analyze, Measure, Noted, Overrides, Session, Settings, Subject};
+use gemcube_operations::{
+    self as gemcube, Analyze, Inspect, Measure, Noted, Overrides, Render, Session, Settings, Subject, files,
+};
 use pyo3::{exceptions::PyException, prelude::*, types::PyByteArray};
 use serde_json::{Map, Value, json};
 use std::{ffi::OsString, path::PathBuf, sync::LazyLock};
@@ -96,11 +98,26 @@ impl Model {
         })
     }
 
+    /// Notes on those of a call's own settings that have no effect on its job.
+    fn idle<'py>(&self, py: Python<'py>, settings: &str, own: &str, job: &str) -> Answer<'py> {
+        self.answer(py, settings, |settings| {
+            let own = &overrides(own)?;
+            let notes = match job {
+                "quote" => gemcube::idle_notes(&Inspect::default(), own, settings),
+                "analyze" => gemcube::idle_notes(&Analyze::default(), own, settings),
+                name => gemcube::idle_notes(&Render::to(name), own, settings),
+            };
+            Ok((Value::Null, notes, Vec::new()))
+        })
+    }
+
     fn bake<'py>(&self, py: Python<'py>, settings: &str, part: Option<&str>, resolution: u32) -> Answer<'py> {
         self.answer(py, settings, |settings| {
             let Noted { value: bake, notes } = SESSION.bake_stone(&self.0, settings, part, resolution)?;
             let arrays = vec![bytemuck::pod_collect_to_vec(bake.texels()), bake.to_ktx2()];
-            Ok((json!({ "centre": bake.centre(), "radius": bake.radius() }), notes, arrays))
+            let inputs = files::read_for(self.0.input(), &self.0.scene(settings)?, settings);
+            let inputs: Vec<_> = inputs.iter().map(|path| path.to_string_lossy()).collect();
+            Ok((json!({ "centre": bake.centre(), "radius": bake.radius(), "inputs": inputs }), notes, arrays))
         })
     }
 }
@@ -114,8 +131,8 @@ fn superseded(mut earlier: Vec<String>, later: &str) -> PyResult<Vec<String>> {
 }
 
 #[pyfunction]
-fn write(path: PathBuf, bytes: &[u8]) -> PyResult<()> {
-    gemcube::files::write(&path, bytes).map_err(raised)
+fn write(path: PathBuf, bytes: &[u8], inputs: Vec<PathBuf>) -> PyResult<()> {
+    files::refuse_overwriting(&path, &inputs).and_then(|()| files::write(&path, bytes)).map_err(raised)
 }
 
 #[pyfunction]

@@ -80,6 +80,15 @@ def test_a_view_overrides_an_earlier_camera(tmp_path: Path) -> None:
     assert not np.array_equal(stone.set(eye=(0, 5, 5)).render(), top) and np.array_equal(stone.render(view="top"), top)
 
 
+def test_an_idle_setting_is_noted_and_a_bake_never_replaces_its_model(tmp_path: Path) -> None:
+    (tmp_path / "ring.glb").write_bytes(RING.read_bytes())
+    ring = gemcube.open(tmp_path / "ring.glb", units="m")
+    with pytest.warns(gemcube.Note, match="bloom"):
+        ring.quote(bloom=1)
+    with pytest.raises(gemcube.Error, match="is an input"):
+        ring.bake(resolution=16).save(tmp_path / "ring.glb")
+
+
 def test_the_manual_runs(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
     (tmp_path / "ring.glb").write_bytes(RING.read_bytes())

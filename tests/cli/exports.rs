@@ -58,3 +58,11 @@ fn an_stl_keeps_the_axes_of_a_file_that_has_z_up() {
         "{upright} {stl}"
     );
 }
+
+#[test]
+fn a_prop_with_a_stones_material_name_reopens_as_a_prop() {
+    let dir = TestDir::new();
+    dir.write("ring.obj", crate::web::ring().replace("o Ruby", "o Bead"));
+    dir.succeed("export ring.obj --not-stone Bead --stone Sapphire -o ring.glb");
+    assert_eq!(dir.json("inspect ring.glb")["stones"], 1);
+}

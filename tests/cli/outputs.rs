@@ -40,6 +40,9 @@ fn a_read_only_output_is_refused() {
     std::fs::set_permissions(dir.path("stone.asc"), Permissions::from_mode(0o444)).unwrap();
     dir.run("export round -o stone.asc").assert_refused(1, &["stone.asc", "read-only"]);
     assert_eq!((dir.read("stone.asc"), dir.names_in(".")), (b"kept".into(), vec!["stone.asc".into()]));
+    dir.succeed("bake ring --resolution 16 -o a.ktx2");
+    std::fs::set_permissions(dir.path("a.json"), Permissions::from_mode(0o444)).unwrap();
+    dir.run("bake round --resolution 16 -o a.ktx2").assert_refused(1, &["a.json", "read-only"]);
 }
 
 #[test]

@@ -23,7 +23,8 @@ fn the_library_writes_the_commands_file() {
     dir.succeed(&format!("render oval {QUICK} --gem ruby -o command.png"));
     let words: Vec<&str> = QUICK.split(' ').chain(["--gem", "ruby"]).collect();
     let chosen = words.chunks(2).fold(Overrides::default(), |all, pair| all.with(pair[0], pair[1]).unwrap());
-    let (settings, render) = (chosen.settings(None, |_| {}).unwrap().value, Render::to(dir.path("library.png")));
+    let render = Render::to(dir.path("library.png"));
+    let settings = gemcube::settings_for(&render, &chosen, "oval".as_ref()).unwrap().value;
     let done = Session::default().run(&render, &Subject::open("oval").unwrap(), &settings).unwrap();
     assert!(done.written == [dir.path("library.png")] && dir.read("library.png") == dir.read("command.png"));
 }
@@ -47,4 +48,33 @@ fn a_list_names_a_cuts_file_from_its_own_folder() {
     dir.succeed(&format!("render --skus shop/list.csv {QUICK} -o {{sku}}.png"));
     dir.succeed(&format!("render ring --part-cut centre=shop/mine.stl {QUICK} -o flag.png"));
     assert_eq!(dir.picture("own.png"), dir.picture("flag.png"));
+}
+
+#[test]
+fn a_choice_that_every_parts_own_hides_gets_a_note() {
+    let dir = TestDir::new();
+    for (flags, idle) in
+        [("--gem ruby --part-gem centre=sapphire", "--gem"), ("--colour #ff0000 --part-colour 0=#0000ff", "--colour")]
+    {
+        assert!(dir.succeed(&format!("inspect round {flags}")).stdout.contains(&format!("{idle} has no effect")));
+        assert!(!dir.succeed(&format!("inspect ring {flags}")).stdout.contains("has no effect"));
+    }
+}
+
+#[test]
+fn a_setting_that_is_noted_as_idle_leaves_an_export_as_it_was() {
+    let dir = TestDir::new();
+    for (name, flags) in [
+        ("a.stl", "--colour #ff0000 --bloom 1"),
+        ("a.glb", "--clarity i1 --polish poor --crystal-axes 10,20,30"),
+        ("a.wgsl", "--surroundings traced --occlusion=false"),
+    ] {
+        dir.succeed(&format!("export round --gem iolite -o {name}"));
+        let (plain, said) =
+            (dir.read(name), dir.succeed(&format!("export round --gem iolite {flags} -o {name}")).stderr);
+        assert!(
+            plain == dir.read(name) && said.matches("no effect").count() == flags.matches("--").count(),
+            "{name}: {said}"
+        );
+    }
 }

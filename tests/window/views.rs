@@ -15,14 +15,17 @@ fn a_wipe_shows_each_tracer_on_its_side_and_the_difference_is_dark_where_they_ag
     let mut viewer = Viewer::start(TestDir::new(), "round");
     let (auto, cheap) = (viewer.expect("round"), viewer.rendered("round --tracer cheap"));
     // Below the names, and clear of the line and its grip.
-    let is_wiped_at = |line: u32, picture: &RgbImage| {
+    let is_wiped_at = |line: u32, other: &RgbImage, picture: &RgbImage| {
         let mut pixels = picture.enumerate_pixels().filter(|&(x, y, _)| y > 35 && x.abs_diff(line) > 12);
-        pixels.all(|(x, y, pixel)| pixel == if x < line { &auto } else { &cheap }.get_pixel(x, y))
+        pixels.all(|(x, y, pixel)| pixel == if x < line { &auto } else { other }.get_pixel(x, y))
     };
     viewer.drive("key w");
-    viewer.expect_that("a wipe in the middle", |picture| is_wiped_at(SIZE[0] / 2, picture));
+    let raymarched = viewer.rendered("round --tracer sdf");
+    viewer.expect_that("a wipe against raymarched", |picture| is_wiped_at(SIZE[0] / 2, &raymarched, picture));
+    viewer.drive("key shift+y");
+    viewer.expect_that("a wipe against `cheap`", |picture| is_wiped_at(SIZE[0] / 2, &cheap, picture));
     viewer.drag(1, [SIZE[0] / 2, 200], [70, 200]);
-    viewer.expect_that("the wipe dragged", |picture| is_wiped_at(70, picture));
+    viewer.expect_that("the wipe dragged", |picture| is_wiped_at(70, &cheap, picture));
 
     let hot = |picture: &RgbImage| picture.enumerate_pixels().filter(|&(_, y, pixel)| y > 35 && pixel[0] > 60).count();
     viewer.drive("key d");

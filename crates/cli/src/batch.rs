@@ -68,7 +68,7 @@ impl BatchArgs {
         if self.json {
             let failed: Vec<_> =
                 failed.iter().map(|(input, error)| json!({ "input": input, "error": error.to_string() })).collect();
-            say::json(&json!({ "done": done, "up_to_date": skipped, "failed": failed }))?;
+            say::json(&json!({ "done": done, "up_to_date": skipped, "failed": failed, "notes": batch.notes() }))?;
         }
         if !failed.is_empty() {
             bail!("{} of {} inputs failed", failed.len(), batch.count());

@@ -3,7 +3,7 @@
 use crate::{
     Noted, Preset, Settings,
     error::{Error, public},
-    options::{Item, Quality, Setting, Surroundings, View},
+    options::{Item, PartChoice, Quality, Setting, Surroundings, View},
 };
 use anyhow::{Context, anyhow};
 use gemcube_model::{BAND, CENTRE, ErrorKind::BadValue, HEAD, SIDES, names, wording::setting};
@@ -96,12 +96,11 @@ impl Overrides {
             settings.framing.view = vec![View::Top];
             notes.push(format!("a map is read face up, so the view is `top`. Give {} for another", setting("view")));
         }
-        notes.extend(self.idle(&settings));
         Ok(Noted::new(settings, notes))
     }
 
     /// Lays all but `preset` over some settings. What those say that would hide a choice gives way: a gem for every stone
-    /// replaces a part's own gem, and a view the camera's place.
+    /// replaces a part's own gem, and a view the camera's place. A choice for one part leaves the other parts' alone.
     pub fn over(&self, mut settings: Settings) -> Result<Settings, Error> {
         let refused = |key: &str, cause: String| anyhow!("{}: {cause}", setting(key));
         public(BadValue, || {
@@ -109,10 +108,16 @@ impl Overrides {
                 settings = settings.with_quality(Quality::from_json(quality).map_err(|cause| refused(QUALITY, cause))?);
             }
             self.clear_the_way(&mut settings);
-            for Setting { key, .. } in self.chosen() {
+            let (for_parts, others): (Vec<_>, Vec<_>) = self.chosen().partition(|own| own.key.starts_with("part-"));
+            for Setting { key, .. } in others {
                 settings.set(key, &self.0[key]).map_err(|cause| refused(key, cause))?;
             }
             self.reach_every_part(&mut settings);
+            let earlier = settings.clone();
+            for Setting { key, .. } in for_parts {
+                settings.set(key, &self.0[key]).map_err(|cause| refused(key, cause))?;
+            }
+            self.keep_other_parts(&mut settings, earlier);
             settings.check()?;
             Ok(settings)
         })
@@ -144,25 +149,42 @@ impl Overrides {
     }
 
     /// A part's own gem or metal also gives the part its role, so such a choice is changed and not dropped.
-    fn reach_every_part(&self, Settings { reading, materials, .. }: &mut Settings) {
-        if let Some(gem) = materials.gem.filter(|_| self.has("gem") && !self.has("part-gem")) {
+    fn reach_every_part(&self, Settings { materials, .. }: &mut Settings) {
+        if let Some(gem) = materials.gem.filter(|_| self.has("gem")) {
             materials.part_gem.iter_mut().for_each(|choice| choice.value = gem);
         }
-        if let Some(metal) = materials.metal.filter(|_| self.has("metal") && !self.has("part-metal")) {
+        if let Some(metal) = materials.metal.filter(|_| self.has("metal")) {
             materials.part_metal.iter_mut().for_each(|choice| choice.value = metal);
         }
-        let chosen = |key: &str, parts: Vec<String>| if self.has(key) { parts } else { Vec::new() };
-        let with_gems = chosen("part-gem", materials.part_gem.iter().map(|choice| choice.part.clone()).collect());
-        let with_metals = chosen("part-metal", materials.part_metal.iter().map(|choice| choice.part.clone()).collect());
-        let stones = [with_gems, chosen("stone", reading.stone.clone())].concat();
-        let stays = |key: &str, part: &String, opposed: &[String]| self.has(key) || !opposed.contains(part);
-        reading.not_stone.retain(|part| stays("not-stone", part, &stones));
-        materials.part_metal.retain(|choice| stays("part-metal", &choice.part, &stones));
-        reading.stone.retain(|part| stays("stone", part, &with_metals));
     }
 
-    /// A note for each choice that other settings leave without effect.
-    fn idle(&self, Settings { framing, tracing, light, backdrop, .. }: &Settings) -> Vec<String> {
+    /// Puts back the earlier choices for parts, less those that give a part the opposite role.
+    fn keep_other_parts(&self, Settings { reading, materials, .. }: &mut Settings, earlier: Settings) {
+        let chosen = |key: &str, parts: Vec<String>| if self.has(key) { parts } else { Vec::new() };
+        let stones =
+            [chosen("part-gem", selectors(&materials.part_gem)), chosen("stone", reading.stone.clone())].concat();
+        let props =
+            [chosen("part-metal", selectors(&materials.part_metal)), chosen("not-stone", reading.not_stone.clone())]
+                .concat();
+        reading.not_stone.retain(|part| self.has("not-stone") || !stones.contains(part));
+        reading.stone.retain(|part| self.has("stone") || !props.contains(part));
+        self.merge("part-gem", &mut materials.part_gem, earlier.materials.part_gem, &props);
+        self.merge("part-metal", &mut materials.part_metal, earlier.materials.part_metal, &stones);
+        self.merge("part-colour", &mut materials.part_colour, earlier.materials.part_colour, &[]);
+        self.merge("part-finish", &mut materials.part_finish, earlier.materials.part_finish, &[]);
+        self.merge("part-cut", &mut reading.part_cut, earlier.reading.part_cut, &[]);
+        self.merge("part-carat", &mut reading.part_carat, earlier.reading.part_carat, &[]);
+    }
+
+    /// The later choice wins, so the earlier ones go first.
+    fn merge<T>(&self, key: &str, list: &mut Vec<PartChoice<T>>, mut earlier: Vec<PartChoice<T>>, opposed: &[String]) {
+        list.retain(|_| self.has(key));
+        earlier.retain(|choice| !opposed.contains(&choice.part) && !selectors(list).contains(&choice.part));
+        list.splice(..0, earlier);
+    }
+
+    /// Each choice that other settings leave without effect on a picture, by its key, with a note that says why.
+    pub fn idle(&self, Settings { framing, tracing, light, backdrop, .. }: &Settings) -> Vec<(&'static str, String)> {
         let is_placed = framing.eye.is_some() || framing.camera.is_some();
         let placer = setting(if framing.eye.is_some() { "eye" } else { "camera" });
         let rules = [
@@ -177,7 +199,18 @@ impl Overrides {
             (&["fluorescence"], !names::is_same("uv", &light.env), "stones glow only in the `uv` room".into()),
             (&["background"], backdrop.backdrop.is_some(), format!("{} fills the frame", setting("backdrop"))),
             (
-                &["exposure", "bloom", "glints", "tone-map", "bounces", "fire"],
+                &[
+                    "exposure",
+                    "bloom",
+                    "glints",
+                    "tone-map",
+                    "bounces",
+                    "fire",
+                    "env",
+                    "env-gain",
+                    "env-rotation",
+                    "temperature",
+                ],
                 tracing.mode.measures(),
                 format!("the `{}` map has its own", tracing.mode),
             ),
@@ -185,10 +218,14 @@ impl Overrides {
         let mut notes = Vec::new();
         for (keys, _, cause) in rules.into_iter().filter(|rule| rule.1) {
             let chosen = keys.iter().filter(|key| self.has(key));
-            notes.extend(chosen.map(|key| format!("{} has no effect, since {cause}", setting(key))));
+            notes.extend(chosen.map(|&key| (key, format!("{} has no effect, since {cause}", setting(key)))));
         }
         notes
     }
+}
+
+fn selectors<T>(choices: &[PartChoice<T>]) -> Vec<String> {
+    choices.iter().map(|choice| choice.part.clone()).collect()
 }
 
 #[cfg(test)]
@@ -228,9 +265,26 @@ mod tests {
     }
 
     #[test]
+    fn a_choice_for_one_part_spares_the_others() {
+        let under = chosen(&[("part-gem", "centre=sapphire")]).over(Settings::default()).unwrap();
+        let gems = |pairs| {
+            Vec::from_iter(
+                chosen(pairs).over(under.clone()).unwrap().materials.part_gem.iter().map(|own| own.value.name()),
+            )
+        };
+        assert_eq!(gems(&[("part-gem", "sides=ruby")]), [Some("sapphire"), Some("ruby")]);
+        assert_eq!(gems(&[("part-gem", "sides=ruby"), ("gem", "topaz")]), [Some("topaz"), Some("ruby")]);
+        assert_eq!(gems(&[("part-gem", "centre=ruby")]), [Some("ruby")]);
+        assert_eq!(gems(&[("part-metal", "centre=silver")]), []);
+    }
+
+    #[test]
     fn a_choice_that_has_no_effect_gets_a_note() {
-        let notes = |pairs| chosen(pairs).settings(None, |_| {}).unwrap().notes;
-        assert_eq!(notes(&[("focus", "0,0,0")]), ["`focus` has no effect, since `depth-of-field` is 0"]);
+        let notes = |pairs| chosen(pairs).idle(&chosen(pairs).over(Settings::default()).unwrap());
+        assert_eq!(
+            notes(&[("focus", "0,0,0")]),
+            [("focus", "`focus` has no effect, since `depth-of-field` is 0".into())]
+        );
         assert!(notes(&[("focus", "0,0,0"), ("depth-of-field", "1")]).is_empty());
     }
 }

@@ -14,6 +14,11 @@ pub fn is_same(name: &str, typed: &str) -> bool {
 /// `Gold`, `Sterling Silver`.
 pub(crate) fn canonical_metal(typed: &str) -> String {
     let name = canonical(typed);
+    // The fineness may come last, as in `White Gold 14K`.
+    let name = match name.find(|letter: char| letter.is_ascii_digit()) {
+        Some(start) if name[..start].ends_with('-') => format!("{}-{}", &name[start..], &name[..start - 1]),
+        _ => name,
+    };
     let (fineness, rest) = name.split_at(name.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(name.len()));
     let mut words: Vec<&str> = rest.split('-').filter(|word| !["", "sterling"].contains(word)).collect();
     let has_carats =
@@ -41,6 +46,7 @@ mod tests {
             (" gold ", "yellow-gold"),
             ("18K", "18k-yellow-gold"),
             ("18K White Gold", "18k-white-gold"),
+            ("White Gold 14K", "14k-white-gold"),
             ("9 ct rose", "9k-rose-gold"),
             ("14kt_gold", "14k-yellow-gold"),
             ("Sterling Silver", "silver"),
@@ -51,6 +57,7 @@ mod tests {
         assert!(Metal::all().all(|metal| Metal::named(metal.name()) == Some(metal)));
         assert!(["", "18", "17k", "18 gold", "18k platinum", "k"].iter().all(|typed| Metal::named(typed).is_none()));
         assert_eq!(Gem::named(" Pink  Sapphire").and_then(|gem| gem.name()), Some("pink-sapphire"));
+        assert_eq!(Gem::named("Blue Sapphire"), Gem::named("sapphire"));
         assert_eq!(Grade::parse("Very Good"), Ok(Grade::VeryGood));
     }
 }

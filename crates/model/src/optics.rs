@@ -169,10 +169,29 @@ pub fn idle_materials(scene: &Scene, materials: &Materials) -> Vec<String> {
     let finished = by_part(scene, &materials.part_finish);
     let on_stone = (scene.stones.iter().any(|stone| finished.contains_key(&stone.part)))
         .then(|| format!("{} has no effect on a stone", setting("part-finish")));
+    let (gems, metals) = (by_part(scene, &materials.part_gem), by_part(scene, &materials.part_metal));
+    let colours = by_part(scene, &materials.part_colour);
+    let every_stone = |has_its_own: &dyn Fn(usize) -> bool| {
+        !scene.stones.is_empty() && scene.stones.iter().all(|stone| has_its_own(stone.part))
+    };
+    let is_other_metal = |prop: &crate::Prop| metals.get(&prop.part).is_some_and(|&own| Some(own) != materials.metal);
+    let hidden = [
+        (
+            "gem",
+            materials.gem.is_some()
+                && every_stone(&|part| gems.get(&part).is_some_and(|&own| Some(own) != materials.gem)),
+        ),
+        ("colour", materials.colour.is_some() && every_stone(&|part| colours.contains_key(&part))),
+        ("metal", materials.metal.is_some() && has_metal && scene.metal_props().all(is_other_metal)),
+    ];
+    let hidden = hidden.into_iter().filter(|&(_, is_hidden)| is_hidden).map(|(key, _)| {
+        format!("{} has no effect, since {} gives each part its own", setting(key), setting(&format!("part-{key}")))
+    });
     let unknown = materials.selectors().filter_map(|selector| scene.select_parts(selector).err());
     no_stone
         .into_iter()
         .chain(no_metal)
+        .chain(hidden)
         .chain(no_axes)
         .chain(on_stone)
         .chain(unknown.map(|error| error.to_string()))

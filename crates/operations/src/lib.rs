@@ -5,6 +5,7 @@
 #![warn(missing_docs)]
 
 mod batch;
+mod choosing;
 pub mod files;
 mod jobs;
 pub mod listings;
@@ -13,8 +14,9 @@ mod session;
 mod task;
 
 pub use batch::{Batch, Inputs};
+pub use choosing::{idle_notes, settings_for, uses};
 pub use gemcube_core::public::*;
 pub use gemcube_model::wording;
 pub use jobs::*;
 pub use session::{Session, is_caught};
-pub use task::{Done, Operation, uses};
+pub use task::{Done, Operation};

@@ -67,7 +67,7 @@ impl Session {
         Ok(self.renderer.get_or_init(|| if self.compiles_ahead { renderer } else { renderer.compiling_on_demand() }))
     }
 
-    /// Does one job on one subject. A [`crate::Batch`] does it on many.
+    /// Does one job on one subject, with settings such as [`crate::settings_for`] gives. A [`crate::Batch`] does it on many.
     pub fn run<O: Operation>(
         &self,
         operation: &O,

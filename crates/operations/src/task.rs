@@ -3,7 +3,7 @@
 use crate::{
     Error, Overrides, Renderer, Scene, Session, Settings, Shot, Subject,
     batch::Names,
-    files::guard::{Guard, files_read},
+    files::guard::{Guard, read_for},
     options::Setting,
     session::locked,
 };
@@ -23,11 +23,6 @@ pub trait Operation: Steps {}
 
 impl<T: Steps> Operation for T {}
 
-/// Whether a setting changes anything that an operation makes.
-pub fn uses(operation: &impl Operation, setting: &Setting) -> bool {
-    operation.uses(setting)
-}
-
 /// What each operation supplies. It is not exported, so there are no other operations.
 pub trait Steps: Debug + Sync {
     type Report: serde::Serialize + Send;
@@ -40,6 +35,11 @@ pub trait Steps: Debug + Sync {
 
     /// Whether a setting changes anything that it makes.
     fn uses(&self, setting: &Setting) -> bool;
+
+    /// Whether a setting that is idle in the settings' own picture still counts in another that it draws.
+    fn draws_other_pictures_with(&self, _key: &str) -> bool {
+        false
+    }
 
     /// The files that its own options name.
     fn reads(&self) -> Result<Vec<PathBuf>> {
@@ -111,7 +111,7 @@ pub fn perform<O: Steps>(
     (guard, is_our_output): (&Guard, IsOurs),
 ) -> Result<(Done<O::Report>, Vec<PathBuf>), Error> {
     let crate::Noted { value: scene, notes } = crate::open(subject, settings)?;
-    let read = [files_read(subject.input(), &scene, settings), public(Io, || operation.reads())?].concat();
+    let read = [read_for(subject.input(), &scene, settings), public(Io, || operation.reads())?].concat();
     guard.add(&read);
     let written = Mutex::default();
     let mut task =
@@ -148,6 +148,11 @@ impl Task<'_> {
         files.finish()?;
         locked(&self.written).extend(paths);
         Ok(())
+    }
+
+    /// For an earlier run's file that this run makes wrong. It is checked as an output is.
+    pub fn may_remove(&self, path: &Path) -> Result<()> {
+        self.may_replace(path).and_then(|()| output::check_writable(path))
     }
 
     pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {

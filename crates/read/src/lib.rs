@@ -23,6 +23,7 @@ mod subject;
 mod tests;
 mod topology;
 
+pub use classify::names::names_a_metal;
 pub use formats::texture::open_picture;
 pub use guard::is_reading;
 pub use subject::Subject;

@@ -38,7 +38,8 @@ impl Args {
         // A bad input is refused before any window opens.
         let subject = Subject::open(&self.input)?;
         let scene = gemcube_operations::open(&subject, &settings.value)?;
-        say::notes(settings.notes.iter().chain(&scene.notes));
+        let idle = chosen.idle(&settings.value);
+        say::notes(settings.notes.iter().chain(idle.iter().map(|(_, note)| note)).chain(&scene.notes));
         let (bakes, is_sized) = (bakes.supply(&scene.value)?, is_saved_look || chosen.has("size"));
         drop(scene);
         gemcube_viewer::run(gemcube_viewer::Launch {

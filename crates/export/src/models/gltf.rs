@@ -44,9 +44,10 @@ pub fn glb(scene: &Scene, materials: &Materials) -> Result<Vec<u8>> {
         let (name, mesh) = (&scene.parts[prop.part].name, &scene.meshes[prop.mesh]);
         let mut material = prop_material(&surface);
         // glTF cannot describe a pearl's pattern or an alloy, but gemcube recovers them from the name on reading.
-        let material_name = surface.gem().map_or(surface.name.as_str(), |gem| gem.name);
-        if !material_name.is_empty() {
-            material["name"] = material_name.into();
+        // Any other name is left out, since one such as `Diamond.001` would turn the prop into a stone.
+        let metal = Some(surface.name.as_str()).filter(|name| gemcube_read::names_a_metal(name));
+        if let Some(name) = surface.gem().map(|gem| gem.name).or(metal) {
+            material["name"] = name.into();
         }
         if let Some(image) = surface.texture.as_ref().filter(|_| !mesh.uvs.is_empty()) {
             let key = std::sync::Arc::as_ptr(image);

@@ -156,6 +156,7 @@ impl Species {
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {
+        let name = if crate::names::is_same("blue-sapphire", name) { "sapphire" } else { name };
         SPECIES.iter().find(|gem| crate::names::is_same(gem.name, name))
     }
 

@@ -10,7 +10,7 @@ pub use inputs::Inputs;
 pub use names::{Names, filled};
 
 use crate::{
-    Done, Error, Operation, Session, Settings, Subject,
+    Done, Error, Noted, Operation, Session, Settings, Subject,
     files::guard::{self, Guard},
     session::locked,
     task::{self, Opened},
@@ -18,10 +18,7 @@ use crate::{
 use anyhow::{Result, anyhow, bail};
 use build_cache::{Entry, Fingerprint};
 use gemcube_core::internal::{SceneInternals, SettingsInternals, public};
-use gemcube_model::{
-    ErrorKind::{BadValue, Io},
-    wording::setting,
-};
+use gemcube_model::ErrorKind::{BadValue, Io};
 use std::{
     collections::{BTreeSet, HashMap},
     path::{Path, PathBuf},
@@ -66,11 +63,8 @@ impl<'a, O: Operation> Batch<'a, O> {
             let (mut jobs, mut read) = (Vec::new(), BTreeSet::from_iter(list));
             for item in items {
                 let chosen = item.chosen.then(&item.row);
-                let own = chosen.settings(Some(&item.input), |settings| operation.defaults(&chosen, settings))?;
-                let (mut settings, mut notes) = (own.value, own.notes);
+                let Noted { value: mut settings, notes } = crate::settings_for(operation, &chosen, &item.input)?;
                 operation.adjust(&item.input, &mut settings);
-                let unused = chosen.chosen().filter(|own| !operation.uses(own));
-                notes.extend(unused.map(|own| format!("{} has no effect on what is made here", setting(&own.key))));
                 read.extend(
                     settings.files().into_iter().chain(chosen.preset().map(PathBuf::from)).chain([item.input.clone()]),
                 );

@@ -16,8 +16,9 @@ pub fn key(path: &Path) -> String {
     resolved(path).to_string_lossy().to_lowercase()
 }
 
-/// All that a scene is made and drawn from. Some of the names may be built in, and no files.
-pub fn files_read(input: &Path, scene: &Scene, settings: &Settings) -> Vec<PathBuf> {
+/// The files that a scene is made and drawn from: its input, the side files, and those that its settings name.
+/// Some of the names may be built in, and no files.
+pub fn read_for(input: &Path, scene: &Scene, settings: &Settings) -> Vec<PathBuf> {
     [&[input.into()][..], &scene.model().side_files, &settings.files()].concat()
 }
 

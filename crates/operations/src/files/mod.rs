@@ -6,14 +6,15 @@ mod watch;
 pub use gemcube_export::output::{abandon_and_exit, extension};
 #[cfg(target_arch = "wasm32")]
 pub use gemcube_read::file::give;
+pub use guard::read_for;
 pub use watch::Watch;
 
-use crate::{Error, Scene, Settings};
+use crate::Error;
 use anyhow::Context;
 use gemcube_core::internal::public;
 use gemcube_export::output;
 use gemcube_model::ErrorKind::{BadValue, Io};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Whether there is a regular file there or, in a browser, one that was given under that name.
 pub fn is_file(path: &Path) -> bool {
@@ -40,9 +41,9 @@ pub fn require_extension(path: &Path, known: &[&str]) -> Result<(), Error> {
     public(BadValue, || output::require_extension(path, known))
 }
 
-/// Refuses to write over an input, its side files, or a file that its settings name.
-pub fn refuse_overwriting(path: &Path, input: &Path, scene: &Scene, settings: &Settings) -> Result<(), Error> {
+/// Refuses to write over any of these files, by whatever path.
+pub fn refuse_overwriting(path: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
     let guard = guard::Guard::default();
-    guard.add(&guard::files_read(input, scene, settings));
-    public(BadValue, || guard.check(path, true))
+    guard.add(inputs);
+    public(Io, || guard.check(path, true))
 }

@@ -173,6 +173,10 @@ impl Steps for Analyze {
         }
     }
 
+    fn draws_other_pictures_with(&self, _: &str) -> bool {
+        self.report.is_some()
+    }
+
     fn patterns(&self, settings: &Settings) -> Result<Vec<PathBuf>> {
         match self.measure {
             Some(Measure::Carats(carats)) => within("carat", [carats], 1e-4..=1e6)?,

@@ -38,7 +38,7 @@ use std::{
 
 const PROBES_EXTENSION: &str = "surroundings.bin";
 /// Of the materials, those that change a stone's shape, its role, or how much it leaks.
-const SHAPING: [&str; 5] = ["gem", "own-gem", "ior", "part-gem", "part-metal"];
+pub(super) const SHAPING: [&str; 5] = ["gem", "own-gem", "ior", "part-gem", "part-metal"];
 
 /// Writes the cubemap (.ktx2, .dds, .exr or .png) of each distinct stone shape.
 ///
@@ -201,10 +201,15 @@ impl Steps for Baking {
             );
             files.add(&manifest_path, &serde_json::to_vec_pretty(manifest)?)?;
         }
+        let is_manifest_stale = had_manifest && manifest.is_none();
+        if is_manifest_stale {
+            task.may_remove(&manifest_path)?;
+        }
         task.commit(files)?;
-        if had_manifest && manifest.is_none() {
-            // It would describe the bake that has just been replaced.
+        if is_manifest_stale {
             std::fs::remove_file(&manifest_path)?;
+            task.notes
+                .push(format!("{}, the manifest of the bake that was replaced, is removed", manifest_path.display()));
         }
         let manifest = manifest.map(|_| manifest_path.display().to_string());
         let surroundings = probes.map(|_| probes_path.display().to_string());

@@ -3,7 +3,7 @@
 use super::{Render, compare::require_one_film};
 use crate::{
     Batch, Error, Inputs, Noted, Overrides, Scene, Session, Settings, Subject,
-    files::guard::{Guard, files_read},
+    files::guard::{Guard, read_for},
     options::{Size, Tracer},
 };
 use anyhow::{Result, ensure};
@@ -63,7 +63,7 @@ impl Bench {
         let mut results = Vec::new();
         for (input, done) in inputs.iter().zip(1u16..) {
             let (name, scene) = (input.display().to_string(), scene(input, &settings, &mut notes)?);
-            guard.add(&files_read(input, &scene, &settings));
+            guard.add(&read_for(input, &scene, &settings));
             let own = self
                 .chosen
                 .settings(None, |settings| settings.sampling.size = bench::default_size(renderer, &scene))?;

@@ -68,6 +68,10 @@ impl Steps for Compare {
         true
     }
 
+    fn draws_other_pictures_with(&self, key: &str) -> bool {
+        key == "denoise"
+    }
+
     fn reads(&self) -> Result<Vec<PathBuf>> {
         self.bakes.files()
     }

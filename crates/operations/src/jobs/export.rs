@@ -1,7 +1,9 @@
 //! Exporting: a model, a faceting design, a shader, or a kit for another engine.
 
 use super::{
-    Engine, kit,
+    Engine,
+    bake::SHAPING,
+    kit,
     open::{measured_stone, recut_note},
 };
 use crate::{
@@ -98,9 +100,13 @@ impl Steps for Export {
 
     fn uses(&self, setting: &Setting) -> bool {
         let is_shaded = self.engine.is_some() || self.language().is_some();
+        let key = setting.key.as_str();
         match setting.stage {
             _ if matches!(self.engine, Some(Engine::Web(_))) => true,
+            Stage::Materials if !is_shaded && output::extension(&self.output) == "stl" => SHAPING.contains(&key),
+            Stage::Materials if !is_shaded => !["clarity", "polish", "fluorescence", "crystal-axes"].contains(&key),
             Stage::Reading | Stage::Cut | Stage::Materials => true,
+            _ if ["surroundings", "denoise", "path", "occlusion"].contains(&key) => false,
             Stage::Light | Stage::Tracing => is_shaded,
             _ => self.engine.is_some() && setting.key == "exposure",
         }

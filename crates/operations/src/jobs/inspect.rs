@@ -86,6 +86,10 @@ impl Steps for Inspect {
         matches!(setting.stage, Stage::Reading | Stage::Cut | Stage::Materials) || has_pictures && setting.key != "size"
     }
 
+    fn draws_other_pictures_with(&self, key: &str) -> bool {
+        ["view", "margin"].contains(&key)
+    }
+
     fn patterns(&self, _: &Settings) -> Result<Vec<PathBuf>> {
         self.outputs.iter().try_for_each(|path| output::require_extension(path, &["csv", "pdf", "png", "svg"]))?;
         Ok(self.outputs.clone())
@@ -93,12 +97,14 @@ impl Steps for Inspect {
 
     fn work(&self, task: &mut Task) -> Result<Inspection> {
         let Noted { value: quote, notes } = self::quote(task.subject, task.settings)?;
+        // A customer reads the quote, and has no use for a note on flags.
+        let caveats = Noted::new((), [&quote.caveats, task.scene.notes()].concat()).notes;
         let name = task.subject.input().file_name().unwrap_or_default().to_string_lossy();
         let (mut files, mut page) = (output::Together::default(), None);
         for path in task.outputs {
             let bytes = match (output::extension(path).as_str(), &page) {
-                ("csv", _) => quote::csv(&name, &quote, &notes)?,
-                (_, None) => page.insert(quote::sheet(&name, &quote, &notes, &pictures(task)?)?).encoded_for(path)?,
+                ("csv", _) => quote::csv(&name, &quote, &caveats)?,
+                (_, None) => page.insert(quote::sheet(&name, &quote, &caveats, &pictures(task)?)?).encoded_for(path)?,
                 (_, Some(page)) => page.encoded_for(path)?,
             };
             files.add(path, &bytes)?;

@@ -86,8 +86,7 @@ pub fn export(task: &mut Task, engine: &Engine) -> Result<Exported> {
     let stale = kit.stage(folder, &mut files)?;
     task.commit(files)?;
     for path in kit.withdrawn.iter().map(|name| folder.join(name)).filter(|path| path.exists()) {
-        let is_removed =
-            stale.contains(&path) && task.may_replace(&path).is_ok() && std::fs::remove_file(&path).is_ok();
+        let is_removed = stale.contains(&path) && task.may_remove(&path).is_ok() && std::fs::remove_file(&path).is_ok();
         let (path, keep) = (path.display(), setting("with-model"));
         task.notes.push(if is_removed {
             format!("{path}, the whole model, which an earlier export wrote, is removed. {keep} writes it again")

@@ -96,6 +96,11 @@ impl NamedGem {
     }
 }
 
+/// Whether a material of this name is read as metal.
+pub fn names_a_metal(name: &str) -> bool {
+    matches!(Words::of(name).named_as(), Some(NamedAs::Metal))
+}
+
 /// A name as lower-case words, split at punctuation, digits and inner capitals.
 pub(crate) struct Words(Vec<String>);
 

@@ -166,7 +166,7 @@ impl Loader {
     /// Refuses a file that cannot be written, or that the scene on show is made from.
     pub fn check_output(&self, path: &Path) -> Result<()> {
         let Prepared { job, shots, .. } = self.shown.as_ref().context("there is no scene yet")?;
-        files::refuse_overwriting(path, &job.input, shots.scene(), &job.settings)?;
+        files::refuse_overwriting(path, &files::read_for(&job.input, shots.scene(), &job.settings))?;
         Ok(host::check_writable(path)?)
     }
 
