@@ -1,4 +1,4 @@
-//! What `gemcube/__init__.py` calls. Settings come, and reports go, as JSON.
+//! The native module that `gemcube/__init__.py` calls. Settings come in as JSON, and reports go out as JSON.
 
 use anyhow::Result;
 use gemcube_operations::{
@@ -30,7 +30,7 @@ fn overrides(text: &str) -> Result<Overrides> {
     Ok(given.into_iter().try_fold(Overrides::default(), |chosen, (key, value)| chosen.with(&key, value))?)
 }
 
-/// With the digits that the command prints: straight to a `Value`, an f32 would gain more.
+/// A report as JSON, with the digits that the command prints. Converted straight to a `Value`, an f32 would gain more.
 fn as_printed(report: &impl serde::Serialize) -> Result<Value> {
     Ok(serde_json::from_str(&serde_json::to_string(report)?)?)
 }
@@ -39,7 +39,7 @@ fn as_printed(report: &impl serde::Serialize) -> Result<Value> {
 struct Model(Subject);
 
 impl Model {
-    /// Other Python threads run meanwhile.
+    /// Runs `work` with the settings in `text`. The GIL is released meanwhile, so other Python threads run.
     fn answer<'py>(
         &self,
         py: Python<'py>,
@@ -122,7 +122,7 @@ impl Model {
     }
 }
 
-/// Those of the `earlier` keys that the `later` settings undo, as a view does an eye.
+/// Returns the `earlier` keys that the `later` settings undo. Choosing a `view`, for example, undoes an `eye`.
 #[pyfunction]
 fn superseded(mut earlier: Vec<String>, later: &str) -> PyResult<Vec<String>> {
     let later = overrides(later).map_err(raised)?;

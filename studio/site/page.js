@@ -12,7 +12,7 @@ function show(state, text = '') {
   part('[role=status]').textContent = text;
 }
 
-/** What the worker may tell. @type {Record<string, (value: any) => void>} */
+/** A handler for each message from the worker. @type {Record<string, (value: any) => void>} */
 const MESSAGES = {
   loaded: (share) => part('progress').setAttribute('value', share),
   busy: (work) => (part('progress').removeAttribute('value'), show('busy', `${work}…`)),

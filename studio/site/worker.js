@@ -1,6 +1,6 @@
-// Runs the viewer, and draws a frame whenever it or the page has a reason to.
+// Runs the viewer, and draws a frame whenever the viewer or the page needs one.
 
-/** `scripts/studio.sh` writes these beside this file. */
+/** The bindings and the program, which `scripts/studio.sh` writes beside this file. */
 const [BINDINGS, PROGRAM] = ['./gemcube_studio.js', './gemcube_studio_bg.wasm.gz'];
 
 /** @type {(name: string, value?: unknown) => void} */
@@ -24,7 +24,7 @@ const wake = () => ((isWanted = true), onWake());
   download: (/** @type {string} */ name, /** @type {Uint8Array<ArrayBuffer>} */ bytes) => tell('download', new File([bytes], name)),
 };
 
-/** It is packed beforehand, since many static hosts do not compress WebAssembly. */
+/** Fetches the program, which is gzipped beforehand, since many static hosts do not compress WebAssembly. */
 async function program() {
   const response = await fetch(new URL(PROGRAM, import.meta.url));
   if (!response.ok || !response.body) throw new Error(`cannot load ${response.url}: status ${response.status}`);
@@ -36,7 +36,7 @@ async function program() {
     },
   }));
   const packed = await new Response(counted).blob();
-  // A host may have had the browser unpack it.
+  // The browser has already unpacked the file if the host sent it with a gzip encoding.
   const isPacked = (await packed.slice(1, 4).text()) !== 'asm';
   return new Response(isPacked ? packed.stream().pipeThrough(new DecompressionStream('gzip')) : packed, { headers: { 'content-type': 'application/wasm' } });
 }
@@ -53,7 +53,7 @@ async function run(canvas) {
     studio.take(given.map((file) => file.name));
     await new Promise(requestAnimationFrame);
     clearTimeout(timer);
-    // A press and a release each get a frame, or a drag during a slow one would be lost.
+    // A press and a release each get a frame, or a drag during a slow frame would be lost.
     const button = frame.events.findIndex((event) => event.kind === 'button');
     const events = frame.events.splice(0, button < 0 ? Infinity : Math.max(button, 1));
     isWanted = files.length + frame.events.length > 0;

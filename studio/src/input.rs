@@ -1,4 +1,4 @@
-//! The page's events as egui's, and egui's wishes for the page.
+//! Converts the page's events to egui's input, and egui's output to requests for the page.
 
 use egui::{CursorIcon, Key, Modifiers, PointerButton, Pos2, Rect, ViewportCommand, ViewportId, vec2};
 use serde::Deserialize;
@@ -16,7 +16,7 @@ pub struct Frame {
 struct Event {
     #[serde(flatten)]
     kind: Kind,
-    /// Alt, Ctrl or Command, and Shift.
+    /// Which modifier keys are held: Alt, Ctrl or Command, and Shift.
     held: [bool; 3],
 }
 
@@ -80,7 +80,7 @@ impl Event {
             Kind::Key { key, down } => {
                 let pressed = |key| To::Key { key, physical_key: None, pressed: down, repeat: false, modifiers };
                 events.extend(Key::from_name(&key).map(pressed));
-                // Ctrl with Alt is AltGr, which types.
+                // Ctrl with Alt is AltGr, which types a character.
                 let is_letter = down && key.chars().count() == 1 && (!command || alt);
                 events.extend(is_letter.then_some(To::Text(key)));
             }

@@ -1,4 +1,4 @@
-//! The viewer in a web worker, on a canvas that the page has handed over. So no long job holds up the page.
+//! The viewer in a web worker, on a canvas that the page has handed over, so that no long job holds up the page.
 #![cfg(target_arch = "wasm32")]
 
 mod input;
@@ -56,19 +56,19 @@ impl Studio {
         files::give(name.as_ref(), bytes);
     }
 
-    /// Opens files that were given together. Where one is a model, any of an unknown kind are its side files.
+    /// Opens files that were given together. If any is of a known kind, those of unknown kinds are taken as side files.
     pub fn take(&mut self, names: Vec<String>) {
         let (known, mut paths) = (gemcube_viewer::opened_extensions(), Vec::from_iter(names.iter().map(PathBuf::from)));
         let is_known = |path: &PathBuf| known.contains(&files::extension(path).as_str());
         if paths.iter().any(is_known) {
             paths.retain(is_known);
         }
-        // A preset names the parts of its model.
+        // Open models first, since a preset names the parts of its model.
         paths.sort_by_key(|path| !Subject::extensions().contains(&files::extension(path).as_str()));
         paths.iter().for_each(|path| self.app.open(path, &self.context));
     }
 
-    /// Takes and returns JSON, as `page.js` has it.
+    /// Draws one frame. Takes the page's input and returns the requests for the page, both as the JSON of `page.js`.
     pub fn draw(&mut self, frame: &str) -> Result<String, String> {
         self.draw_frame(frame).map_err(|error| format!("{error:#}"))
     }

@@ -28,7 +28,7 @@ impl BatchArgs {
         Inputs::of(&self.inputs, chosen).map_err(before_work)
     }
 
-    /// `tell` prints what one job has done.
+    /// Runs the batch, and prints its notes and outcomes. `tell` prints what one job has done.
     pub fn run<O: Operation>(
         &self,
         session: &Session,
@@ -77,7 +77,7 @@ impl BatchArgs {
     }
 }
 
-/// For a command that takes one input. It says what was written, and leaves the report and the notes to its caller.
+/// Runs an operation on one input and prints what was written. The report and the notes are left to the caller.
 pub fn run_one<O: Operation>(session: &Session, operation: &O, inputs: Inputs) -> Result<Done<O::Report>> {
     let (batch, mut outcome) = (Batch::new(operation, inputs).map_err(before_work)?, Ok(None));
     batch.run(session, |_, own| outcome = own)?;

@@ -1,6 +1,6 @@
 //! The `gemcube` command. It turns words into an operation, runs that, and prints what comes back.
 //!
-//! This crate is a layer of `gemcube`, and only what that re-exports is kept stable.
+//! This crate is a layer of `gemcube`, and only what `gemcube` re-exports is kept stable.
 
 mod arguments;
 mod batch;
@@ -14,7 +14,7 @@ use std::ffi::OsString;
 use terminal::say;
 use usage::Usage;
 
-/// Returns the exit status. Call it once, before any other thread has started.
+/// Runs the command, and returns the exit status. Call this once, before any other thread has started.
 pub fn run(words: Vec<OsString>) -> u8 {
     if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
         // With no desktop, Mesa's device chooser prints errors about Wayland that mean nothing.

@@ -13,7 +13,7 @@ impl std::fmt::Display for Usage {
 
 impl std::error::Error for Usage {}
 
-/// For an error from before any input is opened, when a bad value can only be one that was typed.
+/// Marks a bad value as a usage error. Use this before any input is opened, when the value must have been typed.
 pub fn before_work(error: Error) -> anyhow::Error {
     if error.kind() == ErrorKind::BadValue { Usage(error).into() } else { error.into() }
 }

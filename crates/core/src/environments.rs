@@ -1,4 +1,4 @@
-//! From an environment's name to its cubemap on the GPU.
+//! Opens environments by name, and caches their cubemaps on the GPU.
 
 use anyhow::Result;
 use gemcube_model::environment::Purpose;
@@ -8,7 +8,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-/// Enough to switch back and forth without reading a file again.
+/// How many opened environments are cached: enough to switch back and forth without reading a file again.
 const KEPT: usize = 8;
 
 #[derive(Default)]
@@ -16,9 +16,10 @@ pub struct Environments(Mutex<Known>);
 
 #[derive(Default)]
 struct Known {
-    /// They cannot be opened again, so all are kept.
+    /// Environments that the caller supplied from memory. They cannot be opened again, so none is ever evicted.
     given: HashMap<String, Cubemap>,
-    /// The newest first. A room is made for one purpose, and a file serves any.
+    /// Rooms and files that were opened by name, the newest first. A room is made for one purpose, and a file serves
+    /// any.
     opened: Vec<(String, Option<Purpose>, Cubemap)>,
     backdrop: Option<(String, Arc<image::RgbaImage>)>,
 }

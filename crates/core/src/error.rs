@@ -1,7 +1,7 @@
 use gemcube_model::{ErrorKind, KindedError};
 use std::fmt;
 
-/// Why something could not be read or drawn. Its text names the file or the setting, and the cause.
+/// The error of a read or a draw that failed. Its text names the file or the setting, and the cause.
 #[derive(Debug)]
 pub struct Error {
     kind: ErrorKind,
@@ -9,7 +9,7 @@ pub struct Error {
 }
 
 impl Error {
-    /// What went wrong, for a program to act on.
+    /// The kind of failure, for a program to act on.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
@@ -23,7 +23,8 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Keeps anyhow out of the API, where a `From` would put it. An error that states no kind is of the `usual` one.
+/// Runs `work`, and turns its failure into the public [`Error`], of the `usual` kind unless the cause states one. A
+/// `From` conversion would put anyhow in the API.
 pub fn public<T>(usual: ErrorKind, work: impl FnOnce() -> anyhow::Result<T>) -> Result<T, Error> {
     work().map_err(|cause| {
         let stated = cause.chain().find_map(|link| {

@@ -1,4 +1,4 @@
-//! The showpiece is a stone and an integrator that only go together. This is the one place that chooses them.
+//! The one place that chooses the showpiece, a stone and an integrator that only work together.
 
 use crate::{Error, Scene, Settings, error::public, internal::SceneInternals};
 use gemcube_model::{
@@ -12,7 +12,7 @@ pub fn chosen(settings: &Settings) -> Integrator {
     if settings.reading.showpiece { Integrator::Showpiece } else { Integrator::Physical }
 }
 
-/// The scene that takes any input's place, if the settings ask for one.
+/// The showpiece's scene, which replaces any input, or `None` if the settings do not ask for the showpiece.
 pub fn own_scene(settings: &Settings) -> Result<Option<&'static Scene>, Error> {
     static SCENE: OnceLock<Scene> = OnceLock::new();
     match (chosen(settings), SCENE.get()) {

@@ -1,6 +1,6 @@
-//! The way from the public types to the layers below, for the crates that measure, write and operate.
+//! Access to the lower layers behind the public types, for the crates that measure, write and operate.
 //!
-//! No front end depends on this crate, so none can take it.
+//! No front end depends on this crate, so none can use these traits.
 
 pub use crate::error::public;
 use crate::{Error, Picture, Renderer, Scene, Settings, Shot, Subject, integrator};
@@ -13,7 +13,7 @@ use gemcube_render::Context;
 use image::{ImageBuffer, Pixel};
 use std::{path::PathBuf, sync::Arc};
 
-/// Under a [`Scene`].
+/// Access to the model's scene behind a [`Scene`].
 pub trait SceneInternals {
     /// Wraps the model's scene.
     fn from_model(scene: impl Into<Arc<model::Scene>>) -> Self;
@@ -31,7 +31,7 @@ impl SceneInternals for Scene {
     }
 }
 
-/// Under a [`Subject`].
+/// Access to the reader's subject behind a [`Subject`].
 pub trait SubjectInternals {
     /// What the reader made of the input.
     fn as_read(&self) -> &gemcube_read::Subject;
@@ -43,16 +43,16 @@ impl SubjectInternals for Subject {
     }
 }
 
-/// Under [`Settings`].
+/// What the lower layers take from [`Settings`].
 pub trait SettingsInternals {
-    /// All that a scene is made from, beside its subject.
+    /// The settings that a scene is made from, given its subject.
     fn recipe(&self) -> Recipe;
-    /// All that a shot is prepared from, beside its scene.
+    /// The settings that a shot is prepared from, given its scene.
     fn look(&self) -> Look;
-    /// As another engine draws them.
+    /// A copy of the settings with surroundings turned off, which is how another engine draws stones.
     #[must_use]
     fn without_surroundings(&self) -> Self;
-    /// The environments, the backdrop and the cuts that they name. Some may be built in, and no files.
+    /// The environments, the backdrop and the cuts that the settings name. Some names may be built in, and not files.
     fn files(&self) -> Vec<PathBuf>;
 }
 
@@ -78,13 +78,13 @@ impl SettingsInternals for Settings {
     }
 }
 
-/// Under a [`Renderer`].
+/// Access to the GPU context behind a [`Renderer`].
 pub trait RendererInternals {
-    /// Wraps what is kept on a device.
+    /// Makes a renderer from a GPU context.
     fn from_context(context: Context) -> Self;
-    /// What is kept on its device.
+    /// The GPU context: the device, and all that is cached on it.
     fn context(&self) -> &Context;
-    /// Makes a name stand for an environment.
+    /// Registers an environment under a name, for the `env` setting.
     fn set_environment(&self, name: &str, environment: &Environment) -> Result<(), Error>;
 }
 
@@ -104,9 +104,9 @@ impl RendererInternals for Renderer {
     }
 }
 
-/// Under a [`Shot`].
+/// Access to the rendering crate's shot behind a [`Shot`].
 pub trait ShotInternals {
-    /// The renderer's shot.
+    /// The rendering crate's shot.
     fn drawing(&self) -> &gemcube_render::Shot;
 }
 
@@ -116,9 +116,9 @@ impl ShotInternals for Shot {
     }
 }
 
-/// Under a [`Picture`].
+/// Conversion of a [`Picture`] for the `image` crate.
 pub trait PictureInternals<Channel> {
-    /// As the `image` crate has it.
+    /// Converts the picture to an `image` buffer.
     fn into_image<P: Pixel<Subpixel = Channel>>(self) -> ImageBuffer<P, Vec<Channel>>;
 }
 

@@ -1,6 +1,6 @@
 //! Scenes, settings and the renderer, as typed values.
 //!
-//! This crate is a layer of `gemcube`, which re-exports [`public`]. Only that is kept stable.
+//! This crate is a layer of `gemcube`, which re-exports [`public`]. Only that module is kept stable.
 #![warn(missing_docs)]
 
 mod environments;
@@ -20,7 +20,7 @@ mod subject;
 
 pub use public::*;
 
-/// What `gemcube` offers with any features.
+/// The API that `gemcube` re-exports, whichever features are enabled.
 pub mod public {
     pub use crate::{
         error::Error,

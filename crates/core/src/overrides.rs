@@ -12,11 +12,11 @@ use std::{collections::BTreeMap, path::Path};
 
 const PRESET: &str = "preset";
 const QUALITY: &str = "quality";
-/// The settings that pose the camera, and those that a new pose replaces.
+/// Choosing any of the `POSING` settings discards earlier values of the `PLACING` settings.
 const POSING: [&str; 4] = ["view", "azimuth", "elevation", "camera"];
 const PLACING: [&str; 5] = ["eye", "target", "up", "focus", "camera"];
 
-/// What a user has chosen, by key. It overrides a preset, which may itself be chosen as `preset`.
+/// The settings that a user has chosen, by key. They override a preset, which may itself be chosen as `preset`.
 ///
 /// ```
 /// # use gemcube_core as gemcube;
@@ -29,7 +29,8 @@ const PLACING: [&str; 5] = ["eye", "target", "up", "focus", "camera"];
 pub struct Overrides(BTreeMap<String, Value>);
 
 impl Overrides {
-    /// Chooses one setting, `preset` or `quality`. The value is as a preset file or the command line has it.
+    /// Adds a choice for one setting, or for `preset` or `quality`. The value is written as in a preset file or on the
+    /// command line.
     pub fn with(mut self, key: &str, value: impl serde::Serialize) -> Result<Self, Error> {
         public(BadValue, || {
             let mut value = serde_json::to_value(value)?;
@@ -38,7 +39,7 @@ impl Overrides {
                 return Ok(self);
             }
             let known = Setting::named(key).with_context(|| format!("there is no setting called `{key}`"))?;
-            // A point is one value, X,Y,Z, and no list.
+            // An array for a setting that takes no list is a point, which is parsed from one string: X,Y,Z.
             if let Some(numbers) = value.as_array().filter(|_| !known.is_list) {
                 value = numbers.iter().map(Value::to_string).collect::<Vec<_>>().join(",").into();
             }
@@ -47,7 +48,8 @@ impl Overrides {
         })
     }
 
-    /// These choices, and then later ones, which replace those of the same key and any place of the camera that they undo.
+    /// Lays `later` choices over these. A later choice replaces an earlier one of the same key, and any earlier placing
+    /// of the camera that it [supersedes](Self::supersedes).
     #[must_use]
     pub fn then(mut self, later: &Self) -> Self {
         self.0.retain(|key, _| !later.supersedes(key));
@@ -55,28 +57,28 @@ impl Overrides {
         self
     }
 
-    /// Whether these choices undo an earlier one of this key: a view does so to an eye.
+    /// Whether these choices undo an earlier choice of `key`. Choosing a `view`, for example, undoes an `eye`.
     pub fn supersedes(&self, key: &str) -> bool {
         let poses = POSING.iter().any(|key| self.has(key));
         self.has(key) || poses && PLACING.contains(&key) || self.has("view") && ["azimuth", "elevation"].contains(&key)
     }
 
-    /// Whether this key is chosen.
+    /// Whether a value has been chosen for `key`.
     pub fn has(&self, key: &str) -> bool {
         self.0.contains_key(key)
     }
 
-    /// The settings that are chosen.
+    /// The descriptions of the settings that have been chosen.
     pub fn chosen(&self) -> impl Iterator<Item = &'static Setting> {
         Setting::all().iter().filter(|setting| self.has(&setting.key))
     }
 
-    /// The name or the path of the preset that is chosen.
+    /// The name or the path of the chosen preset, if there is one.
     pub fn preset(&self) -> Option<&str> {
         self.0.get(PRESET).and_then(Value::as_str)
     }
 
-    /// The settings for an input: the preset's, under a job's own `defaults`, under the other choices.
+    /// Works out the settings for an input: first the preset, then a job's own `defaults`, then the other choices.
     pub fn settings(
         &self,
         input: Option<&Path>,
@@ -99,8 +101,9 @@ impl Overrides {
         Ok(Noted::new(settings, notes))
     }
 
-    /// Lays all but `preset` over some settings. What those say that would hide a choice gives way: a gem for every stone
-    /// replaces a part's own gem, and a view the camera's place. A choice for one part leaves the other parts' alone.
+    /// Applies every choice but `preset` to `settings`. An existing value that would hide a choice gives way: a gem for
+    /// every stone replaces a part's own gem, and a view replaces the camera's place. A choice for one part leaves the
+    /// choices for other parts alone.
     pub fn over(&self, mut settings: Settings) -> Result<Settings, Error> {
         let refused = |key: &str, cause: String| anyhow!("{}: {cause}", setting(key));
         public(BadValue, || {
@@ -148,7 +151,8 @@ impl Overrides {
         }
     }
 
-    /// A part's own gem or metal also gives the part its role, so such a choice is changed and not dropped.
+    /// Applies a chosen `gem` or `metal` to the parts that have their own. Such a part's choice is changed and not
+    /// dropped, since it also says whether the part is a stone.
     fn reach_every_part(&self, Settings { materials, .. }: &mut Settings) {
         if let Some(gem) = materials.gem.filter(|_| self.has("gem")) {
             materials.part_gem.iter_mut().for_each(|choice| choice.value = gem);
@@ -158,7 +162,7 @@ impl Overrides {
         }
     }
 
-    /// Puts back the earlier choices for parts, less those that give a part the opposite role.
+    /// Puts back the earlier choices for parts, except where a new choice turns a stone into a prop or the reverse.
     fn keep_other_parts(&self, Settings { reading, materials, .. }: &mut Settings, earlier: Settings) {
         let chosen = |key: &str, parts: Vec<String>| if self.has(key) { parts } else { Vec::new() };
         let stones =
@@ -176,14 +180,14 @@ impl Overrides {
         self.merge("part-carat", &mut reading.part_carat, earlier.reading.part_carat, &[]);
     }
 
-    /// The later choice wins, so the earlier ones go first.
+    /// Puts the `earlier` choices that still hold at the front of `list`, since the last choice for a part wins.
     fn merge<T>(&self, key: &str, list: &mut Vec<PartChoice<T>>, mut earlier: Vec<PartChoice<T>>, opposed: &[String]) {
         list.retain(|_| self.has(key));
         earlier.retain(|choice| !opposed.contains(&choice.part) && !selectors(list).contains(&choice.part));
         list.splice(..0, earlier);
     }
 
-    /// Each choice that other settings leave without effect on a picture, by its key, with a note that says why.
+    /// Lists the choices that other settings leave without effect on a picture: each one's key, and a note on why.
     pub fn idle(&self, Settings { framing, tracing, light, backdrop, .. }: &Settings) -> Vec<(&'static str, String)> {
         let is_placed = framing.eye.is_some() || framing.camera.is_some();
         let placer = setting(if framing.eye.is_some() { "eye" } else { "camera" });

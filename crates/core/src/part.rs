@@ -15,9 +15,9 @@ pub struct Part<'a> {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct PartMesh {
-    /// Its vertices.
+    /// The vertices' positions.
     pub positions: Vec<DVec3>,
-    /// Indices into `positions`.
+    /// The triangles, as indices into `positions`.
     pub triangles: Vec<[u32; 3]>,
 }
 
@@ -30,12 +30,12 @@ impl<'a> Part<'a> {
         parts
     }
 
-    /// Its place in the scene's list. It depends on no setting.
+    /// The part's index in the scene's list of parts. The number depends on no setting.
     pub fn number(&self) -> usize {
         self.number
     }
 
-    /// As its file has it. Many parts may share one.
+    /// The part's name, as its file has it. Many parts may share a name.
     pub fn name(&self) -> &'a str {
         &self.scene.parts[self.number].name
     }
@@ -45,28 +45,28 @@ impl<'a> Part<'a> {
         !self.stones.is_empty()
     }
 
-    /// Why it is or is not a stone, as a clause for people.
+    /// Why the part is or is not a stone, as a clause for people.
     pub fn reason(&self) -> &'a str {
         &self.scene.parts[self.number].reason
     }
 
-    /// The name of the rule that decided that.
+    /// The name of the rule that decided whether the part is a stone.
     pub fn rule(&self) -> &'static str {
         self.scene.parts[self.number].rule
     }
 
-    /// What a stone is made of, before the settings override it.
+    /// The gem that the part is made of before the settings override it, or `None` if the part is not a stone.
     pub fn gem(&self) -> Option<Gem> {
         self.stones.first().map(|stone| stone.material)
     }
 
-    /// From its mesh's space to the scene's.
+    /// The transform from the part's mesh space to the scene's space.
     pub fn transform(&self) -> DAffine3 {
         let stones = self.stones.iter().map(|stone| stone.world_from_shape);
         stones.chain(self.props.iter().map(|prop| prop.world_from_mesh)).next().unwrap_or_default()
     }
 
-    /// A copy of its triangles.
+    /// A copy of the part's triangles.
     pub fn mesh(&self) -> PartMesh {
         let stones = self.stones.iter().map(|stone| {
             let mesh = &self.scene.shapes[stone.shape].mesh;
@@ -85,7 +85,7 @@ impl<'a> Part<'a> {
         whole
     }
 
-    /// A stone's mended mesh, which is what gets baked.
+    /// The stone's repaired mesh, which is what gets baked, or `None` if the part is not a stone.
     pub fn gem_mesh(&self) -> Option<&'a GemMesh> {
         self.stones.first().map(|stone| &self.scene.shapes[stone.shape].mesh)
     }

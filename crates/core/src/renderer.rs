@@ -19,8 +19,9 @@ use std::{borrow::Cow, fmt, sync::Arc};
 
 /// Draws scenes on one device.
 ///
-/// It keeps the bakes and tables of every scene that is still alive, and its shaders and environments. So after a
-/// first picture, another camera, exposure, gem or placement bakes nothing and compiles nothing. Clones share all that.
+/// A renderer keeps its shaders and environments, and the bakes and tables of every scene that is still alive. So after
+/// a first picture, another camera, exposure, gem or placement bakes nothing and compiles nothing. Clones share these
+/// caches.
 #[derive(Clone)]
 pub struct Renderer {
     pub(crate) context: Context,
@@ -34,12 +35,12 @@ impl Renderer {
         public(NoAdapter, || Ok(Self::from_context(Context::new(Gpu::open()?))))
     }
 
-    /// Opens the adapter that has this in its name or in its backend's, such as `nvidia` or `llvmpipe`.
+    /// Opens the adapter whose name, or whose backend's name, contains `name`, such as `nvidia` or `llvmpipe`.
     pub fn on_adapter(name: &str) -> Result<Self, Error> {
         public(NoAdapter, || Ok(Self::from_context(Context::new(Gpu::open_named(Some(name))?))))
     }
 
-    /// Opens the fastest adapter that can present to a window, or the one of a name.
+    /// Opens the fastest adapter that can present to a window's surface, or the adapter that `name` picks.
     pub async fn for_surface(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
@@ -49,43 +50,43 @@ impl Renderer {
         public(NoAdapter, || opened.map(|(gpu, adapter)| (Self::from_context(Context::new(gpu)), adapter)))
     }
 
-    /// On your device, which needs no more than WebGPU's default features and limits. It keeps its own handlers.
+    /// Makes a renderer on your own device, which needs no more than WebGPU's default features and limits. The device
+    /// keeps its own error handlers.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         Self::from_context(Context::new(Gpu::new(device, queue)))
     }
 
-    /// Lights scenes with your cubemap, in place of the `env` setting. It is a `Cube` view of a
-    /// filterable float texture of linear light, which a direction in your world samples as it is.
-    /// You may draw into it between frames.
+    /// Lights scenes with your cubemap, in place of the `env` setting. Pass a `Cube` view of a filterable float texture
+    /// of linear light; directions in your world sample it unchanged. You may draw into the texture between frames.
     #[must_use]
     pub fn with_environment(self, cubemap: &wgpu::TextureView) -> Self {
         Self { cubemap: Some(Cubemap::of_view(cubemap)), ..self }
     }
 
-    /// Compiles shaders for just the gems in each scene, and none that suits any gem. A first picture comes sooner,
-    /// and a change of gem may compile.
+    /// Compiles shaders only for the gems in each scene, and skips the general shader that suits any gem. A first
+    /// picture comes sooner, but a change of gem may compile a shader.
     #[must_use]
     pub fn compiling_on_demand(mut self) -> Self {
         self.context.compiles_ahead = false;
         self
     }
 
-    /// Never waits for a bake: the `auto` tracer draws a shape that has none with a slower one. [`Self::bake`]
-    /// can make them meanwhile, on another thread.
+    /// Makes the renderer never wait for a bake: `auto` draws an unbaked shape with a slower tracer. [`Self::bake`] can
+    /// make the bakes meanwhile, on another thread.
     #[must_use]
     pub fn without_baking(mut self) -> Self {
         self.context.waits_for_bakes = false;
         self
     }
 
-    /// Makes a name stand for an `.hdr`, `.exr` or `.ktx2` file in memory, for the `env` setting. Its extension
-    /// tells the format.
+    /// Loads an `.hdr`, `.exr` or `.ktx2` file from memory, under a name that the `env` setting can then take. The
+    /// extension of `name` tells the format.
     pub fn load_environment(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
         let environment = public(BadFile, || gemcube_read::environment::from_bytes(name, bytes))?;
         self.set_environment(name, &environment)
     }
 
-    /// Uses a saved bake in place of baking, for each of the scene's shapes that it fits. It is an error if there is none.
+    /// Uses a saved bake in place of baking, for each of the scene's shapes that it fits. Fails if it fits none.
     pub fn load_bake(&self, scene: &Scene, bake: &Bake) -> Result<(), Error> {
         public(BadValue, || {
             let fitting: Vec<_> = scene.model().shapes.iter().filter(|shape| bake.fits(&shape.mesh)).collect();
@@ -96,17 +97,17 @@ impl Renderer {
         })
     }
 
-    /// Bakes now what drawing the scene would bake. It needs only the CPU.
+    /// Bakes now whatever drawing the scene would bake later. This work needs only the CPU.
     pub fn bake(&self, scene: &Scene) {
         self.context.bakes.traced_shapes(scene.model(), Tracer::Auto, true, usize::MAX);
     }
 
-    /// A whole bake, to save or to give to another engine.
+    /// Makes a complete bake of a mesh, to save or to give to another engine.
     pub fn bake_mesh(&self, mesh: &GemMesh, resolution: u32) -> Result<Bake, Error> {
         pollster::block_on(self.bake_mesh_async(mesh, resolution))
     }
 
-    /// [`Self::bake_mesh`], for a browser, which cannot wait.
+    /// The async form of [`Self::bake_mesh`], for a browser, which cannot block.
     pub async fn bake_mesh_async(&self, mesh: &GemMesh, resolution: u32) -> Result<Bake, Error> {
         let usual = if gemcube_bake::RESOLUTIONS.contains(&resolution) { GpuError } else { BadValue };
         let baking = async { Ok(self.context.bakes.baker().bake_async(mesh, resolution).await?) };
@@ -114,18 +115,18 @@ impl Renderer {
         public(usual, || baked)
     }
 
-    /// The picture that `gemcube render` writes as PNG: sRGB, with straight alpha.
+    /// Renders the picture that `gemcube render` writes as PNG: sRGB, with straight alpha.
     pub fn render(&self, scene: &Scene, settings: &Settings) -> Result<Picture<u8>, Error> {
         self.prepare(scene, settings)?.picture(&drawn(scene, settings)?.camera(settings), drop)
     }
 
-    /// The picture that `gemcube render` writes as EXR: linear radiance before exposure, bloom and
-    /// tone mapping, with premultiplied alpha.
+    /// Renders the picture that `gemcube render` writes as EXR: linear radiance before exposure, bloom and tone
+    /// mapping, with premultiplied alpha.
     pub fn render_linear(&self, scene: &Scene, settings: &Settings) -> Result<Picture<f32>, Error> {
         self.prepare(scene, settings)?.linear_picture(&drawn(scene, settings)?.camera(settings), drop)
     }
 
-    /// For pictures from cameras of your own, with their progress and their notes.
+    /// Prepares a [`Shot`], which draws the scene from cameras of your own, and reports progress and notes.
     pub fn prepare(&self, scene: &Scene, settings: &Settings) -> Result<Shot, Error> {
         let scene = drawn(scene, settings)?;
         let backdrop = settings.backdrop.backdrop.as_ref().filter(|_| !settings.tracing.mode.measures());
@@ -142,8 +143,8 @@ impl Renderer {
         Ok(Shot { drawing, sampling: settings.sampling.clone(), developing: settings.developing.clone() })
     }
 
-    /// A scene's stones, for your own pass. Its metal is left for you to draw. Call it again after any change: only
-    /// what that needs is done again.
+    /// Prepares a scene's stones for drawing in your own render pass. The metal is left for you to draw. Call this
+    /// again after any change: only the work that the change affects is redone.
     pub fn prepare_stones(&self, scene: &Scene, settings: &Settings, target: Target) -> Result<Stones, Error> {
         let scene = drawn(scene, settings)?;
         let options = (&settings.without_surroundings().look(), &settings.developing);
@@ -160,7 +161,7 @@ impl Renderer {
             None => self.environments.get(&self.context.gpu, name, purpose),
         };
         let prepared = public(GpuError, || self.context.gpu.guarded(|| prepare(&environments)));
-        // The device tells of a fault late, so something that was kept meanwhile is invalid.
+        // The device reports an error late, so something invalid may have been cached meanwhile.
         if prepared.as_ref().is_err_and(|error| error.kind() == GpuError) {
             self.context.forget();
             self.environments.forget_opened();
@@ -168,13 +169,13 @@ impl Renderer {
         prepared
     }
 
-    /// Opens the settings' environment now, so that a fault in it shows before any scene is read.
+    /// Opens the settings' environment now, so that an error in the environment shows before any scene is read.
     pub fn check_light(&self, settings: &Settings) -> Result<(), Error> {
         let (name, purpose) = Purpose::of_stones(&settings.light, false);
         self.lit(settings, |lights| lights(name, purpose).map(drop))
     }
 
-    /// How much it has baked and compiled so far.
+    /// How much the renderer has baked and compiled so far.
     pub fn work(&self) -> Work {
         self.context.gpu.work()
     }
@@ -189,17 +190,18 @@ impl Renderer {
         self.context.gpu.is_software()
     }
 
-    /// The device that it draws on.
+    /// The device that the renderer draws on.
     pub fn device(&self) -> &wgpu::Device {
         &self.context.gpu.device
     }
 
-    /// That device's queue.
+    /// The queue of the renderer's device.
     pub fn queue(&self) -> &wgpu::Queue {
         &self.context.gpu.queue
     }
 
-    /// Does work of your own on the device. What the device refuses, then or earlier, is an error here and no panic.
+    /// Runs your own work on the device. A call that the device refuses, during the work or earlier, comes back as an
+    /// error and not as a panic.
     pub fn guarded<T>(&self, work: impl FnOnce() -> T) -> Result<T, Error> {
         public(GpuError, || self.context.gpu.guarded(|| Ok(work())))
     }
@@ -211,7 +213,7 @@ impl Renderer {
     }
 }
 
-/// The scene that the settings draw when they are given this one.
+/// The scene that is really drawn: the showpiece's if the settings ask for it, and with any opaque gems applied.
 fn drawn<'a>(scene: &'a Scene, settings: &Settings) -> Result<Cow<'a, Scene>, Error> {
     settings.check()?;
     let scene = integrator::own_scene(settings)?.unwrap_or(scene);

@@ -13,14 +13,14 @@ use gemcube_model::{
 use glam::{DAffine3, DMat3, DVec3};
 use std::sync::Arc;
 
-/// Stones, and the metal around them, in glTF's space: right-handed, +Y up. By default it is empty.
+/// Stones and the metal around them, in glTF's space: right-handed, +Y up. The default scene is empty.
 ///
 /// A clone is cheap, and shares its meshes and their bakes.
 #[derive(Clone, Debug, Default)]
 pub struct Scene(pub(crate) Arc<model::Scene>);
 
 impl Scene {
-    /// Adds a stone of a named gem at each placement, each as a new part. They share one bake.
+    /// Adds a stone of a named gem at each placement, each as a new part. The stones share one bake.
     ///
     /// A placement may turn, mirror, move and scale evenly. Apply uneven scale to the mesh itself.
     pub fn add_stones(&mut self, mesh: GemMesh, gem: &str, placements: &[DAffine3]) -> Result<(), Error> {
@@ -28,7 +28,7 @@ impl Scene {
         self.add(Shape::from_mesh(gem, mesh), named, placements)
     }
 
-    /// Like [`Self::add_stones`], with any gem.
+    /// Adds stones as [`Self::add_stones`] does, but takes any [`Gem`] in place of a name.
     pub fn add_stones_of(&mut self, mesh: GemMesh, gem: Gem, placements: &[DAffine3]) -> Result<(), Error> {
         self.add(Shape::from_mesh(gem.name().unwrap_or("stone"), mesh), gem, placements)
     }
@@ -69,7 +69,7 @@ impl Scene {
         &self.0.variants
     }
 
-    /// In the order of their numbers.
+    /// The scene's parts, in the order of their numbers.
     pub fn parts(&self) -> Vec<Part<'_>> {
         Part::all(&self.0)
     }
@@ -95,7 +95,7 @@ impl Scene {
         })
     }
 
-    /// Gives a part that is no stone another metal.
+    /// Gives another metal to a part that is not a stone.
     pub fn set_metal(&mut self, part: usize, metal: Metal) -> Result<(), Error> {
         public(BadValue, || {
             ensure!(
@@ -109,7 +109,7 @@ impl Scene {
         })
     }
 
-    /// Moves a part, so that [`Part::transform`] is this. A stone's may turn, mirror, move and scale evenly.
+    /// Sets a part's [`Part::transform`]. A stone's transform may turn, mirror, move and scale, but only evenly.
     pub fn set_transform(&mut self, part: usize, transform: DAffine3) -> Result<(), Error> {
         public(BadValue, || {
             ensure!(transform.is_finite() && transform.inverse().is_finite(), "the transform is flat or not finite");
@@ -144,14 +144,15 @@ impl Scene {
         .for_mode(settings.tracing.mode)
     }
 
-    /// Cameras that go once round the subject, with no seam. Unless the settings place the first, the subject stays whole.
+    /// One camera for each frame of a seamless turn round the subject. The whole subject stays in the frame, unless the
+    /// settings place the first camera.
     pub fn turntable(&self, settings: &Settings, frames: u32) -> Vec<Camera> {
         let turntable =
             Turntable::new(&self.0, &settings.framing, &posing_materials(settings), settings.sampling.size.aspect());
         (0..frames).map(|frame| turntable.camera(frame, frames).for_mode(settings.tracing.mode)).collect()
     }
 
-    /// Cameras that sway this many degrees to each side of the settings' view, with no seam.
+    /// One camera for each frame of a seamless sway, `degrees` to each side of the settings' view.
     pub fn rocking(&self, settings: &Settings, frames: u32, degrees: f64) -> Vec<Camera> {
         let mut turntable =
             Turntable::new(&self.0, &settings.framing, &posing_materials(settings), settings.sampling.size.aspect());
@@ -164,12 +165,12 @@ impl Scene {
         self.0.points().next().map(|_| self.0.bounds())
     }
 
-    /// Whether this is a bake of one of its stones.
+    /// Whether `bake` was made from one of the scene's stones.
     pub fn fits(&self, bake: &Bake) -> bool {
         self.0.shapes.iter().any(|shape| bake.fits(&shape.mesh))
     }
 
-    /// What was skipped or guessed while reading the file.
+    /// Notes on what was skipped or guessed while reading the file.
     pub fn notes(&self) -> &[String] {
         &self.0.notes
     }
@@ -179,7 +180,7 @@ impl Scene {
         self.0.misfit.as_deref()
     }
 
-    /// Whether one is an unchanged clone of the other, so that a renderer keeps the same things for both.
+    /// Whether one scene is an unchanged clone of the other, in which case they share a renderer's caches.
     pub fn is_clone_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }

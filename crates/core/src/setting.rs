@@ -1,4 +1,4 @@
-//! What is said of each setting. Flags, the viewer's panel and Python's keywords are all made from this.
+//! The description of each setting. Flags, the viewer's panel and Python's keywords are all made from these.
 
 use crate::Settings;
 use gemcube_model::{
@@ -28,45 +28,45 @@ pub enum Stage {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Setting {
-    /// Its flag without the dashes, and its name in a preset.
+    /// The setting's flag without the dashes, which is also its name in a preset.
     pub key: String,
     /// Another spelling of the key.
     pub alias: Option<&'static str>,
-    /// Its name for people, where the key will not do.
+    /// The setting's name for people, where the key will not do.
     pub label: Option<&'static str>,
-    /// One or two sentences.
+    /// The help text, of one or two sentences.
     pub help: &'static str,
-    /// What stands for its value in help.
+    /// The word that stands for the setting's value in help.
     pub placeholder: Option<&'static str>,
-    /// The heading that it is listed under.
+    /// The heading that the setting is listed under.
     pub section: Section,
-    /// The step that reads it.
+    /// The step of the work that reads the setting.
     pub stage: Stage,
-    /// The sort of control that suits it.
+    /// The sort of control that suits the setting.
     pub kind: Kind,
-    /// The useful span of a number.
+    /// The useful range of a numeric setting, for a slider.
     pub slider: Option<Slider>,
-    /// Names worth offering, each with what to say of it. Other values may be valid too.
+    /// Lists the values worth offering, each as a name and a description. Other values may be valid too.
     pub suggestions: fn() -> Vec<(String, String)>,
-    /// As a preset holds it.
+    /// The default value, as a preset holds it.
     pub default: Value,
-    /// Whether it holds several values.
+    /// Whether the setting holds a list of values.
     pub is_list: bool,
-    /// Whether such a list is typed as one word, with commas.
+    /// Whether the setting's list is typed as one word, with commas.
     pub has_commas: bool,
-    /// Whether only a preset should set it.
+    /// Whether the setting is left out of help, since only a preset should set it.
     pub is_hidden: bool,
 }
 
 impl Setting {
-    /// Section by section, and in the order in which they must be set.
+    /// Every setting, section by section, in the order in which they must be set.
     pub fn all() -> &'static [Self] {
         static ALL: LazyLock<Vec<Setting>> =
             LazyLock::new(|| Settings::default().staged_fields().into_iter().map(Setting::of).collect());
         &ALL
     }
 
-    /// By its key, however that is typed: `part-gem`, `part_gem` or `Part Gem`.
+    /// Finds a setting by its key, however the key is typed: `part-gem`, `part_gem` or `Part Gem`.
     pub fn named(key: &str) -> Option<&'static Self> {
         let key = names::canonical(key);
         Self::all().iter().find(|setting| setting.key == key || setting.alias == Some(&key))

@@ -40,7 +40,8 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Changes one setting and no other. [`crate::Overrides`] also clears what would hide it.
+    /// Changes one setting and no other. By contrast, [`crate::Overrides`] also clears settings that would hide the
+    /// change.
     ///
     /// A setting goes by its key, which is its flag without the dashes. The value is what a preset file
     /// holds: a number, a `bool`, a string as on the command line, or a list for a flag that repeats.
@@ -65,7 +66,7 @@ impl Settings {
         })
     }
 
-    /// By its key, and unchecked. The user's own names for gems and metals count.
+    /// Sets one setting by its key, without [`Self::check`]. The value may be a user's own name for a gem or metal.
     pub(crate) fn set(&mut self, key: &str, value: &serde_json::Value) -> Result<(), String> {
         let value = spelled_out(&self.materials, key, value);
         self.fields().into_iter().filter(|field| field.key == key).try_for_each(|mut field| field.set(&value))
@@ -76,13 +77,13 @@ impl Settings {
         self.clone().fields().into_iter().map(|field| (field.key, field.value.to_json())).collect()
     }
 
-    /// Whether they draw a scene of their own, whatever the input.
+    /// Whether the settings draw a scene of their own (the showpiece), whatever the input.
     pub fn has_own_scene(&self) -> bool {
         crate::integrator::chosen(self) != gemcube_model::options::Integrator::Physical
     }
 
-    /// Whether a shot that was prepared with the other settings serves these too. So they differ at most in the camera,
-    /// the size, the samples and the post-processing.
+    /// Whether a shot that was prepared with `other` also serves these settings. The two may then differ only in the
+    /// camera, the size, the samples and the post-processing.
     pub fn shares_a_shot_with(&self, other: &Self) -> bool {
         (self.recipe(), self.look()) == (other.recipe(), other.look())
     }
@@ -92,7 +93,7 @@ impl Settings {
         self.light.environments_mut().chain(&mut self.backdrop.backdrop).chain(cuts)
     }
 
-    /// Keeps what is said of parts only where its selector passes.
+    /// Keeps only those choices for parts whose selector `passes` accepts.
     pub fn retain_choices(&mut self, passes: impl Fn(&str) -> bool) {
         let Self { reading, materials, .. } = self;
         reading.stone.retain(|selector| passes(selector));
@@ -118,7 +119,7 @@ impl Settings {
         self
     }
 
-    /// Refuses a value that is out of range. All that takes settings does so too.
+    /// Checks that every value is in range. Every function that takes settings makes this check too.
     pub fn check(&self) -> Result<(), Error> {
         public(BadValue, || {
             self.clone().fields().iter().try_for_each(Field::check)?;

@@ -13,9 +13,9 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Picture<Channel> {
-    /// In pixels.
+    /// The width, in pixels.
     pub width: u32,
-    /// In pixels.
+    /// The height, in pixels.
     pub height: u32,
     /// Red, green, blue and alpha for each pixel, row by row from the top.
     pub rgba: Vec<Channel>,
@@ -29,22 +29,22 @@ pub struct Shot {
 }
 
 impl Shot {
-    /// sRGB, with straight alpha. `progress` hears the share that is done, from 0 to 1.
+    /// Renders a picture in sRGB, with straight alpha. `progress` is called with the fraction done, from 0 to 1.
     pub fn picture(&self, camera: &Camera, progress: impl FnMut(f32)) -> Result<Picture<u8>, Error> {
         pollster::block_on(self.picture_async(camera, progress))
     }
 
-    /// Linear radiance before exposure, bloom and tone mapping, with premultiplied alpha.
+    /// Renders a picture of linear radiance before exposure, bloom and tone mapping, with premultiplied alpha.
     pub fn linear_picture(&self, camera: &Camera, progress: impl FnMut(f32)) -> Result<Picture<f32>, Error> {
         pollster::block_on(self.linear_picture_async(camera, progress))
     }
 
-    /// [`Self::picture`], for a browser, which cannot wait.
+    /// The async form of [`Self::picture`], for a browser, which cannot block.
     pub async fn picture_async(&self, camera: &Camera, mut progress: impl FnMut(f32)) -> Result<Picture<u8>, Error> {
         self.draw(camera, self.drawing.picture(camera, &self.sampling, &self.developing, &mut progress)).await
     }
 
-    /// [`Self::linear_picture`], for a browser, which cannot wait.
+    /// The async form of [`Self::linear_picture`], for a browser, which cannot block.
     pub async fn linear_picture_async(
         &self,
         camera: &Camera,
@@ -72,7 +72,7 @@ impl Shot {
         public(ErrorKind::Gpu, || Ok(Picture { width, height, rgba: drawn?.into_raw() }))
     }
 
-    /// What you should know about how it is drawn, such as a shape that takes a slower tracer.
+    /// Notes on how the shot is drawn, such as that a shape takes a slower tracer.
     pub fn notes(&self) -> &[String] {
         self.drawing.notes()
     }
@@ -82,17 +82,17 @@ impl Shot {
 pub struct Stones(pub(crate) Forward);
 
 impl Stones {
-    /// Records the stones into a pass that fits their target. It sets the pipeline, bind groups
-    /// 0 and 1, and the vertex and index buffers, so set yours again afterwards.
+    /// Records the stones into a render pass that fits the [`Target`](crate::Target) they were prepared for. This sets
+    /// the pipeline, bind groups 0 and 1, and the vertex and index buffers, so set yours again afterwards.
     ///
-    /// `clip_from_world` is your projection times your view: perspective or orthographic, of either
-    /// handedness. `world_from_scene` may turn, mirror, move and scale evenly. Call it as often as
-    /// you like in a pass, with other matrices each time.
+    /// `clip_from_world` is your projection times your view: perspective or orthographic, of either handedness.
+    /// `world_from_scene` may turn, mirror, move and scale evenly. You may draw as often as you like in a pass, with
+    /// other matrices each time.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, clip_from_world: Mat4, world_from_scene: Mat4) {
         self.0.draw(pass, clip_from_world.as_dmat4(), world_from_scene.as_dmat4());
     }
 
-    /// What you should know about how they are drawn, such as a shape that takes a slower tracer.
+    /// Notes on how the stones are drawn, such as that a shape takes a slower tracer.
     pub fn notes(&self) -> &[String] {
         self.0.notes()
     }

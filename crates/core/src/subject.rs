@@ -15,7 +15,8 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-/// A model, a faceting design or a built-in cut, read once. It gives a [`Scene`] for any settings, with no more reading.
+/// A model, a faceting design or a built-in cut, read once. It gives a [`Scene`] for any settings, with no more
+/// reading.
 pub struct Subject {
     pub(crate) read: gemcube_read::Subject,
     input: PathBuf,
@@ -44,13 +45,13 @@ impl Subject {
         Self { read, input: input.into(), last: Mutex::default() }
     }
 
-    /// The path or the name that it was opened by.
+    /// The path or the name that the subject was opened by.
     pub fn input(&self) -> &Path {
         &self.input
     }
 
-    /// The settings shape a cut, and say which parts are stones. While those stay equal, so does the scene, and a
-    /// renderer keeps all that it has made of it.
+    /// Makes the subject's scene. The settings shape a cut, and say which parts are stones. While those settings stay
+    /// equal the same scene is returned, so a renderer keeps all that it has cached for the scene.
     pub fn scene(&self, settings: &Settings) -> Result<Scene, Error> {
         settings.check()?;
         let scene = integrator::own_scene(settings)?.cloned().map_or_else(|| self.made(settings), Ok)?;
@@ -72,7 +73,8 @@ impl Subject {
             return Ok(scene.clone());
         }
         let mut model = public(BadValue, || self.read.scene(&recipe))?;
-        // Shapes that the cut's angles have scaled are made anew, and would lose their bakes.
+        // Shapes that the cut's angles have scaled are made anew. Reuse the last scene's equal ones, to keep their
+        // bakes.
         if let Some((_, before)) = last().as_ref().filter(|(made_from, _)| made_from.cut == recipe.cut) {
             for (shape, kept) in model.shapes.iter_mut().zip(&before.model().shapes) {
                 let [new, old] = [&shape.mesh, &kept.mesh].map(|mesh| (mesh.centre(), mesh.radius(), mesh.positions()));
@@ -91,20 +93,21 @@ impl Subject {
         gemcube_read::Subject::extensions()
     }
 
-    /// The inputs that need no file.
+    /// The names of the built-in inputs, which need no file.
     pub fn names() -> Vec<&'static str> {
         gemcube_read::Subject::names()
     }
 }
 
 impl Scene {
-    /// Opens a file, or makes a built-in cut such as `round`. The settings shape the cut, and say which parts are stones.
+    /// Opens a file, or makes a built-in cut such as `round`. The settings shape the cut, and say which parts are
+    /// stones.
     pub fn open(input: impl AsRef<Path>, settings: &Settings) -> Result<Self, Error> {
         Subject::open(input)?.scene(settings)
     }
 
-    /// Like [`Self::open`], for a file in memory. The extension of `name` tells the format. A model that names
-    /// other files needs [`Subject::from_bytes`].
+    /// Opens a file that is in memory, as [`Self::open`] opens one on disk. The extension of `name` tells the format. A
+    /// model that names other files needs [`Subject::from_bytes`].
     pub fn from_bytes(name: &str, bytes: impl Into<Vec<u8>>, settings: &Settings) -> Result<Self, Error> {
         Subject::from_bytes(name, bytes, |_| None)?.scene(settings)
     }

@@ -1,7 +1,8 @@
-//! Whole jobs: opening, rendering to a file, analysing, quoting, baking and exporting. Each exists once, here, and gives
-//! a value with its notes. The command, the viewer, the studio and Python depend on this crate and on none below it.
+//! Whole jobs: opening, rendering to a file, analysing, quoting, baking and exporting. Each exists once, here, and
+//! gives a value with its notes. The command, the viewer, the studio and Python depend on this crate and on none below
+//! it.
 //!
-//! `gemcube` re-exports all of it.
+//! `gemcube` re-exports all of this crate.
 #![warn(missing_docs)]
 
 mod batch;

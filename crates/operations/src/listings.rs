@@ -1,21 +1,21 @@
-//! What is built in: gems and metals, rooms and cuts.
+//! Lists of what is built in: gems and metals, rooms and cuts.
 
 use gemcube_model::{METALS, SPECIES, cut::CATALOGUE, environment::ROOMS};
 use serde_json::{Value, json};
 
-/// One list, in two forms.
+/// A list of built-in things, both as JSON and as text.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Listing {
-    /// For programs.
+    /// The list as JSON, for programs.
     pub json: Value,
-    /// For people, line by line.
+    /// The list as lines of text, for people.
     pub lines: Vec<String>,
-    /// What is said under it.
+    /// A remark to print under the lines.
     pub footnote: Option<String>,
 }
 
-/// Each gem with its optics. It names the metals too.
+/// Lists each gem with its optics, and names the metals.
 pub fn gems() -> Listing {
     let line = |gem: &gemcube_model::Species| {
         let remarks = [
@@ -35,7 +35,7 @@ pub fn gems() -> Listing {
     }
 }
 
-/// Each room with its colour temperature.
+/// Lists each room with its colour temperature.
 pub fn rooms() -> Listing {
     let rooms = ROOMS.iter().map(|room| json!({ "name": room.name, "about": room.about, "kelvin": room.kelvin }));
     Listing {
@@ -45,7 +45,7 @@ pub fn rooms() -> Listing {
     }
 }
 
-/// Each cut with its facets.
+/// Lists each cut with its numbers of facets.
 pub fn cuts() -> Listing {
     let cuts = CATALOGUE.iter().map(
         |cut| json!({ "name": cut.name, "about": cut.about, "facets": cut.facets, "girdle_facets": cut.girdle_facets }),
@@ -60,7 +60,7 @@ pub fn cuts() -> Listing {
     }
 }
 
-/// Each cut's name, and what to say of it.
+/// Lists each cut's name and description.
 pub fn cut_names() -> impl Iterator<Item = (&'static str, &'static str)> {
     CATALOGUE.iter().map(|cut| (cut.name, cut.about))
 }

@@ -1,4 +1,4 @@
-//! What the jobs of one program share: the GPU, and whoever hears of their progress.
+//! What the jobs of one program share: the GPU, and the listener for their progress.
 
 use crate::{
     Done, Error, Operation, Renderer, Settings, Subject,
@@ -35,30 +35,30 @@ pub struct Session {
 }
 
 impl Session {
-    /// With a renderer of your own.
+    /// Makes a session that uses a renderer of your own.
     pub fn of(renderer: Renderer) -> Self {
         Self { renderer: renderer.into(), ..Self::default() }
     }
 
-    /// On the adapter of this name, as [`Renderer::on_adapter`] takes it, or with `None` on the fastest.
+    /// Chooses the adapter by name, as [`Renderer::on_adapter`] does. `None` chooses the fastest.
     #[must_use]
     pub fn on_adapter(self, adapter: Option<String>) -> Self {
         Self { adapter, ..self }
     }
 
-    /// The first picture also compiles a shader that suits any gem, so that a change of gem compiles nothing.
+    /// Makes the first picture also compile a shader that suits any gem, so that a change of gem compiles nothing.
     #[must_use]
     pub fn compiling_ahead(self) -> Self {
         Self { compiles_ahead: true, ..self }
     }
 
-    /// The listener hears what is being made, and the share of it that is done, from 0 to 1.
+    /// Sets a progress listener, which is called with what is being made and the fraction done, from 0 to 1.
     #[must_use]
     pub fn with_progress(self, listener: impl Fn(&str, f32) + Send + Sync + 'static) -> Self {
         Self { listener: Some(Box::new(listener)), ..self }
     }
 
-    /// Opens it, if this is its first use.
+    /// The session's renderer. The first call opens the GPU.
     pub fn renderer(&self) -> Result<&Renderer, Error> {
         if let Some(renderer) = self.renderer.get() {
             return Ok(renderer);
@@ -67,7 +67,8 @@ impl Session {
         Ok(self.renderer.get_or_init(|| if self.compiles_ahead { renderer } else { renderer.compiling_on_demand() }))
     }
 
-    /// Does one job on one subject, with settings such as [`crate::settings_for`] gives. A [`crate::Batch`] does it on many.
+    /// Runs one operation on one subject, with settings such as [`crate::settings_for`] gives. For many subjects, use a
+    /// [`crate::Batch`].
     pub fn run<O: Operation>(
         &self,
         operation: &O,
@@ -87,7 +88,7 @@ impl Session {
         self.listener.iter().for_each(|listener| listener(what, done));
     }
 
-    /// Hold it while a picture is drawn.
+    /// Waits for one of the `FILMS_AT_ONCE` turns to draw. Hold the guard while a picture is drawn.
     pub(crate) fn film_turn(&self) -> MutexGuard<'_, ()> {
         let free = self.films.iter().find_map(|film| match film.try_lock() {
             Err(TryLockError::WouldBlock) => None,
@@ -102,7 +103,7 @@ impl Session {
     }
 }
 
-/// What is behind our locks is always whole, so it stays usable after a panic elsewhere.
+/// Locks a mutex, and ignores poisoning: the data behind our locks is always consistent, even after a panic.
 pub(crate) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,4 +1,5 @@
-//! One operation at work on one subject. All operations open, guard their inputs and write their files through this.
+//! One operation at work on one subject. Every operation opens its scene, guards its inputs and writes its files
+//! through this module.
 
 use crate::{
     Error, Overrides, Renderer, Scene, Session, Settings, Shot, Subject,
@@ -23,30 +24,32 @@ pub trait Operation: Steps {}
 
 impl<T: Steps> Operation for T {}
 
-/// What each operation supplies. It is not exported, so there are no other operations.
+/// The steps that each operation supplies. The trait is not exported, so other crates cannot add operations.
 pub trait Steps: Debug + Sync {
     type Report: serde::Serialize + Send;
 
     /// Changes the defaults, or a preset's settings, before the user's choices are laid over them.
     fn defaults(&self, _chosen: &Overrides, _settings: &mut Settings) {}
 
-    /// Changes the settings after that.
+    /// Changes the settings after the user's choices have been laid over them.
     fn adjust(&self, _input: &Path, _settings: &mut Settings) {}
 
-    /// Whether a setting changes anything that it makes.
+    /// Whether a setting changes anything that the operation makes.
     fn uses(&self, setting: &Setting) -> bool;
 
-    /// Whether a setting that is idle in the settings' own picture still counts in another that it draws.
+    /// Whether a setting that has no effect on the settings' own picture still affects another picture that the
+    /// operation draws.
     fn draws_other_pictures_with(&self, _key: &str) -> bool {
         false
     }
 
-    /// The files that its own options name.
+    /// The input files that the operation's own options name.
     fn reads(&self) -> Result<Vec<PathBuf>> {
         Ok(Vec::new())
     }
 
-    /// Checks its options, and lists the files that it will write, with `{name}` and a list's fields still in their names.
+    /// Checks the operation's options, and lists the files that it will write, with placeholders such as `{name}` still
+    /// in their names.
     fn patterns(&self, settings: &Settings) -> Result<Vec<PathBuf>>;
 
     /// Refuses a batch whose jobs could write the same file under a name that is known only later.
@@ -61,13 +64,13 @@ pub trait Steps: Debug + Sync {
 #[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Done<Report> {
-    /// What it found, or made.
+    /// What the operation found or made.
     #[serde(flatten)]
     pub report: Report,
-    /// The files that it wrote.
+    /// The files that the operation wrote.
     #[serde(skip)]
     pub written: Vec<PathBuf>,
-    /// What was guessed or skipped, and which settings had no effect.
+    /// Notes on what was guessed or skipped, and on which settings had no effect.
     pub notes: Vec<String>,
 }
 
@@ -103,7 +106,7 @@ pub struct Task<'a> {
 /// Whether a file is as an earlier run of the same job left it.
 pub type IsOurs<'a> = &'a (dyn Fn(&Path) -> bool + Sync);
 
-/// Also returns the files that were read.
+/// Runs an operation on an opened subject. Returns what was done, and the files that were read.
 pub fn perform<O: Steps>(
     session: &Session,
     operation: &O,
@@ -129,7 +132,7 @@ impl Task<'_> {
         self.subject.input().display().to_string()
     }
 
-    /// Its scene's shot, whose notes become the task's.
+    /// Prepares a shot of the task's scene, and adds the shot's notes to the task's.
     pub fn prepare(&mut self, renderer: &Renderer, settings: &Settings) -> Result<Shot> {
         let _turn = locked(self.preparing);
         let shot = renderer.prepare(&self.scene, settings)?;
@@ -141,7 +144,7 @@ impl Task<'_> {
         self.guard.check(path, (self.is_our_output)(path))
     }
 
-    /// The one way in which an operation's files appear.
+    /// Checks staged files against the guard, and moves them into place. All of an operation's files appear this way.
     pub fn commit(&self, files: Together) -> Result<()> {
         let paths = files.paths();
         paths.iter().try_for_each(|path| self.may_replace(path))?;
@@ -150,7 +153,7 @@ impl Task<'_> {
         Ok(())
     }
 
-    /// For an earlier run's file that this run makes wrong. It is checked as an output is.
+    /// Checks that an earlier run's file, which this run makes stale, may be removed. The checks are an output's.
     pub fn may_remove(&self, path: &Path) -> Result<()> {
         self.may_replace(path).and_then(|()| output::check_writable(path))
     }

@@ -29,7 +29,7 @@ pub enum Change {
     OtherTracer(i32),
     Bounces(i32),
     CriticalAngle(i32),
-    /// Asked for again, it goes back to the picture.
+    /// Switches what is shown. Asking again for what is already shown goes back to the picture.
     Show(Show),
     LightReturn,
     Ray,
@@ -64,7 +64,7 @@ fn next_tracer(tracer: Tracer, step: i32) -> Tracer {
     Tracer::VARIANTS[(tracer as i32 + step).rem_euclid(Tracer::VARIANTS.len() as i32) as usize]
 }
 
-/// `None` is the physical angle, above all the others.
+/// The next critical angle up or down. `None` is the physical angle, which counts as above all the others.
 fn next_angle(angle: Option<f32>, step: i32) -> Option<f32> {
     let (now, mut stops) = (angle.unwrap_or(f32::INFINITY), CRITICAL_DEGREES.into_iter());
     if step > 0 { stops.find(|&stop| stop > now) } else { stops.rfind(|&stop| stop < now).or(angle) }

@@ -1,4 +1,4 @@
-//! One frame of the viewer: it passes what each part has to say to the others.
+//! One frame of the viewer, which passes messages between the keys, the panel, the loader and the viewport.
 
 use crate::{
     actions::Action,
@@ -23,9 +23,9 @@ pub struct Launch {
     /// Whether the user chose the picture's size. If not, the window takes one that suits the screen.
     pub is_sized: bool,
     pub bakes: BakeSupply,
-    /// A part of its name. With none, it is the fastest.
+    /// A part of the adapter's name. `None` chooses the fastest adapter.
     pub adapter: Option<String>,
-    /// Hears each error that the window shows and survives.
+    /// Called with each error that the window shows and survives.
     pub log: fn(&anyhow::Error),
 }
 
@@ -60,7 +60,7 @@ impl App {
         }
     }
 
-    /// An error here ends the viewer.
+    /// Runs one frame. An error from this call ends the viewer.
     pub fn frame(&mut self, ui: &mut egui::Ui) -> Result<()> {
         let context = &ui.ctx().clone();
         while let Some(news) = self.loader.hear(&mut self.choices)? {
@@ -106,7 +106,7 @@ impl App {
                     context.send_viewport_cmd(egui::ViewportCommand::Title(format!("{name} - gemcube")));
                 }
                 if changes.scene {
-                    // What was wrong with a file has been mended.
+                    // A new scene has loaded, so an earlier error about its file no longer holds.
                     self.notices.dismiss_error();
                 }
                 self.viewport.restart(changes);
@@ -141,7 +141,7 @@ impl App {
         context.request_repaint();
     }
 
-    /// A model, a design, an environment or a preset.
+    /// Opens a model, a design, an environment or a preset.
     pub fn open(&mut self, path: &Path, context: &egui::Context) {
         self.notices.dismiss();
         let before = self.choices.clone();
@@ -152,7 +152,7 @@ impl App {
         self.notices.report(outcome.map(|note| note.or(way_back)));
     }
 
-    /// Runs the prompt, if there is one. It stays up over a name that cannot be saved to.
+    /// Runs the prompt, if there is one. The prompt stays open if its file name cannot be saved to.
     fn ask(&mut self, context: &egui::Context) {
         let Some(mut prompt) = self.prompt.take() else { return };
         let outcome = match (prompt.show(context, &self.loader.reporter), prompt.purpose) {

@@ -1,4 +1,4 @@
-//! All that the user has chosen. Keys, the panel and the mouse change it, and the loader follows.
+//! All that the user has chosen. Keys, the panel and the mouse change these choices, and the loader follows them.
 
 use anyhow::{Context, Result};
 use gemcube_operations::{
@@ -39,7 +39,7 @@ pub struct Choices {
     pub show: Show,
     /// The tracer that a wipe or a difference sets against the chosen one.
     pub other: Tracer,
-    /// The selected one.
+    /// The selected part.
     pub part: Option<usize>,
     pub spins: bool,
     pub shows_ray: bool,
@@ -50,7 +50,8 @@ impl Choices {
         Self { input, settings, show: Show::Picture, other: Tracer::Sdf, part: None, spins: false, shows_ray: false }
     }
 
-    /// The extension tells what a file is. Models and environments are read later, by the loader. It may return a note.
+    /// Opens a file, whose extension tells what it is, and may return a note. Models and environments are read later,
+    /// by the loader.
     pub fn open(&mut self, path: &Path, context: &egui::Context) -> Result<Option<String>> {
         let (extension, settings) = (files::extension(path), &mut self.settings);
         if PRESETS.contains(&extension.as_str()) {
@@ -76,7 +77,7 @@ impl Choices {
         self.settings.sampling.size = size;
     }
 
-    /// The picture's size is the window's to give, and it may give less.
+    /// Asks the window to resize for a picture of this size. The window decides the picture's size, and may give less.
     pub fn ask_for_size(&self, size: Size, context: &egui::Context) {
         let growth = (size.0.as_vec2() - self.settings.sampling.size.0.as_vec2()) / context.pixels_per_point();
         let wanted = context.viewport_rect().size() + egui::vec2(growth.x, growth.y);

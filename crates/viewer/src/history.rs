@@ -1,4 +1,4 @@
-//! Undo and redo, of the input and the settings. Where the camera stands is no step.
+//! Undo and redo, of the input and the settings. Moving the camera is not a step.
 
 use crate::choices::Choices;
 use gemcube_operations::Settings;
@@ -10,7 +10,7 @@ const MAX_STEPS: usize = 500;
 struct Step(PathBuf, Settings);
 
 pub struct History {
-    /// The last is the present one.
+    /// The steps so far. The last is the present state.
     done: Vec<Step>,
     undone: Vec<Step>,
 }
@@ -35,7 +35,8 @@ impl History {
         Self { done: vec![Step::of(choices)], undone: Vec::new() }
     }
 
-    /// For choices that have settled: a slider that is still held, or a change that may be refused, is no step yet.
+    /// Records the choices as a step, if they have changed. Call this only once they have settled: a slider that is
+    /// still held, or a change that may be refused, is not a step yet.
     pub fn record(&mut self, choices: &Choices) {
         let step = Step::of(choices);
         if self.done.last() != Some(&step) {

@@ -1,4 +1,4 @@
-//! The keys, and the list of them.
+//! The key bindings, and the help window that lists them.
 
 use crate::{
     actions::{Action, Change},
@@ -14,7 +14,7 @@ const COMMAND: Modifiers = Modifiers::COMMAND;
 
 type Binding = (Modifiers, Key, Action);
 
-/// Each line of the list, and the keys that it tells of.
+/// Each line of the help window, with the bindings that the line describes.
 #[rustfmt::skip]
 const KEYS: &[(&str, &[Binding])] = &[
     ("This list", &[(PLAIN, Key::H, Action::Keys), (PLAIN, Key::F1, Action::Keys)]),
@@ -84,7 +84,7 @@ pub fn pressed(context: &egui::Context) -> Vec<Action> {
         let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
         let mut bindings = KEYS.iter().flat_map(|line| line.1);
         let binding = bindings.find(|binding| binding.1 == *key && modifiers.matches_exact(binding.0))?;
-        // A field has an undo of its own.
+        // A text field has an undo of its own.
         (!is_typing || modifiers.command && !matches!(binding.2, Action::Undo | Action::Redo)).then_some(binding.2)
     };
     context.input(|input| input.events.iter().filter_map(action).collect())

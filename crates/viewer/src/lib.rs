@@ -1,10 +1,11 @@
 //! The live viewer.
 //!
-//! The window edits one `Settings`, and the camera is a part of it, so a saved preset is exactly what was on screen.
-//! The `loader` turns settings into shots on a thread of its own. The `viewport` adds samples until the picture is
-//! whole, and then nothing runs. It runs in a `window`, or in the studio's page: `host` holds all that differs.
+//! The window edits one `Settings`, which include the camera, so a saved preset is exactly what was on screen. The
+//! `loader` turns settings into shots on a thread of its own. The `viewport` adds samples until the picture is
+//! complete, and then nothing runs. The viewer runs in a `window`, or in the studio's page: `host` holds all that
+//! differs between the two.
 //!
-//! This crate is a layer of `gemcube`, and only what that re-exports is kept stable.
+//! This crate is a layer of `gemcube`, and only what `gemcube` re-exports is kept stable.
 
 mod actions;
 mod app;

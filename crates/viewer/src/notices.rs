@@ -14,12 +14,12 @@ pub struct Notices {
 }
 
 impl Notices {
-    /// `log` hears each error too.
+    /// `log` is also called with each error that is shown.
     pub fn new(log: fn(&anyhow::Error)) -> Self {
         Self { shown: None, log }
     }
 
-    /// Shows what came of a job, in place of any earlier notice: its error, its words, or nothing.
+    /// Shows a job's outcome in place of any earlier notice: an error, a message, or nothing.
     pub fn report(&mut self, outcome: Result<Option<String>>) {
         match outcome {
             Ok(words) => self.shown = words.map(Notice::Done),
@@ -35,7 +35,7 @@ impl Notices {
         self.shown = Some(Notice::Error(text));
     }
 
-    /// Whether there was one.
+    /// Removes the notice, and returns whether there was one.
     pub fn dismiss(&mut self) -> bool {
         self.shown.take().is_some()
     }

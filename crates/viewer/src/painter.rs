@@ -25,7 +25,7 @@ impl Painter {
         let cannot_present = || format!("{} cannot draw to this display", renderer.adapter());
         let surface = surface.with_context(cannot_present)?;
 
-        // Pictures come already encoded as sRGB, so a plain format shows their very bytes.
+        // Pictures come already encoded as sRGB, so a non-sRGB format shows their bytes unchanged.
         let formats = surface.get_capabilities(&adapter).formats;
         let plain = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm, TextureFormat::Rgb10a2Unorm];
         let format = plain.into_iter().find(|format| formats.contains(format)).with_context(cannot_present)?;
@@ -50,14 +50,14 @@ impl Painter {
         self.renderer.device().limits().max_texture_dimension_2d as usize
     }
 
-    /// With none, ask again later.
+    /// The next surface texture to paint. `None` means that the surface is not ready: ask again later.
     pub fn next_frame(&mut self, [width, height]: [u32; 2]) -> Result<Option<wgpu::SurfaceTexture>> {
         self.renderer.guarded(|| ())?;
         let widest = self.renderer.device().limits().max_texture_dimension_2d;
         let size = (width.min(widest), height.min(widest));
         if !self.is_configured || size != (self.configuration.width, self.configuration.height) {
             (self.configuration.width, self.configuration.height) = size;
-            // It is refused while another thread keeps the queue busy, and then a later try works.
+            // Configuring is refused while another thread keeps the queue busy. A later try then works.
             let configure = || self.surface.configure(self.renderer.device(), &self.configuration);
             self.is_configured = self.renderer.guarded(configure).is_ok();
             if !self.is_configured {

@@ -1,4 +1,4 @@
-//! Asks for a file's name. It takes a typed one too, since not every desktop has a file dialog.
+//! The prompt for a file's name. The name can also be typed, since not every desktop has a file dialog.
 
 use crate::{
     choices::{BAKES, Choices, ENVIRONMENTS, PICTURES, PRESETS},
@@ -30,7 +30,8 @@ pub struct Prompt {
     name: String,
     /// The existing file that the user has agreed, or is being asked, to replace.
     replaces: Option<PathBuf>,
-    /// The dialog's answer, whose name need not be text.
+    /// The path from the system's dialog or the recent list. It is kept apart from `name`, since it need not be
+    /// Unicode.
     chosen: Option<PathBuf>,
     recent: Vec<PathBuf>,
     is_new: bool,
@@ -61,7 +62,7 @@ impl Prompt {
         }
     }
 
-    /// The system's dialog has asked about replacing already.
+    /// Takes the answer of the system's dialog, which has already asked about replacing an existing file.
     pub fn browsed(&mut self, path: Option<PathBuf>) {
         if std::mem::take(&mut self.is_browsing) {
             path.iter().for_each(|path| self.name = path.display().to_string());
@@ -89,7 +90,7 @@ impl Prompt {
             let field = TextEdit::singleline(&mut self.name).id(id).hint_text(hint);
             let field = ui.add(field.desired_width(ui.available_width() - 84.0));
             if field.has_focus() && std::mem::take(&mut self.is_new) && !field.changed() {
-                // Typing replaces the name that is offered.
+                // Select the offered name, so that typing replaces it.
                 let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
                 state
                     .cursor
@@ -130,7 +131,7 @@ impl Prompt {
     }
 
     fn confirm(&mut self, mut path: PathBuf) -> Option<Answer> {
-        // In `ring v1.2`, the 2 is no extension.
+        // In `ring v1.2`, the 2 is not an extension.
         let extension = gemcube_operations::files::extension(&path);
         let has_extension = (3..=4).contains(&extension.len()) && extension.starts_with(char::is_alphabetic);
         if self.purpose != Purpose::Open && !has_extension {
@@ -149,7 +150,7 @@ impl Prompt {
 }
 
 impl Purpose {
-    /// What its files are called, and their extensions with the usual one first.
+    /// The dialog's name for this purpose's files, and their extensions with the usual one first.
     fn files(self) -> (&'static str, Vec<&'static str>) {
         match self {
             Self::Open => ("Models, environments and presets", opened_extensions()),

@@ -1,4 +1,5 @@
-//! `bind WASM FOLDER` writes the JavaScript bindings. Unlike an installed `wasm-bindgen`, it is always of the crate's version.
+//! `bind WASM FOLDER` writes the JavaScript bindings. Unlike an installed `wasm-bindgen`, it is always of the crate's
+//! version.
 
 fn main() -> anyhow::Result<()> {
     let [_, wasm, folder] = &std::env::args_os().collect::<Vec<_>>()[..] else {

@@ -4,7 +4,7 @@ use super::settings::{self, Offer};
 use clap::Command;
 use gemcube_operations::options::Setting;
 
-/// What a command says of itself, beside its own flags.
+/// A command's help beyond its own flags: its examples, and which flags and settings it lists.
 pub struct Help {
     /// Whole command lines, less the program's name.
     pub examples: &'static [&'static str],
@@ -18,7 +18,7 @@ impl Help {
         settings::add_flags(command, self.settings).after_help(examples(self.examples))
     }
 
-    /// From the full one. Each flag keeps its first sentence.
+    /// Cuts a command's full help down to that of `-h`. Each essential flag keeps its first sentence.
     pub fn brief(&self, command: Command) -> Command {
         let more = format!("{}\n\n`gemcube {} --help` lists every flag.", examples(self.examples), command.get_name());
         command.after_help(more).mut_args(|flag| {

@@ -18,7 +18,7 @@ pub fn as_meant(words: Vec<OsString>, commands: &clap::Command) -> Vec<OsString>
     with_a_command(with_whole_lists(words), commands)
 }
 
-/// A shell splits `--gem ruby, sapphire` after the comma.
+/// Rejoins lists that a shell has split, as it splits `--gem ruby, sapphire` after the comma.
 fn with_whole_lists(words: Vec<OsString>) -> Vec<OsString> {
     let mut joined: Vec<OsString> = Vec::new();
     for word in words {
@@ -36,7 +36,7 @@ fn with_whole_lists(words: Vec<OsString>) -> Vec<OsString> {
 }
 
 /// Puts `view` into a line that names no command. A word that is neither a file nor a cut is left as it is, so that a
-/// mistyped command is told as one.
+/// mistyped command is reported as one.
 fn with_a_command(mut words: Vec<OsString>, commands: &clap::Command) -> Vec<OsString> {
     let is_global = |at: usize| {
         let word = words[at].to_string_lossy();

@@ -1,4 +1,5 @@
-//! A value that is one of a few names. Help and completions list them, and each is taken as people type it.
+//! Parsers for a value that is one of a few names. Help and completions list the names, and each is accepted however
+//! people type it.
 
 use clap::builder::{NonEmptyStringValueParser, PossibleValue, TypedValueParser};
 use gemcube_operations::options::{Item, Kind};
@@ -6,13 +7,13 @@ use gemcube_operations::options::{Item, Kind};
 #[derive(Clone)]
 pub struct Names<Parser>(Vec<(String, String)>, Parser);
 
-/// For a command's own flag.
+/// The parser for a command's own flag, which checks the name at once.
 pub fn one_of<T: Item + Clone + Send + Sync + 'static>() -> impl TypedValueParser<Value = T> {
     let names = if let Kind::OneOf(names) = T::kind() { names } else { Vec::new() };
     Names(names, NonEmptyStringValueParser::new().try_map(|word| T::parse(&word)))
 }
 
-/// For a setting, whose value is checked when it is laid over a preset.
+/// The parser for a setting's flag. The value is checked later, when it is laid over a preset.
 pub fn listed(names: Vec<(String, String)>) -> impl TypedValueParser<Value = String> {
     Names(names, NonEmptyStringValueParser::new())
 }

@@ -13,13 +13,13 @@ use serde_json::Value;
 /// How a command offers a setting.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Offer {
-    /// Its help lists it.
+    /// The command has the flag, and its help lists the flag.
     Listed,
-    /// It takes several values with commas, and does its job for each.
+    /// The flag takes several values with commas, and the command does its job for each.
     EachOfSeveral,
-    /// It seldom matters, so its help leaves it out.
+    /// The command has the flag, but help leaves it out, since the setting seldom matters.
     Unlisted,
-    /// It has no such flag.
+    /// The command has no such flag.
     Absent,
 }
 
@@ -71,12 +71,12 @@ fn flag((setting, offer): (&Setting, Offer)) -> Arg {
     }
 }
 
-/// What was typed after a flag. A command that has no such flag has none.
+/// The words that were typed after a flag. The list is empty if the command has no such flag.
 pub fn words<'a>(matches: &'a ArgMatches, key: &str) -> Vec<&'a str> {
     matches.try_get_many::<String>(key).into_iter().flatten().flatten().map(String::as_str).collect()
 }
 
-/// Of a flag that takes each of several values, it holds the first.
+/// The settings that were typed as flags. For an `EachOfSeveral` flag, only the first value is taken.
 pub fn overrides(matches: &ArgMatches) -> Result<Overrides> {
     let settings = Setting::all().iter().map(|setting| (setting.key.as_str(), setting.is_list));
     let mut chosen = Overrides::default();

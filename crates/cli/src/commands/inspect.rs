@@ -39,7 +39,7 @@ impl Args {
         if self.json {
             return say::json(&done);
         }
-        // The notes are a part of a quote.
+        // The notes are a part of a quote, so they go to standard output with it.
         say::result(&done.report);
         done.notes.iter().for_each(|note| say::result(format!("note: {note}")));
         say::result(if self.parts {

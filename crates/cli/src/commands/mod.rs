@@ -1,4 +1,4 @@
-//! The commands. Each file holds one's flags and help, and makes its operation from them.
+//! The commands. Each file holds one command's flags and help, and makes the command's operation from the flags.
 
 mod analyze;
 mod bake;
@@ -81,7 +81,7 @@ pub fn definition() -> clap::Command {
     for_each_command(Cli::command(), Help::full)
 }
 
-/// It parses the same, and its help is that of `-h`.
+/// A definition that parses as `definition` does, but has the short help of `-h`.
 pub fn brief_definition() -> clap::Command {
     for_each_command(definition(), Help::brief)
 }

@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 use gemcube_operations::{Inputs, Overrides, Render, Session, Turntable};
 use std::{num::NonZero, ops::RangeInclusive, path::PathBuf};
 
-/// The settings that take a list, for a picture in each value.
+/// The settings whose flags take a list, for one picture with each value.
 const LISTED: [&str; 2] = ["gem", "metal"];
 
 pub const HELP: Help = Help {

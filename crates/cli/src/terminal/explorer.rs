@@ -1,5 +1,5 @@
-//! A start from Windows' Explorer, by a double click or a dropped file. The console that Windows then opens would
-//! close before anyone could read it, so it is given up and errors get a window.
+//! Handles a start from Windows' Explorer, by a double click or a dropped file. The console that Windows then opens
+//! would close before anyone could read it, so the console is freed and errors get a message box.
 
 use std::io::IsTerminal;
 use windows_sys::Win32::{
@@ -7,13 +7,13 @@ use windows_sys::Win32::{
     UI::WindowsAndMessaging::{MB_ICONERROR, MessageBoxW},
 };
 
-/// Whether the console was made for this process alone.
+/// Frees the console if it was made for this process alone, and returns whether it was.
 pub fn leave_own_console() -> bool {
     let mut processes = [0; 2];
     // SAFETY: the list has the length that is stated.
     let is_alone = std::io::stderr().is_terminal() && unsafe { GetConsoleProcessList(processes.as_mut_ptr(), 2) } == 1;
     if is_alone {
-        // SAFETY: it takes nothing, and writes to the closed handles are ignored.
+        // SAFETY: the call takes no arguments, and writes to the closed handles are ignored.
         unsafe { FreeConsole() };
         let usual_hook = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {

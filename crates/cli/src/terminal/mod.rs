@@ -1,4 +1,4 @@
-//! The process and its terminal: what is printed, and how it ends.
+//! The process and its terminal: what is printed, and how the process ends.
 
 #[cfg(all(windows, feature = "viewer"))]
 pub mod explorer;

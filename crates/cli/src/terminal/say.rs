@@ -39,7 +39,7 @@ pub fn json(value: &impl serde::Serialize) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// A run prints one JSON object, so this is for one that has printed none.
+/// Prints an error as JSON, unless JSON has been printed already: a run prints only one JSON object.
 pub fn json_error(error: &anyhow::Error) {
     if !HAS_PRINTED_JSON.load(Relaxed) {
         let text = format!("{error:#}");
@@ -48,7 +48,7 @@ pub fn json_error(error: &anyhow::Error) {
     }
 }
 
-/// Of a write to standard output. The work goes on, and [`finish`] tells of it.
+/// Keeps the first error from a write to standard output. The work goes on, and [`finish`] reports the error.
 pub fn keep_error(written: io::Result<()>) {
     if let Some(error) = written.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
         _ = FIRST_ERROR.set(error);
@@ -75,7 +75,7 @@ pub fn warning(text: impl Display) {
     BARS.suspend(|| _ = writeln!(io::stderr(), "{}", printable(text)));
 }
 
-/// A ring can have hundreds of shapes with the same thing to say.
+/// Prints the first few notes and counts the rest, since a ring can have hundreds of shapes with the same note.
 pub fn notes(notes: impl IntoIterator<Item = impl Display>) {
     const SHOWN: usize = 8;
     let mut notes = notes.into_iter();
@@ -90,14 +90,14 @@ pub fn error(error: &anyhow::Error) {
     warning(format!("error: {error:#}"));
 }
 
-/// Drawn only on a terminal.
+/// Makes a progress bar, which is drawn only on a terminal.
 pub fn progress(steps: u64) -> ProgressBar {
     let style =
         ProgressStyle::with_template("{bar:32} {percent:>3}% {eta:>4} {wide_msg}").expect("the template is valid");
     BARS.add(ProgressBar::new(steps).with_style(style).with_finish(ProgressFinish::AndClear))
 }
 
-/// Shows how far one step of a job is, from 0 to 1. Its bar goes when it is done.
+/// Shows how far one step of a job is, from 0 to 1. The bar disappears when the step is done.
 pub fn step(what: &str, done: f32) {
     const STEPS: u64 = 1000;
     let mut shown = STEP_BAR.lock().unwrap_or_else(PoisonError::into_inner);

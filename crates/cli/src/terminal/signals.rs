@@ -5,7 +5,8 @@ use gemcube_operations::files::abandon_and_exit;
 /// The shells' status for Ctrl-C.
 const INTERRUPTED: i32 = 130;
 
-/// A signal that the caller ignores, as `nohup` does SIGHUP, stays ignored. The others are still handled.
+/// Installs the signal handlers. A signal that the caller ignores, as `nohup` does SIGHUP, stays ignored, and the
+/// others are still handled.
 #[cfg(unix)]
 pub fn clean_up_when_interrupted() {
     let is_heeded = |&signal: &libc::c_int| {

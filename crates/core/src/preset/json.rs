@@ -35,7 +35,7 @@ impl<'de> Deserialize<'de> for Saved {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut found = Found::default();
         Object { found: &mut found, section: None }.deserialize(deserializer)?;
-        // As among flags, a setting's own key overrides the quality, wherever that stands.
+        // As with flags, a setting's own key overrides `quality`, wherever in the file `quality` stands.
         let mut settings = found.quality.into_iter().fold(Settings::default(), Settings::with_quality);
         for Setting { key, .. } in Setting::all() {
             let set = found.values.get(key).map_or(Ok(()), |value| settings.set(key, value));
@@ -51,7 +51,8 @@ struct Found {
     values: serde_json::Map<String, Value>,
 }
 
-/// The sections, or one section's keys. They are read as they come, so that an error has its line.
+/// Reads a JSON object of sections, or of one section's keys. Entries are checked as they are parsed, so that an error
+/// can give its line.
 struct Object<'a> {
     found: &'a mut Found,
     section: Option<Section>,

@@ -1,4 +1,4 @@
-//! Looks: built-in ones by name, and saved ones as JSON files.
+//! Presets: built-in ones by name, and saved ones as JSON files.
 
 mod json;
 
@@ -19,11 +19,11 @@ use json::Saved;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
-/// Raise it when a key changes its name or meaning, and keep a file of each version in `tests/data/presets`.
-/// A new key needs no new version, since a missing one takes its default.
+/// The preset format's version. Raise it when a key changes its name or meaning, and keep a file of each version in
+/// `tests/data/presets`. A new key needs no new version, since a missing one takes its default.
 const VERSION: u32 = 1;
 
-/// A name, and its settings.
+/// A built-in preset's name, and the function that makes its settings.
 type BuiltIn = (&'static str, fn() -> Settings);
 
 static BUILT_IN_PRESETS: &[BuiltIn] = &[
@@ -36,7 +36,7 @@ static BUILT_IN_PRESETS: &[BuiltIn] = &[
     ("macro", close_up),
 ];
 
-/// The original trick, whole: seven fetches, a lowered critical angle and exit dispersion.
+/// The original cubemap technique in full: seven fetches, a lowered critical angle and exit dispersion.
 fn classic() -> Settings {
     let mut settings = Settings::default();
     let tracing = &mut settings.tracing;
@@ -84,7 +84,7 @@ fn close_up() -> Settings {
 /// Saved or built-in settings.
 #[derive(Clone, Debug)]
 pub struct Preset {
-    /// The name of the file that was open when it was saved.
+    /// The name of the model file that was open when the preset was saved.
     model: Option<String>,
     settings: Settings,
 }
@@ -97,7 +97,7 @@ struct PresetFile {
     settings: Saved,
 }
 
-/// Read first, since a newer file's other keys may be unknown.
+/// A preset file's version alone. It is read first, since a newer file's other keys may be unknown.
 #[derive(Deserialize)]
 #[serde(expecting = "an object with a version and settings")]
 struct Header {
@@ -105,7 +105,7 @@ struct Header {
 }
 
 impl Preset {
-    /// A preset file or, if there is none of that name, a built-in preset.
+    /// Reads the preset file of this name or, if there is no such file, takes the built-in preset.
     pub fn named(name: &str) -> Result<Self, Error> {
         if file::is_file(name) {
             return Self::read(name.as_ref());
@@ -117,7 +117,7 @@ impl Preset {
         public(BadFile, || found.map(|(_, settings)| Self { model: None, settings }).ok_or_else(unknown))
     }
 
-    /// Each built-in preset's name, and its settings.
+    /// Lists the built-in presets, each as its name and its settings.
     pub fn built_in() -> impl Iterator<Item = (&'static str, Settings)> {
         BUILT_IN_PRESETS.iter().map(|&(name, settings)| (name, settings()))
     }
@@ -127,8 +127,8 @@ impl Preset {
         public(BadFile, || read(path).with_context(|| format!("cannot use the preset {}", path.display())))
     }
 
-    /// The settings for an input. The camera's place and part numbers suit only the model that they were
-    /// saved with, so any other goes without them. A note tells of a choice that is lost by that.
+    /// The preset's settings, adapted to an input. The camera's place and part numbers suit only the model that the
+    /// preset was saved with, so they are dropped for any other. A note says if a part's choice was dropped.
     pub fn for_input(self, input: Option<&Path>) -> Noted<Settings> {
         let Self { model, mut settings } = self;
         let is_another = |model: &String| input.is_some_and(|input| !model_name(input).eq_ignore_ascii_case(model));
@@ -141,8 +141,8 @@ impl Preset {
         Noted::new(settings, note)
     }
 
-    /// The text of a preset file that is to lie at `path`, with the settings for this input. A file in or under its
-    /// folder is named from there, so that the two can move together; any other gets its full path.
+    /// The text of a preset file for these settings and this input, to be saved at `path`. Files in or under the
+    /// preset's folder get relative names, so that they can move with the preset; any other gets its full path.
     pub fn text(settings: &Settings, path: &Path, input: &Path) -> Result<String, Error> {
         public(BadValue, || {
             let (mut settings, folder) = (settings.clone(), folder_of(path)?);
@@ -164,15 +164,16 @@ fn model_name(input: &Path) -> String {
 }
 
 impl Settings {
-    /// A preset file or, if there is none of that name, a built-in preset such as `catalogue`.
+    /// The settings of a preset file or, if there is no such file, of a built-in preset such as `catalogue`.
     pub fn preset(name: &str) -> Result<Self, Error> {
         Preset::named(name).map(|preset| preset.settings)
     }
 
-    /// A file's name in a preset counts from the preset's folder.
+    /// Resolves the file names in a preset against the preset's folder.
     fn find_files_in(&mut self, folder: &Path) {
         for name in self.files_mut() {
-            // A room's name has no extension. A file that has gone must be missed where it should be.
+            // A name with an extension is a file and not a room. Resolve it even if the file has gone, so that the
+            // error names the place where the file should be.
             if file::is_file(folder.join(&name)) || Path::new(name).extension().is_some() {
                 *name = folder.join(&name).to_string_lossy().into();
             }

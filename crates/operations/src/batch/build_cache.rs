@@ -1,4 +1,5 @@
-//! What each output was made from, kept in the user's cache, so that skipping what is up to date never leaves a stale one.
+//! The build cache: what each output was made from, kept in the user's cache folder, so that skipping up-to-date jobs
+//! never leaves a stale output.
 
 use super::Job;
 use crate::files::guard;
@@ -18,13 +19,13 @@ const VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 pub struct Entry {
     version: u32,
-    /// All that shapes the outputs and is no file.
+    /// Everything but files that affects the outputs: the program's version, the paths, the options and the settings.
     recipe: String,
-    /// Those that were read, and those that were written.
+    /// The files that the job read, and the files that it wrote.
     files: Vec<Fingerprint>,
 }
 
-/// A path, and the length and date that it had if it was there.
+/// A file's path, with its length and modification time if the file existed.
 #[derive(Clone, Serialize, Deserialize, PartialEq)]
 pub struct Fingerprint(PathBuf, Option<(u64, SystemTime)>);
 
@@ -36,7 +37,7 @@ impl Fingerprint {
 }
 
 impl Entry {
-    /// `operation` holds the options that are no settings.
+    /// Starts an entry for a job. `operation` holds the options that are not settings.
     pub fn new(job: &Job, operation: impl Debug) -> Self {
         let (settings, values) = (&job.settings, job.settings.values());
         let outputs: Vec<_> = job.outputs.iter().map(|path| std::path::absolute(path).ok()).collect();
@@ -47,7 +48,7 @@ impl Entry {
         entry
     }
 
-    /// Files as they are now: those that are read, and those that were written beside the job's outputs.
+    /// Records the present fingerprints of files that the job has read or written.
     pub fn add(&mut self, files: &[PathBuf]) {
         self.files.extend(files.iter().map(|path| Fingerprint::of(path)));
     }
@@ -70,7 +71,7 @@ impl Entry {
         self.recipe == now.recipe && self.files.iter().all(|file| *file == Fingerprint::of(&file.0))
     }
 
-    /// Where the cache cannot be written, the work is only done again.
+    /// Saves the entry. A cache that cannot be written is no error: the job is just done again next time.
     pub fn record(self, job: &Job) {
         if let (Some(path), Ok(bytes)) = (place(job), serde_json::to_vec(&self)) {
             _ = output::write(&path, &bytes);

@@ -16,16 +16,16 @@ const UNREAD_MODELS: &[&str] = &["blend", "iges", "igs", "step", "stp", "usdz", 
 pub struct Inputs {
     pub(super) items: Vec<Item>,
     pub(super) notes: Vec<String>,
-    /// The list that they came from.
+    /// The CSV list that the inputs came from, if any.
     pub(super) list: Option<PathBuf>,
-    /// Whether the user named just one, and no folder.
+    /// Whether the user named exactly one input, which is not a folder of models.
     pub(super) is_one_named: bool,
 }
 
 #[derive(Clone)]
 pub struct Item {
     pub input: PathBuf,
-    /// What is chosen for all, and then what its own row says.
+    /// The choices for every input. The input's own `row` of a list is laid over them.
     pub chosen: Overrides,
     pub row: Overrides,
     pub names: Names,
@@ -38,12 +38,12 @@ impl Item {
 }
 
 impl Inputs {
-    /// One file or built-in cut.
+    /// Takes one file or built-in cut.
     pub fn one(input: PathBuf, chosen: &Overrides) -> Self {
         Self { items: vec![Item::new(input, chosen)], is_one_named: true, ..Self::default() }
     }
 
-    /// Files and built-in cuts, with each folder's models in its place.
+    /// Takes files, built-in cuts and folders. A folder is replaced by the models in it.
     pub fn of(listed: &[PathBuf], chosen: &Overrides) -> Result<Self, Error> {
         public(BadValue, || {
             ensure!(!listed.is_empty(), "name an input: a file, a folder, or a built-in cut such as `round`");
@@ -59,14 +59,15 @@ impl Inputs {
         })
     }
 
-    /// The rows of a CSV with an `input` column. Columns that are named as settings override `chosen`, and `{COLUMN}`
-    /// in an output's name stands for a cell. Files are named from the list's folder.
+    /// Takes the rows of a CSV list with an `input` column. Columns that are named as settings override `chosen`, and
+    /// `{COLUMN}` in an output's name stands for a cell. File names are relative to the list's folder.
     pub fn of_skus(list: &Path, chosen: &Overrides) -> Result<Self, Error> {
         let read = || skus::read(list, chosen).with_context(|| format!("cannot use the list {}", list.display()));
         public(BadFile, read).map(|(items, notes)| Self { items, notes, list: Some(list.into()), is_one_named: false })
     }
 
-    /// Each input in each of these values of a setting, for which `{KEY}` then stands. A row's own cell wins.
+    /// Repeats each input once for each of these values of a setting. `{KEY}` in an output's name then stands for the
+    /// value. A row that sets the key in its own cell is not repeated.
     pub fn in_each(mut self, key: &str, values: &[&str]) -> Result<Self, Error> {
         for item in std::mem::take(&mut self.items) {
             if values.is_empty() || item.row.has(key) {
@@ -82,7 +83,7 @@ impl Inputs {
     }
 }
 
-/// The models directly in a folder, by name. Hidden files, such as macOS leaves, are passed over.
+/// The models directly in a folder, sorted by name. Hidden files, such as those that macOS leaves, are skipped.
 fn models_in(folder: &Path, notes: &mut Vec<String>) -> Vec<PathBuf> {
     let is_hidden = |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     let is_model = |path: &PathBuf| Subject::extensions().contains(&extension(path).as_str()) && !path.is_dir();

@@ -1,4 +1,4 @@
-//! One operation on many inputs. Its plan is checked before any work, and a bad input stops only itself.
+//! One operation on many inputs. The whole plan is checked before any work, and a bad input fails only its own job.
 
 mod build_cache;
 mod inputs;
@@ -25,21 +25,21 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-/// An operation, planned for each of some inputs. In its outputs' names, `{name}` stands for each input's.
+/// An operation, planned for many inputs. In an output's name, `{name}` stands for each input's name.
 pub struct Batch<'a, O> {
-    /// Skips an input if it, its side files, the settings and its outputs are as the last run left them.
+    /// Whether to skip a job whose input, side files, settings and outputs are as the last run left them.
     pub skips_up_to_date: bool,
     /// How many inputs are read and encoded while the GPU draws another.
     pub at_once: usize,
     operation: &'a O,
     jobs: Vec<Job>,
     notes: Vec<String>,
-    /// The files that it is known to read before any model is opened.
+    /// The files that the batch is known to read before any model is opened.
     read: Vec<PathBuf>,
     is_single: bool,
 }
 
-/// One input in one look.
+/// One input with one set of settings.
 struct Job {
     input: PathBuf,
     settings: Settings,
@@ -48,10 +48,10 @@ struct Job {
     notes: Vec<String>,
 }
 
-/// A model that one or more jobs in a row read.
+/// A model that is shared by consecutive jobs, so that it is read once.
 #[derive(Default)]
 struct Shared {
-    /// With the fingerprint that its file had before it was read.
+    /// The opened model, with the fingerprint that its file had before it was read.
     subject: Mutex<Option<(Fingerprint, Arc<Subject>)>>,
     preparing: Mutex<()>,
 }
@@ -84,22 +84,22 @@ impl<'a, O: Operation> Batch<'a, O> {
         })
     }
 
-    /// What the user should know of the inputs as a whole, and of the settings that they share.
+    /// Notes on the inputs as a whole, and on the settings that they share.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
 
-    /// How many jobs it has.
+    /// How many jobs the batch has.
     pub fn count(&self) -> usize {
         self.jobs.len()
     }
 
-    /// Whether it is one job, on one input that the user named.
+    /// Whether the batch is one job, on one input that the user named.
     pub fn is_single(&self) -> bool {
         self.is_single
     }
 
-    /// Does the jobs. `hear` gets each one's input and outcome, in their order: `None` for a job that was up to date.
+    /// Runs the jobs. `hear` is called with each job's input and outcome, in order: `None` if the job was up to date.
     pub fn run(
         &self,
         session: &Session,
@@ -110,13 +110,13 @@ impl<'a, O: Operation> Batch<'a, O> {
             && draws
             && self.jobs.iter().all(|job| job.settings.light.env == second.settings.light.env)
         {
-            // A bad environment is one error, and not one for each input.
+            // Check a shared environment first, so that a bad one gives one error and not one for each input.
             session.renderer()?.check_light(&first.settings)?;
         }
         let look_ahead = || self.side_files();
         let guard = if self.jobs.len() > 1 { Guard::looking_ahead(&look_ahead) } else { Guard::default() };
         guard.add(&self.read);
-        // Each job takes its share out, so a model is freed after the last job that reads it.
+        // Each job takes its own `Arc` out of the list, so a model is freed after the last job that reads it.
         let models =
             self.jobs.chunk_by(|a, b| a.input == b.input).flat_map(|alike| vec![Some(Arc::default()); alike.len()]);
         let models: Mutex<Vec<Option<Arc<Shared>>>> = Mutex::new(models.collect());
@@ -162,7 +162,7 @@ impl<'a, O: Operation> Batch<'a, O> {
         Ok(Some(done))
     }
 
-    /// Those of every job's model. One that does not open reads nothing, and fails in its turn.
+    /// The side files of every job's model. A model that does not open has none, and fails when its job runs.
     fn side_files(&self) -> Vec<PathBuf> {
         let of_model = |alike: &[Job]| {
             let subject = Subject::open(&alike[0].input).ok();

@@ -1,4 +1,4 @@
-//! What stands for `{name}` and its kin in an output's name.
+//! Fills in `{name}` and the other placeholders in an output's name.
 
 use crate::{Settings, task::Steps};
 use anyhow::{Result, bail};
@@ -8,9 +8,9 @@ const NAME: &str = "{name}";
 
 #[derive(Clone, Default)]
 pub struct Names {
-    /// The input's, without its extension.
+    /// The input's file name, without its extension.
     name: String,
-    /// A listed gem or metal, or a row's cell, by its key. The last of a key counts.
+    /// The other placeholders, with their values: a listed gem or metal, or a row's cell. A key's last value wins.
     fields: Vec<(String, String)>,
 }
 
@@ -18,7 +18,7 @@ pub fn filled(pattern: &Path, field: &str, value: &str) -> PathBuf {
     pattern.to_str().map_or_else(|| pattern.into(), |pattern| pattern.replace(field, value).into())
 }
 
-/// `..` would climb a folder.
+/// Turns a name made only of dots into underscores, since `..` would climb a folder.
 fn without_only_dots(name: &str) -> String {
     if name.chars().all(|letter| letter == '.') { name.replace('.', "_") } else { name.into() }
 }
@@ -28,7 +28,7 @@ impl Names {
         Self { name: without_only_dots(&input.file_stem().unwrap_or_default().to_string_lossy()), fields: Vec::new() }
     }
 
-    /// The value stays within one file's name, on any system.
+    /// Adds the placeholder `{key}`. The value is made safe as a single file name on any system.
     #[must_use]
     pub fn with(mut self, key: &str, value: &str) -> Self {
         let is_unsafe = |letter: char| letter.is_control() || r#"/\:*?"<>|{}"#.contains(letter);
@@ -36,7 +36,7 @@ impl Names {
         self
     }
 
-    /// The input's name comes last, so that braces in it stay text.
+    /// Fills in a pattern's placeholders. `{name}` is filled last, so that braces in the input's name stay text.
     pub fn fill(&self, pattern: &Path) -> Result<PathBuf> {
         let pattern = self
             .fields

@@ -1,4 +1,4 @@
-//! A shop's list of pictures, as a spreadsheet saves it.
+//! Reads a shop's list of pictures: a CSV file, as a spreadsheet saves it.
 
 use super::inputs::Item;
 use crate::{Overrides, Subject, options::Setting};
@@ -9,15 +9,15 @@ use serde_json::Value;
 use std::path::Path;
 
 const INPUT_COLUMN: &str = "input";
-/// The settings whose values may be files. Those of `part-cut` follow `PART=`.
+/// The settings whose values may be files. In `part-cut`, the file follows `PART=`.
 const FILE_COLUMNS: [&str; 4] = ["env", "metal-env", "backdrop", "part-cut"];
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
 
-/// The rows, with those of one model together, so that it is read once; and the notes on the list.
+/// Returns the list's rows and notes on the list. Rows are sorted by model, so that each model is read once.
 pub fn read(path: &Path, chosen: &Overrides) -> Result<(Vec<Item>, Vec<String>)> {
     let bytes = file::read(path)?;
     let text = file::text(&bytes);
-    // A spreadsheet may have a title above, and saves with semicolons where a comma is the decimal mark.
+    // A spreadsheet may have a title above the header, and saves with semicolons where a comma is the decimal mark.
     let names_input = |line: &str| {
         line.split(DELIMITERS).any(|cell| cell.trim_matches([' ', '"']).eq_ignore_ascii_case(INPUT_COLUMN))
     };

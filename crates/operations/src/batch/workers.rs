@@ -1,4 +1,4 @@
-//! Several jobs at once, which the user hears of in their order.
+//! Runs several jobs at once, and reports their outcomes in order.
 
 use std::{
     collections::HashMap,

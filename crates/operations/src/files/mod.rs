@@ -1,4 +1,4 @@
-//! Files, as every front end reads and writes them. One that is written appears whole or not at all.
+//! Reading and writing files, for every front end. A written file appears whole or not at all.
 
 pub(crate) mod guard;
 mod watch;
@@ -16,32 +16,33 @@ use gemcube_export::output;
 use gemcube_model::ErrorKind::{BadValue, Io};
 use std::path::{Path, PathBuf};
 
-/// Whether there is a regular file there or, in a browser, one that was given under that name.
+/// Whether `path` is a regular file or, in a browser, the name of a file that the page has given.
 pub fn is_file(path: &Path) -> bool {
     gemcube_read::file::is_file(path)
 }
 
-/// A file's bytes.
+/// Reads a whole file.
 pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
     public(Io, || gemcube_read::file::read(path).with_context(|| format!("cannot read {}", path.display())))
 }
 
-/// Replaces a file only once all of the new one is written, and keeps its permissions. A read-only file is refused.
+/// Writes a file. An existing file is replaced only once all of the new one is written, and keeps its permissions. A
+/// read-only file is refused.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     public(Io, || output::write(path, bytes))
 }
 
-/// Finds out before the work, and not after it.
+/// Checks that a file can be written, so that a failure shows before the work and not after.
 pub fn check_writable(path: &Path) -> Result<(), Error> {
     public(Io, || output::check_writable(path))
 }
 
-/// Refuses a name that ends in none of these.
+/// Refuses a path whose extension is not one of `known`.
 pub fn require_extension(path: &Path, known: &[&str]) -> Result<(), Error> {
     public(BadValue, || output::require_extension(path, known))
 }
 
-/// Refuses to write over any of these files, by whatever path.
+/// Refuses an output `path` that is one of the `inputs`, however either path is spelled.
 pub fn refuse_overwriting(path: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
     let guard = guard::Guard::default();
     guard.add(inputs);

@@ -1,25 +1,25 @@
-//! Notices that a file has been saved again. It looks the file up by name each time, since editors
-//! replace files and shared drives send no events.
+//! Watches a file by polling. The file is looked up by name each time, since editors replace files and shared drives
+//! send no events.
 
 use gemcube_read::file::{Stamp, stamp};
 use std::path::{Path, PathBuf};
 
 /// Notices that a file has been saved again.
 pub struct Watch {
-    /// The file.
+    /// The file that is watched.
     pub path: PathBuf,
     read: Option<Stamp>,
     seen: Option<Stamp>,
 }
 
 impl Watch {
-    /// Start it before reading the file, so that a save in between is not missed.
+    /// Starts watching a file. Call this before reading the file, so that a save in between is not missed.
     pub fn new(path: impl AsRef<Path>) -> Self {
         let now = stamp(path.as_ref());
         Self { path: path.as_ref().into(), read: now, seen: now }
     }
 
-    /// True once for each change, at the first look that finds its writer done.
+    /// Whether the file has changed. Each change is reported once, by the first call that finds the writing done.
     pub fn has_changed(&mut self) -> bool {
         let now = stamp(&self.path);
         let is_steady = std::mem::replace(&mut self.seen, now) == now;

@@ -29,41 +29,41 @@ const MAP_SIDE: u32 = 768;
 const SAMPLES: u32 = 8;
 const DEFAULT_MAX_TILT: f64 = 30.0;
 
-/// Measures one stone, which may lie any way up. By default it writes no file.
+/// An operation that measures one stone, which may lie any way up. By default it writes no file.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Analyze {
-    /// The part whose stone is measured, and by default the largest stone.
+    /// A selector for the part whose stone is measured. By default the largest stone is measured.
     pub part: Option<String>,
-    /// What is known of its size. By default the file's own size gives the weight.
+    /// The stone's known weight, width or length. By default the file's own size gives the weight.
     pub measure: Option<Measure>,
-    /// Writes the bare face-up Light Return map.
+    /// Where to write the bare face-up Light Return map.
     pub map: Option<PathBuf>,
-    /// Writes a report with the cutting sheet (.pdf, .png or .svg).
+    /// Where to write a report with the cutting sheet (.pdf, .png or .svg).
     pub report: Option<PathBuf>,
-    /// Writes the tilt curves (.png, .svg or .csv).
+    /// Where to write the tilt curves (.png, .svg or .csv).
     pub curves: Vec<PathBuf>,
-    /// How many degrees the curves go to. By default 30.
+    /// The largest tilt in the curves, in degrees. The default is 30.
     pub max_tilt: Option<f64>,
-    /// Tries every pair of crown and pavilion angles.
+    /// A sweep that tries every pair of crown and pavilion angles.
     pub sweep: Option<Sweeping>,
 }
 
-/// A sweep of a stone's angles.
+/// The options for a sweep of a stone's crown and pavilion angles.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Sweeping {
-    /// Writes the pairs (.png, .svg or .csv).
+    /// Where to write the scores of the pairs of angles (.png, .svg or .csv).
     pub outputs: Vec<PathBuf>,
-    /// What the best pair has most of.
+    /// The score that the best pair of angles maximises.
     pub objective: Objective,
     /// How many angles are tried on each axis.
     pub steps: usize,
-    /// By default 10 degrees on each side of the stone's.
+    /// The crown angles to try. By default they span 10 degrees on each side of the stone's own.
     pub crown: Option<RangeInclusive<f64>>,
-    /// By default 5 degrees on each side of the stone's.
+    /// The pavilion angles to try. By default they span 5 degrees on each side of the stone's own.
     pub pavilion: Option<RangeInclusive<f64>>,
-    /// Scores each pair with the stone tilted this many degrees about its length.
+    /// How many degrees the stone is tilted about its length while each pair is scored.
     pub tilt: f64,
 }
 
@@ -80,10 +80,10 @@ pub struct Analysis {
     /// Light Return, proportions, size and weight.
     #[serde(flatten)]
     pub appraisal: Appraisal,
-    /// If they were asked for, or a report was.
+    /// The tilt curves. The list is empty unless curves or a report were asked for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub curves: Vec<Tilted>,
-    /// If it was asked for.
+    /// The sweep's results, if a sweep was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sweep: Option<Sweep>,
 }
@@ -207,7 +207,7 @@ impl Steps for Analyze {
     }
 }
 
-/// The stone alone, out of any setting.
+/// Renders the stone alone, out of any mounting.
 fn portrait(scope: &Scope, scene: &model::Scene, loose: &Loose, settings: &Settings) -> Result<RgbaImage> {
     let own = &scene.stones[loose.number];
     let world_from_shape = DAffine3::from_mat3(own.world_from_shape.matrix3);

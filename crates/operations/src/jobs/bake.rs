@@ -37,29 +37,29 @@ use std::{
 };
 
 const PROBES_EXTENSION: &str = "surroundings.bin";
-/// Of the materials, those that change a stone's shape, its role, or how much it leaks.
+/// The material settings that change a stone's shape, whether a part is a stone, or how much a stone leaks.
 pub(super) const SHAPING: [&str; 5] = ["gem", "own-gem", "ior", "part-gem", "part-metal"];
 
-/// Writes the cubemap (.ktx2, .dds, .exr or .png) of each distinct stone shape.
+/// An operation that writes the cubemap (.ktx2, .dds, .exr or .png) of each distinct stone shape.
 ///
-/// Several shapes go to OUT.0.ktx2, OUT.1.ktx2 and so on. For anything but one plain stone in KTX2, a manifest ties each
-/// stone to its bake.
+/// Several shapes go to OUT.0.ktx2, OUT.1.ktx2 and so on. For anything but one plain stone in KTX2, a manifest ties
+/// each stone to its bake.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Baking {
-    /// Its extension picks the format.
+    /// The file to write. Its extension picks the format.
     pub output: PathBuf,
     /// The width of a cubemap face, in texels.
     pub resolution: u32,
-    /// Compresses a .ktx2 with Zstandard.
+    /// Whether to compress a .ktx2 with Zstandard.
     pub compresses: bool,
     /// Where the faces lie in an .exr or a .png.
     pub layout: Option<CubeLayout>,
-    /// Bakes the mirror image, for an engine that negates this axis of a mesh.
+    /// The axis of a mesh that a left-handed engine negates. If one is given, the mirror image is baked.
     pub left_handed: Option<NegatedAxis>,
-    /// Also writes the unfolded cube, as PNG.
+    /// Where to write a PNG preview of the unfolded cube.
     pub preview: Option<PathBuf>,
-    /// Also writes each stone's visibility probe: what it sees of the piece around it.
+    /// Whether to also write each stone's visibility probe: what the stone sees of the piece around it.
     pub with_surroundings: bool,
 }
 
@@ -67,15 +67,15 @@ pub struct Baking {
 #[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct BakeReport {
-    /// As it was named.
+    /// The input's path or name, as it was given.
     pub input: String,
-    /// The width of a cubemap face.
+    /// The width of a cubemap face, in texels.
     pub resolution: u32,
-    /// One for each file.
+    /// The baked shapes, one for each cubemap file.
     pub shapes: Vec<BakedShape>,
     /// The manifest's file, if there is one.
     pub manifest: Option<String>,
-    /// The probes' file, if there is one.
+    /// The file of visibility probes, if there is one.
     pub surroundings: Option<String>,
 }
 
@@ -83,26 +83,27 @@ pub struct BakeReport {
 #[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct BakedShape {
-    /// Where it was written.
+    /// The file that the bake was written to.
     pub file: String,
-    /// The shape's.
+    /// The shape's name.
     pub name: String,
-    /// In the space that it was baked in.
+    /// The shape's centre of mass, in the space that the shape was baked in.
     pub centre: glam::DVec3,
-    /// Likewise.
+    /// The distance from `centre` to the farthest vertex, in the space that the shape was baked in.
     pub radius: f64,
-    /// Per cent of the test paths.
+    /// The percentage of test paths that the bake gets right.
     pub paths_right: f32,
-    /// Whether the `auto` tracer would use it.
+    /// Whether enough test paths are right for the `auto` tracer to use the bake.
     pub passes_its_test: bool,
-    /// Per cent of the face-up rays, each followed to its first way out. Light Return's leakage follows all the light.
+    /// The percentage of face-up rays that leave downward, each followed only to its first way out. Light Return's
+    /// leakage differs, since it follows all the light.
     pub rays_lost_downward: f32,
-    /// In degrees, for a cut that leaks.
+    /// For a cut that leaks, a lowered critical angle that stops most of the leak, in degrees.
     pub suggested_critical_angle: Option<f32>,
 }
 
 impl Baking {
-    /// At the default resolution.
+    /// A bake to `output`, at the default resolution.
     pub fn to(output: impl Into<PathBuf>) -> Self {
         let (compresses, layout, left_handed, preview, with_surroundings) = Default::default();
         Self {
@@ -138,7 +139,7 @@ impl Steps for Baking {
         Ok([self.output.clone()].into_iter().chain(self.preview.clone()).collect())
     }
 
-    /// `ring.glb` may give `ring.0.ktx2`, which is also what `ring.0.glb` gives.
+    /// Refuses numbered names that may collide: `ring.glb` may give `ring.0.ktx2`, as `ring.0.glb` does.
     fn check_together(&self, outputs: &[&Path]) -> Result<()> {
         let planned: HashSet<String> = outputs.iter().map(|path| key(path)).collect();
         for path in outputs.iter().filter(|path| output::extension(&path.with_extension("")).parse::<usize>().is_ok()) {
@@ -218,7 +219,7 @@ impl Steps for Baking {
 }
 
 impl Session {
-    /// What [`Baking`] writes for one stone, in memory: a part's, or else the largest.
+    /// Bakes one stone in memory, as [`Baking`] does to a file: the stone of `part`, or else the largest.
     pub fn bake_stone(
         &self,
         subject: &Subject,
@@ -234,7 +235,7 @@ impl Session {
 }
 
 fn manifest_path(output: &Path) -> PathBuf {
-    // Each format has its own, or a second format would take the first one's away.
+    // Each format has its own manifest, or baking to a second format would replace the first one's.
     if output::extension(output) == "ktx2" {
         output.with_extension("json")
     } else {

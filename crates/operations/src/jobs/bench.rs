@@ -19,17 +19,18 @@ use std::{
     time::Instant,
 };
 
-/// Times tracers on the same scenes, with pixels right beside each time.
+/// A benchmark that times tracers on the same scenes, and gives the share of pixels right beside each time.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Bench {
-    /// Files, cuts, or the benchmark's own scenes. With none it takes all of those, and times a bake and a 4K picture too.
+    /// The files, cuts or built-in scenes to time. If the list is empty, all the benchmark's built-in scenes are timed,
+    /// and so are a bake and a 4K picture.
     pub inputs: Vec<PathBuf>,
     /// The tracers to time.
     pub tracers: Vec<Tracer>,
-    /// Writes a plot (.svg) of error against time.
+    /// Where to write a plot (.svg) of error against time.
     pub plot: Option<PathBuf>,
-    /// What overrides the default settings.
+    /// The choices that override the default settings.
     pub chosen: Overrides,
 }
 
@@ -37,7 +38,7 @@ pub struct Bench {
 pub type Timed = Noted<Value>;
 
 impl Bench {
-    /// Refuses options that will not do, before any work.
+    /// Checks the options, so that bad ones are refused before any work.
     pub fn check(&self) -> Result<(), Error> {
         let size = self.chosen.settings(None, |_| {})?.value.sampling.size;
         public(BadValue, || {
@@ -46,7 +47,7 @@ impl Bench {
         })
     }
 
-    /// Times frames. `tell` hears the figures in words, as they come.
+    /// Times each tracer's frames on each input. `tell` is called with the figures as text, as they come.
     pub fn frames(&self, session: &Session, tell: &mut dyn FnMut(String)) -> Result<Timed, Error> {
         self.check()?;
         public(BadValue, || self.time_frames(session, tell))
@@ -113,7 +114,8 @@ impl Bench {
         Ok(Noted::new(json!({ "adapter": adapter, "inputs": loadings }), notes))
     }
 
-    /// Times a catalogue of the inputs, from opening the GPU to the last file: four views of each at 2000 × 2000, as JPEG.
+    /// Times a catalogue of the inputs, from opening the GPU to the last file: four views of each at 2000 × 2000, as
+    /// JPEG.
     pub fn catalogue(&self, session: &Session, tell: &mut dyn FnMut(String)) -> Result<Timed, Error> {
         public(BadValue, || {
             let (folder, start) = (output::Temporary::folder()?, Instant::now());
@@ -148,7 +150,8 @@ fn scene(input: &Path, settings: &Settings, notes: &mut Vec<String>) -> Result<S
     Ok(scene)
 }
 
-/// Of `baked`'s trace and shading, against other rows that were timed.
+/// The ratios of `baked`'s trace and shading time: to `cheap`'s, and on 1,000 facets to on the brilliant. A ratio is
+/// left out unless both of its rows were timed.
 fn ratios(results: &[SceneResult]) -> Vec<(&'static str, &'static str, f64)> {
     let time = |name: &str, tracer: Tracer| {
         let tracers = &results.iter().find(|scene| scene.name == name)?.tracers;

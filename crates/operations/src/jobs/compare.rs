@@ -25,18 +25,19 @@ use std::{
     path::{Path, PathBuf},
 };
 
-/// They are always shown, first and in this order.
+/// The tracers that are always shown, first and in this order.
 const MAIN_TRACERS: [Tracer; 3] = [Tracer::Baked, Tracer::Sdf, Tracer::Exact];
 
-/// Puts the tracers side by side. For more than a loose stone, it also holds `none` and `baked` surroundings to `traced`.
+/// An operation that puts the tracers side by side. For more than a loose stone, it also measures `none` and `baked`
+/// surroundings against `traced`.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Compare {
-    /// Writes a labelled sheet (.png or .svg) of the pictures, and of their differences from the ray tracer's.
+    /// Where to write a labelled sheet (.png or .svg) of the pictures, and of their differences from the ray tracer's.
     pub sheet: Option<PathBuf>,
     /// The tracers to show after `baked`, `sdf` and `exact`.
     pub tracers: Vec<Tracer>,
-    /// The samples of the `traced` picture. By default 1,024, and 32 on a software adapter.
+    /// How many samples the `traced` picture takes. The default is 1,024, or 32 on a software adapter.
     pub traced_samples: Option<u32>,
     /// Where the stones' bakes come from.
     pub bakes: BakeSource,
@@ -121,7 +122,7 @@ impl Steps for Compare {
     }
 }
 
-/// Measuring is not done in tiles.
+/// Refuses a size that does not fit one film, since measuring is not done in tiles.
 pub fn require_one_film(size: Size) -> Result<()> {
     let fits = size.0.max_element() <= 4096 && size.0.element_product() <= Film::MAX_PIXELS;
     let (key, limit) = (setting("size"), Film::MAX_PIXELS);
@@ -135,7 +136,7 @@ impl serde::Serialize for Comparison {
             json!({ "tracer": tracer, "error": error, "flip": flip, "pixels_right": score.pixels_right,
                 "milliseconds": score.timing.shading_ms.median, "timing": score.timing, "notes": notes })
         };
-        // Programs have the ray tracer, which is the reference, first.
+        // In JSON the ray tracer comes first, since it is the reference.
         let mut trials: Vec<&Trial> = self.trials.iter().collect();
         trials.sort_by_key(|trial| (trial.tracer != Tracer::Exact, trial.tracer));
         let tracers: Vec<_> = trials.into_iter().map(row).collect();

@@ -19,7 +19,7 @@ pub struct Contents {
     parts: Vec<PartReport>,
 }
 
-/// Sizes are those of the shape's first stone, in the file's world units.
+/// One shape's figures. Sizes are those of the shape's first stone, in the file's world units.
 #[derive(Serialize)]
 struct ShapeReport {
     name: String,
@@ -197,7 +197,7 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Files come in any unit, so a fixed number of decimals would not do.
+/// Rounds to four significant figures. Files come in any unit, so a fixed number of decimals would not do.
 fn four_figures(value: f64) -> f64 {
     format!("{value:.3e}").parse().unwrap_or(value)
 }

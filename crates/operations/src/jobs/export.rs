@@ -23,14 +23,14 @@ use gemcube_model::{cut::Row, size::Scale, stone_optics, wording::setting};
 use gemcube_render::Portable;
 use std::path::PathBuf;
 
-/// Writes a subject as glTF (.glb), STL, GemCad (.asc) or Gem Cut Studio (.gcs); its shader (.wgsl, .glsl or .hlsl); or
-/// a kit for an engine.
+/// An operation that writes a subject as glTF (.glb), STL, GemCad (.asc) or Gem Cut Studio (.gcs); its shader (.wgsl,
+/// .glsl or .hlsl); or a kit for an engine.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Export {
-    /// The file, whose extension picks the format, or a kit's folder.
+    /// The file to write, whose extension picks the format, or the folder for a kit.
     pub output: PathBuf,
-    /// With one, it writes a kit.
+    /// The engine to write a kit for. `None` writes a single file.
     pub engine: Option<Engine>,
 }
 
@@ -38,26 +38,26 @@ pub struct Export {
 #[derive(Clone, Debug, Default, serde::Serialize)]
 #[non_exhaustive]
 pub struct Exported {
-    /// As it was named.
+    /// The input's path or name, as it was given.
     pub input: String,
-    /// A model, a design or a shader.
+    /// The model, design or shader file that was written, or `None` for a kit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
-    /// The walk that a shader has.
+    /// The tracer that the exported shader uses, or `None` if the output is not a shader file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tracer: Option<Tracer>,
-    /// A kit's.
+    /// The kit's folder, or `None` for a single file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub folder: Option<String>,
-    /// The files in that folder.
+    /// The files in the kit's folder.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
-    /// The size of all that was written.
+    /// The total size of the output, in bytes.
     pub bytes: usize,
 }
 
 impl Export {
-    /// One file.
+    /// An export to one file.
     pub fn to(output: impl Into<PathBuf>) -> Self {
         Self { output: output.into(), engine: None }
     }
@@ -82,7 +82,7 @@ impl Export {
                 stl::encoded(&scene, scale.mm_per_unit)
             }
             _ => {
-                // A cut or a design has no size to get wrong.
+                // A cut or a design has no real size, so only a model file gets the note about an unknown one.
                 let has_a_size = matches!(task.subject.as_read(), gemcube_read::Subject::File(_));
                 let unknown =
                     format!("its size is not known, so it keeps its own unit. Give {} for metres", setting("units"));

@@ -14,11 +14,11 @@ use std::{fmt, path::PathBuf};
 
 const USUAL_VIEWS: [View; 3] = [View::Hero, View::Top, View::Front];
 
-/// Quotes a piece, and lists its contents. By default it writes no file.
+/// An operation that quotes a piece, and lists its contents. By default it writes no file.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Inspect {
-    /// Writes the quote as .csv, or as one page with pictures (.pdf, .png or .svg).
+    /// Where to write the quote: as .csv, or as one page with pictures (.pdf, .png or .svg).
     pub outputs: Vec<PathBuf>,
 }
 
@@ -34,7 +34,7 @@ pub struct Inspection {
     pub contents: Contents,
 }
 
-/// The stones, the metal's weights and the ring's size.
+/// Quotes a piece: its stones, the metal's weights and the ring's size.
 pub fn quote(subject: &Subject, settings: &Settings) -> Result<Noted<Quote>, Error> {
     let Noted { value: scene, notes } = crate::open(subject, settings)?;
     let quote = Quote::of(scene.model(), &settings.materials);
@@ -42,7 +42,7 @@ pub fn quote(subject: &Subject, settings: &Settings) -> Result<Noted<Quote>, Err
     Ok(Noted::new(quote, notes))
 }
 
-/// One part, as the settings have it.
+/// A summary of one part, with the settings applied.
 #[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the others are as in `Part`")]
@@ -50,12 +50,12 @@ pub struct PartSummary {
     pub number: usize,
     pub name: String,
     pub is_stone: bool,
-    /// The gem that a stone is weighed as.
+    /// The name of the gem that the stone is weighed as, or `None` if the part is not a stone.
     pub gem: Option<&'static str>,
     pub reason: String,
 }
 
-/// The parts, in the order of their numbers. It measures nothing, and so is quick.
+/// Lists a subject's parts, in the order of their numbers. Nothing is measured, so the call is quick.
 pub fn parts(subject: &Subject, settings: &Settings) -> Result<Noted<Vec<PartSummary>>, Error> {
     let Noted { value: scene, notes } = crate::open(subject, settings)?;
     let mut gems = vec![None; scene.model().parts.len()];
@@ -97,7 +97,7 @@ impl Steps for Inspect {
 
     fn work(&self, task: &mut Task) -> Result<Inspection> {
         let Noted { value: quote, notes } = self::quote(task.subject, task.settings)?;
-        // A customer reads the quote, and has no use for a note on flags.
+        // A customer reads the quote, so its caveats leave out the notes on settings that had no effect.
         let caveats = Noted::new((), [&quote.caveats, task.scene.notes()].concat()).notes;
         let name = task.subject.input().file_name().unwrap_or_default().to_string_lossy();
         let (mut files, mut page) = (output::Together::default(), None);
@@ -115,7 +115,7 @@ impl Steps for Inspect {
     }
 }
 
-/// The first three of the settings' views, and then the usual ones.
+/// Renders the quote's three pictures: the settings' views first, and then the usual ones to fill up.
 fn pictures(task: &Task) -> Result<Vec<RgbaImage>> {
     let mut settings = task.settings.clone();
     settings.sampling.size = Size::new(2 * quote::PICTURE_SIDE, 2 * quote::PICTURE_SIDE);
@@ -123,7 +123,7 @@ fn pictures(task: &Task) -> Result<Vec<RgbaImage>> {
     let own = settings.framing.view.clone();
     let others = USUAL_VIEWS.into_iter().filter(|view| !own.contains(view));
     let picture = |(number, view): (usize, View)| {
-        // Only the first has any place or angles that the settings give the camera.
+        // Only the first picture keeps any place or angles that the settings give the camera.
         let settings = if number == 0 {
             settings.clone()
         } else {

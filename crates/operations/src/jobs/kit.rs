@@ -11,33 +11,33 @@ use gemcube_export::output::Together;
 use gemcube_model::wording::setting;
 use std::path::Path;
 
-/// What a kit is for.
+/// The engine that an exported kit is for.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Engine {
-    /// The `<gem-viewer>` element with a page for any static host, and an ES module for three.js scenes.
+    /// A web kit: the `<gem-viewer>` element with a page for any static host, and an ES module for three.js scenes.
     Web(Page),
-    /// The mesh, the bakes, a shader, materials and import settings.
+    /// A Unity kit: the mesh, the bakes, a shader, materials and import settings.
     Unity,
 }
 
-/// What is said of a web page beside its settings.
+/// The options of a web kit's page, beside the render settings.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Page {
-    /// `{name}` stands for the input's name, which is also the default.
+    /// The page's title. `{name}` stands for the input's name, which is also the default.
     pub title: Option<String>,
-    /// What the picture shows, for those who cannot see it. By default the title.
+    /// The alt text: what the picture shows, for those who cannot see it. The default is the title.
     pub alt: Option<String>,
-    /// Each is a row of swatches: `diamond,ruby`, or `centre=diamond,ruby` for a part.
+    /// The gems to offer. Each entry is a row of swatches: `diamond,ruby`, or `centre=diamond,ruby` for a part.
     pub offered_gems: Vec<String>,
-    /// The same for metals.
+    /// The metals to offer, written as in [`Self::offered_gems`].
     pub offered_metals: Vec<String>,
-    /// The same for finishes.
+    /// The finishes to offer, written as in [`Self::offered_gems`].
     pub offered_finishes: Vec<String>,
-    /// Offers each of a glTF's sets of materials.
+    /// Whether to offer each of a glTF's sets of materials.
     pub offers_variants: bool,
-    /// Also writes the whole model as `model.glb`, which anyone who sees the page could then download.
+    /// Whether to also write the whole model as `model.glb`, which anyone who sees the page could then download.
     pub with_model: bool,
 }
 
@@ -98,7 +98,8 @@ pub fn export(task: &mut Task, engine: &Engine) -> Result<Exported> {
     Ok(Exported { folder, files, bytes: kit.bytes(), ..Exported::default() })
 }
 
-/// It seeds Unity's asset ids, which must differ within a project and stay the same on any machine.
+/// The folder's path from `Assets` on, or else its name. This seeds Unity's asset ids, which must differ within a
+/// project and stay the same on any machine.
 fn place_in_project(folder: &Path) -> String {
     let folder = std::path::absolute(folder).unwrap_or_default();
     let names: Vec<_> = folder.iter().map(|name| name.to_string_lossy()).collect();

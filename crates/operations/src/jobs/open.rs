@@ -6,7 +6,8 @@ use gemcube_core::internal::{SceneInternals, SettingsInternals, SubjectInternals
 use gemcube_measure::appraisal::Loose;
 use gemcube_model::{CENTRE, cut::Proportions, idle_materials, wording::setting};
 
-/// The scene, with what was guessed or skipped in reading it, and the materials that change nothing in it.
+/// Makes a subject's scene, with notes on what was guessed or skipped in reading it, and on the material settings that
+/// change nothing in it.
 pub fn open(subject: &Subject, settings: &Settings) -> Result<Noted<Scene>, Error> {
     let scene = subject.scene(settings)?;
     let notes = [scene.notes(), &idle_materials(scene.model(), &settings.materials)].concat();
@@ -23,7 +24,8 @@ pub fn require_clear_gems(Settings { materials, .. }: &Settings) -> Result<()> {
     Ok(())
 }
 
-/// A part's largest stone or, with no part named, the centre stone. A side stone never stands in for a pearl.
+/// The stone to measure: a part's largest or, with no part named, the centre stone. If that part is a pearl, the call
+/// fails, so that a side stone never stands in for the pearl.
 pub fn measured_stone(scene: &Scene, settings: &Settings, part: Option<&str>) -> Result<Loose> {
     let (scene, centre) = (scene.model(), scene.model().parts_matching(part.unwrap_or(CENTRE)));
     let is_opaque = scene.props.iter().any(|prop| prop.surface.is_gem() && centre.contains(&prop.part))
@@ -32,7 +34,7 @@ pub fn measured_stone(scene: &Scene, settings: &Settings, part: Option<&str>) ->
     Loose::largest(scene, &settings.materials, part)
 }
 
-/// For a job whose geometry leaves the program: a built-in cut has other angles in a gem of a low index.
+/// A note that a built-in cut's angles were changed to suit a gem of low index, for jobs that write out geometry.
 pub fn recut_note(subject: &Subject, scene: &Scene, settings: &Settings) -> Option<String> {
     let is_built_in = matches!(subject.as_read(), gemcube_read::Subject::Cut(_) | gemcube_read::Subject::Ring(_));
     let ior = settings.recipe().suited_ior.filter(|_| is_built_in)?;

@@ -14,15 +14,16 @@ use gemcube_model::{ErrorKind::BadValue, wording::setting};
 use glam::DVec3;
 use std::path::{Path, PathBuf};
 
-/// Writes a picture (.png, .jpg, .webp or .exr) of each of the settings' views, or a turntable of each.
+/// An operation that writes a picture (.png, .jpg, .webp or .exr) or a turntable of each of the settings' views.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Render {
-    /// Its extension picks the format. `{view}` stands for the view, and `{frame}` for a frame's number.
+    /// The file to write, whose extension picks the format. `{view}` stands for the view, and `{frame}` for a frame's
+    /// number.
     pub output: PathBuf,
-    /// With none, it is a still.
+    /// The loop to render. `None` renders a still.
     pub turntable: Option<Turntable>,
-    /// Frames a second, for a turntable in one file. By default 25.
+    /// Frames a second, for a turntable in one file. The default is 25.
     pub fps: Option<u16>,
     /// Where the stones' bakes come from.
     pub bakes: BakeSource,
@@ -32,9 +33,9 @@ pub struct Render {
 #[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Rendered {
-    /// As it was named.
+    /// The input's path or name, as it was given.
     pub input: String,
-    /// One for each view.
+    /// The files and the camera of each view.
     pub pictures: Vec<RenderedView>,
 }
 
@@ -51,13 +52,13 @@ pub struct RenderedView {
 }
 
 impl Render {
-    /// A still.
+    /// A render of a still to `output`.
     pub fn to(output: impl Into<PathBuf>) -> Self {
         Self { output: output.into(), ..Self::default() }
     }
 
-    /// How many inputs a batch of pictures does well to work on at once: half the cores, up to 8. Each holds a model in
-    /// memory, and more would only wait for the GPU.
+    /// A good [`crate::Batch::at_once`] for pictures: half the cores, up to 8. Each job holds a model in memory, and
+    /// more jobs would only wait for the GPU.
     pub fn usual_jobs() -> usize {
         (std::thread::available_parallelism().map_or(1, usize::from) / 2).clamp(1, 8)
     }
@@ -70,7 +71,7 @@ impl Steps for Render {
         self.bakes.keep_its_angles(input, settings);
     }
 
-    /// An EXR holds the light before post-processing.
+    /// An EXR holds the light before post-processing, so it does not use the post-processing settings.
     fn uses(&self, setting: &Setting) -> bool {
         setting.stage != Stage::Developing || output::extension(&self.output) != "exr"
     }
@@ -146,12 +147,12 @@ fn blind_note(scene: &Scene, camera: &Camera, settings: &Settings) -> Option<Str
 }
 
 impl Session {
-    /// What [`Render`] writes as PNG, in memory: sRGB, with straight alpha.
+    /// Renders in memory the picture that [`Render`] writes as PNG: sRGB, with straight alpha.
     pub fn picture(&self, subject: &Subject, settings: &Settings) -> Result<Noted<Picture<u8>>, Error> {
         self.still(subject, settings, |shot, camera| shot.picture(camera, |done| self.progress("picture", done)))
     }
 
-    /// What [`Render`] writes as EXR, in memory: linear radiance, with premultiplied alpha.
+    /// Renders in memory the picture that [`Render`] writes as EXR: linear radiance, with premultiplied alpha.
     pub fn linear_picture(&self, subject: &Subject, settings: &Settings) -> Result<Noted<Picture<f32>>, Error> {
         self.still(subject, settings, |shot, camera| shot.linear_picture(camera, |done| self.progress("picture", done)))
     }
@@ -179,7 +180,8 @@ impl Render {
         public(BadValue, || Format::of(name, settings).map(drop))
     }
 
-    /// The bytes of the still that would be written under a name, for a browser, which can neither wait nor write.
+    /// Renders a still and encodes it in the format that `name` picks, for a browser, which can neither block nor write
+    /// files.
     pub async fn encoded_still(
         name: &Path,
         (renderer, scene, settings): (&Renderer, &Scene, &Settings),

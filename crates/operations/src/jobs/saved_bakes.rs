@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 pub struct BakeSource {
     /// Saved bakes (.ktx2), or manifests (.json) that list them.
     pub saved: Vec<PathBuf>,
-    /// Bakes nothing: the `auto` tracer then takes `sdf` for a cut and `exact` for a mesh.
+    /// Whether to bake nothing. The `auto` tracer then takes `sdf` for a cut and `exact` for a mesh.
     pub skips_baking: bool,
 }
 
@@ -27,7 +27,7 @@ impl BakeSource {
         Ok([self.saved.clone(), self.bake_files()?].concat())
     }
 
-    /// Reads the saved bakes. Each must be of one of the scene's stones.
+    /// Reads the saved bakes. Each must have been made from one of the scene's stones.
     pub fn read(&self, scene: &Scene) -> Result<Vec<Bake>, Error> {
         let read = |path: &Path| {
             let bake = Bake::from_ktx2(&file::read(path)?)?;
@@ -44,7 +44,8 @@ impl BakeSource {
         })
     }
 
-    /// A bake of a built-in cut with its own angles keeps the cut at those, whatever its gem.
+    /// Turns on `keep-angles` if the saved bakes were made from a built-in cut at its own angles, so that the bakes
+    /// still fit in a gem that would otherwise change those angles.
     pub fn keep_its_angles(&self, input: &Path, settings: &mut Settings) {
         if !self.saved.is_empty() && settings.recipe().suited_ior.is_some() && !input.is_file() {
             let mut kept = settings.clone();
@@ -53,7 +54,8 @@ impl BakeSource {
         }
     }
 
-    /// For a live view that starts on this scene. The saved bakes need not fit one that it opens later.
+    /// Makes the supply of bakes for a live view that starts on this scene. The saved bakes must fit this scene, but
+    /// need not fit one that the view opens later.
     pub fn supply(&self, scene: &Scene) -> Result<crate::live::BakeSupply, Error> {
         let (saved, skips_baking) = (self.read(scene)?, self.skips_baking);
         Ok(std::sync::Arc::new(move |renderer, scene| {
@@ -64,7 +66,7 @@ impl BakeSource {
         }))
     }
 
-    /// The renderer for this scene, with its saved bakes.
+    /// The session's renderer, with the saved bakes loaded for this scene.
     pub(crate) fn renderer(&self, session: &Session, scene: &Scene) -> Result<Renderer> {
         let (saved, renderer) = (self.read(scene)?, session.renderer()?.clone());
         saved.iter().try_for_each(|bake| renderer.load_bake(scene, bake))?;

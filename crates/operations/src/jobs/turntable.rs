@@ -1,4 +1,4 @@
-//! A loop as one animation or film, or as numbered frames.
+//! Turntables: a loop written as one animation or video, or as numbered frames.
 
 use crate::{Camera, Settings, Shot, batch::filled, task::Task};
 use anyhow::{Result, ensure};
@@ -18,20 +18,21 @@ const MAX_ANIMATION_PIXELS: u64 = 1 << 29;
 const FRAME: &str = "{frame}";
 const DEFAULT_FPS: u16 = 25;
 
-/// A loop with no seam. Its output is a .gif, .apng, .mp4 or .webm, or pictures with `{frame}` in their name.
+/// A seamless loop round the subject. Its output is a .gif, .apng, .mp4 or .webm, or pictures with `{frame}` in their
+/// name.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Turntable {
     /// How many frames the whole loop has.
     pub frames: u32,
-    /// Sways this many degrees to each side, in place of turning once.
+    /// How many degrees to sway to each side. `None` makes one full turn.
     pub rock: Option<u8>,
-    /// Draws only these numbered frames, counted from 0, so that machines can share a loop.
+    /// The only numbered frames to draw, counted from 0, so that machines can share a loop. `None` draws them all.
     pub only: Option<RangeInclusive<u32>>,
 }
 
 impl Turntable {
-    /// Once round, in this many frames.
+    /// A turntable that goes once round in this many frames.
     pub fn of(frames: u32) -> Self {
         Self { frames, rock: None, only: None }
     }
@@ -69,7 +70,8 @@ impl Turntable {
         Ok(vec![pattern.into()])
     }
 
-    /// Returns the first camera. `outputs` are what [`Self::patterns`] made of `pattern`.
+    /// Renders and writes the loop, and returns its first camera. `outputs` are what [`Self::patterns`] made of
+    /// `pattern`.
     pub(super) fn render(
         &self,
         task: &Task,

@@ -6,21 +6,21 @@ use gemcube_core::internal::RendererInternals;
 use gemcube_render::Gpu;
 use wgpu::BindingResource::{Sampler, TextureView};
 
-/// A difference of half the display's range is white.
+/// The gain on the difference of two pictures: a difference of half the display's range shows as white.
 const DIFFERENCE_GAIN: f32 = 2.0;
 
 /// How two tracers' pictures share the window.
 #[derive(Clone, Copy)]
 pub enum Layout {
-    /// The first alone.
+    /// The first picture alone.
     Single,
-    /// The first up to this share of the width, and then the second.
+    /// The first picture up to this fraction of the width, and then the second.
     Wipe(f32),
-    /// Black where they are alike.
+    /// The difference of the two pictures, which is black where they are alike.
     Difference,
 }
 
-/// The pipeline for one window.
+/// The pipeline that copies a live picture into one window.
 pub struct Blit {
     gpu: Gpu,
     pipeline: wgpu::RenderPipeline,
@@ -31,7 +31,7 @@ pub struct Blit {
 pub struct BlitDraw(wgpu::RenderPipeline, wgpu::BindGroup);
 
 impl Blit {
-    /// For a target of this format, which takes sRGB bytes as they are.
+    /// Makes the pipeline for a target of this format, which must store sRGB bytes without converting them.
     pub fn new(renderer: &Renderer, format: wgpu::TextureFormat) -> Self {
         let gpu = &renderer.context().gpu;
         let (module, compilation_options) =
@@ -60,7 +60,8 @@ impl Blit {
         Self { gpu: gpu.clone(), pipeline, sampler: gpu.linear_sampler(wgpu::AddressMode::ClampToEdge) }
     }
 
-    /// In pixels: the viewport's `width`, and the side of the `chequer` that shows through a clear background.
+    /// Prepares one frame's draw call, or returns `None` if there is no picture yet. Two lengths are in pixels: the
+    /// viewport's `width`, and the side of a square of the `chequer` that shows through a clear background.
     pub fn prepare(&self, picture: &Progressive, layout: Layout, width: f32, chequer: f32) -> Option<BlitDraw> {
         let targets = picture.shown();
         let (first, second) = (targets.first()?, targets.last()?);
@@ -87,7 +88,7 @@ impl Blit {
 }
 
 impl BlitDraw {
-    /// Sets the pipeline and bind group 0.
+    /// Records the draw call into a pass. This sets the pipeline and bind group 0.
     pub fn record(&self, pass: &mut wgpu::RenderPass) {
         pass.set_pipeline(&self.0);
         pass.set_bind_group(0, &self.1, &[]);

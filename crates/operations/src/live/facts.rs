@@ -13,26 +13,26 @@ use gemcube_model::{
 };
 use std::sync::Arc;
 
-/// One stone's figures, and its piece's.
+/// The measurements of one stone, and of the piece that holds it.
 #[derive(Clone)]
 pub struct Facts {
-    /// What it is weighed as.
+    /// The name of the gem that the stone is weighed as.
     pub gem: &'static str,
-    /// Its weight.
+    /// The stone's weight, in carats.
     pub carats: f64,
-    /// Its length, width and depth.
+    /// The stone's length, width and depth.
     pub size_mm: [f64; 3],
-    /// Whether the file does not tell how large things are.
+    /// Whether the size is assumed, because the file does not tell how large things are.
     pub is_size_assumed: bool,
-    /// What was assumed.
+    /// A note on what was assumed about the size.
     pub size_note: Option<String>,
-    /// Of all the clear stones.
+    /// The total weight of all the clear stones, in carats.
     pub total_carats: f64,
-    /// In words.
+    /// The ring's size in words, if the piece is a ring.
     pub ring_size: Option<String>,
-    /// By its key, each number that the stone decides when the user does not.
+    /// The values that the stone gives to numeric settings that the user leaves unset, each with the setting's key.
     pub own: Vec<(String, f64)>,
-    /// The settings that mean nothing for this subject.
+    /// The keys of the settings that have no effect on this subject.
     pub idle: Vec<String>,
     shares: Shares,
     shape: Arc<Shape>,
@@ -40,12 +40,13 @@ pub struct Facts {
 }
 
 impl Facts {
-    /// Where its light comes from, face up: each class's name, its colour as `#rrggbb`, and its percentage.
+    /// Where the stone's light comes from, face up: each class's name, its colour as `#rrggbb`, and its percentage.
     pub fn light_return(&self) -> impl Iterator<Item = (&'static str, &'static str, f32)> {
         self.shares.classes().into_iter()
     }
 
-    /// Of a part's stone, or else of the largest. The `last` facts spare tracing an unchanged stone again.
+    /// Measures a part's stone, or else the largest, and returns `None` if there is no stone. Passing the `last` facts
+    /// saves tracing an unchanged stone again.
     pub async fn of(
         renderer: &Renderer,
         (subject, live): (&Subject, &LiveScene),

@@ -3,17 +3,17 @@
 use super::MAX_SAMPLES;
 use crate::{Preset, Settings};
 
-/// A built-in preset, laid on the user's jewel.
+/// A built-in preset, applied to the user's jewel.
 pub struct Look {
-    /// The preset's.
+    /// The preset's name.
     pub name: &'static str,
-    /// With the user's own parts, cut and materials.
+    /// The preset's settings, with the user's own parts, cut and materials.
     pub settings: Settings,
-    /// Whether it is what the user sees now.
+    /// Whether this look is the one that the user sees now.
     pub is_in_use: bool,
 }
 
-/// One for each built-in preset.
+/// Lists one look for each built-in preset, applied to the jewel in the user's `own` settings.
 pub fn looks(own: &Settings) -> impl Iterator<Item = Look> {
     Preset::built_in().map(|(name, mut settings)| {
         let showpiece = settings.reading.showpiece;

@@ -1,6 +1,7 @@
-//! A live view: a camera in hand, a picture that refines while it rests, and the changes that one makes by pointing.
+//! A live view: an orbit camera, a picture that refines while the camera rests, and changes made by pointing at parts.
 //!
-//! The viewer and the studio add only a window and controls. Unlike the rest, this module may change in any release.
+//! The viewer and the studio add only a window and controls. Unlike the rest of the crate, this module may change in
+//! any release.
 
 mod blit;
 mod facts;

@@ -1,5 +1,5 @@
-//! The camera in hand. A gesture writes where the camera is going into the settings, and the camera
-//! on screen eases after it until it is exactly the one that `render` would use.
+//! The orbit camera. A gesture writes the camera's goal into the settings, and the camera on screen eases toward that
+//! goal until it is exactly the one that `render` would use.
 
 use super::Shots;
 use crate::{
@@ -10,9 +10,9 @@ use gemcube_core::internal::SceneInternals;
 use gemcube_model::showpiece;
 use glam::{DQuat, DVec2, DVec3};
 
-/// The time in which the camera closes all but 1/e of the way.
+/// The easing's time constant: the time in which the camera closes all but 1/e of the way to its goal.
 const EASE_SECONDS: f64 = 0.06;
-/// Closer than this, in radians or in half frames, is less than a pixel.
+/// The camera has arrived once it is this close to its goal, in radians or in half frames: less than a pixel.
 const ARRIVED: f64 = 1e-3;
 const RADIANS_PER_HEIGHT: f64 = 3.5;
 const SPIN_RADIANS_PER_SECOND: f64 = 0.35;
@@ -24,29 +24,31 @@ const ZOOM_LIMITS: [f64; 2] = [2e-3, 30.0];
 pub struct Gesture {
     /// A drag that turns the subject.
     pub turn: DVec2,
-    /// A drag that moves it.
+    /// A drag that moves the subject across the frame.
     pub pan: DVec2,
     /// The logarithm of how much larger things get.
     pub zoom: f64,
 }
 
-/// The camera's own motion in one frame.
+/// The camera's automatic motion in one frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Spin {
-    /// How long it turns for. With 0 it holds still.
+    /// How long the camera turns for. At 0 it holds still.
     pub seconds: f64,
     /// Whether a drag holds the subject.
     pub is_held: bool,
-    /// Where the cursor has moved to, from (−1, −1) to (1, 1). An exhibit follows it.
+    /// Where the cursor has moved to, from (−1, −1) to (1, 1). An exhibit's camera follows the cursor.
     pub cursor: Option<DVec2>,
 }
 
 /// An orbit camera.
 #[derive(Default)]
 pub struct Orbit {
-    /// The camera that this framing and this size ask for. It is kept, since framing a large scene is slow.
+    /// The goal camera, with the framing and the size that it was made for. It is cached, since framing a large scene
+    /// is slow.
     goal: Option<(Framing, Size, Camera)>,
-    /// The pose depends on the materials, and on nothing else of these.
+    /// The settings that the goal is posed with. Of the shots' settings, only the materials and `reading` affect the
+    /// pose.
     posing: Settings,
     radius: Option<f64>,
     shown: Option<Camera>,
@@ -56,7 +58,7 @@ pub struct Orbit {
 }
 
 impl Orbit {
-    /// Call it when the scene has changed.
+    /// Forgets the cached framing. Call this when the scene has changed.
     pub fn reframe(&mut self) {
         (self.goal, self.radius) = (None, None);
     }
@@ -66,7 +68,7 @@ impl Orbit {
         self.shown != self.goal.as_ref().map(|goal| goal.2)
     }
 
-    /// Applies one frame's input to the settings, and returns the camera to draw with, `seconds` after the last.
+    /// Applies one frame's input to the settings, and returns the camera to draw with, `seconds` after the last frame.
     pub fn step(
         &mut self,
         shots: &Shots,
@@ -102,7 +104,7 @@ impl Orbit {
         goal.2
     }
 
-    /// Moves the goal. It turns about `up` like a turntable, and over the top if pushed.
+    /// Moves the goal camera by a gesture. The camera turns about `up` like a turntable, and over the top if pushed.
     fn steer(&mut self, scene: &Scene, up: DVec3, framing: &mut Framing, size: Size, gesture: Gesture) {
         if gesture == Gesture::default() {
             return;
@@ -128,7 +130,7 @@ impl Orbit {
         framing.up = Some(if camera_up.dot(axis).abs() < 0.01 { camera_up } else { upright(camera_up) });
     }
 
-    /// Turns an exhibit after the cursor, or else along its own path. Its spring takes the place of the easing.
+    /// Turns an exhibit to follow the cursor, or else along its own path. The exhibit's spring replaces the easing.
     fn lead(&mut self, scene: &Scene, framing: &mut Framing, size: Size, spin: Spin, zoom: f64) {
         spin.cursor.into_iter().for_each(|cursor| self.spring.follow(cursor));
         self.spring.advance(spin.seconds);

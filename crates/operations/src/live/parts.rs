@@ -7,18 +7,18 @@ use crate::{
 use gemcube_core::internal::SceneInternals;
 pub use gemcube_model::{BAND, CENTRE, HEAD, SIDES};
 
-/// What the user has said of a part.
+/// The role that the user has given a part.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Role {
-    /// Nothing.
+    /// The user has made no choice, so the part is as it was read.
     AsFound,
-    /// It is a stone, of its own gem.
+    /// The part is a stone, of its own gem.
     Stone,
-    /// It is none.
+    /// The part is not a stone.
     NotStone,
-    /// It is a stone of this gem.
+    /// The part is a stone of this gem.
     Gem(Gem),
-    /// It is of this metal.
+    /// The part is made of this metal.
     Metal(Metal),
 }
 
@@ -27,14 +27,14 @@ pub enum Role {
 pub enum Scope {
     /// Every stone, or all the metal.
     All,
-    /// Such as [`CENTRE`] or [`BAND`].
+    /// A named group of parts, such as [`CENTRE`] or [`BAND`].
     Group(&'static str),
-    /// By its number.
+    /// One part, by its number.
     Part(usize),
 }
 
 impl Scope {
-    /// The part whose material stands for them all.
+    /// The parts whose material stands for the whole scope. For `All`, these are the `usual` group.
     fn parts(self, scene: &Scene, usual: &str) -> Vec<usize> {
         match self {
             Self::All => matching(scene, usual),
@@ -43,31 +43,31 @@ impl Scope {
         }
     }
 
-    /// Their gem, as the settings have it.
+    /// The gem of the parts in this scope, with the settings applied.
     pub fn gem(self, scene: &Scene, Settings { materials, .. }: &Settings) -> Option<Gem> {
         let part = self.parts(scene, CENTRE).first().copied();
         let own = scene.model().stones.iter().find(|stone| Some(stone.part) == part).map(|stone| stone.material);
         part.and_then(|part| chosen(&materials.part_gem, scene, part).copied()).or(materials.gem).or(own)
     }
 
-    /// Their metal, as the settings have it.
+    /// The metal of the parts in this scope, with the settings applied.
     pub fn metal(self, scene: &Scene, Settings { materials, .. }: &Settings) -> Option<Metal> {
         let (parts, scene) = (self.parts(scene, BAND), scene.model());
         let mut metals = scene.props.iter().zip(gemcube_model::prop_metals(scene, materials));
         metals.find(|(prop, _)| parts.contains(&prop.part)).map_or(materials.metal, |(_, metal)| metal)
     }
 
-    /// Their finish, if the settings give one.
+    /// The finish of the parts in this scope, if the settings give one.
     pub fn finish(self, scene: &Scene, Settings { materials, .. }: &Settings) -> Option<Finish> {
         let own =
             self.parts(scene, BAND).first().and_then(|&part| chosen(&materials.part_finish, scene, part).copied());
         own.or(materials.finish)
     }
 
-    /// Gives them a gem.
+    /// Gives a gem to the parts in this scope.
     pub fn set_gem(self, scene: &Scene, settings: &mut Settings, gem: Gem) {
         let materials = &mut settings.materials;
-        // They would hide the new gem.
+        // An earlier colour, absorption, index or dispersion would override the new gem's own.
         (materials.colour, materials.absorption, materials.ior, materials.dispersion) = Default::default();
         match self {
             Self::All => set_for_all(settings, "gem", &gem),
@@ -76,7 +76,7 @@ impl Scope {
         }
     }
 
-    /// Gives them a metal.
+    /// Gives a metal to the parts in this scope.
     pub fn set_metal(self, scene: &Scene, settings: &mut Settings, metal: Metal) {
         match self {
             Self::All => set_for_all(settings, "metal", &metal),
@@ -85,7 +85,7 @@ impl Scope {
         }
     }
 
-    /// Gives them a finish.
+    /// Gives a finish to the parts in this scope.
     pub fn set_finish(self, settings: &mut Settings, finish: Finish) {
         match self {
             Self::All => set_for_all(settings, "finish", &finish),
@@ -95,29 +95,29 @@ impl Scope {
     }
 }
 
-/// As its flag would.
+/// Sets a material for every part, as the setting's flag would.
 fn set_for_all(settings: &mut Settings, key: &str, value: &impl Item) {
     if let Ok(changed) = Overrides::default().with(key, value.to_json()).and_then(|flag| flag.over(settings.clone())) {
         *settings = changed;
     }
 }
 
-/// As [`Scene::select`], but a selector that means no part is no error.
+/// The numbers of the parts that a selector means. Unlike [`Scene::select`], this takes no match as an empty list.
 pub fn matching(scene: &Scene, selector: &str) -> Vec<usize> {
     scene.model().parts_matching(selector)
 }
 
-/// How many parts there are.
+/// How many parts the scene has.
 pub fn count(scene: &Scene) -> usize {
     scene.model().parts.len()
 }
 
-/// The parts that are clear stones.
+/// The numbers of the parts that are clear stones.
 pub fn stones(scene: &Scene) -> impl Iterator<Item = usize> {
     scene.model().stones.iter().map(|stone| stone.part)
 }
 
-/// Those, and the pearls and other opaque gems.
+/// The numbers of the parts that are gems: clear stones, and pearls and other opaque gems.
 pub fn gems(scene: &Scene) -> impl Iterator<Item = usize> {
     stones(scene).chain(scene.model().props.iter().filter(|prop| prop.surface.is_gem()).map(|prop| prop.part))
 }
@@ -127,18 +127,18 @@ pub fn has_metal(scene: &Scene) -> bool {
     scene.model().metal_props().next().is_some()
 }
 
-/// The choice that holds for a part.
+/// The value that holds for a part: that of the last choice whose selector matches the part.
 pub fn chosen<'a, T>(choices: &'a [PartChoice<T>], scene: &Scene, part: usize) -> Option<&'a T> {
     choices.iter().rfind(|choice| matching(scene, &choice.part).contains(&part)).map(|choice| &choice.value)
 }
 
-/// It comes last, and so wins.
+/// Replaces the choice for a selector. The new choice goes last in the list, and so wins.
 fn choose_for<T>(choices: &mut Vec<PartChoice<T>>, parts: &str, value: T) {
     choices.retain(|choice| choice.part != parts);
     choices.push(PartChoice { part: parts.into(), value });
 }
 
-/// Gives a part, or else the centre, a value of its own. `None` takes that back.
+/// Gives a part, or else the centre, a value of its own. A `value` of `None` removes the part's choice.
 pub fn replace<T: Clone>(choices: &mut Vec<PartChoice<T>>, scene: &Scene, part: Option<usize>, value: Option<T>) {
     let selector = selector(scene, part);
     let parts = matching(scene, &selector);
@@ -149,7 +149,8 @@ pub fn replace<T: Clone>(choices: &mut Vec<PartChoice<T>>, scene: &Scene, part: 
     choices.extend(value.map(|value| PartChoice { part: selector, value }));
 }
 
-/// For a part, or else for the centre. Unlike a number, `centre` means the same stone of any ring.
+/// The selector for a part, or else for the centre. `centre` is preferred to a number, since it means the same stone of
+/// any ring.
 fn selector(scene: &Scene, part: Option<usize>) -> String {
     match part {
         Some(part) if matching(scene, CENTRE) != [part] => {
@@ -161,7 +162,7 @@ fn selector(scene: &Scene, part: Option<usize>) -> String {
     }
 }
 
-/// Selectors for what one selector means, less these parts.
+/// Selectors for all that `selector` matches, except `parts`.
 fn without(scene: &Scene, selector: &str, parts: &[usize]) -> Vec<String> {
     match matching(scene, selector) {
         covered if covered.iter().any(|part| parts.contains(part)) => covered
@@ -173,7 +174,7 @@ fn without(scene: &Scene, selector: &str, parts: &[usize]) -> Vec<String> {
     }
 }
 
-/// Takes the part out of all that was said of it before, and says this.
+/// Gives a part a role, and removes the part from every earlier choice of stone, not stone, gem or metal.
 pub fn assign(Settings { reading, materials, .. }: &mut Settings, scene: &Scene, part: usize, role: Role) {
     for selectors in [&mut reading.stone, &mut reading.not_stone] {
         *selectors = selectors.iter().flat_map(|selector| without(scene, selector, &[part])).collect();

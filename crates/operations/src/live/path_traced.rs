@@ -16,7 +16,7 @@ const MIN_SAMPLES_SHOWN: u32 = 16;
 #[derive(Default)]
 pub struct PathTraced {
     targets: Vec<RenderTarget>,
-    /// The options that the targets were last post-processed with. With none, they are not ready to show.
+    /// The options that the targets were last post-processed with, or `None` while the targets are not ready to show.
     post_processed: Option<Developing>,
 }
 
@@ -30,7 +30,7 @@ impl PathTraced {
         self.post_processed.as_ref().map(|_| &self.targets[..])
     }
 
-    /// Traces a little more, and says whether there is more to do.
+    /// Traces a little more, and returns whether there is more to do.
     pub fn draw(
         &mut self,
         context: &Context,
@@ -50,7 +50,7 @@ impl PathTraced {
         if before < samples {
             shot.drawing().advance(camera, &mut target.film, samples, FRAME_BUDGET)?;
         }
-        // In the middle of a sample, some pixels have one more than others.
+        // Show only whole samples: in the middle of one, some pixels have one more sample than others.
         let is_new = target.film.samples > before;
         let is_whole = is_new || before >= samples;
         let is_ready = self.targets.iter().all(|target| target.film.samples >= samples.min(MIN_SAMPLES_SHOWN));

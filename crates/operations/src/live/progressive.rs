@@ -17,21 +17,21 @@ use web_time::Instant;
 
 /// A resting frame takes as many samples as fit in this time.
 const FRAME_BUDGET: Duration = Duration::from_millis(12);
-/// A hand pauses for about this long in the middle of a drag.
+/// How long the camera must be still to count as resting. A hand pauses for about this long in the middle of a drag.
 const PAUSE: Duration = Duration::from_millis(120);
 /// The real-time picture only has to look smooth until the path traced one is ready.
 const SAMPLES_BEFORE_TRACING: u32 = 8;
-/// A sample that takes longer would make the controls lag, so it waits until they have been left alone.
+/// A sample slower than this would make the controls lag, so it waits until they have been idle for `LEFT_ALONE`.
 const SLOW_SAMPLE: Duration = Duration::from_millis(40);
 const LEFT_ALONE: Duration = Duration::from_millis(400);
 
-/// How far the picture is.
+/// How far a live picture has been refined.
 pub struct Progress {
-    /// In pixels.
+    /// The picture's size, in pixels.
     pub size: UVec2,
-    /// For each pixel.
+    /// How many samples each pixel has.
     pub samples: u32,
-    /// What one sample takes.
+    /// How long one sample takes.
     pub sample_time: Duration,
     /// Whether the path traced picture is the one on show.
     pub is_traced: bool,
@@ -49,9 +49,9 @@ struct Submitted {
     is_new_shot: bool,
 }
 
-/// A picture that is brought one frame further at a time.
+/// A live picture, refined a little in each frame.
 pub struct Progressive {
-    /// At the targets' size.
+    /// How long one sample takes at the targets' present size.
     sample_time: Duration,
     generation: u64,
     targets: Vec<RenderTarget>,
@@ -70,7 +70,7 @@ pub struct Progressive {
 }
 
 impl Progressive {
-    /// An empty one.
+    /// Makes an empty picture.
     pub fn new(renderer: &Renderer) -> Self {
         Self {
             sample_time: Duration::ZERO,
@@ -90,22 +90,22 @@ impl Progressive {
         }
     }
 
-    /// Call it when the shots have changed.
+    /// Starts the picture again. Call this when the shots have changed.
     pub fn restart(&mut self) {
         self.accumulated_for = None;
     }
 
-    /// Call it while the user works with other controls.
+    /// Holds back slow work for a moment. Call this while the user works with other controls.
     pub fn give_way(&mut self) {
         self.interrupted = Some(Instant::now());
     }
 
-    /// Counts the pictures begun, so that what was worked out from one can be kept until the next.
+    /// A count of the pictures begun, so that what was worked out from one picture can be cached until the next.
     pub fn generation(&self) -> u64 {
         self.generation
     }
 
-    /// None before the first frame.
+    /// How far the picture has been refined, or `None` before the first frame.
     pub fn progress(&self) -> Option<Progress> {
         let Film { size, samples, .. } = self.shown().first()?.film;
         Some(Progress { size, samples, sample_time: self.sample_time, is_traced: self.path_traced.shown().is_some() })
@@ -124,7 +124,7 @@ impl Progressive {
         self.changed.elapsed() >= PAUSE
     }
 
-    /// Draws one frame, and says whether there is more to do. The settings give the size, the samples and the
+    /// Draws one frame, and returns whether there is more to do. The settings give the size, the samples and the
     /// post-processing.
     pub fn draw(&mut self, shots: &Shots, camera: &Camera, settings: &Settings) -> Result<bool, Error> {
         public(Gpu, || self.draw_frame(shots, camera, settings))
@@ -205,7 +205,7 @@ impl Progressive {
         };
         let Some(&elapsed) = elapsed.get() else { return };
         self.sample_time = elapsed / samples;
-        // A driver may compile a shader at its first use, so that time says nothing.
+        // A new shot's first time is ignored, since a driver may compile a shader at its first use.
         match (is_new_shot, is_moving) {
             (false, true) => self.resolution.moved(downscale, self.sample_time),
             (false, false) => self.resolution.rested(downscale, self.sample_time),
@@ -213,7 +213,7 @@ impl Progressive {
         }
     }
 
-    /// What each pixel sees. In a browser the answer comes some frames later: with `None`, ask again.
+    /// Reads back what each pixel sees. `None` means ask again later: in a browser the answer takes some frames.
     pub fn picking<'a>(&'a mut self, shots: &'a Shots) -> Result<Option<Picking<'a>>, Error> {
         let Some(RenderTarget { film, .. }) = self.targets.first() else { return Ok(None) };
         if self.instance_ids.is_none() {
@@ -227,9 +227,9 @@ impl Progressive {
     }
 }
 
-/// What each pixel sees. A place runs from (0, 0) at the top left to (1, 1).
+/// The part that each pixel sees. A `place` in the picture runs from (0, 0) at the top left to (1, 1).
 pub struct Picking<'a> {
-    /// In pixels, which may be fewer than the window's.
+    /// The picture's size in pixels, which may be less than the window's.
     pub size: UVec2,
     ids: &'a [Option<usize>],
     instances: &'a [Instance],
@@ -241,17 +241,17 @@ impl Picking<'_> {
         self.instances.get(self.ids[(pixel.y * self.size.x + pixel.x) as usize]?)
     }
 
-    /// The part's number.
+    /// The number of the part that is seen at a place.
     pub fn part_at(&self, place: Vec2) -> Option<usize> {
         self.instance_at(place).map(|instance| instance.part)
     }
 
-    /// The stone's number, for [`super::RayCaster`].
+    /// The number of the stone that is seen at a place, for [`super::RayCaster`].
     pub fn stone_at(&self, place: Vec2) -> Option<usize> {
         self.instance_at(place)?.stone
     }
 
-    /// Row by row, whether each pixel sees a part.
+    /// Whether each pixel sees `part`, row by row.
     pub fn mask(&self, part: usize) -> Vec<bool> {
         self.ids
             .iter()

@@ -1,4 +1,4 @@
-//! What one live picture is drawn into.
+//! The render target of one live picture.
 
 use crate::{Shot, options::Developing};
 use gemcube_core::internal::ShotInternals;

@@ -9,7 +9,7 @@ const MAX_DOWNSCALE: u32 = 8;
 pub struct DynamicResolution {
     /// In motion, one pixel stands for this many in each direction.
     pub downscale: u32,
-    /// The part of a sample's time that fewer pixels do not save: mostly the vertices'.
+    /// The part of a sample's time that a lower resolution does not save: mostly vertex work.
     fixed_seconds: f32,
     /// The downscale and time of the last frame at rest, until a motion has been timed against it.
     still: Option<(f32, f32)>,
@@ -20,19 +20,20 @@ impl DynamicResolution {
         Self { downscale, fixed_seconds: 0.0, still: None }
     }
 
-    /// Takes the time of a frame in motion. The resolution goes up only with time to spare, or it would flicker.
+    /// Chooses the downscale from the time of a frame in motion. The resolution goes up only with time to spare, or it
+    /// would flicker.
     pub fn moved(&mut self, downscale: u32, time: Duration) {
         let (step, seconds) = (downscale as f32, time.as_secs_f32());
         self.still.take().into_iter().for_each(|still| self.compare((step, seconds), still));
         let fixed = self.fixed_seconds.min(0.95 * seconds);
-        // Where the vertices alone are too slow, a blur would buy next to nothing.
+        // Where vertex work alone is too slow, a still lower resolution would save next to no time.
         let for_pixels = (FRAME_SECONDS - fixed).max(fixed / 2.0);
         let needed = step * ((seconds - fixed) / for_pixels).sqrt();
         let next = if needed > step { needed.ceil() } else { (needed * 1.15).ceil().min(step) };
         self.downscale = (next as u32).clamp(1, MAX_DOWNSCALE);
     }
 
-    /// Takes the time of a frame at rest.
+    /// Records the time of a frame at rest.
     pub fn rested(&mut self, downscale: u32, time: Duration) {
         self.still = Some((downscale as f32, time.as_secs_f32()));
     }

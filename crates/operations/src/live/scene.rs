@@ -10,7 +10,7 @@ use gemcube_model::{Pose, options::Integrator};
 use gemcube_render::Instance;
 use std::sync::Arc;
 
-/// Gives a renderer the bakes of a scene. It may take long, so it runs off the window's thread.
+/// A function that gives a renderer the bakes of a scene. It may take long, so it runs off the window's thread.
 pub type BakeSupply = Arc<dyn Fn(&Renderer, &Scene) + Send + Sync>;
 
 /// A scene, with what is worked out once for all its shots.
@@ -21,12 +21,12 @@ pub struct LiveScene {
 }
 
 impl LiveScene {
-    /// Finds which way the scene stands, which is slow for a large one.
+    /// Wraps a scene and finds which way it stands, which is slow for a large scene.
     pub fn new(scene: Scene) -> Self {
         Self { pose: Pose::of(scene.model()), scene }
     }
 
-    /// Whether it has a hole for a finger.
+    /// Whether the piece has a hole for a finger.
     pub fn is_ring(&self) -> bool {
         self.pose.bore.is_some()
     }
@@ -55,20 +55,20 @@ impl LiveScene {
 
 /// A scene with its settings, ready to draw live.
 pub struct Shots {
-    /// What they show.
+    /// The scene that the shots show.
     pub live: Arc<LiveScene>,
     pub(super) settings: Settings,
-    /// The one that the settings ask for, and then that of the other tracer.
+    /// The shot with the settings' tracer, and then the shot with the other tracer, if there is one.
     pub(super) real_time: Vec<Shot>,
-    /// They take the others' place at rest, if the settings ask for that.
+    /// The shots that replace the real-time ones at rest. The list is empty unless surroundings are `traced`.
     pub(super) path_traced: Vec<Shot>,
-    /// By the numbers in the G-buffer.
+    /// The instances, indexed by their numbers in the G-buffer.
     pub(super) instances: Vec<Instance>,
     tracers: Vec<Tracer>,
 }
 
 impl Shots {
-    /// With an `other` tracer there are two pictures, for a wipe or a difference.
+    /// Prepares a scene's shots. With an `other` tracer there are two pictures, for a wipe or a difference.
     pub fn prepare(
         renderer: &Renderer,
         live: &Arc<LiveScene>,
@@ -91,12 +91,12 @@ impl Shots {
         Ok(Self { live: live.clone(), settings: settings.clone(), real_time, path_traced, instances, tracers })
     }
 
-    /// The scene that they show.
+    /// The scene that the shots show.
     pub fn scene(&self) -> &Scene {
         &self.live.scene
     }
 
-    /// How they are drawn, such as a shape that takes a slower tracer.
+    /// Notes on how the shots are drawn, such as that a shape takes a slower tracer.
     pub fn notes(&self) -> &[String] {
         self.real_time[0].notes()
     }
@@ -106,17 +106,17 @@ impl Shots {
         &self.tracers
     }
 
-    /// The first picture's tracer, as people call it.
+    /// The name, for people, of the tracer or tracers that draw the first picture.
     pub fn tracer_label(&self) -> String {
         self.tracers.iter().map(|tracer| tracer.label()).collect::<Vec<_>>().join(" and ")
     }
 
-    /// Whether it is only to be watched: it turns by itself, and has no parts to choose.
+    /// Whether the scene is an exhibit (the showpiece), which turns by itself and has no parts to choose.
     pub fn is_exhibit(&self) -> bool {
         self.real_time[0].drawing().look().integrator != Integrator::Physical
     }
 
-    /// How light is followed, in a few phrases for a status line.
+    /// Describes how light is traced, in a few phrases for a status line.
     pub fn description(&self) -> Vec<String> {
         let tracing = &self.real_time[0].drawing().look().tracing;
         if self.is_exhibit() {

@@ -1,4 +1,5 @@
-//! All tasks share one worker, and take turns where they wait. The studio's `worker.js` supplies `host`.
+//! The browser host. All tasks share one worker, and take turns at their `await`s. The studio's `worker.js` supplies
+//! `host`.
 
 use gemcube_operations::Error;
 use std::{
@@ -13,7 +14,7 @@ const LOOK_AGAIN: Duration = Duration::from_millis(15);
 #[wasm_bindgen(js_namespace = host)]
 extern "C" {
     fn pause(ms: u32) -> js_sys::Promise;
-    /// The page shows it until the worker has a free moment, since no frame can.
+    /// Has the page show what work is under way, since a busy worker can draw no frame to say so.
     pub fn announce(work: &str);
     fn download(name: &str, bytes: &[u8]);
     fn pick(extensions: &str);
@@ -27,7 +28,7 @@ impl Task {
         Self
     }
 
-    /// A task that fails ends them all.
+    /// Always false: in a browser, a task that panics ends the whole worker.
     pub fn is_finished(&self) -> bool {
         false
     }
@@ -56,7 +57,7 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     Ok(())
 }
 
-/// The files come as dropped ones do.
+/// Opens the page's file picker. The chosen files arrive as dropped files do, so `_answer` is never called.
 pub fn browse(_kind: &str, extensions: &[&str], _name: Option<&str>, _answer: impl FnOnce(Option<PathBuf>)) {
     pick(&extensions.join(" "));
 }

@@ -1,4 +1,4 @@
-//! Each task has a thread, and waits on it.
+//! The desktop host. Each task has a thread of its own, which blocks when the task waits.
 
 pub use super::recent::{files as recent_files, remember};
 pub use gemcube_operations::files::{check_writable, write as save};
@@ -28,10 +28,11 @@ pub async fn receive<T>(from: &Receiver<T>, patience: Duration) -> Result<T, Rec
     from.recv_timeout(patience)
 }
 
-/// The window goes on drawing, and says it in its status line.
+/// Does nothing: on a desktop the window goes on drawing, and its status line tells of the work.
 pub fn announce(_work: &str) {}
 
-/// With a name to offer, it is for saving. macOS wants a dialog started on the main thread, so only the waiting goes to another.
+/// Opens the system's file dialog: for saving if there is a `name` to offer, and else for opening. macOS wants a dialog
+/// started on the main thread, so only the waiting goes to another.
 pub fn browse(
     kind: &str,
     extensions: &[&str],

@@ -1,4 +1,4 @@
-//! What the viewer asks of the desktop or the browser: time to work in, and files.
+//! What the viewer needs from the desktop or the browser: background tasks, and files.
 
 #[cfg(target_arch = "wasm32")]
 mod browser;

@@ -16,18 +16,18 @@ fn place() -> Option<PathBuf> {
     Some(dirs::data_local_dir()?.join("gemcube/recent.json"))
 }
 
-/// The newest first.
+/// The saved list of recent files, the newest first.
 fn saved() -> Vec<PathBuf> {
     let read = || serde_json::from_slice::<Saved>(&std::fs::read(place()?).ok()?).ok();
     read().filter(|saved| saved.version == VERSION).map(|saved| saved.files).unwrap_or_default()
 }
 
-/// Those that are there now.
+/// The recent files that still exist.
 pub fn files() -> Vec<PathBuf> {
     saved().into_iter().filter(|path| path.is_file()).collect()
 }
 
-/// The list is a convenience, so a folder that cannot be written is no error.
+/// Puts a file first in the recent list. The list is a convenience, so a folder that cannot be written is no error.
 pub fn remember(input: &Path) {
     let (Some(place), Some(whole)) = (place(), std::path::absolute(input).ok().filter(|path| path.is_file())) else {
         return;

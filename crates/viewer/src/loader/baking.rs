@@ -21,13 +21,13 @@ const QUICK_BAKE: Duration = Duration::from_millis(200);
 pub struct OpenScene {
     pub live: Arc<LiveScene>,
     renderer: Renderer,
-    /// It hears when the baking ends.
+    /// Receives a message when the baking ends, and is `None` after that.
     baked: Option<Receiver<()>>,
 }
 
 impl OpenScene {
     pub async fn new(renderer: &Renderer, scene: Scene, baking: &BakeSupply) -> Self {
-        // A dragged slider makes scenes faster than they bake. They queue, and one that is gone is skipped.
+        // A dragged slider makes scenes faster than they bake. Bakes queue on this lock, and skip a dropped scene.
         static TURN: Mutex<()> = Mutex::new(());
         let live = Arc::new(LiveScene::new(scene));
         let (wanted, (sender, baked)) = (Arc::downgrade(&live), mpsc::channel());
@@ -47,7 +47,7 @@ impl OpenScene {
         self.baked.is_some()
     }
 
-    /// Whether the baking has just ended.
+    /// Waits up to `patience` for the baking, and returns whether it has just ended.
     pub async fn wait_for_bakes(&mut self, patience: Duration) -> bool {
         let Some(baked) = &self.baked else { return false };
         let has_ended = host::receive(baked, patience).await != Err(RecvTimeoutError::Timeout);

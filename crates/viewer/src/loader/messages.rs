@@ -19,7 +19,7 @@ pub struct Job {
     pub settings: Settings,
     /// The second tracer of a wipe or a difference.
     pub other: Option<Tracer>,
-    /// The part whose bake is on show, or else the largest stone's.
+    /// `Some` while a bake is on show. The inner value is the bake's part, or `None` for the largest stone.
     pub unfolded: Option<Option<usize>>,
 }
 
@@ -34,7 +34,7 @@ impl Job {
     }
 }
 
-/// Of the settings, only what a scene and a shot are made from counts. The window applies the rest by itself.
+/// Jobs compare only the settings that a scene and a shot are made from. The window applies the rest by itself.
 impl PartialEq for Job {
     fn eq(&self, other: &Self) -> bool {
         (&self.input, self.other, self.unfolded) == (&other.input, other.other, other.unfolded)
@@ -42,11 +42,11 @@ impl PartialEq for Job {
     }
 }
 
-/// A job, ready to draw. A second follows one that is still `baking`.
+/// A job, ready to draw. If `baking` is set, a second `Prepared` follows when the bakes arrive.
 pub struct Prepared {
     pub job: Job,
     pub shots: Shots,
-    /// On the scene. The shots have their own.
+    /// Notes on the scene. The shots have their own notes.
     pub notes: Vec<String>,
     pub bake: Option<(String, Arc<Bake>)>,
     pub baking: bool,
@@ -60,17 +60,17 @@ pub enum Request {
         path: PathBuf,
         settings: Settings,
     },
-    /// Of this part's stone, or else the largest.
+    /// Saves the bake of this part's stone, or else of the largest.
     SaveBake(PathBuf, Option<usize>),
 }
 
 pub enum Report {
     Ready(Box<Prepared>),
-    /// The scene stays as it was.
+    /// The job has failed, and the scene stays as it was.
     Refused(Box<Job>, anyhow::Error),
     Failed(anyhow::Error),
     Measured(Option<Facts>),
-    /// The share of a picture that is done.
+    /// The fraction done of a picture that is being saved.
     Saving(f32),
     Saved(anyhow::Result<PathBuf>),
     /// The answer of the system's file dialog.

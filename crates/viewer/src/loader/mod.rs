@@ -34,18 +34,18 @@ pub enum News {
     Browsed(Option<PathBuf>),
 }
 
-/// What is new, beside the shots.
+/// What has changed along with a new set of shots.
 #[derive(Clone, Copy)]
 pub struct Changes {
     pub input: bool,
     pub scene: bool,
 }
 
-/// The window's end of the thread.
+/// The window's end of the loader's thread.
 pub struct Loader {
     pub shown: Option<Prepared>,
     pub facts: Option<Facts>,
-    /// The share that is done of the picture being saved.
+    /// The fraction done of the file being saved, if there is one.
     pub saving: Option<f32>,
     pub reporter: Reporter,
     requests: Sender<Request>,
@@ -53,7 +53,7 @@ pub struct Loader {
     thread: Task,
     asked: Option<Job>,
     measured_part: Option<usize>,
-    /// What was last on screen, to go back to when a job is refused.
+    /// The choices that were last on screen, to go back to when a job is refused.
     fallback: Option<Choices>,
 }
 
@@ -72,7 +72,7 @@ impl Loader {
         Self { shown, facts, saving, reporter, requests, reports, thread, asked, measured_part, fallback }
     }
 
-    /// Asks for what the choices need, unless it has been asked for. Returns whether that is on screen.
+    /// Requests the job that the choices need, unless it has been requested. Returns whether that job is on screen.
     pub fn follow(&mut self, choices: &Choices) -> bool {
         if std::mem::replace(&mut self.measured_part, choices.part) != choices.part {
             _ = self.requests.send(Request::Measure(choices.part));
@@ -88,7 +88,7 @@ impl Loader {
         false
     }
 
-    /// Takes in the thread's reports, up to the next that is news. A refusal puts the choices back.
+    /// Takes in the thread's reports, and returns at the first that is `News`. A refused job puts the choices back.
     pub fn hear(&mut self, choices: &mut Choices) -> Result<Option<News>> {
         ensure!(!self.thread.is_finished(), "the thread that loads scenes has stopped");
         while let Ok(report) = self.reports.try_recv() {
@@ -116,7 +116,7 @@ impl Loader {
         let Some(fallback) = self.fallback.clone().filter(|_| Some(refused) == self.asked.as_ref()) else { return };
         (choices.input, choices.settings, choices.show) = (fallback.input, fallback.settings, fallback.show);
         choices.other = self.shown.as_ref().and_then(|shown| shown.job.other).unwrap_or(choices.other);
-        // A job between the fallback and the refused one may have been done.
+        // A job between the fallback and the refused one may be on screen. If so, the fallback is requested again.
         self.asked = Some(Job::of(choices)).filter(|job| self.shown.as_ref().is_some_and(|shown| shown.job == *job));
     }
 
@@ -150,7 +150,7 @@ impl Loader {
         changes
     }
 
-    /// Starts on a picture of what is chosen.
+    /// Starts saving a picture of the present choices.
     pub fn save(&mut self, choices: &Choices, path: PathBuf, size: Size) -> Result<()> {
         let mut settings = choices.settings.clone();
         settings.sampling.size = size;

@@ -22,7 +22,7 @@ use std::{
 };
 use web_time::Instant;
 
-/// With work of its own waiting, it listens for jobs this long.
+/// How long the worker listens for jobs while it has work of its own waiting.
 const LULL: Duration = Duration::from_millis(30);
 const LOOK_AT_FILES: Duration = Duration::from_millis(300);
 
@@ -160,7 +160,7 @@ impl Worker {
         Ok(())
     }
 
-    /// A large picture takes long, so it gets a thread of its own.
+    /// Saves a picture in a task of its own, since a large picture takes long.
     fn save(&self, path: PathBuf, settings: Settings) {
         let live = self.done.as_ref().map(|(_, open)| open.live.clone()).context("there is no scene to draw yet");
         let (renderer, reporter) = (self.renderer.clone(), self.reporter.clone());

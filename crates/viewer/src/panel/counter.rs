@@ -20,7 +20,7 @@ use strum::VariantArray;
 /// These looks demonstrate the method, and are not for customers.
 const TECHNICAL_LOOKS: [&str; 2] = ["classic", "pleochroic"];
 
-/// Which parts a swatch is for, while none is selected. `None` is all of them.
+/// The group of parts that the gem and the metal swatches apply to while no part is selected. `None` is all parts.
 #[derive(Default)]
 pub struct Counter {
     stones: Option<&'static str>,
@@ -99,7 +99,7 @@ fn scope(selected: Option<usize>, group: Option<&'static str>) -> Scope {
     selected.map(Scope::Part).or(group.map(Scope::Group)).unwrap_or(Scope::All)
 }
 
-/// What is chosen now, and the parts that the swatches below can be for.
+/// Shows the name of the present gem or metal, and the groups of parts that the swatches below can apply to.
 fn heading(ui: &mut Ui, name: &str, is_selected: bool, target: &mut Option<&'static str>, parts: &[&'static str]) {
     let title = egui::Label::new(egui::RichText::new(row::as_title(name)).strong()).truncate();
     let sides = egui::Sides::new().shrink_left().height(ui.spacing().interact_size.y);
@@ -118,7 +118,8 @@ fn heading(ui: &mut Ui, name: &str, is_selected: bool, target: &mut Option<&'sta
     );
 }
 
-/// It changes the selected stone, or the centre. Only a built-in cut that lies alone gives way to the new one.
+/// The row that changes the cut of the selected stone, or of the centre. If the input is a lone built-in cut, the new
+/// cut replaces the input itself.
 pub fn cut_row(ui: &mut Ui, choices: &mut Choices, scene: &Scene) {
     let is_built_in = !files::is_file(&choices.input) && parts::count(scene) == 1;
     let stone = choices.part.filter(|&part| parts::stones(scene).any(|stone| stone == part));
@@ -151,7 +152,7 @@ fn views(ui: &mut Ui, choices: &mut Choices) {
     }
 }
 
-/// A look is the light and the finish. The jewel stays as the user has made it.
+/// The buttons for looks. A look changes the light and the finish, and the jewel stays as the user has made it.
 pub fn looks(ui: &mut Ui, choices: &mut Choices, is_offered: impl Fn(&str) -> bool) {
     let offered = live::looks(&choices.settings).filter(|look| is_offered(look.name));
     if let Some(look) = row::buttons(ui, offered.map(|look| (look.name.into(), look.is_in_use, look.settings))) {

@@ -1,4 +1,4 @@
-//! The settings as the panel sees them. Each row is made from what its field says of itself.
+//! The settings as the panel sees them. Each row is made from its setting's description.
 
 use anyhow::Result;
 use gemcube_operations::{
@@ -9,7 +9,7 @@ use serde_json::Value;
 
 pub struct Field {
     pub section: Section,
-    /// In a preset, and its flag.
+    /// The setting's name in a preset, which is also its flag.
     pub key: String,
     pub label: String,
     pub help: &'static str,
@@ -20,7 +20,7 @@ pub struct Field {
 #[derive(Debug)]
 pub enum Control {
     Switch,
-    /// Each name, and what to say of it.
+    /// A list to choose from: each entry's name and description.
     Choice(Vec<(String, String)>),
     Slider(Slider),
     Colour,
@@ -28,7 +28,7 @@ pub enum Control {
     Text,
 }
 
-/// One for each setting, in the order of the flags.
+/// One field for each setting, in the order of the flags.
 pub fn all() -> Vec<Field> {
     let field = |setting: &Setting| Field {
         section: setting.section,
@@ -55,12 +55,12 @@ fn control(setting: &Setting) -> Control {
     }
 }
 
-/// Each setting's, by its key.
+/// Each setting's value, by its key.
 pub fn values(settings: &Settings) -> Value {
     settings.values().into()
 }
 
-/// As it would be typed after its flag.
+/// A value as it would be typed after its flag.
 pub fn text(value: &Value) -> String {
     match value {
         Value::Null => String::new(),

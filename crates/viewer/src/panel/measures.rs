@@ -14,7 +14,7 @@ use gemcube_operations::{
 const ABOUT_SHARES: &str = "Where the stone's light comes from, face up: overhead, from 45° to 75°, lower, or \
     nowhere. L shows the map";
 
-/// It keeps its height while there are no facts, so that the rows below stay under the cursor.
+/// The Light Return bar. It keeps its height while there are no facts, so that the rows below stay under the cursor.
 pub fn light_return(ui: &mut Ui, facts: Option<&Facts>) {
     let (bar, response) = ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::HOVER);
     response.on_hover_text(ABOUT_SHARES);
@@ -32,7 +32,7 @@ pub fn light_return(ui: &mut Ui, facts: Option<&Facts>) {
     }
 }
 
-/// The stone's weight, which can be changed, its size, and the piece's.
+/// The rows for the stone's weight, which can be changed, the stone's size, and the whole piece's weight and size.
 pub fn weight_row(
     ui: &mut Ui,
     settings: &mut Settings,

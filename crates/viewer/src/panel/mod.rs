@@ -26,7 +26,7 @@ use gemcube_operations::{
 use row::{CONTROL_WIDTH, buttons, choose, labelled};
 use strum::VariantArray;
 
-/// In points.
+/// The panel's width, in points.
 const WIDTH: f32 = 312.0;
 #[cfg(not(target_arch = "wasm32"))]
 pub const AROUND_PICTURE: egui::Vec2 = egui::vec2(WIDTH, status::HEIGHT);
@@ -72,7 +72,7 @@ impl Panel {
         Self { is_open: true, search: String::new(), shows_all: false, counter: Default::default(), fields }
     }
 
-    /// Returns what its buttons ask for.
+    /// Draws the panel, and returns the action of any button that was clicked.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -86,7 +86,8 @@ impl Panel {
         }
         let panel = egui::Panel::right("panel").exact_size(WIDTH).resizable(false).show_separator_line(false);
         let shown = panel.frame(egui::Frame::new().fill(ui.visuals().panel_fill).inner_margin(8)).show(ui, |ui| {
-            // What does not fit a child is cut off, where it would otherwise widen the panel and move the picture.
+            // Draw in a child `Ui`, which cuts off what does not fit. Otherwise the panel would widen and move the
+            // picture.
             ui.take_available_space();
             let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.max_rect()));
             let files = ui.horizontal(|ui| {
@@ -165,7 +166,7 @@ impl Panel {
             let header =
                 CollapsingHeader::new(egui::RichText::new(section.to_string()).strong()).id_salt(section.key());
             header.default_open(FIRST_SECTIONS.contains(&(section, true))).show_unindented(ui, |ui| {
-                // The lists of parts are mostly filled by clicking, so an empty one is left to the search.
+                // The lists of parts are mostly filled by clicking, so an empty list shows only in a search.
                 let is_empty = |field: &&Field| values[&field.key].as_array().is_some_and(Vec::is_empty);
                 fields.iter().filter(|field| !is_empty(field)).for_each(|field| row(ui, field));
             });
@@ -173,7 +174,7 @@ impl Panel {
     }
 }
 
-/// The selected part, the cut, and how the subject is shown.
+/// The rows above the settings: the selected part, the cut, and how the subject is shown.
 fn overview(ui: &mut Ui, choices: &mut Choices, shown: Option<&Prepared>, facts: Option<&Facts>) {
     let scene = shown.map(|shown| shown.shots.scene());
     if let (Some(scene), Some(part)) = (scene, choices.part) {
@@ -236,7 +237,7 @@ fn notes(ui: &mut Ui, loader: &Loader) {
     }
 }
 
-/// A row for a choice that is the window's own, and no setting.
+/// A row for a choice that belongs to the window, and is not a setting.
 fn pick<T: Copy + ToString>(ui: &mut Ui, label: &str, help: &str, value: &mut T, options: &[T]) {
     let names = options.iter().map(|option| (option.to_string(), String::new()));
     let chosen = labelled(ui, label, help, |ui| choose(ui, &value.to_string(), CONTROL_WIDTH, names));

@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, part: usize, settings: &mut Settings) {
     role.into_iter().for_each(|role| assign(settings, scene, part, role));
 }
 
-/// A row that offers these materials, or none. It returns the one that the user has just picked.
+/// A row that offers these materials, or none. Returns what the user has just picked, if anything.
 fn material<T: Item>(
     ui: &mut Ui,
     [label, help]: [&str; 2],

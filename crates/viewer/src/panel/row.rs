@@ -24,7 +24,7 @@ pub fn labelled<R>(ui: &mut Ui, label: &str, help: &str, control: impl FnOnce(&m
     row.inner
 }
 
-/// A row of them, each with its label and whether it is on. Returns the meaning of the one that is clicked.
+/// A row of buttons, each with its label, whether it is on, and a value. Returns the clicked button's value.
 pub fn buttons<T>(ui: &mut Ui, buttons: impl IntoIterator<Item = (String, bool, T)>) -> Option<T> {
     let row = ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
@@ -36,13 +36,13 @@ pub fn buttons<T>(ui: &mut Ui, buttons: impl IntoIterator<Item = (String, bool, 
     row.inner
 }
 
-/// `Rose gold`, from `rose-gold`.
+/// Turns a name into a title: `rose-gold` into `Rose gold`.
 pub fn as_title(name: &str) -> String {
     let mut letters = name.chars().map(|letter| if letter == '-' { ' ' } else { letter });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// `own` is the number in force while the setting is unset.
+/// Draws a setting's row, and returns any edit. `own` is the number in force while the setting is unset.
 pub fn show(ui: &mut Ui, field: &Field, value: &Value, own: Option<f64>) -> Option<Edit> {
     labelled(ui, &field.label, &format!("{}\n--{}", field.help, field.key), |ui| {
         let now = text(value);
@@ -70,7 +70,7 @@ pub fn show(ui: &mut Ui, field: &Field, value: &Value, own: Option<f64>) -> Opti
     })
 }
 
-/// An empty name stands for no choice.
+/// A drop-down list, which returns the name that has just been picked. An empty name stands for no choice.
 pub fn choose(
     ui: &mut Ui,
     now: &str,
@@ -139,7 +139,7 @@ fn list(ui: &mut Ui, items: &[Value]) -> Option<Edit> {
     (edited != items).then(|| Edit::Value(edited.into()))
 }
 
-/// Gives the text once the user has changed it and left the field.
+/// A text field, which returns its text once the user has changed it and left the field.
 fn entry(ui: &mut Ui, now: &str, hint: &'static str, width: f32) -> Option<String> {
     let id = ui.make_persistent_id("entry");
     let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| now.into());

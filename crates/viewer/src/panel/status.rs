@@ -1,13 +1,13 @@
-//! The line under the picture: what draws it, and how fast.
+//! The status line under the picture: which tracer draws the picture, and how fast.
 
 use crate::{actions::Action, choices::Choices, loader::Loader};
 use egui::{Align, Layout, Ui};
 use gemcube_operations::live::Progress;
 
-/// In points.
+/// The status line's height, in points.
 pub const HEIGHT: f32 = 24.0;
 
-/// Returns what its buttons ask for.
+/// Draws the status line, and returns the action of any button that was clicked.
 pub fn status_bar(ui: &mut Ui, choices: &Choices, loader: &Loader, progress: Option<Progress>) -> Option<Action> {
     let frame = egui::Frame::new().fill(ui.visuals().extreme_bg_color).inner_margin(egui::Margin::symmetric(8, 0));
     let bar = egui::Panel::bottom("status").exact_size(HEIGHT).resizable(false).show_separator_line(false);

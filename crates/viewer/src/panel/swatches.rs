@@ -5,14 +5,14 @@ use gemcube_operations::{Gem, Metal, options::Srgb};
 use glam::Vec3;
 use std::f32::consts::TAU;
 
-/// Ten fit in a row.
+/// A swatch's side, in points. Ten swatches fit in a row.
 const SIDE: f32 = 28.0;
 
 pub trait Swatch: Copy + PartialEq {
     fn shape(&self, rect: Rect) -> Mesh;
 }
 
-/// Returns the one that is clicked.
+/// Draws a grid of swatches, and returns the value of the one that is clicked.
 pub fn grid<T: Swatch>(ui: &mut Ui, offered: &[(String, T)], now: Option<T>) -> Option<T> {
     let mut clicked = None;
     ui.horizontal_wrapped(|ui| {
@@ -39,7 +39,7 @@ fn ink(light: Vec3) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-/// Rings of quadrilaterals. `light` is asked for a place in the unit disc, and for a number that is each cell's own.
+/// A disc made of rings of quadrilaterals. `light` gives the colour, from a place in the unit disc and a cell's number.
 fn disc(rect: Rect, radii: &[f32], steps: u32, light: impl Fn(Vec2, u32) -> Vec3) -> Mesh {
     let mut mesh = Mesh::default();
     for ((&[inner, outer], ring), step) in
@@ -68,7 +68,7 @@ impl Swatch for Gem {
                 colour * (0.7 - 0.3 * place.y) + 0.8 * (-14.0 * (place + vec2(0.3, 0.35)).length_sq()).exp()
             });
         }
-        // Each facet's light has a path of its own length.
+        // Vary the absorption from facet to facet, as if each one's light had a path of its own length.
         let facet = |cell: u32| {
             colour.powf([0.55, 1.2, 0.8, 1.5, 0.65][cell as usize % 5])
                 * [1.0, 0.45, 0.8, 0.6, 0.3, 0.9, 0.7][cell as usize % 7]

@@ -1,4 +1,4 @@
-//! The picture's part of the window: the mouse on it, and what is drawn over it.
+//! The picture's part of the window: its mouse input, and what is drawn over the picture.
 
 mod caption;
 mod ray;
@@ -23,7 +23,7 @@ use selection::Outline;
 use unfolded::Unfolded;
 
 const ZOOM_PER_POINT: f32 = 0.003;
-/// After a rest or a stall, a motion goes on from where it was.
+/// The cap on one frame's time step, so that after a rest or a stall a motion goes on from where it was.
 const LONGEST_STEP_SECONDS: f32 = 0.25;
 const GRIP_POINTS: f32 = 9.0;
 const CHEQUER_POINTS: f32 = 10.0;
@@ -37,7 +37,7 @@ pub struct Viewport {
     unfolded: Unfolded,
     /// Where the wipe stands, as a share of the width.
     wipe: f32,
-    /// It waits until what it hit has been read back.
+    /// A click that is waiting for the part under it to be read back from the GPU.
     click: Option<egui::Pos2>,
 }
 
@@ -48,7 +48,7 @@ impl Viewport {
         Self { orbit, progressive, blit, outline, ray, unfolded, wipe: 0.5, click: None }
     }
 
-    /// Call it when there are new shots.
+    /// Starts the picture again. Call this when there are new shots.
     pub fn restart(&mut self, changes: Changes) {
         if changes.input {
             self.orbit = Orbit::default();
@@ -68,7 +68,8 @@ impl Viewport {
         self.progressive.progress()
     }
 
-    /// Returns its place. It `holds_still` under a prompt, so that what is saved is what was seen.
+    /// Draws the viewport, and returns its rectangle. The camera `holds_still` under a prompt, so that what is saved is
+    /// what was seen.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -142,7 +143,7 @@ impl Viewport {
         Ok(())
     }
 
-    /// Moves the camera by the mouse and by itself, and returns the one to draw with.
+    /// Moves the camera by the mouse and by any spin, and returns the camera to draw with.
     fn steer(&mut self, response: &Response, choices: &mut Choices, shown: &Prepared, holds_still: bool) -> Camera {
         let seconds = f64::from(response.ctx.input(|input| input.stable_dt).min(LONGEST_STEP_SECONDS));
         let (rect, has_moved) = (response.rect, response.ctx.input(|input| input.pointer.delta() != egui::Vec2::ZERO));

@@ -9,11 +9,11 @@ use gemcube_operations::{
 };
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-/// How far the rays outside the stone are drawn, in its radii.
+/// How far the rays outside the stone are drawn, in radii of the stone.
 const OUTSIDE: f32 = 0.7;
 const LEAVING: Color32 = Color32::from_rgb(90, 220, 255);
 
-/// Between the world and the window.
+/// The mapping between the world and the window.
 pub struct Projection {
     pub camera: Camera,
     pub rect: Rect,
@@ -26,7 +26,7 @@ impl Projection {
         self.camera.half_frame(self.rect.aspect_ratio().into()) * DVec2::new(depth, -depth)
     }
 
-    /// Its origin and unit direction.
+    /// The origin and unit direction of the ray through a place in the window.
     pub fn ray(&self, place: Pos2) -> [DVec3; 2] {
         let across = (place - self.rect.center()) / self.rect.size() * 2.0;
         let at = |depth: f64| (DVec2::new(across.x.into(), across.y.into()) * self.half_frame(depth)).extend(-depth);
@@ -72,7 +72,7 @@ fn describe((bounce, hit): (usize, &Hit)) -> String {
     }
 }
 
-/// A line is as wide as its light is strong.
+/// Draws a ray's path. The more light a segment carries, the wider its line.
 fn draw(painter: &egui::Painter, hits: &[Hit], arriving: Vec3, place: impl Fn(Vec3) -> Option<Pos2>) {
     let entering = hits.first().map(|entry| (entry.point - arriving * OUTSIDE, entry.point, Color32::WHITE, 1.0));
     let leaving = hits

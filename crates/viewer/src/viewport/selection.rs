@@ -5,18 +5,18 @@ use anyhow::Result;
 use egui::{Color32, ColorImage, Rect, TextureHandle, TextureOptions, pos2};
 use gemcube_operations::live::Progressive;
 
-/// No metal has this colour.
+/// The outline's colour, which no metal has.
 const OUTLINE: Color32 = Color32::from_rgb(0, 200, 255);
 
 #[derive(Default)]
 pub struct Outline {
-    /// With the part and the picture's generation that it was made for.
+    /// The outline's texture, with the part and the picture's generation that it was made for.
     texture: Option<((usize, u64), TextureHandle)>,
 }
 
 impl Outline {
-    /// The outline lies outside the part, so its colour can be judged. It is read back from the film,
-    /// and so waits for a rest.
+    /// Paints the outline outside the part, so that the part's colour can be judged. The part's mask is read back from
+    /// the film, so the outline waits until the camera rests.
     pub fn paint(
         &mut self,
         painter: &egui::Painter,

@@ -53,7 +53,7 @@ impl Unfolded {
     }
 }
 
-/// The preview's halves: normals, then distances.
+/// The two halves of the bake's preview, as textures: normals, then distances.
 fn textures(context: &egui::Context, bake: &Bake) -> [TextureHandle; 2] {
     let both = live::unfolded(bake);
     let (width, height) = (both.width() / 2, both.height());

@@ -20,14 +20,14 @@ pub fn explain_loss(outcome: Result<(), EventLoopError>) -> Result<()> {
     outcome.map_err(|error| anyhow!("the display went away: {}", cause(&error)))
 }
 
-/// Without the place in winit's source that its errors start with.
+/// A winit error's text, without the source location that it starts with.
 pub fn cause(error: &impl std::fmt::Display) -> String {
     let text = error.to_string();
     let located = text.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
     located.map_or(text.as_str(), |(_, cause)| cause).trim_end_matches('.').into()
 }
 
-/// winit reports the other X libraries when they are missing, but panics over these.
+/// Checks for the xkbcommon libraries. winit reports other missing X libraries, but panics over these.
 #[cfg(all(unix, not(target_vendor = "apple")))]
 fn require_keyboard_libraries() -> Result<()> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());

@@ -6,12 +6,12 @@ use egui::epaint::{
 };
 use std::collections::HashSet;
 
-/// Those that have been looked for.
+/// The non-ASCII letters for which a font has already been looked for.
 #[derive(Default)]
 pub struct Letters(HashSet<char>);
 
 impl Letters {
-    /// After a frame. Returns whether it should be drawn again.
+    /// Adds fonts for any new letters in a frame's shapes, and returns whether the frame should be drawn again.
     pub fn cover(&mut self, context: &egui::Context, shapes: &[ClippedShape]) -> bool {
         let texts = shapes
             .iter()

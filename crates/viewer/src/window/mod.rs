@@ -29,7 +29,7 @@ pub struct Window {
 }
 
 impl Window {
-    /// With room for a picture of this many pixels, and for so many points `around` it.
+    /// Opens a window with room for a `picture` of this many pixels, plus the points `around` the picture.
     pub fn open(
         events: &ActiveEventLoop,
         picture: Option<UVec2>,

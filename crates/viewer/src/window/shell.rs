@@ -87,7 +87,7 @@ impl ApplicationHandler for Shell {
         events.set_control_flow(self.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
-    /// A surface must go before the connection to its display does.
+    /// Drops the window here, since a surface must go before the connection to its display does.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some((app, window)) = self.open.take() {
             drop(window);
