@@ -56,7 +56,7 @@ impl Settings {
         public(BadValue, || {
             let value = serde_json::to_value(value)?;
             let refused = |cause: String| anyhow!("cannot set `{flag}`: {cause}");
-            if flag == "quality" {
+            if gemcube_model::names::is_same("quality", flag) {
                 return Ok(self.with_quality(Quality::from_json(&value).map_err(refused)?));
             }
             let known = Setting::named(flag).with_context(|| format!("there is no setting called `{flag}`"))?;
