@@ -82,7 +82,7 @@ fn analyze_writes_its_map_curves_sweep_and_report_with_names_as_text() {
 }
 
 #[test]
-fn faults_are_named_and_nothing_is_written() {
+fn errors_are_named_and_nothing_is_written() {
     let dir = dir();
     dir.write("open.asc", "g 96 0\na 90 1 0 32 64\na 0 1 0\n");
     dir.write("many.asc", format!("g 9000 0\n{}", "a 45 1 1 2 3 4 5 6 7 8 9 10\n".repeat(401)));
@@ -93,7 +93,7 @@ fn faults_are_named_and_nothing_is_written() {
     dir.run("analyze round --table 99").assert_refused(2, &["--table 99"]);
     dir.run("analyze round --carat 0").assert_refused(2, &["--carat 0"]);
     dir.run("analyze round --curves x.png --report x.png").assert_refused(2, &["x.png", "twice"]);
-    dir.run("export pinwheel.ASC -o pinwheel.ASC").assert_refused(2, &["overwritten"]);
+    dir.run("export pinwheel.ASC -o pinwheel.ASC").assert_refused(1, &["overwritten"]);
     assert_eq!(dir.names_in("."), ["many.asc", "open.asc", "pinwheel.ASC"]);
 }
 
