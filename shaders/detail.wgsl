@@ -23,26 +23,28 @@ struct Detailed {
     roughness: f32,
 }
 
-@group(0) @binding(2) var normal_texels: texture_2d<f32>;
-@group(0) @binding(3) var finish_texels: texture_2d<f32>;
-@group(0) @binding(4) var occlusion_texels: texture_2d<f32>;
-@group(0) @binding(5) var<uniform> detail: Detail;
+// The maps' texels at a point, and the directions in which u and v grow there, of any length.
+struct Maps {
+    normal: vec3f,
+    // Roughness in green, and metalness in blue.
+    finish: vec3f,
+    occlusion: f32,
+    u_gradient: vec3f,
+    v_gradient: vec3f,
+}
 
 const CHANNEL_NM = vec3f(610.0, 545.0, 455.0);
 
-fn detailed(base: vec3f, normal: vec3f, eye: vec3f, point: vec3f, uv: vec2f, pixel: vec2f) -> Detailed {
-    // The tangent frame, from screen-space derivatives (Schüler). A normal map's +Y is toward smaller v.
-    let across = cross(dpdy(point), normal);
-    let down = cross(normal, dpdx(point));
-    let side = sign(dot(dpdx(point), across));
-    let tangent = unit_or_zero(side * (across * dpdx(uv).x + down * dpdy(uv).x));
-    let bitangent = -unit_or_zero(side * (across * dpdx(uv).y + down * dpdy(uv).y));
-
-    let bump = 2.0 * textureSample(normal_texels, colour_sampler, uv).xyz - 1.0;
-    let finish = textureSample(finish_texels, colour_sampler, uv);
-    let ambient_occlusion = mix(1.0, textureSample(occlusion_texels, colour_sampler, uv).r, detail.occlusion);
+// `u` are two uniform random numbers.
+fn detailed(detail: Detail, maps: Maps, base: vec3f, normal: vec3f, eye: vec3f, u: vec2f) -> Detailed {
+    // A normal map's +Y is toward smaller v.
+    let tangent = unit_or_zero(maps.u_gradient);
+    let bitangent = -unit_or_zero(maps.v_gradient);
+    let bump = 2.0 * maps.normal - 1.0;
+    let finish = maps.finish;
+    let ambient_occlusion = mix(1.0, maps.occlusion, detail.occlusion);
     let anisotropy_direction = cos(detail.grain_radians) * tangent + sin(detail.grain_radians) * bitangent;
-    let streak = detail.anisotropy * (pcg3d(vec3f(pixel, f32(view.sample))).x - 0.5) * anisotropy_direction;
+    let streak = detail.anisotropy * (u.x - 0.5) * anisotropy_direction;
     let bumped = max(bump.z, 0.05) * normal + detail.normal_scale * (bump.x * tangent + bump.y * bitangent) + streak;
     let metallic = detail.metallic * finish.b;
 
@@ -51,7 +53,7 @@ fn detailed(base: vec3f, normal: vec3f, eye: vec3f, point: vec3f, uv: vec2f, pix
     let film = mix(vec3f(1.0), 0.6 - 0.4 * cos(12.566371 * detail.film_ior * detail.film_nm * cos_in_film / CHANNEL_NM), detail.iridescence);
     // On a dielectric, a thin film reflects like a tinted clear coat.
     let coated = max(detail.coat, 2.0 * detail.iridescence * (1.0 - metallic));
-    if pixel_random(pixel, 1u) < coated * (0.04 + 0.96 * pow(1.0 - facing, 5.0)) {
+    if u.y < coated * (0.04 + 0.96 * pow(1.0 - facing, 5.0)) {
         return Detailed(select(film, vec3f(1.0), detail.coat > 0.0) * ambient_occlusion, normal, 1.0, detail.coat_roughness);
     }
     return Detailed(base * ambient_occlusion * mix(vec3f(1.0), film, metallic), bumped, metallic, detail.roughness * finish.g);

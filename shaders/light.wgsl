@@ -1,13 +1,14 @@
 // The light loop: the integrator inside a stone, which every tracer shares. At each facet the throughput is split by
-// the Fresnel term and never sampled, so there is no noise. All vectors are in the stone's unit space: centred, radius
-// 1.
+// the Fresnel term, so there is no noise. All vectors are in the stone's unit space: centred, radius 1.
 //
 // This file declares no bindings. Its host, the shader that includes it, supplies
 //   fn next_hit(origin: vec3f, direction: vec3f) -> Hit
 //   fn environment(direction: vec3f) -> vec3f            for a direction of any length
 //   fn to_environment(direction: vec3f) -> vec3f         a linear map to the space that `environment` takes
 //   fn exit_radiance(exit: Exit, room: vec3f) -> vec3f   the radiance at an exit, given the unoccluded environment's
-//   fn is_path_done() -> bool                            whether the host wants no more exits
+//   fn reflected_share(reflectance: f32, throughput: f32, is_tail: bool) -> f32
+//                                                        the reflectance to split by it, or 0 or 1 to pick one side
+//   fn tail_bounces() -> i32                             the most hits of the tail, which follows `Optics::bounces`
 // the constants EXIT_FIRE, CHANNEL_PATHS, BOTH_RAYS and COLOURLESS, and what `effects.wgsl` asks for.
 
 // A path ends when its throughput is below this in every channel.
@@ -91,7 +92,7 @@ fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, c
     var ior = optics.ior.g;
     let cos_air = clamp(-dot(incoming, normal), 1e-4, 1.0);
     let cos_stone = cos_inside(cos_air, ior);
-    let reflected = fresnel(cos_air / ior, cos_stone, ior);
+    let reflected = reflected_share(fresnel(cos_air / ior, cos_stone, ior), 1.0, false);
     let mirrored = incoming + 2.0 * cos_air * normal;
     var radiance = channels * reflected * exit_radiance(Exit(entry, mirrored, normal, reflected, channels), light_from(mirrored));
     // The RGB throughput is `throughput * transmittance`. In a colourless stone only the scalar changes.
@@ -107,7 +108,8 @@ fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, c
         wave = refract_wave(incoming, normal, optics);
     }
     var emissive_path = EMISSIVE_PATH;
-    for (var bounce = 0; bounce < optics.bounces && !is_path_done(); bounce++) {
+    for (var bounce = 0; bounce < optics.bounces + tail_bounces(); bounce++) {
+        let is_tail = tail_bounces() > 0 && bounce >= optics.bounces;
         if BIREFRINGENCE {
             direction = normalize(ray_direction_of(wave, optics));
         }
@@ -136,9 +138,10 @@ fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, c
             wave = refract_wave(wave, hit.normal, optics);
         }
         let cosine = dot(direction, hit.normal);
-        if cosine > cos_escape {
+        // A lowered critical angle would trap the tail.
+        if cosine > select(cos_escape, cos_critical(ior), is_tail) {
             let outward = sqrt(max(sin_squared_critical - (1.0 - cosine * cosine), vec3f(0.0)));
-            let reflected_throughput = throughput * fresnel(outward.g, cosine, ior);
+            let reflected_throughput = throughput * reflected_share(fresnel(outward.g, cosine, ior), throughput, is_tail);
             let exit = Exit(position, direction + (outward.g - cosine) * hit.normal, hit.normal, throughput - reflected_throughput, transmittance);
             let room = exit_light(to_environment(direction), to_environment(hit.normal), cosine, outward);
             radiance += (throughput - reflected_throughput) * transmittance * exit_radiance(exit, room);

@@ -1,5 +1,5 @@
 // Procedural patterns on props: a metal's finish, and the play of light in an opaque gem. A pattern only changes the
-// normal or the base colour that goes into the G-buffer.
+// normal or the base colour.
 
 // Frequencies, per radius of the subject. A ring's radius is about 11 mm.
 const HAMMER_DENTS = 9.0;
@@ -130,4 +130,16 @@ fn gem_colour(pattern: u32, colour: vec3f, local_point: vec3f, normal: vec3f, ey
     }
     let sheen = select(0.0, 0.85 * exp(-4.0 * dot(off_lamp, off_lamp)) * (0.6 + 0.6 * milk), pattern == PATTERN_SHEEN);
     return mix(in_scattered, vec3f(0.3, 0.58, 1.0), saturate(sheen));
+}
+
+// A surface with its pattern. `in_sphere` is the point, relative to the sphere that places the pattern.
+fn patterned(pattern: u32, plain: Detailed, in_sphere: vec3f, axis: vec3f, eye: vec3f) -> Detailed {
+    var look = plain;
+    if pattern > PATTERN_GLAZE {
+        let lamp = normalize(view.world_from_camera * vec3f(-0.22, 0.3, 1.0));
+        look.colour = saturate(gem_colour(pattern, plain.colour, in_sphere, normalize(plain.normal), eye, lamp));
+    } else if pattern != PATTERN_NONE && pattern != PATTERN_GLAZE {
+        look.normal = finish_normal(pattern, in_sphere, axis, normalize(plain.normal));
+    }
+    return look;
 }

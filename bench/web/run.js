@@ -49,7 +49,7 @@ for (const [number, stone] of (stones.length > 0 ? stones : ['round']).entries()
     const gemcube = (/** @type {string[]} */ ...words) =>
       execFileSync(options.gemcube, [...words, ...`${look} ${plain}`.split(' '), ...flags], { stdio: 'pipe' });
     gemcube('export', stone, '--engine', 'web', '-o', join(out, name));
-    gemcube('render', stone, '--tracer', 'exact', '-o', join(out, name, 'exact.png'));
+    gemcube('render', stone, '--tracer', 'exact', '--surroundings', 'none', '-o', join(out, name, 'exact.png'));
 
     const page = await browser.newPage();
     page.on('console', (message) => message.type() === 'error' && console.error(message.text()));

@@ -52,6 +52,7 @@ const ARRAYS = { f32: Float32Array, u32: Uint32Array, u16: Uint16Array, u8: Uint
  * @property {number} tableWidth
  * @property {Float32Array} rows
  * @property {Uint32Array} cells
+ * @property {Record<string, any>} [wholeView] Fields of the view that hold only once the surroundings have loaded.
  * @property {{record: Record<string, any>, rows: Float32Array} | null} piece
  * @property {{numbers: Float32Array, length: number, places: Record<string, number>, inclusionStarts: number[]}} stones
  * @property {Record<string, any>} view

@@ -43,6 +43,7 @@ const FROM_2 = {
     post: renamed(stage.develop),
     constants: renamed(stage.constants),
     piece: stage.piece && { ...stage.piece, record: renamed(stage.piece.record) },
+    wholeView: { occluders: stage.piece?.record.props_root, occluders_from_world: stage.piece?.record.tree_from_world },
     stones: { ...stage.stones, places: withEmission(stage.stones.places) },
     choices: { ...stage.choices, gem: mapped(stage.choices.gem, withEmission) },
   }),

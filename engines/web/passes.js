@@ -165,21 +165,21 @@ export class Passes {
     gl.blendColor(0, 0, 0, 1 / (sample + 1));
     gl.blendFunc(gl.CONSTANT_ALPHA, gl.ONE_MINUS_CONSTANT_ALPHA);
     const record = this.stage.piece?.record;
-    this.shading.use({ ...this.tables, view, gbuffer: film.gbuffer, piece: this.isWhole ? record : { ...record, probe_steps: 0 } });
+    this.shading.use({ ...this.tables, view, backdrop_texels: this.backdrop, gbuffer: film.gbuffer, piece: this.isWhole ? record : { ...record, probe_steps: 0 } });
     gl.drawArrays(gl.TRIANGLES, 0, 3);
     gl.disable(gl.BLEND);
   }
 
   /** @param {ReturnType<import('./camera.js').Camera['view']>} cameraView @param {number} sample */
   #view(cameraView, sample) {
-    const { view, indexShifts, piece } = this.stage;
+    const { view, wholeView, indexShifts } = this.stage;
     const [light, metalLight] = this.lights;
     const turned = (/** @type {Light} */ { followsCamera }, /** @type {number[][]} */ fromWorld) =>
       followsCamera ? transposed(cameraView.world_from_camera).map((column) => times(fromWorld, column)) : fromWorld;
     return {
       ...view,
       ...cameraView,
-      ...(this.isWhole && { occluders: piece?.record.props_root, occluders_from_world: piece?.record.tree_from_world }),
+      ...(this.isWhole && wholeView),
       environment_from_world: turned(light, view.environment_from_world),
       metal_environment_from_world: turned(metalLight, view.metal_environment_from_world),
       environment_scale: scaled(view.environment_scale, light.scale),

@@ -53,6 +53,7 @@ fn prop_light_of(normal: vec3f, face: vec3f, incoming: vec3f, camera_from_world:
     let metallic_alpha_cutoff = record_row(SURFACE_ROW + 1u);
     // Models may have wrong windings, so the geometric normal decides which side faces the eye.
     let outward = normalize(select(normal, -normal, dot(face, normal) * dot(face, incoming) > 0.0));
-    let light = prop_light(incoming, outward, Surface(colour.rgb * texel.rgb, metallic_alpha_cutoff.x, colour.a), 1.0).unoccluded;
+    let bsdf = bsdf_at(Surface(colour.rgb * texel.rgb, metallic_alpha_cutoff.x, colour.a, 1.0), incoming, outward);
+    let light = glossy_light(bsdf).radiance + diffuse_light(bsdf).radiance;
     return vec4f(exposed_light(light), f32(metallic_alpha_cutoff.y * texel.a >= select(metallic_alpha_cutoff.z, max(pixel_random(pixel, 0u), 1e-4), metallic_alpha_cutoff.z < 0.0)));
 }

@@ -32,7 +32,7 @@ fn read_gbuffer(pixel: vec2u) -> PrimaryHit {
         instance,
         bitcast<f32>(texel.w),
         unpack_normal(texel.z),
-        Surface(material.rgb * material.rgb, f32(texel.x >> INSTANCE_BITS) / 255.0, material.a),
+        Surface(material.rgb * material.rgb, f32(texel.x >> INSTANCE_BITS) / 255.0, material.a, 1.0),
         1.0,
     );
     // A negative depth marks a reflection in the ground, which fades with the point's height.

@@ -20,8 +20,8 @@ struct View {
     draws_background: u32,
     size: vec2u,
     stone_count: u32,
-    // The first row of the BVH of all props.
-    occluders: u32,
+    // The strength of the reflection in the ground.
+    reflection: f32,
     world_from_camera: mat3x3f,
     // To the ground shadow's u and v, and the height above the ground.
     ground_from_world: mat4x4f,
@@ -31,10 +31,6 @@ struct View {
     // half the red-to-blue difference.
     index_shifts: vec3f,
     shadow: f32,
-    // An offset and a scale into the space of the props' BVH, so that moving a stone needs no new BVH.
-    occluders_from_world: vec4f,
-    // The strength of the reflection in the ground.
-    reflection: f32,
 }
 
 // The ground's plane, with a normal of unit length.

@@ -58,6 +58,7 @@ fn bake_probes(@builtin(global_invocation_id) id: vec3u) {
     let cell = vec2u((texel - probe.first_texel) % probe.side, (texel - probe.first_texel) / probe.side);
     if cell.y < probe.side {
         stone = stones[number];
+        opacity_threshold = 0.5;
         let direction = normalize(oct_decode((vec2f(cell) + 0.5) / f32(probe.side)));
         textureStore(baked_probes, vec2u(texel % TABLE_WIDTH, texel / TABLE_WIDTH), bake_texel(probe.root, direction));
     }

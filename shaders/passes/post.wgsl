@@ -77,10 +77,8 @@ fn picture_at(place: vec2f, uv: vec2f) -> vec4f {
     }
     var background = linear_from_srgb(post.background.rgb);
     if post.has_backdrop != 0u {
-        // The backdrop image is scaled to cover the frame, and cropped about its centre.
-        let shown = vec2f(post.size) / post.bloom_window.zw / vec2f(textureDimensions(backdrop));
-        let enlarged = max(shown.x, shown.y);
-        background = textureSampleLevel(backdrop, bloom_sampler, 0.5 + (in_whole - 0.5) * shown / enlarged, max(-log2(enlarged), 0.0)).rgb;
+        let at = backdrop_place(in_whole, vec2f(post.size) / post.bloom_window.zw, textureDimensions(backdrop));
+        background = textureSampleLevel(backdrop, bloom_sampler, at.xy, at.z).rgb;
     }
     let behind = mix(background, vec3f(1.0), 1.0 - exp(-halo));
     return vec4f(srgb_from_linear(mix(behind, subject, texel.a)), 1.0);

@@ -5,6 +5,10 @@
 
 @group(0) @binding(0) var colour_texels: texture_2d<f32>;
 @group(0) @binding(1) var colour_sampler: sampler;
+@group(0) @binding(2) var normal_texels: texture_2d<f32>;
+@group(0) @binding(3) var finish_texels: texture_2d<f32>;
+@group(0) @binding(4) var occlusion_texels: texture_2d<f32>;
+@group(0) @binding(5) var<uniform> detail: Detail;
 
 struct Instance {
     @location(3) world_from_mesh_x: vec4f,
@@ -96,47 +100,50 @@ fn prop_vertex(
 
 @fragment
 fn prop_fragment(in: PropFragment) -> @location(0) vec4u {
-    return packed(in, in.colour_and_roughness.rgb * textureSample(colour_texels, colour_sampler, in.uv).rgb, facing_normal(in));
+    return packed(in, plain_look(in, textureSample(colour_texels, colour_sampler, in.uv).rgb));
 }
 
 // For a prop with alpha, a procedural pattern, or the maps and layers of `detail.wgsl`.
 @fragment
 fn varied_fragment(in: PropFragment) -> @location(0) vec4u {
     let texel = textureSample(colour_texels, colour_sampler, in.uv);
-    var colour = in.colour_and_roughness.rgb * texel.rgb;
-    var normal = facing_normal(in);
+    var look = plain_look(in, texel.rgb);
     var eye = -normalize(view.ray_direction * vec3f(in.clip.xy, 1.0));
     if IN_GROUND {
         eye = mirror_in_ground(vec4f(eye, 0.0));
     }
-    var varied = in;
     if DETAILED {
-        let layer = detailed(colour, normalize(normal), eye, in.point, in.uv, in.clip.xy);
-        colour = layer.colour;
-        normal = layer.normal;
-        varied.colour_and_roughness.a = layer.roughness;
-        varied.number_and_metallic.z = layer.metallic;
+        let u = vec2f(pcg3d(vec3f(in.clip.xy, f32(view.sample))).x, pixel_random(in.clip.xy, 1u));
+        look = detailed(detail, maps_at(in.point, normalize(look.normal), in.uv), look.colour, normalize(look.normal), eye, u);
     }
     // Stochastic transparency: a blended prop covers the pixel in a fraction of the samples equal to its alpha.
     let cutoff = in.alpha_cutoff_and_pattern.y;
     if in.alpha_cutoff_and_pattern.x * texel.a < select(cutoff, max(pixel_random(in.clip.xy, join_index(in.number_and_metallic.xy)), 1e-4), cutoff < 0.0) {
         discard;
     }
-    let pattern = u32(in.alpha_cutoff_and_pattern.z + 0.5);
-    if pattern > PATTERN_GLAZE {
-        let lamp = normalize(view.world_from_camera * vec3f(-0.22, 0.3, 1.0));
-        colour = saturate(gem_colour(pattern, colour, in.in_sphere, normalize(normal), eye, lamp));
-    } else if pattern != PATTERN_NONE && pattern != PATTERN_GLAZE {
-        normal = finish_normal(pattern, in.in_sphere, in.axis, normalize(normal));
-    }
-    return packed(varied, colour, normal);
+    return packed(in, patterned(u32(in.alpha_cutoff_and_pattern.z + 0.5), look, in.in_sphere, in.axis, eye));
 }
 
-fn facing_normal(in: PropFragment) -> vec3f {
-    return face_forward(select(1.0, -1.0, IN_GROUND) * cross(dpdy(in.point), dpdx(in.point)), in.normal);
+fn maps_at(point: vec3f, normal: vec3f, uv: vec2f) -> Maps {
+    // The gradients come from screen-space derivatives (Schüler).
+    let across = cross(dpdy(point), normal);
+    let down = cross(normal, dpdx(point));
+    let side = sign(dot(dpdx(point), across));
+    return Maps(
+        textureSample(normal_texels, colour_sampler, uv).xyz,
+        textureSample(finish_texels, colour_sampler, uv).xyz,
+        textureSample(occlusion_texels, colour_sampler, uv).r,
+        side * (across * dpdx(uv).x + down * dpdy(uv).x),
+        side * (across * dpdx(uv).y + down * dpdy(uv).y),
+    );
 }
 
-fn packed(in: PropFragment, colour: vec3f, normal: vec3f) -> vec4u {
+fn plain_look(in: PropFragment, texel: vec3f) -> Detailed {
+    let normal = face_forward(select(1.0, -1.0, IN_GROUND) * cross(dpdy(in.point), dpdx(in.point)), in.normal);
+    return Detailed(in.colour_and_roughness.rgb * texel, normal, in.number_and_metallic.z, in.colour_and_roughness.a);
+}
+
+fn packed(in: PropFragment, look: Detailed) -> vec4u {
     let number = join_index(in.number_and_metallic.xy);
-    return prop_texel(number, colour, in.number_and_metallic.z, in.colour_and_roughness.a, normal, depth_of(vec4f(in.point, 1.0)));
+    return prop_texel(number, look.colour, look.metallic, look.roughness, look.normal, depth_of(vec4f(in.point, 1.0)));
 }

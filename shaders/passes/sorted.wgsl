@@ -3,23 +3,6 @@
 //
 // The pass supplies `fn sample_of(primary: PrimaryHit, pixel: vec2u) -> vec4f`.
 
-struct Sorted {
-    // For stones and then for props: the three workgroup counts of an indirect dispatch, then the number of pixels.
-    counts: array<atomic<u32>, 8>,
-    // Pixel coordinates. Stones fill the list from its start, and props from its end.
-    pixels: array<u32>,
-}
-
-@group(2) @binding(2) var<storage, read_write> sorted: Sorted;
-
-const SORTED_GROUP = 64u;
-// Each of the adapter's threads takes one contiguous run of workgroups. Striding a run over the list balances the load.
-const STRIDE = 16u;
-
-fn slot_of(is_prop: bool, number: u32) -> u32 {
-    return select(number, view.size.x * view.size.y - 1u - number, is_prop);
-}
-
 // Callers pass constants for the flags, so the other kinds are compiled out.
 fn accumulate_as(pixel: vec2u, is_empty: bool, is_prop: bool, is_metal: bool) {
     var primary = read_gbuffer(pixel);
@@ -34,18 +17,14 @@ fn accumulate_as(pixel: vec2u, is_empty: bool, is_prop: bool, is_metal: bool) {
 fn sort(@builtin(global_invocation_id) id: vec3u) {
     let primary = read_gbuffer(min(id.xy, view.size - 1u));
     if all(id.xy < view.size) && !primary.is_empty {
-        let counts = 4u * u32(primary.is_prop);
-        let number = atomicAdd(&sorted.counts[counts + 3u], 1u);
-        sorted.pixels[slot_of(primary.is_prop, number)] = id.x | (id.y << 16u);
+        list_pixel(id.xy, primary.is_prop);
     }
 }
 
 @compute @workgroup_size(2)
 fn size_dispatches(@builtin(local_invocation_index) kind: u32) {
-    let pixels = atomicLoad(&sorted.counts[4u * kind + 3u]);
-    atomicStore(&sorted.counts[4u * kind], (pixels + STRIDE * SORTED_GROUP - 1u) / (STRIDE * SORTED_GROUP));
-    atomicStore(&sorted.counts[4u * kind + 1u], STRIDE);
-    atomicStore(&sorted.counts[4u * kind + 2u], 1u);
+    size_dispatch(kind, groups_for(listed_count(kind == 1u)));
+    atomicStore(&lists.counts[4u * kind + 2u], 1u);
 }
 
 @compute @workgroup_size(32, 4)
@@ -56,25 +35,24 @@ fn empty_pixels(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn accumulate_sorted(id: vec3u, is_prop: bool, is_metal: bool) {
-    let number = (id.x / SORTED_GROUP * STRIDE + id.y) * SORTED_GROUP + id.x % SORTED_GROUP;
-    if number < atomicLoad(&sorted.counts[4u * u32(is_prop) + 3u]) {
-        let pixel = sorted.pixels[slot_of(is_prop, number)];
-        accumulate_as(vec2u(pixel & 0xffffu, pixel >> 16u), false, is_prop, is_metal);
+    let number = group_number(vec3u(id.x / LIST_GROUP, id.yz)) * LIST_GROUP + id.x % LIST_GROUP;
+    if number < listed_count(is_prop) {
+        accumulate_as(listed_pixel(is_prop, number), false, is_prop, is_metal);
     }
 }
 
-@compute @workgroup_size(SORTED_GROUP)
+@compute @workgroup_size(LIST_GROUP)
 fn sorted_stones(@builtin(global_invocation_id) id: vec3u) {
     accumulate_sorted(id, false, false);
 }
 
-@compute @workgroup_size(SORTED_GROUP)
+@compute @workgroup_size(LIST_GROUP)
 fn sorted_props(@builtin(global_invocation_id) id: vec3u) {
     accumulate_sorted(id, PROPS, false);
 }
 
 // Replaces `sorted_props` when all props are plain metal.
-@compute @workgroup_size(SORTED_GROUP)
+@compute @workgroup_size(LIST_GROUP)
 fn sorted_metal(@builtin(global_invocation_id) id: vec3u) {
     accumulate_sorted(id, PROPS, true);
 }

@@ -14,11 +14,12 @@ struct Probe {
     side: u32,
     // Whether the stone is so flat that a probe at its centre sees what lies under it edge on.
     is_pane: bool,
+    is_convex: bool,
     // The root row of the shape's BLAS.
     root: u32,
 }
 
 fn probe_of(number: u32) -> Probe {
     let row = vec4u(piece_row(piece.first_stone + 2u * number));
-    return Probe(row.x, row.y, row.z == 1u, row.w);
+    return Probe(row.x, row.y, (row.z & 1u) != 0u, (row.z & 2u) != 0u, row.w);
 }

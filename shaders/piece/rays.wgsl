@@ -14,6 +14,7 @@ struct Piece {
     // Offsets into `piece_rows`, which starts with the stones' TLAS.
     first_stone: u32,
     first_material: u32,
+    first_extra: u32,
     stone_count: u32,
     // How far above a prop a ray starts.
     ray_offset: f32,
@@ -24,33 +25,11 @@ struct Piece {
 
 @group(3) @binding(0) var<uniform> piece: Piece;
 @group(3) @binding(1) var piece_rows: texture_2d<f32>;
-@group(3) @binding(2) var prop_colours: texture_2d_array<f32>;
 
-const MISS = 0u;
-const STONE = 1u;
-const PROP = 2u;
 // How far above a stone a ray starts, in the stone's radii.
 const STONE_RAY_OFFSET = 3e-4;
-
-struct SurfaceHit {
-    kind: u32,
-    // A stone's instance index, or a prop's index in the scene.
-    number: u32,
-    distance: f32,
-    // The shading normal and the geometric normal. Both face the ray.
-    normal: vec3f,
-    face: vec3f,
-    uv: vec2f,
-    is_from_behind: bool,
-    // Whether the prop's mesh is closed, so that a back-face hit means the ray is inside it.
-    is_solid: bool,
-}
-
-struct Material {
-    surface: Surface,
-    // glTF's factor on a dielectric's specular reflectance.
-    specular: f32,
-}
+// A ray passes through at most this many see-through surfaces.
+const MAX_LAYERS = 12;
 
 fn piece_row(number: u32) -> vec4f {
     return textureLoad(piece_rows, vec2u(number % TABLE_WIDTH, number / TABLE_WIDTH), 0);
@@ -86,29 +65,89 @@ fn shading_normal(interpolated: vec3f, face: vec3f, direction: vec3f) -> vec3f {
 }
 
 fn intersect(origin: vec3f, direction: vec3f) -> SurfaceHit {
-    var prop = TriangleHit(BVH_MISS, 0u);
-    let in_tree = piece.tree_from_world.xyz + piece.tree_from_world.w * origin;
-    if PROPS {
-        prop = nearest_triangle(piece.props_root, in_tree, direction, true);
+    return surface_at(nearest_hit(origin, direction, NO_STONE), origin, direction);
+}
+
+fn nearest_hit(origin: vec3f, direction: vec3f, skipped_stone: u32) -> RayHit {
+    var hit = RayHit(BVH_MISS, 0u, 0u);
+    if !OCCLUSION || piece.probe_steps == 0u {
+        return hit;
     }
-    var hit = intersect_stones(origin, direction, select(prop.distance / piece.tree_from_world.w, BVH_MISS, prop.row == 0u));
-    if PROPS && hit.kind == MISS && prop.row != 0u {
-        let outward = table_row(piece.props_root + prop.row).xyz;
-        let barycentrics = barycentric(piece.props_root + prop.row, in_tree + prop.distance * direction);
-        let row = piece.props_root + piece.first_corners + (prop.row - piece.first_triangle) / 3u * piece.corner_rows;
-        let corners = table_row(row);
-        hit.kind = PROP;
-        hit.number = u32(corners.w) / 2u;
-        hit.is_solid = u32(corners.w) % 2u == 1u;
-        hit.is_from_behind = dot(outward, direction) > 0.0;
-        hit.face = select(outward, -outward, hit.is_from_behind);
-        let normals = mat3x3f(corner_normal(corners.x), corner_normal(corners.y), corner_normal(corners.z));
-        hit.normal = shading_normal(normals * barycentrics, hit.face, direction);
-        if piece.corner_rows > 1u {
-            hit.uv = vec2f(dot(table_row(row + 1u).xyz, barycentrics), dot(table_row(row + 2u).xyz, barycentrics));
-        }
+    if PROPS {
+        hit = nearest_prop(origin, direction);
+    }
+    if PROBES || BRANCHES {
+        intersect_stones(origin, direction, skipped_stone, &hit);
     }
     return hit;
+}
+
+fn in_tree(point: vec3f) -> vec3f {
+    return piece.tree_from_world.xyz + piece.tree_from_world.w * point;
+}
+
+fn nearest_prop(origin: vec3f, direction: vec3f) -> RayHit {
+    var passed = 0.0;
+    var threshold = opacity_threshold;
+    for (var layer = 0; layer < MAX_LAYERS; layer++) {
+        let triangle = nearest_triangle(piece.props_root, in_tree(origin + passed * direction), direction, true);
+        if triangle.row == 0u {
+            break;
+        }
+        let hit = RayHit(passed + triangle.distance / piece.tree_from_world.w, piece.props_root + triangle.row, 0u);
+        if !SEE_THROUGH {
+            return hit;
+        }
+        let opacity = opacity_of(prop_surface_at(hit, origin, direction));
+        if threshold < opacity {
+            return hit;
+        }
+        threshold = min((threshold - opacity) / max(1.0 - opacity, 1e-9), 0.9999);
+        passed = hit.distance + piece.ray_offset;
+    }
+    return RayHit(BVH_MISS, 0u, 0u);
+}
+
+fn surface_at(hit: RayHit, origin: vec3f, direction: vec3f) -> SurfaceHit {
+    if (PROBES || BRANCHES) && hit.instance != 0u {
+        return stone_surface_at(hit, origin, direction);
+    } else if PROPS && hit.row != 0u {
+        return prop_surface_at(hit, origin, direction);
+    }
+    return SurfaceHit(MISS, 0u, hit.distance, vec3f(), vec3f(), vec2f(), 0u, false, false);
+}
+
+// The first row of a prop triangle's vertex attributes.
+fn corners_row(triangle: u32) -> u32 {
+    return piece.props_root + piece.first_corners + (triangle - piece.props_root - piece.first_triangle) / 3u * piece.corner_rows;
+}
+
+fn prop_surface_at(hit: RayHit, origin: vec3f, direction: vec3f) -> SurfaceHit {
+    let outward = table_row(hit.row).xyz;
+    let barycentrics = barycentric(hit.row, in_tree(origin + hit.distance * direction));
+    let row = corners_row(hit.row);
+    let corners = table_row(row);
+    let number = u32(corners.w) / 2u;
+    let is_from_behind = dot(outward, direction) > 0.0;
+    let face = select(outward, -outward, is_from_behind);
+    let normals = mat3x3f(corner_normal(corners.x), corner_normal(corners.y), corner_normal(corners.z));
+    var uv: vec2f;
+    if TEXTURES && piece.corner_rows > 1u {
+        uv = vec2f(dot(table_row(row + 1u).xyz, barycentrics), dot(table_row(row + 2u).xyz, barycentrics));
+    }
+    let normal = shading_normal(normals * barycentrics, face, direction);
+    return SurfaceHit(PROP, number, hit.distance, normal, face, uv, hit.row, is_from_behind, u32(corners.w) % 2u == 1u);
+}
+
+// The directions in which u and v grow over a prop's triangle.
+fn uv_gradients(triangle: u32) -> mat2x3f {
+    if piece.corner_rows == 1u {
+        return mat2x3f();
+    }
+    let of_barycentrics = mat2x3f(table_row(triangle + 1u).xyz, table_row(triangle + 2u).xyz);
+    let u = table_row(corners_row(triangle) + 1u);
+    let v = table_row(corners_row(triangle) + 2u);
+    return mat2x3f(of_barycentrics * (u.yz - u.x), of_barycentrics * (v.yz - v.x));
 }
 
 // Traverses the stones' TLAS. Only front faces hit, so a ray that starts where two stones overlap passes out through
@@ -116,9 +155,7 @@ fn intersect(origin: vec3f, direction: vec3f) -> SurfaceHit {
 //
 // An instance is three rows: the centre and radius; the quaternion into unit space; and the BLAS's root, the stone's
 // number, its handedness (-1 if mirrored), and the offset to its vertex normals.
-fn intersect_stones(origin: vec3f, direction: vec3f, t_max: f32) -> SurfaceHit {
-    var hit: SurfaceHit;
-    hit.distance = t_max;
+fn intersect_stones(origin: vec3f, direction: vec3f, skipped_stone: u32, hit: ptr<function, RayHit>) {
     let inverse_direction = 1.0 / select(direction, vec3f(1e-12), abs(direction) < vec3f(1e-12));
     let offset = -origin * inverse_direction;
     var stack: array<u32, BVH_STACK>;
@@ -130,8 +167,8 @@ fn intersect_stones(origin: vec3f, direction: vec3f, t_max: f32) -> SurfaceHit {
         if count == 0u {
             let low = array(piece_row(first), piece_row(first + 2u));
             let high = array(piece_row(first + 1u), piece_row(first + 3u));
-            let left = box_entry(low[0].xyz, high[0].xyz, inverse_direction, offset, hit.distance);
-            let right = box_entry(low[1].xyz, high[1].xyz, inverse_direction, offset, hit.distance);
+            let left = box_entry(low[0].xyz, high[0].xyz, inverse_direction, offset, (*hit).distance);
+            let right = box_entry(low[1].xyz, high[1].xyz, inverse_direction, offset, (*hit).distance);
             if min(left, right) < BVH_MISS {
                 let links = vec2u(child_link(low[0], high[0]), child_link(low[1], high[1]));
                 let ordered = select(links.yx, links, left <= right);
@@ -145,7 +182,7 @@ fn intersect_stones(origin: vec3f, direction: vec3f, t_max: f32) -> SurfaceHit {
             }
         }
         for (var row = first; row < first + 3u * count; row += 3u) {
-            intersect_stone(row, origin, direction, &hit);
+            intersect_stone(row, origin, direction, skipped_stone, hit);
         }
         if stack_size == 0u {
             break;
@@ -153,38 +190,79 @@ fn intersect_stones(origin: vec3f, direction: vec3f, t_max: f32) -> SurfaceHit {
         stack_size--;
         link = stack[stack_size];
     }
-    return hit;
 }
 
-fn intersect_stone(row: u32, origin: vec3f, direction: vec3f, hit: ptr<function, SurfaceHit>) {
+fn intersect_stone(row: u32, origin: vec3f, direction: vec3f, skipped_stone: u32, hit: ptr<function, RayHit>) {
     let sphere = piece_row(row);
+    let instance = piece_row(row + 2u);
     let offset = (origin - sphere.xyz) / sphere.w;
     let nearest = -dot(offset, direction);
     let aside = offset + nearest * direction;
-    if dot(aside, aside) > 1.001 {
+    if dot(aside, aside) > 1.001 || u32(instance.y) == skipped_stone {
         return;
     }
     // Starting near the stone keeps a distant ray precise.
     let skipped = max(nearest - 1.01, 0.0);
     let rotation = piece_row(row + 1u);
-    let instance = piece_row(row + 2u);
     let start = instance.z * rotated(rotation, offset + skipped * direction);
     let local_direction = instance.z * rotated(rotation, direction);
-    let triangle_hit = triangle_within(u32(instance.x), start, local_direction, FROM_FRONT, min((*hit).distance, 1e6) / sphere.w - skipped);
-    if triangle_hit.row == 0u {
+    let t_max = min((*hit).distance, 1e6) / sphere.w - skipped;
+    if WALKS_IN {
+        let entry = walk_in(u32(instance.y), start, local_direction, max(nearest - skipped - 1.0, 0.0), t_max);
+        if entry.distance < t_max {
+            *hit = RayHit((skipped + entry.distance) * sphere.w, pack_normal(entry.normal) | 1u, row);
+        }
         return;
     }
-    let triangle = u32(instance.x) + triangle_hit.row;
-    let face = table_row(triangle).xyz;
-    var normal = face;
-    if instance.w > 0.0 {
-        let corners = triangle + u32(instance.w);
-        let normals = mat3x3f(table_row(corners).xyz, table_row(corners + 1u).xyz, table_row(corners + 2u).xyz);
-        normal = shading_normal(normals * barycentric(triangle, start + triangle_hit.distance * local_direction), face, local_direction);
+    let triangle_hit = triangle_within(u32(instance.x), start, local_direction, FROM_FRONT, t_max);
+    if triangle_hit.row != 0u {
+        *hit = RayHit((skipped + triangle_hit.distance) * sphere.w, u32(instance.x) + triangle_hit.row, row);
     }
+}
+
+// Where a ray enters a convex stone, from its facet map in place of its BLAS. Each fetch names a plane that has the
+// whole stone behind it, so stepping to that plane never passes the entry. This replaces part of the loaded `stone`.
+fn walk_in(number: u32, origin: vec3f, direction: vec3f, t_min: f32, t_max: f32) -> Hit {
+    let own = stone_at(number);
+    stone.first_row = own.first_row;
+    stone.first_cell = own.first_cell;
+    stone.size = own.size;
+    var entry = Hit(vec3f(0.0), t_min);
+    for (var fetch = 0; fetch < BAKED_FETCHES; fetch++) {
+        let point = origin + entry.distance * direction;
+        let plane = facet_toward(point);
+        let cosine = dot(plane.xyz, direction);
+        let height = dot(plane.xyz, point) - plane.w;
+        entry = Hit(plane.xyz, entry.distance - height / min(cosine, -1e-9));
+        if cosine >= 0.0 || entry.distance < 0.0 || entry.distance > min(t_max, t_min + DIAMETER) {
+            return Hit(vec3f(0.0), BVH_MISS);
+        } else if abs(height) < ON_SURFACE {
+            break;
+        }
+    }
+    return entry;
+}
+
+fn stone_surface_at(hit: RayHit, origin: vec3f, direction: vec3f) -> SurfaceHit {
+    let rotation = piece_row(hit.instance + 1u);
+    let instance = piece_row(hit.instance + 2u);
     let inverse_rotation = vec4f(-rotation.xyz, rotation.w);
-    let distance = (skipped + triangle_hit.distance) * sphere.w;
-    *hit = SurfaceHit(STONE, u32(instance.y), distance, instance.z * rotated(inverse_rotation, normal), instance.z * rotated(inverse_rotation, face), vec2f(), false, true);
+    var face: vec3f;
+    if WALKS_IN {
+        face = unpack_normal(hit.row);
+    } else {
+        face = table_row(hit.row).xyz;
+    }
+    face = instance.z * rotated(inverse_rotation, face);
+    var normal = face;
+    if !WALKS_IN && instance.w > 0.0 {
+        let sphere = piece_row(hit.instance);
+        let point = instance.z * rotated(rotation, (origin + hit.distance * direction - sphere.xyz) / sphere.w);
+        let corners = hit.row + u32(instance.w);
+        let normals = mat3x3f(table_row(corners).xyz, table_row(corners + 1u).xyz, table_row(corners + 2u).xyz);
+        normal = shading_normal(rotated(inverse_rotation, normals * barycentric(hit.row, point)), face, direction);
+    }
+    return SurfaceHit(STONE, u32(instance.y), hit.distance, normal, face, vec2f(), hit.row, false, true);
 }
 
 // The world-space origin of a ray that leaves the currently loaded `stone`, with its ray offset.
@@ -195,23 +273,7 @@ fn above_stone(position: vec3f, normal: vec3f) -> vec3f {
 // Whether a ray that left a stone of this radius started inside a prop: a prong that penetrates the stone, or an uncut
 // seat. A setter would have cut that metal away, so callers treat the metal as lying on the facet.
 fn is_buried(hit: SurfaceHit, radius: f32) -> bool {
-    return hit.kind == PROP && hit.is_from_behind && (hit.is_solid || hit.distance < 0.5 * radius);
-}
-
-// A material is two rows: base colour and roughness; then metallic, specular, the texture's layer or -1, and an entry
-// of the draw order. In material n, that entry is the scene's prop that is drawn as prop instance n.
-fn material_of(hit: SurfaceHit) -> Material {
-    var colour = piece_row(piece.first_material + 2u * hit.number);
-    let second_row = piece_row(piece.first_material + 2u * hit.number + 1u);
-    if second_row.z >= 0.0 {
-        colour *= vec4f(textureSampleLevel(prop_colours, linear_sampler, fract(hit.uv), u32(second_row.z), 0.0).rgb, 1.0);
-    }
-    return Material(Surface(colour.rgb, second_row.x, colour.a), second_row.y);
-}
-
-fn specular_of_instance(instance: u32) -> f32 {
-    let prop = u32(piece_row(piece.first_material + 2u * (instance - piece.stone_count) + 1u).w);
-    return piece_row(piece.first_material + 2u * prop + 1u).y;
+    return hit.kind == PROP && hit.is_from_behind && (hit.is_solid || hit.distance < 0.5 * radius) && !is_see_through(hit.number);
 }
 
 // The world-space width of a pixel's footprint at a depth.
@@ -219,7 +281,8 @@ fn pixel_width(depth: f32) -> f32 {
     return length(view.ray_direction[0]) * depth + length(view.ray_origin[0]);
 }
 
-// The ray offset at a primary hit. It is larger because the rasteriser snaps vertices to a subpixel grid.
+// The ray offset at a primary hit. It is larger because the rasteriser snaps vertices to a subpixel grid. A path that
+// ends at its next hit must also clear the triangles under an interpolated normal.
 fn ray_offset_at(depth: f32) -> f32 {
-    return piece.ray_offset + 0.02 * pixel_width(depth);
+    return piece.ray_offset + 0.02 * pixel_width(depth) + select(5e-4 * piece.subject.w, 0.0, BRANCHES);
 }

@@ -76,15 +76,12 @@ shader_structs! {
         draws_background: u32,
         size: UVec2,
         stone_count: u32,
-        occluders: u32,
+        reflection: f32,
         world_from_camera: Mat3x3,
         ground_from_world: Mat4,
         picture_window: Vec4,
         index_shifts: Vec3,
         shadow: f32,
-        occluders_from_world: Vec4,
-        reflection: f32,
-        _padding: [u32; 3],
     }
 
     pub struct Piece {
@@ -96,10 +93,11 @@ shader_structs! {
         corner_rows: u32,
         first_stone: u32,
         first_material: u32,
+        first_extra: u32,
         stone_count: u32,
         ray_offset: f32,
         probe_steps: u32,
-        _padding: [u32; 3],
+        _padding: [u32; 2],
     }
 
     pub struct Batch {
@@ -121,20 +119,32 @@ shader_structs! {
 
     pub struct Slice {
         offset: Vec2,
+        corner: UVec2,
         first_group: u32,
         group_step: u32,
         photons: u32,
         room_count: u32,
         mean_light: f32,
-        _padding: u32,
+        samples: u32,
+        shares_sequence: u32,
+        tail_bounces: i32,
     }
 
-    pub struct Denoise {
+    pub struct Resolve {
         size: UVec2,
         samples: f32,
         spacing: i32,
         is_last: u32,
-        _padding: u32,
+        other_weight: f32,
+        own_weight: f32,
+        tolerance: f32,
+    }
+
+    pub struct Reprojection {
+        earlier_clip_from_world: Mat4,
+        offset_change: Vec2,
+        samples: f32,
+        has_history: u32,
     }
 
     pub struct Detail {

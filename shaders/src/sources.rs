@@ -16,9 +16,12 @@ const TRACERS: &str =
     wgsl!("tracers/cheap", "tracers/distance", "tracers/baked", "tracers/sdf", "tracers/bvh", "tracers/exact");
 const HOST: &str = wgsl!("light_return", "host/stones", "host/view", "host/environment");
 const OWN_BINDINGS: &str = wgsl!("host/cube_array", "host/stone_buffer", "host/view_binding");
-const AROUND_STONES: &str = wgsl!("host/props", "host/ground", "host/miss");
+const PROPS: &str = wgsl!("bsdf", "host/props");
+const RAYS: &str = wgsl!("piece/rays", "piece/materials", "piece/probe");
+/// For a host with no integrator, whose stones see the room alone.
+const STONES_ALONE: &str = wgsl!("host/no_surroundings", "host/always_split");
 const ONTO_FILM: &str = wgsl!("passes/fullscreen", "passes/accumulate");
-const POST: &str = wgsl!("passes/fullscreen", "passes/post", "passes/glints");
+const POST: &str = wgsl!("passes/fullscreen", "backdrop_place", "passes/post", "passes/glints");
 
 /// Everything up to `shade_stone`, with no entry point. `bindings` must define `baked_texel`, and also `stone_at` and
 /// `view` unless the pass does.
@@ -41,61 +44,65 @@ fn tone() -> String {
     constants("TONE_MAP", |tone_map: ToneMap| tone_map as u32) + wgsl!("tone")
 }
 
+fn patterns() -> String {
+    constants("PATTERN", |pattern: gemcube_model::Pattern| pattern as u32) + wgsl!("detail", "patterns")
+}
+
 pub fn raster_pass(in_ground: bool, is_detailed: bool) -> String {
-    let patterns = constants("PATTERN", |pattern: gemcube_model::Pattern| pattern as u32);
-    format!("{patterns}const IN_GROUND = {in_ground};\nconst DETAILED = {is_detailed};\n")
-        + wgsl!(
-            "host/view",
-            "host/view_binding",
-            "host/packing",
-            "host/transform",
-            "patterns",
-            "detail",
-            "passes/raster"
-        )
+    format!("const IN_GROUND = {in_ground};\nconst DETAILED = {is_detailed};\n")
+        + &patterns()
+        + wgsl!("host/view", "host/view_binding", "host/packing", "host/transform", "passes/raster")
 }
 
 pub fn software_raster_pass() -> String {
     wgsl!("host/view", "host/view_binding", "host/packing", "host/transform", "passes/software_raster").into()
 }
 
-fn shading(variant: Variant) -> &'static str {
-    if variant.has(Switch::Probes) {
-        wgsl!("piece/rays", "piece/probe", "piece/baked", "passes/shade_piece")
+/// The integrator over the G-buffer, less what its surroundings supply.
+fn integrator(variant: Variant, form: TableForm, bindings: &str) -> String {
+    let backdrop = if variant.has(Switch::Backdrop) {
+        wgsl!("backdrop_place", "host/backdrop")
     } else {
-        wgsl!("host/no_surroundings", "passes/shade")
-    }
+        wgsl!("host/no_backdrop")
+    };
+    let over_gbuffer =
+        wgsl!("host/ground", "host/miss", "host/packing", "host/gbuffer", "piece/hit", "integrator/path");
+    [&hosted_light_loop(variant, form, bindings), PROPS, backdrop, over_gbuffer].concat()
+}
+
+/// Up to `sample_at`, with `none` or `baked` surroundings.
+fn real_time(variant: Variant, form: TableForm, bindings: &str) -> String {
+    let rays = if variant.reads_piece() { RAYS } else { wgsl!("piece/no_rays") };
+    let exits = if variant.has(Switch::Probes) { wgsl!("integrator/baked") } else { wgsl!("integrator/none") };
+    let paths = wgsl!("host/always_split", "integrator/real_time", "passes/shade");
+    [&integrator(variant, form, bindings), rays, exits, paths].concat()
 }
 
 pub fn shade_pass(variant: Variant, form: TableForm) -> String {
-    film_pass(variant, form, shading(variant)) + wgsl!("passes/sorted")
+    real_time(variant, form, OWN_BINDINGS) + ONTO_FILM + wgsl!("passes/pixel_lists", "passes/sorted")
 }
 
 pub fn trace_pass(variant: Variant, form: TableForm) -> String {
-    let tracing = wgsl!(
-        "piece/rays",
-        "traced/sampler",
-        "traced/light_sampling",
-        "traced/path",
-        "traced/bsdf",
-        "traced/caustics",
-        "passes/trace"
-    );
-    film_pass(variant, form, tracing)
+    let paths =
+        wgsl!("piece/varied", "traced/sampler", "traced/light_sampling", "traced/caustics", "integrator/traced");
+    let pass = wgsl!("traced/guides", "traced/tiles", "passes/pixel_lists", "passes/trace");
+    [&integrator(variant, form, OWN_BINDINGS), RAYS, &patterns(), paths, pass].concat()
 }
 
-fn film_pass(variant: Variant, form: TableForm, own: &str) -> String {
-    let light_loop = hosted_light_loop(variant, form, OWN_BINDINGS);
-    [&light_loop, AROUND_STONES, wgsl!("host/packing", "host/gbuffer"), own, ONTO_FILM].concat()
+/// Of `variant`, only what rays can meet matters.
+pub fn probes_pass(variant: Variant, form: TableForm) -> String {
+    // A probe holds uvs even while no prop has a texture, since it outlives a change of material.
+    let variant = variant.with(Switch::Probes, true).with(Switch::Occlusion, true).with(Switch::Textures, true);
+    let own = wgsl!("bsdf", "host/packing", "piece/hit", "passes/bake_probes");
+    [&hosted_light_loop(variant, form, OWN_BINDINGS), STONES_ALONE, RAYS, own].concat()
 }
 
-pub fn probes_pass(has_props: bool, form: TableForm) -> String {
-    hosted_light_loop(Variant::default().with(Switch::Props, has_props), form, OWN_BINDINGS)
-        + wgsl!("host/no_surroundings", "host/props", "host/packing", "piece/rays", "piece/probe", "passes/bake_probes")
+pub fn resolve_pass() -> String {
+    wgsl!("traced/guides", "traced/tiles", "passes/resolve", "passes/convergence", "passes/denoise").into()
 }
 
-pub fn denoise_pass() -> String {
-    wgsl!("passes/denoise").into()
+pub fn temporal_pass() -> String {
+    wgsl!("host/view", "host/view_binding", "traced/guides", "passes/temporal").into()
 }
 
 pub fn showpiece_pass() -> String {
@@ -128,7 +135,8 @@ pub fn forward_pass(variant: Variant, form: TableForm, encoding: Encoding) -> St
     format!("const TONE_MAPS = {tone_maps};\nconst ENCODES_SRGB = {encodes};\n")
         + &hosted_light_loop(variant.with(Switch::BothRays, true), form, OWN_BINDINGS)
         + &tone()
-        + wgsl!("host/no_surroundings", "passes/forward")
+        + STONES_ALONE
+        + wgsl!("passes/forward")
 }
 
 pub fn screen_pass() -> String {
@@ -137,23 +145,16 @@ pub fn screen_pass() -> String {
 
 /// [`shade_pass`] with WebGL 2's bindings. The caller appends `unpack_stone`.
 pub fn web_shade_pass(variant: Variant) -> String {
-    let light_loop = hosted_light_loop(variant, TableForm::Textures, wgsl!("host/flat_cubes", "host/view_binding"));
-    [
-        &light_loop,
-        AROUND_STONES,
-        wgsl!("host/packing", "host/gbuffer"),
-        shading(variant),
-        wgsl!("passes/accumulate_blended"),
-    ]
-    .concat()
+    real_time(variant, TableForm::Textures, wgsl!("host/flat_cubes", "host/view_binding"))
+        + wgsl!("passes/accumulate_blended")
 }
 
 /// The shading of one stone or prop, with no entry point. The caller appends `unpack_stone` and `unpack_view`.
 pub fn engine_shading(variant: Variant) -> String {
     let variant = variant.with(Switch::BothRays, true);
-    let light_loop = hosted_light_loop(variant, TableForm::Textures, wgsl!("host/flat_cubes", "host/no_surroundings"));
+    let light_loop = hosted_light_loop(variant, TableForm::Textures, wgsl!("host/flat_cubes"));
     let constants = format!("const FACE_UP_PATH = {:?};\n", gemcube_model::Absorption::FACE_UP_PATH);
-    light_loop + &constants + wgsl!("host/props", "host/engine")
+    light_loop + &constants + STONES_ALONE + PROPS + wgsl!("host/engine")
 }
 
 /// [`post_pass`] with WebGL 2's bindings.
@@ -173,5 +174,5 @@ pub fn portable_light_loop(variant: Variant, tracer: Tracer) -> Option<String> {
     let next_hit =
         format!("fn next_hit(origin: vec3f, direction: vec3f) -> Hit {{ return {tracer}_hit(origin, direction); }}\n");
     let header = variant.with(Switch::BothRays, true).header();
-    Some([&header, LIGHT_LOOP, wgsl!("host/local_environment", "host/no_surroundings"), walk, &next_hit].concat())
+    Some([&header, LIGHT_LOOP, wgsl!("host/local_environment"), STONES_ALONE, walk, &next_hit].concat())
 }

@@ -47,7 +47,8 @@ fn every_shader() -> Vec<(String, usize)> {
         (sources::post_pass(), 10),
         (sources::web_post_pass(), 6),
         (sources::screen_pass(), 2),
-        (sources::denoise_pass(), 1),
+        (sources::resolve_pass(), 5),
+        (sources::temporal_pass(), 1),
         (sources::web_shade_pass(Variant::default()) + SOME_RECORDS, 1),
         (
             sources::engine_shading(Variant::default())
@@ -58,7 +59,7 @@ fn every_shader() -> Vec<(String, usize)> {
     ];
     for ((variant, form), &encoding) in variants().zip(Encoding::VARIANTS.iter().cycle()) {
         shaders.extend([(sources::shade_pass(variant, form), 9), (sources::forward_pass(variant, form, encoding), 2)]);
-        shaders.extend([(sources::trace_pass(variant, form), 5), (sources::probes_pass(true, form), 1)]);
+        shaders.extend([(sources::trace_pass(variant, form), 5), (sources::probes_pass(variant, form), 1)]);
     }
     let portable =
         Tracer::VARIANTS.iter().filter_map(|&tracer| sources::portable_light_loop(Variant::default(), tracer));
@@ -127,7 +128,8 @@ fn rust_structs_have_the_names_and_offsets_of_their_wgsl_twins() {
         forward,
         trace,
         sources::raster_pass(false, true),
-        sources::denoise_pass(),
+        sources::resolve_pass(),
+        sources::temporal_pass(),
         sources::software_raster_pass(),
         sources::post_pass(),
         sources::showpiece_pass(),

@@ -23,6 +23,7 @@ pub enum Switch {
     LoneStone,
     Props,
     HeadShadow,
+    /// Rays walk the piece's BVHs.
     Occlusion,
     Ground,
     /// The G-buffer also holds the scene's reflection in the ground.
@@ -30,7 +31,19 @@ pub enum Switch {
     /// Rays that leave a stone march its visibility probe.
     Probes,
     Panes,
-    /// The path tracer accumulates the denoiser's normal and albedo AOVs.
+    /// Stones refract a backdrop image.
+    Backdrop,
+    /// What some prop has, and so what a ray's hit must look for.
+    Textures,
+    SeeThrough,
+    Patterns,
+    Details,
+    /// Each exit of a stone is traced, and paths go on to any depth.
+    Branches,
+    /// Every stone is convex and baked, so rays enter it by its facet map.
+    WalksIn,
+    Photons,
+    /// Paths also accumulate what the denoiser needs.
     Aovs,
 }
 
@@ -77,6 +90,11 @@ impl Variant {
 
     pub fn has(self, switch: Switch) -> bool {
         self.switches >> switch as u32 & 1 == 1
+    }
+
+    /// Whether the shader binds the piece's BVHs and materials.
+    pub fn reads_piece(self) -> bool {
+        self.has(Switch::Occlusion) || self.has(Switch::Probes)
     }
 
     /// The constants that the light loop and its tracers need.

@@ -5,15 +5,23 @@
 // bounce into the camera. Camera paths skip those, so nothing is counted twice.
 
 // RGB for each pixel, in fixed point: integer sums do not depend on the order of the atomics.
-@group(2) @binding(3) var<storage, read_write> splats: array<atomic<u32>>;
+@group(2) @binding(4) var<storage, read_write> splats: array<atomic<u32>>;
 
 // The fixed-point value of the environment's mean radiance.
 const SPLAT_UNIT = 1024.0;
 // The spread of refractive index within one channel, in units of half the red-to-blue difference.
 const CHANNEL_WIDTH = 1.4;
 
-fn casts_caustics(path: Path, surface: Surface) -> bool {
-    return path.hit.kind == STONE || (surface.metallic >= 0.5 && distance(path.point, piece.subject.xyz) < piece.subject.w);
+fn casts_caustics() -> bool {
+    return path.hit.kind == STONE || (path.surface.metallic >= 0.5 && distance(path.point, piece.subject.xyz) < piece.subject.w);
+}
+
+// Whether a photon could land in this pixel.
+fn receives_caustics(primary: PrimaryHit, pixel: vec2u) -> bool {
+    if primary.is_empty {
+        return GROUND && ground_shadow(primary.origin, primary.direction, vec2f(pixel)) > 0.0;
+    }
+    return primary.is_prop && primary.surface.metallic < 0.5;
 }
 
 fn splats_at(pixel: vec2u) -> vec3f {
@@ -23,7 +31,7 @@ fn splats_at(pixel: vec2u) -> vec3f {
 }
 
 // Connects a photon's hit to the camera and, if the hit is visible, splats its diffuse reflection onto the film.
-fn splat(point: vec3f, normal: vec3f, power: vec3f, material: Material, is_ground: bool) {
+fn splat(point: vec3f, normal: vec3f, power: vec3f, is_ground: bool) {
     let clip = view.clip_from_world * vec4f(point, 1.0);
     // `on_film` is relative to this sample's jittered rays. Adding the jitter gives the pixel.
     let on_film = (clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * vec2f(view.size) - 0.5;
@@ -35,15 +43,15 @@ fn splat(point: vec3f, normal: vec3f, power: vec3f, material: Material, is_groun
     if clip.w <= 0.0 || any(place < vec2f(0.0)) || any(place >= vec2f(view.size)) || cosine <= 0.0 {
         return;
     }
-    if intersect(point + piece.ray_offset * normal, to_eye).distance < depth * length(ray) {
-        return;
-    }
-    var colour = diffuse_of(material.surface, material.specular, cosine);
+    var colour = diffuse_weight(path.surface, cosine);
     if is_ground {
         // The ground is only a shadow on the background, so a caustic shows only within the shadow, and fades at its
         // rim.
         let background_colour = select(background(-to_eye), vec3f(1.0), view.draws_background == 0u);
         colour = background_colour * min(4.0 * ground_shadow(point + to_eye, -to_eye, on_film), view.shadow) / slice.mean_light;
+    }
+    if all(colour == vec3f(0.0)) || nearest_hit(point + piece.ray_offset * normal, to_eye, NO_STONE).distance < depth * length(ray) {
+        return;
     }
     let width = pixel_width(depth);
     let radiance = power * colour * cosine * length(ray) / (PI * width * width);
@@ -68,49 +76,42 @@ fn trace_photon(number: u32) {
     let disc = next_2d();
     let aside = piece.subject.w * sqrt(disc.y) * vec2f(cos(2.0 * PI * disc.x), sin(2.0 * PI * disc.x));
     let area = PI * piece.subject.w * piece.subject.w * f32(slice.room_count) / f32(slice.photons);
-    var path: Path;
-    path.throughput = environment_radiance(light.direction, for_props) * area / light.pdf;
-    var scatter: ScatterSample;
-    scatter.origin = piece.subject.xyz + orthonormal_basis(light.direction) * vec3f(aside, 2.1);
-    scatter.direction = -light.direction;
+    let power = environment_radiance(light.direction, for_props) * area / light.pdf;
+    let start = piece.subject.xyz + orthonormal_basis(light.direction) * vec3f(aside, 2.1);
+    add_branch(Branch(start, -light.direction, vec3f(0.0), vec3f(1.0), 0u));
+    is_photon = true;
+    left_stone = NO_STONE;
 
-    var channel = vec3f(0.0);
-    let wavelength = 3.0 * next_2d().x;
-    let shift = select(CHANNEL_WIDTH * (fract(wavelength) - 0.5), 0.0, SPECTRAL);
-    let start = max(path.throughput.r, max(path.throughput.g, path.throughput.b));
-    for (var depth = 0; depth < MAX_DEPTH; depth++) {
-        advance(&path, scatter);
-        var material: Material;
-        if PROPS && path.hit.kind == PROP {
-            material = material_of(path.hit);
-        }
-        let is_in_its_room = slice.room_count == 1u || (path.hit.kind == PROP) == for_props;
-        if depth == 0 && !(is_in_its_room && casts_caustics(path, material.surface)) {
-            return;
-        }
-        let height = view.ground_from_world * vec4f(scatter.origin, 1.0);
-        let climb = view.ground_from_world * vec4f(scatter.direction, 0.0);
-        let is_ground = GROUND && path.hit.kind == MISS && climb.z < 0.0;
-        if is_ground {
-            path.point = scatter.origin - scatter.direction * height.z / climb.z;
-            path.hit.face = normalize(transpose(view.ground_from_world)[2].xyz);
-        }
-        if is_ground || (path.hit.kind == PROP && material.surface.metallic < 0.5) {
-            splat(path.point, path.hit.face, path.throughput, material, is_ground);
-        }
-        if path.hit.kind == MISS {
-            return;
-        } else if path.hit.kind == STONE {
-            if (EXIT_FIRE || CHANNEL_PATHS) && all(channel == vec3f(0.0)) {
-                channel = vec3f(vec3i(i32(wavelength)) == vec3i(0, 1, 2));
-                path.throughput *= 3.0 * channel;
+    let wavelength_and_opacity = next_2d();
+    let wavelength = 3.0 * wavelength_and_opacity.x;
+    opacity_threshold = wavelength_and_opacity.y;
+    index_shift = select(CHANNEL_WIDTH * (fract(wavelength) - 0.5), 0.0, SPECTRAL);
+    loop {
+        let ray = branches[0];
+        let has_ray = branch_count > 0u;
+        let has_hit = follow_branches();
+        let height = view.ground_from_world * vec4f(ray.origin, 1.0);
+        let climb = view.ground_from_world * vec4f(ray.direction, 0.0);
+        let is_ground = GROUND && has_ray && !has_hit && path.depth > 0u && climb.z < 0.0;
+        if has_hit {
+            arrive();
+            let is_in_its_room = slice.room_count == 1u || (path.hit.kind == PROP) == for_props;
+            if path.depth == 1u && !(is_in_its_room && casts_caustics()) {
+                return;
             }
-            scatter = sample_stone(path.hit.number, path.point, path.direction, path.hit.normal, channel, shift);
         } else {
-            scatter = sample_bsdf(choose_lobe(material, path.direction, path.hit.normal), path.point + piece.ray_offset * path.hit.face);
+            path.point = ray.origin - ray.direction * height.z / climb.z;
+            path.hit.face = ground_plane().xyz;
+            path.throughput = ray.throughput;
         }
-        path.throughput *= scatter.throughput;
-        if scatter.is_truncated || !russian_roulette(&path, depth, start) {
+        if is_ground || (has_hit && path.hit.kind == PROP && path.surface.metallic < 0.5) {
+            splat(path.point, path.hit.face, power * path.throughput, is_ground);
+        }
+        if (EXIT_FIRE || CHANNEL_PATHS) && path.hit.kind == STONE && all(channel == vec3f(0.0)) {
+            channel = vec3f(vec3i(i32(wavelength)) == vec3i(0, 1, 2));
+            path.throughput *= 3.0 * channel;
+        }
+        if !has_hit || !scatter() {
             return;
         }
     }

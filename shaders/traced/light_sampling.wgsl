@@ -1,12 +1,13 @@
 // Importance sampling of an environment's lights: the regions far brighter than its mean. BSDF sampling finds the rest.
 //
 // The distribution is an alias table (Walker) over an octahedral map. A cell holds its threshold, its alias and its
-// probability.
+// probability. Below those cells lies a coarser map, for `softened`.
 
 @group(3) @binding(4) var stone_light_table: texture_2d<f32>;
 @group(3) @binding(5) var prop_light_table: texture_2d<f32>;
 
 const LIGHT_TABLE_SIDE = 256u;
+const SPREAD_SIDE = 128u;
 
 struct LightSample {
     direction: vec3f,
@@ -54,4 +55,13 @@ fn environment_radiance(direction: vec3f, for_props: bool) -> vec3f {
         return blurred_environment(direction, 0.0);
     }
     return environment(view.environment_from_world * direction) * view.environment_scale;
+}
+
+// The environment with its hottest lamps dimmed, and their excess spread around them. The total light is the same, so
+// a path that few samples take can see this in place of a firefly.
+fn softened(direction: vec3f, radiance: vec3f, for_props: bool) -> vec3f {
+    let cell = min(vec2u(oct_encode(room_from_world(for_props) * direction) * f32(SPREAD_SIDE)), vec2u(SPREAD_SIDE - 1u));
+    let excess_and_ceiling = light_cell(cell + vec2u(0u, LIGHT_TABLE_SIDE), for_props);
+    let scale = select(view.environment_scale, view.metal_environment_scale, for_props);
+    return min(radiance, excess_and_ceiling.w * scale) + excess_and_ceiling.rgb * scale;
 }

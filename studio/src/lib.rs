@@ -4,7 +4,7 @@
 mod input;
 
 use anyhow::Result;
-use gemcube_operations::{Settings, Subject, files, live::MAX_SAMPLES};
+use gemcube_operations::{Settings, Subject, files};
 use gemcube_viewer::{App, Launch, Painter};
 use input::Frame;
 use std::{path::PathBuf, sync::Arc};
@@ -37,11 +37,9 @@ impl Studio {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
         let painter =
             Painter::open(instance, move || wgpu::SurfaceTarget::OffscreenCanvas(canvas.clone()), None).await?;
-        let mut settings = Settings::default();
-        settings.sampling.samples = MAX_SAMPLES;
         let launch = Launch {
             subject: Subject::open(FIRST_SUBJECT)?,
-            settings,
+            settings: Settings::default(),
             is_sized: false,
             adapter: None,
             bakes: Arc::new(|renderer, scene| renderer.bake(scene)),

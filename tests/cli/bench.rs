@@ -10,6 +10,8 @@ fn the_benchmark_gives_accuracy_beside_each_time_and_plots_them() {
         assert!(result["pixels_right"].as_f64().unwrap() > 97.0, "{result}");
         assert!(result["shading_ms"]["median"].is_f64() && result["frame_ms"]["high"].is_f64());
     }
+    let moving = &scenes[1]["surroundings"][0];
+    assert!(moving["moving_error"].is_f64() && moving["frame_milliseconds"].is_f64(), "{moving}");
     assert!(String::from_utf8(dir.read("plot.svg")).unwrap().contains("baked"));
     assert_eq!(dir.json("bench own.glb --first-frame --size 16x16")["inputs"][0]["stones"], 1);
     assert_eq!(dir.json("bench own.glb round --catalogue --size 16x16 --samples 1")["pictures"], 8);

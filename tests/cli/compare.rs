@@ -28,4 +28,7 @@ fn compare_holds_a_pieces_surroundings_to_traced_for_stones_and_metal_apart() {
     for key in ["stones_error", "metal_error"] {
         assert!(traced[key] == 0.0 && baked[key].as_f64() < none[key].as_f64(), "{key}: {baked} {none}");
     }
+    assert!(
+        baked["moving_error"].as_f64() < none["moving_error"].as_f64() && traced["moving_error"].as_f64() > Some(0.0)
+    );
 }

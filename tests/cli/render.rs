@@ -104,3 +104,29 @@ fn a_backdrop_covers_the_frame_about_its_middle_in_its_own_colours() {
     assert_eq!([0, 47].map(|x| picture.get_pixel(x, 0).0), [[10, 120, 200, 255], [200, 150, 30, 255]]);
     dir.run("render round -o a.png --backdrop gone.jpg").assert_refused(1, &["gone.jpg"]);
 }
+
+#[test]
+fn compiled_pipelines_are_kept_and_a_damaged_cache_changes_nothing() {
+    let dir = TestDir::new();
+    let render = || {
+        let mut command = dir.command("render cube --size 8 --samples 1 --env probe -o a.png");
+        assert!(command.env("XDG_CACHE_HOME", dir.path("cache")).status().unwrap().success());
+        dir.read("a.png")
+    };
+    let first = render();
+    let kept = format!("cache/gemcube/pipelines-1/{}", dir.names_in("cache/gemcube/pipelines-1")[0]);
+    let whole = dir.read(&kept);
+    dir.write(&kept, &whole[..whole.len() - 1]);
+    assert!(render() == first && dir.read(&kept).len() == whole.len());
+}
+
+#[test]
+fn switching_occlusion_off_gives_baked_surroundings_unless_others_are_named() {
+    let dir = TestDir::new();
+    let drawn = |flags: &str| {
+        let said = dir.succeed(&format!("render ring --size 24 --samples 1 --occlusion=false {flags} -o a.png")).stderr;
+        (dir.read("a.png"), said.contains("--occlusion has no effect"))
+    };
+    let [alone, baked, traced] = ["", "--surroundings baked", "--surroundings traced"].map(drawn);
+    assert!(alone == baked && !alone.1 && traced.0 != alone.0 && traced.1);
+}

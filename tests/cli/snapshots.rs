@@ -7,8 +7,8 @@ use std::path::Path;
 const SNAPSHOTS: [(&str, &str); 6] = [
     ("diamond", "round"),
     ("ring", "ring --preset catalogue --metal rose-gold --gem sapphire --shadow 0.5 --surroundings none"),
-    ("baked", "ring --view top"),
-    ("traced", "ring --view top --surroundings traced"),
+    ("baked", "ring --view top --surroundings baked"),
+    ("traced", "ring --view top"),
     ("included", "emerald --gem emerald --clarity i1 --fire spectral --env showroom --glints 1"),
     ("showpiece", "--preset pleochroic"),
 ];

@@ -4,6 +4,9 @@ use crate::{TestDir, common::error};
 use serde_json::json;
 use std::{f64::consts::TAU, fmt::Write};
 
+/// A page does not trace paths.
+const AS_A_PAGE: &str = "--surroundings baked";
+
 impl TestDir {
     /// Returns the page's title.
     #[track_caller]
@@ -15,7 +18,10 @@ impl TestDir {
 
     /// How far a step of the last visit is from `render`, in linear light, as a share of the mean.
     fn linear_error(&self, step: usize, look: &str) -> f32 {
-        self.succeed(&format!("render {look} -o want.exr"));
+        self.succeed(&format!(
+            "render {look} {} -o want.exr",
+            if look.contains("--surroundings") { "" } else { AS_A_PAGE }
+        ));
         let want = image::open(self.path("want.exr")).unwrap().into_rgba32f();
         let got: Vec<[f32; 4]> = bytemuck::pod_collect_to_vec(&self.read(&format!("{step}.f32")));
         assert_eq!(got.len(), want.pixels().len());
@@ -65,7 +71,7 @@ fn the_page_shows_a_lopsided_stone_as_render_does_and_turns_and_outlives_its_con
     let dir = TestDir::new().with("lopsided.glb", &format!("{name}.glb")).with("lobes.exr", "lobes.exr");
     let look = format!("{name}.glb --env lobes.exr --size 96x96 --samples 4 --background transparent --target 3,-2,1");
     dir.succeed(&format!("export {look} --eye 3,8,11 --engine web -o site"));
-    dir.succeed(&format!("render {look} --eye 3,8,11 -o want.png"));
+    dir.succeed(&format!("render {look} {AS_A_PAGE} --eye 3,8,11 -o want.png"));
     assert_eq!(dir.visit("site 96x96 open lose drag"), name);
     let [open, restored, want] = ["0.png", "1.png", "want.png"].map(|name| dir.picture(name));
     // Rasterisers round corners differently, so a few samples fall on the other side of an edge.
@@ -81,9 +87,12 @@ fn the_page_keeps_every_effect_of_a_look() {
         --polish poor --env-rotation 40 --temperature 3500 --exposure 1.5 --bloom 1 --glints 1 --shadow 0.8 \
         --tone-map filmic --background #c0d0e0 --reflection 0.5 --depth-of-field 1";
     let map = "round --size 96x64 --samples 1 --mode light-return";
-    for look in [look, map] {
+    let stripes = |x: u32, y: u32| image::Rgb([x * 4, y * 4, x / 8 % 2 * 200].map(|value| value as u8));
+    image::RgbImage::from_fn(64, 64, stripes).save(dir.path("print.png")).unwrap();
+    let backdrop = "rose --size 96x64 --samples 4 --gem quartz --view top --backdrop print.png";
+    for look in [look, map, backdrop] {
         dir.succeed(&format!("export {look} --engine web -o site"));
-        dir.succeed(&format!("render {look} -o want.png"));
+        dir.succeed(&format!("render {look} {AS_A_PAGE} -o want.png"));
         dir.visit("site 96x64 open");
         let want = dir.picture("want.png");
         assert!(error(&dir.picture("0.png"), &want, &want) < 0.01, "{look}");
@@ -201,7 +210,7 @@ fn the_page_blends_a_see_through_prop_as_render_does() {
     dir.write("a.obj", "mtllib a.mtl\nusemtl veil\nv -9 0 -9\nv 9 0 -9\nv 0 0 9\nf 1 2 3\n");
     let look = "a.obj --size 32x32 --samples 32 --view top --background #ffffff --bloom 0";
     dir.succeed(&format!("export {look} --engine web -o site"));
-    dir.succeed(&format!("render {look} -o want.png"));
+    dir.succeed(&format!("render {look} {AS_A_PAGE} -o want.png"));
     dir.visit("site 32x32 open");
     let want = dir.picture("want.png");
     assert!((110..200).contains(&want.get_pixel(16, 12)[0]) && error(&dir.picture("0.png"), &want, &want) < 0.02);
@@ -231,8 +240,8 @@ fn a_live_choice_has_its_own_gems_inclusions_and_three_js_has_both_rays() {
     assert!(dir.linear_error(1, &format!("{look} --clarity i2 --gem emerald")) < 0.02);
 
     dir.succeed(&format!("export {look} --gem zircon --engine web -o site"));
-    dir.succeed(&format!("render {look} --gem zircon -o one-ray.png"));
-    dir.succeed(&format!("render {} --gem zircon -o want.png", look.replace("samples 1", "samples 16")));
+    dir.succeed(&format!("render {look} {AS_A_PAGE} --gem zircon -o one-ray.png"));
+    dir.succeed(&format!("render {} {AS_A_PAGE} --gem zircon -o want.png", look.replace("samples 1", "samples 16")));
     dir.visit("site 96x96 three:plain");
     let want = dir.picture("want.png");
     let [in_three, one_ray] = ["0.png", "one-ray.png"].map(|name| error(&dir.picture(name), &want, &want));

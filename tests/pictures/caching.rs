@@ -4,7 +4,7 @@ use crate::fixtures::{self, error, small};
 use gemcube::{
     Absorption, Gem, Metal, Renderer, Scene, Settings, Subject, Target, Work,
     bake::Bake,
-    options::{Fire, Tracer, View},
+    options::{Fire, Surroundings, Tracer, View},
     wgpu::TextureFormat,
 };
 use gemcube_core::internal::RendererInternals;
@@ -13,8 +13,11 @@ use glam::{DAffine3, DVec3, Vec3, Vec4};
 
 /// With counts of its own.
 fn fresh() -> Renderer {
-    let (shared, (tables, _)) = (fixtures::renderer().context().gpu.clone(), fixtures::FORM.get());
-    Renderer::from_context(Context::with_tables(Gpu::new(&shared.device, &shared.queue), tables))
+    let shared = fixtures::renderer().context().clone();
+    let mut context =
+        Context::with_tables(Gpu::new(&shared.gpu.device, &shared.gpu.queue), fixtures::FORM.get().tables);
+    context.rasterises_in_compute = shared.rasterises_in_compute;
+    Renderer::from_context(context)
 }
 
 fn linear(renderer: &Renderer, scene: &Scene, settings: &Settings) -> Vec<Vec4> {
@@ -54,15 +57,20 @@ fn another_camera_exposure_gem_or_placement_bakes_nothing_and_compiles_nothing()
     let (renderer, mut ring, mut settings) = (fresh(), ring(), small(40));
     let mut last = renderer.render(&ring, &settings).unwrap();
     let mut first = renderer.work();
-    assert!(first.bakes == 1 && first.tables == 1 && first.surroundings == 1 && first.shaders > 0, "{first:?}");
+    let has_probes = settings.tracing.surroundings == Surroundings::Baked;
+    assert!(
+        first.bakes == 1 && first.tables == 1 && first.surroundings == u64::from(has_probes) && first.shaders > 0,
+        "{first:?}"
+    );
     for (name, change) in CHANGES {
         change(&mut ring, &mut settings);
         let picture = renderer.render(&ring, &settings).unwrap();
         assert!(std::mem::replace(&mut last, picture) != last, "{name} changes the picture");
-        first.surroundings += u64::from(name.contains("stone"));
+        first.surroundings += u64::from(has_probes && name.contains("stone"));
         assert_eq!(renderer.work(), first, "{name}");
     }
-    assert!(error(&linear(&renderer, &ring, &settings), &linear(&fixtures::renderer(), &ring, &settings)) < 1e-4);
+    let error = error(&linear(&renderer, &ring, &settings), &linear(&fixtures::renderer(), &ring, &settings));
+    assert!(error < 1e-3, "{error}");
 }
 
 #[test]

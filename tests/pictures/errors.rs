@@ -52,7 +52,7 @@ fn a_mistake_has_its_kind_and_names_its_cause_and_no_flag() {
         (fixtures::renderer().render(&Scene::default(), &settings()).unwrap_err(), BadValue, "empty"),
         (fixtures::renderer().load_environment("sky.hdr", b"#?RADIANCE").unwrap_err(), BadFile, "sky.hdr"),
         (fixtures::renderer().bake_mesh(&mesh(), 3).unwrap_err(), BadValue, "16 to 2048"),
-        (drawn_with(|settings| settings.sampling.samples = 0), BadValue, "`samples`"),
+        (drawn_with(|settings| settings.sampling.samples = 65_537), BadValue, "`samples`"),
         (drawn_with(|settings| settings.framing.eye = Some(DVec3::NAN)), BadValue, "`eye` is not finite"),
         (drawn_with(|settings| settings.light.env = "attic".into()), NotFound, "studio"),
         (drawn_with(|settings| settings.light.env = lopsided.clone()), BadFile, "lopsided.glb"),
@@ -104,7 +104,8 @@ fn a_device_that_is_lost_amid_uploads_gives_an_error() {
             context.gpu.device.destroy();
             Ok(gemcube_render::Cubemap::new(&context.gpu, &gemcube_model::environment::Environment::from_fn(4, |d| d)))
         };
-        let (settings, shot) = (small(8), gemcube_render::Shot::new(context, ring.model(), &small(8).look(), &losing)?);
+        let (settings, shot) =
+            (small(8), gemcube_render::Shot::new(context, (ring.model(), &small(8).look()), &losing, None)?);
         pollster::block_on(shot.picture(&ring.camera(&settings), &settings.sampling, &settings.developing, &mut |_| {}))
     });
     assert!(error.unwrap_err().to_string().contains("was lost"));

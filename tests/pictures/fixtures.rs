@@ -2,7 +2,7 @@
 
 use gemcube::{
     Gem, Picture, Renderer, Settings,
-    options::{Background, Ior, ShadingPath, Size},
+    options::{Background, Ior, ShadingPath, Size, Surroundings},
 };
 use gemcube_core::internal::{PictureInternals, RendererInternals, SceneInternals};
 use gemcube_model::{HalfSpaces, Scene, cut, environment::Environment};
@@ -14,9 +14,32 @@ use std::{
     sync::LazyLock,
 };
 
+/// One way that a device draws.
+#[derive(Clone, Copy)]
+pub struct Form {
+    pub tables: TableForm,
+    path: ShadingPath,
+    rasterises_in_compute: bool,
+    surroundings: Surroundings,
+}
+
+impl Form {
+    pub const GPU: Self = Self {
+        tables: TableForm::Buffers,
+        path: ShadingPath::Compute,
+        rasterises_in_compute: true,
+        surroundings: Surroundings::Traced,
+    };
+    pub const GPU_WITHOUT_WIDE_ATOMICS: Self = Self { rasterises_in_compute: false, ..Self::GPU };
+    pub const GPU_IN_MOTION: Self = Self { surroundings: Surroundings::Baked, ..Self::GPU };
+    pub const GPU_FRAGMENT: Self = Self { path: ShadingPath::Fragment, ..Self::GPU_IN_MOTION };
+    pub const SOFTWARE: Self = Self { tables: TableForm::Textures, path: ShadingPath::Auto, ..Self::GPU };
+    pub const PAGE: Self = Self { tables: TableForm::Textures, ..Self::GPU_FRAGMENT };
+}
+
 thread_local! {
     /// What this test draws with.
-    pub static FORM: Cell<(TableForm, ShadingPath)> = const { Cell::new((TableForm::Textures, ShadingPath::Auto)) };
+    pub static FORM: Cell<Form> = const { Cell::new(Form::SOFTWARE) };
 }
 
 /// All tests share one device and its pipelines, and each has its own environments.
@@ -25,7 +48,9 @@ pub fn renderer() -> Renderer {
         let gpu = Gpu::open().unwrap();
         [TableForm::Buffers, TableForm::Textures].map(|form| Context::with_tables(gpu.clone(), form))
     });
-    Renderer::from_context(CONTEXTS[FORM.get().0 as usize].clone()).compiling_on_demand()
+    let mut context = CONTEXTS[FORM.get().tables as usize].clone();
+    context.rasterises_in_compute &= FORM.get().rasterises_in_compute;
+    Renderer::from_context(context).compiling_on_demand()
 }
 
 /// A renderer whose default room is this function of direction, fixed in the world.
@@ -64,7 +89,7 @@ pub fn small(side: u32) -> Settings {
     let mut settings = Settings::default();
     (settings.sampling.size, settings.sampling.samples) = (Size::new(side, side), 1);
     settings.backdrop.background = Background::Transparent;
-    settings.tracing.path = FORM.get().1;
+    (settings.tracing.path, settings.tracing.surroundings) = (FORM.get().path, FORM.get().surroundings);
     settings
 }
 

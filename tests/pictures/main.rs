@@ -1,18 +1,18 @@
 //! The library on a GPU, held to known answers. With no adapter these tests fail.
 
-/// Makes four tests of each function: with either form of table, through either path. The software adapter
-/// would otherwise test only what no GPU runs.
+/// Makes a test of each function for each way that a device draws. The software adapter would otherwise test only what
+/// no GPU runs.
 macro_rules! in_every_form {
     ($($test:ident),* $(,)?) => {$(
         mod $test {
-            in_every_form!(@ $test: buffers_compute Buffers Compute, buffers_fragment Buffers Fragment,
-                textures_compute Textures Compute, textures_fragment Textures Fragment);
+            in_every_form!(@ $test: gpu GPU, gpu_without_wide_atomics GPU_WITHOUT_WIDE_ATOMICS, gpu_in_motion GPU_IN_MOTION,
+                gpu_fragment GPU_FRAGMENT, software SOFTWARE, page PAGE);
         }
     )*};
-    (@ $test:ident: $($name:ident $tables:ident $path:ident),*) => {$(
+    (@ $test:ident: $($name:ident $form:ident),*) => {$(
         #[test]
         fn $name() {
-            $crate::fixtures::FORM.set((gemcube_render::TableForm::$tables, gemcube::options::ShadingPath::$path));
+            $crate::fixtures::FORM.set($crate::fixtures::Form::$form);
             super::$test();
         }
     )*};
@@ -25,13 +25,17 @@ mod fixtures;
 mod known_answers;
 mod materials;
 mod measures;
+mod motion;
 mod own_pass;
 mod parts;
 mod paths;
 mod pictures;
+mod pieces;
+mod reflections;
 mod scenes;
 mod surroundings;
 mod tracers;
+mod true_picture;
 
 use gemcube::options::Tracer;
 

@@ -78,7 +78,7 @@ fn a_custom_gem_is_its_index_dispersion_and_absorption() {
 #[test]
 fn quality_is_set_by_its_name_or_its_type() {
     let high = Settings::default().with("quality", "high").unwrap();
-    assert_eq!((high.sampling.samples, high.tracing.bounces), (128, 12));
+    assert_eq!((high.sampling.samples, high.tracing.bounces), (0, 12));
     assert_eq!(high, Settings::default().with_quality(Quality::High));
     assert_eq!(high.with_quality(Quality::Standard), Settings::default());
 }

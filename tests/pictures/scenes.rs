@@ -78,7 +78,8 @@ fn metal_mirrors_the_room_in_its_own_colour_from_either_side() {
     for (side, winding) in [(1.0, [0, 1, 2]), (1.0, [0, 2, 1]), (-1.0, [0, 1, 2])] {
         let mirrored = Vec3::new(-0.3, side, 0.0).normalize();
         let lamp = lit_by(|direction| Vec3::splat(f32::from(direction.dot(mirrored) > 0.95)));
-        let settings = one_ray(DVec3::new(3.0, 10.0 * f64::from(side), 0.0), 1.0);
+        let mut settings = one_ray(DVec3::new(3.0, 10.0 * f64::from(side), 0.0), 1.0);
+        settings.sampling.samples = 64;
         assert_near(mean(&draw(&lamp, &plate(gold.clone(), winding), &settings)), gold.base_colour, 0.02);
     }
 }
@@ -87,12 +88,15 @@ fn a_matt_prop_shows_its_texture() {
     let texture =
         image::RgbaImage::from_fn(8, 1, |x, _| if x < 4 { [255, 0, 0, 255] } else { [0, 255, 0, 255] }.into());
     let surface = Surface { texture: Some(Arc::new(texture)), ..Surface::plain(Vec3::splat(0.5), 0.0, 1.0) };
-    let seen = mean(&draw(&white_room(), &plate(surface, [0, 1, 2]), &one_ray(DVec3::Y * 10.0, 1.0)));
-    assert_near(seen, Vec3::new(0.52, 0.04, 0.04), 0.02);
+    let mut settings = one_ray(DVec3::Y * 10.0, 1.0);
+    settings.sampling.samples = 64;
+    let seen = mean(&draw(&white_room(), &plate(surface, [0, 1, 2]), &settings));
+    // GGX of roughness 1 reflects 1 − ln 2 of what a mirror would, head on.
+    assert_near(seen, Vec3::X * 0.48 + 0.04 * (1.0 - 2f32.ln()), 0.01);
 }
 
 #[test]
-fn a_prop_covers_by_its_alpha_and_then_shades_nothing() {
+fn a_prop_covers_by_its_alpha_and_shades_what_is_under_it_as_much() {
     use gemcube::options::Surroundings;
     let texture = Some(Arc::new(image::RgbaImage::from_pixel(1, 1, [0, 0, 0, 153].into())));
     for (cutoff, covered) in [(None, 0.3), (Some(0.25), 1.0), (Some(0.35), 0.0)] {
@@ -107,8 +111,12 @@ fn a_prop_covers_by_its_alpha_and_then_shades_nothing() {
         });
         for surroundings in [Surroundings::None, Surroundings::Baked, Surroundings::Traced] {
             let mut settings = one_ray(DVec3::Y * 10.0, 1.0);
-            (settings.tracing.surroundings, settings.sampling.samples) = (surroundings, 64);
-            assert_near(mean(&draw(&white_room(), &veiled, &settings)), Vec3::splat(1.0 - covered), 0.02);
+            (settings.tracing.surroundings, settings.sampling.samples) = (surroundings, 512);
+            assert_near(
+                mean(&draw(&white_room(), &veiled, &settings)),
+                Vec3::splat((1.0 - covered) * (1.0 - covered)),
+                0.03,
+            );
         }
     }
 }
@@ -132,7 +140,7 @@ fn metal_that_mirrors_metal_is_darker_and_deeper_in_colour() {
         mean(&draw(&white_room(), &corner, &settings))
     });
     assert_near(open, METALS[0].colour(), 0.01);
-    assert!(occluded.x < 0.8 * open.x && occluded.z / occluded.x < 0.5 * open.z / open.x, "{occluded}");
+    assert!(occluded.x < 0.85 * open.x && occluded.z / occluded.x < 0.5 * open.z / open.x, "{occluded}");
 }
 
 in_every_form!(

@@ -1,42 +1,21 @@
 //! Light between the parts of a piece, baked and traced.
 
-use crate::fixtures::*;
+use crate::{fixtures::*, pieces::*};
 use gemcube::{
     Gem, Renderer, Settings,
     options::{Clarity, Fire, Grade, Size, Surroundings},
 };
 use gemcube_core::internal::{RendererInternals, ShotInternals};
-use gemcube_model::{METALS, Mesh, Prop, Scene, Surface};
-use glam::{DAffine3, DVec3, Vec2, Vec3, Vec4};
-use std::{sync::Arc, time::Duration};
-
-const WHOLE: [Surroundings; 2] = [Surroundings::Baked, Surroundings::Traced];
-
-fn with(surroundings: Surroundings, samples: u32, settings: &Settings) -> Settings {
-    let mut settings = settings.clone();
-    (settings.tracing.surroundings, settings.sampling.samples) = (surroundings, samples);
-    settings
-}
-
-fn collar() -> (Scene, Settings) {
-    let mut settings = small(1);
-    (settings.sampling.size, settings.tracing.bounces, settings.framing.fov) = (Size::new(48, 36), 64, 22.0);
-    (settings.framing.eye, settings.framing.up) = (Some(DVec3::new(3.0, 7.0, 9.0)), Some(DVec3::Y));
-    settings.framing.target = Some(DVec3::new(0.3, -0.541_655, 0.3));
-    (scene(data("pieces/collar.glb")), settings)
-}
-
-fn soft_room() -> Renderer {
-    lit_by(|direction| 0.5 + 0.45 * (3.0 * direction).map(f32::sin))
-}
-
-fn lamp_room() -> Renderer {
-    lit_by(|direction| Vec3::splat(0.1 + 800.0 * (direction.dot(Vec3::new(-0.6, 0.64, -0.48)) - 0.95).max(0.0)))
-}
+use gemcube_model::{METALS, Scene, Surface};
+use glam::{DAffine3, DVec3, Vec3, Vec4};
+use std::time::Duration;
 
 /// The errors of the stone, the gold and the floor against Mitsuba.
 fn collar_errors(renderer: &Renderer, room: &str, surroundings: Surroundings, samples: u32) -> [f32; 3] {
-    let (collar, settings) = collar();
+    let (collar, mut settings) = collar();
+    if surroundings == Surroundings::Traced {
+        settings.tracing.bounces = Settings::default().tracing.bounces;
+    }
     let reference = image::open(data(&format!("pieces/collar-{room}.exr"))).unwrap().into_rgba32f();
     let shot = renderer.prepare(&public(&collar), &with(surroundings, samples, &settings)).unwrap();
     let (shot, mut film) = (shot.drawing(), renderer.context().film(settings.sampling.size.0));
@@ -50,13 +29,25 @@ fn collar_errors(renderer: &Renderer, room: &str, surroundings: Surroundings, sa
     })
 }
 
-fn traced_gives_the_path_tracers_picture_and_baked_halves_the_error_of_none() {
-    let renderer = soft_room();
-    let traced = collar_errors(&renderer, "soft", Surroundings::Traced, 384);
-    assert!(traced.iter().all(|&error| error < 0.025), "{traced:?}");
-    let [none, baked] =
-        [Surroundings::None, Surroundings::Baked].map(|mode| collar_errors(&renderer, "soft", mode, 64));
-    assert!(baked[0] < 0.5 * none[0] && baked[1] < 0.5 * none[1], "{baked:?} against {none:?}");
+fn traced_gives_the_path_tracers_picture_by_default_and_baked_comes_near() {
+    let (renderer, surroundings) = (soft_room(), small(1).tracing.surroundings);
+    let errors = collar_errors(&renderer, "soft", surroundings, Settings::default().sampling.samples);
+    let limits = if surroundings == Surroundings::Traced { [0.025; 3] } else { [0.1, 0.07, 0.1] };
+    assert!(errors.iter().zip(limits).all(|(&error, limit)| error < limit), "{errors:?}");
+}
+
+#[test]
+fn rough_metal_is_nearly_the_same_in_every_mode() {
+    for (roughness, limit) in [(0.3, 0.03), (0.6, 0.08)] {
+        let (mut collar, settings) = collar();
+        collar.props.truncate(1);
+        collar.stones.clear();
+        collar.props[0].surface.roughness = roughness;
+        let [none, baked, traced] = [Surroundings::None, Surroundings::Baked, Surroundings::Traced]
+            .map(|mode| draw(&soft_room(), &collar, &with(mode, 128, &settings)));
+        let errors = [error(&none, &traced), error(&baked, &traced)];
+        assert!(errors.iter().all(|&error| error < limit), "{roughness}: {errors:?}");
+    }
 }
 
 #[test]
@@ -91,23 +82,6 @@ fn dispersion_colours_a_caustic_and_the_ground_catches_one() {
     assert!(none == 0.0 && traced > 0.0, "{none} {traced}");
 }
 
-/// A box of this half size, with its u along x.
-fn add_box(scene: &mut Scene, centre: DVec3, half_size: DVec3, surface: Surface, is_inside_out: bool) {
-    let mut mesh = Mesh::default();
-    for (mut corners, plane) in slab(DVec3::ONE).shapes[0].mesh.faces() {
-        if is_inside_out {
-            corners.reverse();
-        }
-        mesh.triangles.push([0, 1, 2].map(|corner| mesh.positions.len() as u32 + corner));
-        mesh.positions.extend(corners.map(Vec3::signum));
-        mesh.normals.extend([plane.truncate(); 3]);
-        mesh.uvs.extend(corners.map(|corner| Vec2::new(0.5 + 0.5 * corner.x.signum(), 0.5)));
-    }
-    let world_from_mesh = DAffine3::from_translation(centre) * DAffine3::from_scale(half_size);
-    scene.props.push(Prop { part: 0, mesh: scene.meshes.len(), world_from_mesh, surface, is_backdrop: false });
-    scene.meshes.push(Arc::new(mesh));
-}
-
 /// It sees only the stone's crown.
 fn close_up() -> Settings {
     let mut settings = small(16);
@@ -126,8 +100,7 @@ fn a_stone_in_an_uncut_seat_neither_darkens_nor_leaks() {
             set
         };
         for (surroundings, (least, most_from_below)) in WHOLE.into_iter().zip([(0.9, 0.7), (0.99, 0.3)]) {
-            let mut settings = with(surroundings, 4, &close_up());
-            settings.tracing.bounces = if surroundings == Surroundings::Traced { 64 } else { 7 };
+            let settings = with(surroundings, 16, &close_up());
             let white = mean(&draw(&white_room(), &set_in(Vec3::ONE), &settings));
             assert!((least..1.01).contains(&white.y), "{surroundings}: {white}");
             let lit_from_below = lit_by(|direction| Vec3::splat(f32::from(direction.y < -0.5)));
@@ -153,21 +126,6 @@ fn metal_inside_a_stone_does_not_show() {
 }
 
 #[test]
-fn a_dial_shows_its_texture_through_its_glass() {
-    let mut watch = slab(DVec3::new(2.0, 0.05, 2.0));
-    let stripes =
-        image::RgbaImage::from_fn(64, 1, |x, _| if x % 8 < 4 { [255, 0, 0, 255] } else { [0, 0, 255, 255] }.into());
-    let paint = Surface { specular: 0.0, texture: Some(stripes.into()), ..Surface::plain(Vec3::ONE, 0.0, 1.0) };
-    add_box(&mut watch, DVec3::NEG_Y * 0.3, DVec3::new(2.0, 0.1, 2.0), paint, false);
-    for (surroundings, (x, channel)) in WHOLE.into_iter().flat_map(|mode| [(mode, (1.125, 0)), (mode, (1.375, 2))]) {
-        let mut settings = with(surroundings, 64, &one_ray(DVec3::new(x, 10.0, 0.01), 1.5));
-        (settings.framing.target, settings.framing.fov) = (Some(DVec3::X * x), 0.1);
-        let seen = mean(&draw(&white_room(), &watch, &settings));
-        assert!(seen[channel] > 0.7 && seen[2 - channel] < 0.15, "{surroundings} at {x}: {seen}");
-    }
-}
-
-#[test]
 fn traced_keeps_every_effect_of_the_light_loop() {
     let mut pair = scene("round");
     let mut far = pair.stones[0].clone();
@@ -180,7 +138,7 @@ fn traced_keeps_every_effect_of_the_light_loop() {
     ];
     for (number, effect) in effects.into_iter().enumerate() {
         let mut settings = close_up();
-        settings.materials.dispersion = None;
+        (settings.materials.dispersion, settings.tracing.bounces) = (None, 64);
         effect(&mut settings);
         let [split, sampled] = [Surroundings::None, Surroundings::Traced]
             .map(|mode| draw(&soft_room(), &pair, &with(mode, 128, &settings)));
@@ -189,9 +147,21 @@ fn traced_keeps_every_effect_of_the_light_loop() {
 }
 
 #[test]
-fn a_loose_stone_is_the_same_in_all_surroundings() {
-    let drawn = |surroundings| draw(&renderer(), &scene("round"), &with(surroundings, 2, &small(24)));
-    assert!(WHOLE.into_iter().all(|surroundings| drawn(surroundings) == drawn(Surroundings::None)));
+fn the_bounces_change_a_loose_stone_only_without_tracing() {
+    let drawn = |surroundings, bounces| {
+        let mut settings = with(surroundings, 64, &small(24));
+        settings.tracing.bounces = bounces;
+        draw(&soft_room(), &scene("round"), &settings)
+    };
+    let whole = drawn(Surroundings::None, 64);
+    let cut_short = error(&drawn(Surroundings::None, 7), &whole);
+    assert!(drawn(Surroundings::Baked, 64) == whole && cut_short > 0.02, "{cut_short}");
+    let traced = drawn(Surroundings::Traced, 64);
+    assert!(error(&traced, &whole) < 0.5 * cut_short, "{}", error(&traced, &whole));
+    for (bounces, limit) in [(0, 0.03), (7, 0.01)] {
+        let error = error(&drawn(Surroundings::Traced, bounces), &traced);
+        assert!(error < limit, "{bounces}: {error}");
+    }
 }
 
 #[test]
@@ -227,7 +197,7 @@ fn the_denoiser_lowers_the_error_and_leaves_linear_pictures_alone_unless_asked()
 }
 
 in_every_form!(
-    traced_gives_the_path_tracers_picture_and_baked_halves_the_error_of_none,
+    traced_gives_the_path_tracers_picture_by_default_and_baked_comes_near,
     a_stone_in_an_uncut_seat_neither_darkens_nor_leaks,
 );
 

@@ -3,13 +3,13 @@
 use crate::fixtures::*;
 use gemcube::{
     Gem, Renderer, Settings,
-    options::{Cut, Grade, Ior, ShadingPath, Size, Tracer},
+    options::{Cut, Grade, Ior, ShadingPath, Size, Surroundings, Tracer},
 };
 use gemcube_bake::{FacetMap, GemMesh};
 use gemcube_core::internal::{RendererInternals, ShotInternals};
 use gemcube_measure::{bench::scenes::SCENES, compare::Scorer, leak::Leak};
 use gemcube_model::{Scene, Shape, cut::CATALOGUE};
-use gemcube_render::{Context, Gpu, TableForm};
+use gemcube_render::{Context, Gpu};
 use glam::{DVec2, DVec3, UVec2, Vec3, Vec4};
 use strum::VariantArray;
 
@@ -54,7 +54,8 @@ fn baked_gives_the_path_tracers_picture() {
 }
 
 fn each_tracer_is_as_right_as_its_method_allows() {
-    let (renderer, settings) = (renderer(), small(64));
+    let (renderer, mut settings) = (renderer(), small(64));
+    settings.tracing.surroundings = Surroundings::None;
     let expected = [
         (Tracer::Baked, 99.8..101.0),
         (Tracer::Sdf, 97.0..101.0),
@@ -94,7 +95,7 @@ fn auto_takes_baked_then_sdf_for_an_unbaked_cut_and_exact_for_a_failed_bake() {
 fn both_shading_paths_and_both_kinds_of_table_give_one_picture() {
     let (renderer, round, mut settings) = (renderer(), scene("round"), small(32));
     let other_tables = {
-        FORM.set((TableForm::Buffers, ShadingPath::Auto));
+        FORM.set(crate::fixtures::Form::GPU_IN_MOTION);
         crate::fixtures::renderer()
     };
     for tracer in [Tracer::Baked, Tracer::Exact] {
@@ -137,23 +138,25 @@ fn the_bvh_draws_within_the_limits_that_phones_have() {
     let descriptor =
         wgpu::DeviceDescriptor { required_limits: wgpu::Limits::downlevel_defaults(), ..Default::default() };
     let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
-    let on_phone = Renderer::from_context(Context::with_tables(Gpu::new(&device, &queue), FORM.get().0));
+    let on_phone = Renderer::from_context(Context::with_tables(Gpu::new(&device, &queue), FORM.get().tables));
     let mut settings = small(24);
-    settings.tracing.tracer = Tracer::Exact;
+    (settings.tracing.tracer, settings.tracing.surroundings) = (Tracer::Exact, Surroundings::Baked);
     let want = draw(&renderer(), &scene("round"), &settings);
     assert!(error(&draw(&on_phone, &scene("round"), &settings), &want) < 1e-3);
 
     let ring = scene("ring");
-    assert!(error(&draw(&on_phone, &ring, &settings), &draw(&renderer(), &ring, &settings)) < 1e-3);
-    settings.tracing.surroundings = gemcube::options::Surroundings::Traced;
-    assert_eq!(on_phone.render(&public(&ring), &settings).unwrap_err().kind(), gemcube::ErrorKind::TooLarge);
+    let baked = draw(&on_phone, &ring, &settings);
+    assert!(error(&baked, &draw(&renderer(), &ring, &settings)) < 1e-3);
+    settings.tracing.surroundings = Surroundings::Traced;
+    assert!(on_phone.prepare(&public(&ring), &settings).unwrap().notes()[0].contains("storage buffers"));
+    assert_eq!(draw(&on_phone, &ring, &settings), baked);
 }
 
 #[test]
 fn baked_and_sdf_agree_with_exact_on_every_cut_at_every_grade() {
     let (renderer, mut settings) = (renderer(), small(24));
     // Paths part for good at their first difference, so a few bounces show the most.
-    settings.tracing.bounces = 3;
+    (settings.tracing.bounces, settings.tracing.surroundings) = (3, Surroundings::None);
     for cut in &CATALOGUE {
         for &grade in Grade::VARIANTS {
             let mut make = Cut::default();

@@ -75,12 +75,23 @@ fn the_picture_follows_the_windows_size_and_comes_back_after_hiding() {
 
 #[test]
 fn a_resting_window_refines_to_64_samples_at_the_screens_own_density_and_then_stops_drawing() {
-    let mut viewer = Viewer::start_at_scale(TestDir::new(), "round --size 90x70 --samples 200", "2");
-    let refined = viewer.expect("round --size 90x70 --samples 64");
+    let mut viewer =
+        Viewer::start_at_scale(TestDir::new(), "round --size 90x70 --samples 200 --surroundings baked", "2");
+    let refined = viewer.expect("round --size 90x70 --samples 64 --surroundings baked");
     viewer.rest_for(20);
     assert!(viewer.screen.shot([90, 70]) == refined);
     let geometry = viewer.screen.try_xdotool(&["getwindowgeometry", &viewer.window]).unwrap();
     assert!(geometry.ends_with(&format!("{}x{}", 90 + 2 * PANEL_WIDTH, 70 + 2 * STATUS_HEIGHT)), "{geometry}");
+}
+
+#[test]
+fn a_resting_ring_refines_into_the_true_picture_with_no_flag_and_then_stops_drawing() {
+    let mut viewer = Viewer::start(TestDir::new(), "ring --size 96x80 --samples 0");
+    let refined = viewer.expect("ring --size 96x80 --samples 0 --surroundings traced");
+    viewer.rest_for(10);
+    assert!(viewer.picture() == refined);
+    viewer.drag(1, [20, 40], [60, 40]);
+    assert!(changed(&viewer.picture(), &refined) > 200);
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn the_bake_and_the_ray_are_drawn() {
 fn a_traced_view_refines_into_the_picture_that_render_gives() {
     let mut viewer = Viewer::start(TestDir::new(), "ring --surroundings traced");
     let traced = viewer.expect("ring --surroundings traced");
-    assert!(traced != viewer.rendered("ring"));
+    assert!(traced != viewer.rendered("ring --surroundings baked"));
     viewer.drive("key 2");
     viewer.expect("ring --surroundings traced --view top");
 }

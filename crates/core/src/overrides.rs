@@ -116,6 +116,11 @@ impl Overrides {
                 settings.set(key, &self.0[key]).map_err(|cause| refused(key, cause))?;
             }
             self.reach_every_part(&mut settings);
+            // The true picture always has occlusion, so asking for none asks for the next best.
+            let is_open = self.has("occlusion") && !settings.light.occlusion && !self.has("surroundings");
+            if is_open && settings.tracing.surroundings == Surroundings::Traced {
+                settings.tracing.surroundings = Surroundings::Baked;
+            }
             let earlier = settings.clone();
             for Setting { key, .. } in for_parts {
                 settings.set(key, &self.0[key]).map_err(|cause| refused(key, cause))?;
@@ -199,6 +204,11 @@ impl Overrides {
                 &["denoise"],
                 tracing.surroundings != Surroundings::Traced,
                 "only `traced` surroundings have noise".into(),
+            ),
+            (
+                &["occlusion"],
+                tracing.surroundings == Surroundings::Traced,
+                "`traced` surroundings always have it".into(),
             ),
             (&["fluorescence"], !names::is_same("uv", &light.env), "stones glow only in the `uv` room".into()),
             (&["background"], backdrop.backdrop.is_some(), format!("{} fills the frame", setting("backdrop"))),

@@ -136,9 +136,7 @@ impl Renderer {
             if backdrop.is_some() {
                 look.backdrop.background = Background::Colour(Srgb([0; 3]));
             }
-            let mut shot = gemcube_render::Shot::new(&self.context, scene.model(), &look, lights)?;
-            backdrop.iter().for_each(|picture| shot.set_backdrop(picture));
-            Ok(shot)
+            gemcube_render::Shot::new(&self.context, (scene.model(), &look), lights, backdrop.as_ref())
         })?;
         Ok(Shot { drawing, sampling: settings.sampling.clone(), developing: settings.developing.clone() })
     }

@@ -111,11 +111,11 @@ impl Settings {
     pub fn with_quality(mut self, quality: Quality) -> Self {
         (self.sampling.samples, self.tracing.bounces, self.tracing.fire, self.light.occlusion) = match quality {
             Quality::Draft => (4, 7, Fire::Exit, false),
-            Quality::High => (128, 12, Fire::Spectral, true),
+            Quality::High => (Sampling::UNTIL_CLEAN, 12, Fire::Spectral, true),
             Quality::Final => (512, 24, Fire::Spectral, true),
-            _ => (32, 7, Fire::Exit, true),
+            _ => (Sampling::UNTIL_CLEAN, 7, Fire::Exit, true),
         };
-        self.tracing.surroundings = if quality == Quality::Final { Surroundings::Traced } else { Surroundings::Baked };
+        self.tracing.surroundings = if quality == Quality::Draft { Surroundings::Baked } else { Surroundings::Traced };
         self
     }
 

@@ -64,23 +64,21 @@ impl<'a> Scorer<'a> {
         self.on_stone.iter().filter(|&&on_stone| on_stone).count()
     }
 
-    /// A tracer's time and accuracy, both from the same frames.
+    /// A tracer's time and accuracy, both from the same shot.
     pub fn score(&mut self, tracer: Tracer) -> Result<Score> {
         let shot = traced_by(tracer, self.renderer, self.scene, &self.settings)?;
         let timing = shot.drawing().time_frames(&self.camera, &self.settings.developing, &mut self.film)?;
-        Ok(Score { pixels_right: self.share_right_on_film()?, timing })
+        Ok(Score { pixels_right: self.share_right(&shot)?, timing })
     }
 
     /// A tracer's accuracy in per cent, without the cost of timing it.
     pub fn pixels_right(&mut self, tracer: Tracer) -> Result<f64> {
-        self.film.restart();
-        traced_by(tracer, self.renderer, self.scene, &self.settings)?
-            .drawing()
-            .add_sample(&self.camera, &mut self.film);
-        self.share_right_on_film()
+        self.share_right(&traced_by(tracer, self.renderer, self.scene, &self.settings)?)
     }
 
-    fn share_right_on_film(&self) -> Result<f64> {
+    fn share_right(&mut self, shot: &Shot) -> Result<f64> {
+        self.film.restart();
+        shot.drawing().add_sample(&self.camera, &mut self.film);
         let pixels = self.film.read()?;
         let right =
             on_stone(&self.on_stone, &pixels, &self.truth).filter(|(got, want)| got.abs_diff_eq(*want, RIGHT_WITHIN));

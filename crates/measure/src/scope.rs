@@ -7,7 +7,7 @@ use gemcube_core::{Renderer, Settings, Shot};
 use gemcube_model::{
     Axes, Camera, Gem, Scene, Shape, Stone,
     environment::{Environment, HEAD_SHADOW_DEGREES},
-    options::{Background, Ior, Mode, Tracer},
+    options::{Background, Ior, Mode, Surroundings, Tracer},
 };
 use glam::{DAffine3, DMat3, DVec2, DVec3, UVec2, Vec3, Vec4};
 use rayon::prelude::*;
@@ -93,6 +93,7 @@ impl Scope<'_> {
     fn settings(&self, quantity: Quantity) -> Result<Settings> {
         let mut settings = Settings::default();
         (settings.tracing.tracer, settings.tracing.bounces) = (Tracer::Exact, 18);
+        settings.tracing.surroundings = Surroundings::None;
         (settings.materials.ior, settings.materials.dispersion) = (Some(Ior::Single(self.ior)), Some(0.0));
         settings.backdrop.background = Background::Transparent;
         settings.light.env = HEMISPHERE.into();

@@ -3,7 +3,7 @@
 use crate::{
     Done, Error, Operation, Renderer, Settings, Subject,
     batch::Names,
-    files::guard::Guard,
+    files::{PipelineCache, guard::Guard},
     task::{self, Opened},
 };
 use gemcube_core::internal::public;
@@ -28,6 +28,7 @@ type Listener = Box<dyn Fn(&str, f32) + Send + Sync>;
 #[derive(Default)]
 pub struct Session {
     renderer: OnceLock<Renderer>,
+    pipeline_cache: OnceLock<Option<PipelineCache>>,
     adapter: Option<String>,
     compiles_ahead: bool,
     listener: Option<Listener>,
@@ -64,7 +65,10 @@ impl Session {
             return Ok(renderer);
         }
         let renderer = self.adapter.as_deref().map_or_else(Renderer::headless, Renderer::on_adapter)?;
-        Ok(self.renderer.get_or_init(|| if self.compiles_ahead { renderer } else { renderer.compiling_on_demand() }))
+        Ok(self.renderer.get_or_init(|| {
+            _ = self.pipeline_cache.set(PipelineCache::open(&renderer));
+            if self.compiles_ahead { renderer } else { renderer.compiling_on_demand() }
+        }))
     }
 
     /// Runs one operation on one subject, with settings such as [`crate::settings_for`] gives. For many subjects, use a

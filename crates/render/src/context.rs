@@ -2,7 +2,7 @@
 
 use crate::{
     device::Gpu,
-    passes::{Film, Pipelines, PostProcessor},
+    passes::{Film, Pipelines, PostProcessor, SoftwareRasteriser},
     piece::PieceCache,
     scene::{Bakes, SceneCache},
     tables::TableCache,
@@ -20,6 +20,8 @@ pub struct Context {
     pub waits_for_bakes: bool,
     /// Whether a shader that suits any gem is compiled too, so that a change of gem compiles nothing.
     pub compiles_ahead: bool,
+    /// Whether the device has what our own rasteriser needs.
+    pub rasterises_in_compute: bool,
     pub(crate) pipelines: Arc<Pipelines>,
     pub(crate) post: Arc<PostProcessor>,
     pub(crate) piece_cache: Arc<PieceCache>,
@@ -39,6 +41,7 @@ impl Context {
             bakes: Arc::new(Bakes::new(&gpu)),
             waits_for_bakes: true,
             compiles_ahead: true,
+            rasterises_in_compute: SoftwareRasteriser::runs_on(&gpu),
             pipelines: Arc::new(Pipelines::new(&gpu, form)),
             post: Arc::new(PostProcessor::new(&gpu)),
             piece_cache: Arc::new(PieceCache::new(&gpu)),

@@ -19,8 +19,8 @@ pub use device::{Elapsed, Gpu, Work};
 pub use gemcube_shaders::TableForm;
 pub use passes::{Bloom, Film, PICTURE_FORMAT};
 pub use piece::{NEIGHBOUR_PATH, Probe, SavedProbes};
-pub use scene::{Instance, ShapeBake, shape_vertices};
+pub use scene::{Instance, ShapeBake, detail_record, shape_vertices};
 pub use shot::{
     Cubemap, EnvironmentLoader, Forward, PageScene, PieceTables, Portable, Progress, Shot, Spread, Target, Timing,
-    detail_record,
+    needed_surroundings, why_untraceable,
 };

@@ -1,7 +1,7 @@
 //! A window's or a canvas's surface, and egui's painting onto it.
 
 use anyhow::{Context, Result};
-use gemcube_operations::Renderer;
+use gemcube_operations::{Renderer, files::PipelineCache};
 use wgpu::{CreateSurfaceError, CurrentSurfaceTexture, Surface, TextureFormat};
 
 pub struct Painter {
@@ -11,6 +11,7 @@ pub struct Painter {
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
     shapes: egui_wgpu::Renderer,
+    _pipeline_cache: Option<PipelineCache>,
 }
 
 impl Painter {
@@ -39,7 +40,8 @@ impl Painter {
             egui_wgpu::Renderer::new(renderer.device(), format, options),
             Box::new(move || instance.create_surface(target())),
         );
-        Ok(Self { renderer, make_surface, surface, configuration, is_configured: false, shapes })
+        let _pipeline_cache = PipelineCache::open(&renderer);
+        Ok(Self { renderer, make_surface, surface, configuration, is_configured: false, shapes, _pipeline_cache })
     }
 
     pub fn format(&self) -> TextureFormat {

@@ -31,7 +31,7 @@ pub fn render(renderer: &Renderer, scene: &Scene, settings: &Settings) -> Result
     let (size, is_transparent) = (settings.sampling.size.0, settings.backdrop.background == Background::Transparent);
     let longest = size.max_element().min(if is_transparent { LONGEST_PNG_SIDE } else { LONGEST_JPEG_SIDE });
     settings.sampling.size = Size((size * longest / size.max_element()).max(UVec2::ONE));
-    settings.sampling.samples = settings.sampling.samples.min(SAMPLES);
+    settings.sampling.samples = settings.sampling.at_most(SAMPLES);
     let poster = renderer.prepare(scene, &settings)?.picture(camera, drop)?.into_image();
     if is_transparent {
         return Ok(Poster {

@@ -120,7 +120,7 @@ fn records(
         },
         "view": view,
         "packedView": { "numbers": bundle.floats(&layouts.packed("View", &portable.view_record(0))?), "places": layouts.places("View")? },
-        "indexShifts": (0..settings.sampling.samples.min(MAX_SAMPLES)).map(shifts).collect::<Result<Vec<_>>>()?,
+        "indexShifts": (0..settings.sampling.at_most(MAX_SAMPLES)).map(shifts).collect::<Result<Vec<_>>>()?,
         "post": layouts.read("Post", &portable.post_record(&settings.developing))?,
         "constants": {
             "faceUpPath": model::Absorption::FACE_UP_PATH,

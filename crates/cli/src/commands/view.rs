@@ -5,7 +5,7 @@ use crate::{
     usage::before_work,
 };
 use anyhow::Result;
-use gemcube_operations::{BakeSource, Overrides, Subject, files, live::MAX_SAMPLES};
+use gemcube_operations::{BakeSource, Overrides, Subject, files};
 use std::path::PathBuf;
 
 pub const HELP: Help = Help {
@@ -28,12 +28,7 @@ impl Args {
     pub fn run(self, adapter: Option<String>, chosen: &Overrides) -> Result<()> {
         let (bakes, is_saved_look) =
             (BakeSource::from(self.bakes), chosen.preset().is_some_and(|name| files::is_file(name.as_ref())));
-        let settings = chosen.settings(Some(&self.input), |settings| {
-            if !is_saved_look {
-                settings.sampling.samples = MAX_SAMPLES;
-            }
-        });
-        let mut settings = settings.map_err(before_work)?;
+        let mut settings = chosen.settings(Some(&self.input), |_| {}).map_err(before_work)?;
         bakes.keep_its_angles(&self.input, &mut settings.value);
         // A bad input is refused before any window opens.
         let subject = Subject::open(&self.input)?;

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use gemcube_model::{
     ErrorKind::{BadFile, BadValue},
     error,
-    options::{Background, Fire, Quality, Srgb, Stance, Tracer, View},
+    options::{Background, Fire, Quality, Srgb, Stance, Surroundings, Tracer, View},
     part_numbers,
 };
 use gemcube_read::file;
@@ -41,6 +41,7 @@ fn classic() -> Settings {
     let mut settings = Settings::default();
     let tracing = &mut settings.tracing;
     (tracing.tracer, tracing.bounces, tracing.critical_angle, tracing.fire) = (Tracer::Cheap, 7, Some(7.0), Fire::Exit);
+    tracing.surroundings = Surroundings::Baked;
     settings
 }
 

@@ -40,7 +40,7 @@ pub fn sheet(subject: &str, method: &str, trials: &[Trial], lit: &[Lit]) -> Resu
         sheet.picture([x, differences_at], &heat)?;
     }
     for (lit, x) in lit.iter().zip((GAP..).step_by(column as usize)) {
-        let [stones, metal] = lit.errors();
+        let [stones, metal, _] = lit.errors();
         sheet.text([x, lit_at - 28], 21, INK, &format!("{} surroundings", lit.surroundings));
         sheet.text([x, lit_at - 8], 15, FAINT_INK, &format!("error: stones {stones}, metal {metal}"));
         sheet.picture([x, lit_at], &lit.picture)?;

@@ -2,7 +2,10 @@
 
 pub mod scenes;
 
-use crate::compare::{Score, Scorer};
+use crate::{
+    compare::{Score, Scorer},
+    surroundings::{self, Lit},
+};
 use anyhow::Result;
 use gemcube_core::internal::{RendererInternals, SceneInternals};
 use gemcube_core::{Renderer, Scene, Settings};
@@ -22,6 +25,8 @@ pub struct SceneResult {
     pub facets: usize,
     pub stone_pixels: usize,
     pub tracers: Vec<TracerResult>,
+    /// For more than a loose stone, each kind's errors and frame time, in the settings' own view and light.
+    pub surroundings: Vec<Lit>,
 }
 
 #[derive(serde::Serialize)]
@@ -56,7 +61,9 @@ pub fn measure(
         .iter()
         .map(|&tracer| Ok(TracerResult { tracer, score: scorer.score(tracer)? }))
         .collect::<Result<_>>()?;
+    let lit = || surroundings::compare(renderer, scene, settings, surroundings::usual_samples(renderer));
     Ok(SceneResult {
+        surroundings: if surroundings::apply_to(scene, settings) { lit()? } else { Vec::new() },
         name: name.into(),
         size: settings.sampling.size.0,
         stones,

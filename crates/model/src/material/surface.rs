@@ -26,7 +26,7 @@ pub struct Surface {
     pub detail: Option<Arc<Detail>>,
 }
 
-/// glTF's extra maps and layers, which show only where a prop is seen directly. The maps are linear.
+/// glTF's extra maps and layers. The maps are linear.
 #[derive(Clone, Debug, Default)]
 pub struct Detail {
     pub normals: Option<Arc<image::RgbaImage>>,

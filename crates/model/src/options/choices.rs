@@ -47,9 +47,9 @@ choice! {
         /// The room alone
         None,
         /// The piece too, from data baked once: real time, with no noise
-        #[default]
         Baked,
-        /// The piece too, by path tracing to any depth, with caustics
+        /// The piece too, by path tracing to any depth, with caustics: the true picture
+        #[default]
         Traced,
     }
 }
@@ -83,7 +83,7 @@ choice! {
 choice! {
     /// The kind of shader that draws a frame.
     pub enum ShadingPath {
-        /// For each step, the faster one on this kind of adapter
+        /// `compute` on a GPU, and the faster kind for each step in software
         #[default]
         Auto,
         /// Compute shaders, which also rasterise plain surfaces
@@ -168,14 +168,14 @@ choice! {
 choice! {
     /// A bundle of settings that trades time for beauty.
     pub enum Quality {
-        /// 4 samples and no occlusion
+        /// 4 samples, baked surroundings and no occlusion
         Draft,
-        /// The defaults: 32 samples, 7 bounces, exit fire
+        /// The defaults: traced until clean, with exit fire
         #[default]
         Standard,
-        /// 128 samples, 12 bounces, spectral fire
+        /// Traced until clean, with 12 bounces and spectral fire
         High,
-        /// 512 samples, 24 bounces, spectral fire, traced surroundings
+        /// 512 samples everywhere, with 24 bounces and spectral fire
         Final,
     }
 }

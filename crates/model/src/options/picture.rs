@@ -42,8 +42,8 @@ options! {
     pub struct Sampling {
         /// The picture's size in pixels. One number gives a square
         size: Size = Size::new(1024, 1024) => Picture.takes("WxH").within(1.0, 32_768.0);
-        /// Samples per pixel
-        samples: u32 = 32 => Picture.takes("N").within(1.0, 65_536.0).slider(1.0, 256.0, 0);
+        /// Samples per pixel. With 0, each part of the picture is sampled until it is clean
+        samples: u32 = Sampling::UNTIL_CLEAN => Picture.takes("N").within(0.0, 65_536.0).slider(0.0, 256.0, 0);
     }
 }
 
@@ -58,6 +58,16 @@ options! {
         glints: f32 = 0.0 => Picture.takes("AMOUNT").within(0.0, 10.0).slider(0.0, 3.0, 2);
         /// How linear light is fitted to a display
         tone_map: ToneMap = ToneMap::Neutral => Picture;
+    }
+}
+
+impl Sampling {
+    /// As the number of samples: as many as each part of the picture needs.
+    pub const UNTIL_CLEAN: u32 = 0;
+
+    /// A fixed number of samples: the chosen one, up to `limit`.
+    pub fn at_most(&self, limit: u32) -> u32 {
+        if self.samples == Self::UNTIL_CLEAN { limit } else { self.samples.min(limit) }
     }
 }
 

@@ -15,10 +15,10 @@ options! {
         /// How a ray inside a stone finds the next facet
         tracer: Tracer = Tracer::Auto => Tracing;
         /// What light meets after it leaves a stone or the metal
-        surroundings: Surroundings = Surroundings::Baked => Tracing;
+        surroundings: Surroundings = Surroundings::Traced => Tracing;
         /// Whether the noise of `traced` surroundings is filtered. By default it is, but not in an .exr
         denoise: Option<bool> = None => Tracing;
-        /// The most inner facet hits on a path, up to 64
+        /// The inner facet hits that split light, up to 64
         bounces: u32 = 7 => Tracing.takes("N").within(0.0, MAX_BOUNCES.into()).whole_slider(0);
         /// Lowers the angle beyond which light stays inside: 3 to 10 gives a badly cut stone its
         /// sparkle back. Physical by default, and 7 for `cheap`

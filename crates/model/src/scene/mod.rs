@@ -72,11 +72,6 @@ pub struct Prop {
 }
 
 impl Prop {
-    /// The prop's transform for ray tracing. A see-through prop collapses to a point, so that no ray hits it.
-    pub fn place_for_rays(&self) -> DAffine3 {
-        self.surface.opacity.map_or(self.world_from_mesh, |_| DAffine3::ZERO)
-    }
-
     pub fn is_solid(&self) -> bool {
         !self.is_backdrop && self.surface.opacity.is_none()
     }

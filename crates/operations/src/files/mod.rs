@@ -1,12 +1,14 @@
 //! Reading and writing files, for every front end. A written file appears whole or not at all.
 
 pub(crate) mod guard;
+mod pipeline_cache;
 mod watch;
 
 pub use gemcube_export::output::{abandon_and_exit, extension};
 #[cfg(target_arch = "wasm32")]
 pub use gemcube_read::file::give;
 pub use guard::read_for;
+pub use pipeline_cache::PipelineCache;
 pub use watch::Watch;
 
 use crate::Error;

@@ -4,12 +4,15 @@ use super::{Render, compare::require_one_film};
 use crate::{
     Batch, Error, Inputs, Noted, Overrides, Scene, Session, Settings, Subject,
     files::guard::{Guard, read_for},
-    options::{Size, Tracer},
+    options::{Size, Surroundings, Tracer},
 };
 use anyhow::{Result, ensure};
 use gemcube_core::internal::{SceneInternals, public};
 use gemcube_export::{output, reports::error_plot};
-use gemcube_measure::bench::{self, SceneResult, scenes};
+use gemcube_measure::{
+    bench::{self, SceneResult, scenes},
+    surroundings,
+};
 use gemcube_model::{ErrorKind::BadValue, wording::how_to_get_a_stone};
 use gemcube_render::{Spread, Timing};
 use glam::UVec2;
@@ -54,7 +57,8 @@ impl Bench {
     }
 
     fn time_frames(&self, session: &Session, tell: &mut dyn FnMut(String)) -> Result<Timed> {
-        let Noted { value: settings, mut notes } = self.chosen.settings(None, |_| {})?;
+        let real_time = |settings: &mut Settings| settings.tracing.surroundings = Surroundings::Baked;
+        let Noted { value: settings, mut notes } = self.chosen.settings(None, real_time)?;
         self.plot.iter().try_for_each(|path| output::check_writable(path))?;
         let (renderer, guard) = (session.renderer()?, Guard::default());
         let (adapter, bounces) = (renderer.adapter(), settings.tracing.bounces);
@@ -65,12 +69,16 @@ impl Bench {
         for (input, done) in inputs.iter().zip(1u16..) {
             let (name, scene) = (input.display().to_string(), scene(input, &settings, &mut notes)?);
             guard.add(&read_for(input, &scene, &settings));
-            let own = self
-                .chosen
-                .settings(None, |settings| settings.sampling.size = bench::default_size(renderer, &scene))?;
+            let own = self.chosen.settings(None, |settings| {
+                real_time(settings);
+                settings.sampling.size = bench::default_size(renderer, &scene);
+            })?;
             let result = bench::measure(renderer, &name, &scene, &own.value, &self.tracers)?;
             session.progress("benchmark", f32::from(done) / inputs.len() as f32);
-            tell(table(&result));
+            tell(
+                table(&result)
+                    + surroundings::table(&result.surroundings, surroundings::usual_samples(renderer)).trim_end(),
+            );
             results.push(result);
         }
         let ratios = ratios(&results);
@@ -101,7 +109,9 @@ impl Bench {
 
     /// Times each input from its file to its first frame, and gives the peak memory so far.
     pub fn first_frames(&self, session: &Session, tell: &mut dyn FnMut(String)) -> Result<Timed, Error> {
-        let (Noted { value: settings, notes }, renderer) = (self.chosen.settings(None, |_| {})?, session.renderer()?);
+        // The viewer's first frame does not wait for the path tracer.
+        let first = self.chosen.settings(None, |settings| settings.tracing.surroundings = Surroundings::Baked)?;
+        let (Noted { value: settings, notes }, renderer) = (first, session.renderer()?);
         let loadings = self.inputs.iter().map(|input| bench::first_frame(renderer, input, &settings));
         let (loadings, adapter) = (public(BadValue, || loadings.collect::<Result<Vec<_>>>())?, renderer.adapter());
         for bench::Loading { name, stones, first_frame_ms, reading_ms, preparing_ms, peak_megabytes } in &loadings {
@@ -170,7 +180,7 @@ fn spread(Spread { median, low, high }: Spread) -> String {
 }
 
 fn table(scene: &SceneResult) -> String {
-    let SceneResult { name, size, stones, facets, stone_pixels, tracers } = scene;
+    let SceneResult { name, size, stones, facets, stone_pixels, tracers, .. } = scene;
     let exact = tracers.iter().find(|result| result.tracer == Tracer::Exact).map(|result| result.score.timing);
     let mut text =
         format!("\n{name} at {}: stones {stones}, facets {facets}, stone pixels {stone_pixels}\n", Size(*size));

@@ -3,7 +3,7 @@
 use super::BakeSource;
 use crate::{
     Overrides, Settings,
-    options::{Setting, Size, Tracer},
+    options::{Setting, Size, Surroundings, Tracer},
     task::{Steps, Task},
 };
 use anyhow::{Result, ensure};
@@ -28,8 +28,8 @@ use std::{
 /// The tracers that are always shown, first and in this order.
 const MAIN_TRACERS: [Tracer; 3] = [Tracer::Baked, Tracer::Sdf, Tracer::Exact];
 
-/// An operation that puts the tracers side by side. For more than a loose stone, it also measures `none` and `baked`
-/// surroundings against `traced`.
+/// An operation that puts the tracers side by side. For more than a loose stone, it also measures each kind of
+/// surroundings against the true picture, at rest and in motion.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Compare {
@@ -59,6 +59,8 @@ impl Steps for Compare {
 
     fn defaults(&self, _: &Overrides, settings: &mut Settings) {
         (settings.sampling.size, settings.sampling.samples) = (Size(UVec2::splat(384)), 4);
+        // Noise would hide the tracers' differences.
+        settings.tracing.surroundings = Surroundings::Baked;
     }
 
     fn adjust(&self, input: &Path, settings: &mut Settings) {
@@ -100,8 +102,8 @@ impl Steps for Compare {
         })?;
         trials.sort_by_key(|trial| MAIN_TRACERS.iter().position(|&main| main == trial.tracer).unwrap_or(usize::MAX));
         task.session.progress("surroundings", 1.0 - 1.0 / steps);
-        let traced_samples = self.traced_samples.unwrap_or(if renderer.is_software() { 32 } else { 1024 });
-        let is_piece = scene.model().stones.len() + scene.model().props.len() > 1 && !settings.tracing.mode.measures();
+        let traced_samples = self.traced_samples.unwrap_or(surroundings::usual_samples(&renderer));
+        let is_piece = surroundings::apply_to(scene, settings);
         let lit =
             if is_piece { surroundings::compare(&renderer, scene, settings, traced_samples)? } else { Vec::new() };
         task.session.progress("surroundings", 1.0);
@@ -155,18 +157,6 @@ impl fmt::Display for Comparison {
             let (error, right, time) = (trial.error, trial.score.pixels_right, time(trial));
             writeln!(out, "{title:<18} {error:>6.2}% {flip:>7} {right:>12.2}% {time:>10.3} {:>9.2}", exact / time)?;
         }
-        write!(out, "{}\n{}", surroundings_table(&self.lit, self.traced_samples), self.method)
+        write!(out, "{}\n{}", surroundings::table(&self.lit, self.traced_samples), self.method)
     }
-}
-
-fn surroundings_table(lit: &[Lit], samples: u32) -> String {
-    if lit.is_empty() {
-        return String::new();
-    }
-    let row = |lit: &Lit| {
-        let [stones, metal] = lit.errors();
-        format!("{:<12} {stones:>8} {metal:>8} {:>11.3}\n", lit.surroundings.to_string(), lit.frame_milliseconds)
-    };
-    let rows: String = lit.iter().map(row).collect();
-    format!("\nsurroundings   stones    metal  ms a frame\n{rows}Errors are against `traced` at {samples} samples.\n")
 }

@@ -7,9 +7,9 @@ use super::{
     open::{measured_stone, recut_note},
 };
 use crate::{
-    Settings,
+    Overrides, Settings,
     bake::DEFAULT_RESOLUTION,
-    options::{Setting, Stage, Tracer},
+    options::{Setting, Stage, Surroundings, Tracer},
     task::{Steps, Task},
 };
 use anyhow::{Context, Result, ensure};
@@ -97,6 +97,13 @@ impl Export {
 
 impl Steps for Export {
     type Report = Exported;
+
+    fn defaults(&self, _: &Overrides, Settings { tracing, .. }: &mut Settings) {
+        // No export traces paths, and a page says so only to those who asked for it.
+        if tracing.surroundings == Surroundings::Traced {
+            tracing.surroundings = Surroundings::Baked;
+        }
+    }
 
     fn uses(&self, setting: &Setting) -> bool {
         let is_shaded = self.engine.is_some() || self.language().is_some();

@@ -77,7 +77,7 @@ impl Steps for Inspect {
     fn defaults(&self, chosen: &Overrides, settings: &mut Settings) {
         if chosen.preset().is_none() {
             *settings = Settings::preset("catalogue").unwrap_or_default();
-            (settings.framing.view, settings.framing.margin, settings.sampling.samples) = (USUAL_VIEWS.into(), 0.05, 8);
+            (settings.framing.view, settings.framing.margin) = (USUAL_VIEWS.into(), 0.05);
         }
     }
 

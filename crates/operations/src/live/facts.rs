@@ -7,7 +7,7 @@ use gemcube_measure::light_return::Shares;
 use gemcube_model::{
     ErrorKind, Shape,
     cut::Proportions,
-    options::Options,
+    options::{Options, Surroundings},
     size::{self, Bore, RingSize, Scale, SizeMm},
     stone_optics,
 };
@@ -90,7 +90,7 @@ impl Facts {
             ("symmetry", subject.takes_a_symmetry_grade()),
             ("metal", !scene.props.is_empty()),
             ("metal-env", !scene.props.is_empty()),
-            ("occlusion", !scene.props.is_empty()),
+            ("occlusion", !scene.props.is_empty() && settings.tracing.surroundings != Surroundings::Traced),
         ];
         let applying = proportions.iter().map(|(key, value)| (key.as_str(), value.is_some())).chain(others);
         let SizeMm { length, width, depth } = SizeMm::of_weight(shape, optics.weighed_as, weight(stone));

@@ -1,6 +1,5 @@
 //! The built-in presets as looks: they change the light and the finish, and the jewel stays as the user has made it.
 
-use super::MAX_SAMPLES;
 use crate::{Preset, Settings};
 
 /// A built-in preset, applied to the user's jewel.
@@ -19,7 +18,7 @@ pub fn looks(own: &Settings) -> impl Iterator<Item = Look> {
         let showpiece = settings.reading.showpiece;
         (settings.reading, settings.cut, settings.materials) =
             (own.reading.clone(), own.cut.clone(), own.materials.clone());
-        (settings.reading.showpiece, settings.sampling.samples) = (showpiece, MAX_SAMPLES);
+        settings.reading.showpiece = showpiece;
         Look { name, is_in_use: settings.shares_a_shot_with(own) && settings.developing == own.developing, settings }
     })
 }

@@ -6,6 +6,7 @@
 mod blit;
 mod facts;
 mod looks;
+mod motion;
 mod orbit;
 pub mod parts;
 mod path_traced;
@@ -26,7 +27,4 @@ pub use looks::{Look, looks};
 pub use orbit::{Gesture, Orbit, Spin};
 pub use progressive::{Picking, Progress, Progressive};
 pub use ray::{RayCaster, RayPath};
-pub use scene::{BakeSupply, LiveScene, Shots};
-
-/// A resting picture is refined to this many samples at most.
-pub const MAX_SAMPLES: u32 = 64;
+pub use scene::{BakeSupply, LiveScene, PendingShots, Shots};

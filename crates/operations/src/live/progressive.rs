@@ -1,7 +1,9 @@
-//! Progressive rendering. While things move, the resolution is as low as it takes to stay fluid. At rest it is full,
-//! and samples accumulate until there are enough.
+//! Progressive rendering. While things move, frames are path traced if that is quick enough, and otherwise real-time
+//! ones at as low a resolution as it takes to stay fluid. At rest samples accumulate until there are enough.
 
-use super::{MAX_SAMPLES, Shots, path_traced::PathTraced, render_target::RenderTarget, resolution::DynamicResolution};
+use super::{
+    Shots, motion::Motion, path_traced::PathTraced, render_target::RenderTarget, resolution::DynamicResolution,
+};
 use crate::{Camera, Error, Renderer, Settings, Shot, options::Developing};
 use anyhow::Result;
 use gemcube_core::internal::{RendererInternals, ShotInternals, public};
@@ -15,12 +17,14 @@ use std::{
 };
 use web_time::Instant;
 
-/// A resting frame takes as many samples as fit in this time.
+/// A frame takes as many samples as fit in this time.
 const FRAME_BUDGET: Duration = Duration::from_millis(12);
 /// How long the camera must be still to count as resting. A hand pauses for about this long in the middle of a drag.
 const PAUSE: Duration = Duration::from_millis(120);
 /// The real-time picture only has to look smooth until the path traced one is ready.
 const SAMPLES_BEFORE_TRACING: u32 = 8;
+const MAX_REAL_TIME_SAMPLES: u32 = 64;
+const MAX_SAMPLES_PER_FRAME: u32 = 8;
 /// A sample slower than this would make the controls lag, so it waits until they have been idle for `LEFT_ALONE`.
 const SLOW_SAMPLE: Duration = Duration::from_millis(40);
 const LEFT_ALONE: Duration = Duration::from_millis(400);
@@ -33,7 +37,7 @@ pub struct Progress {
     pub samples: u32,
     /// How long one sample takes.
     pub sample_time: Duration,
-    /// Whether the path traced picture is the one on show.
+    /// Whether the picture is path traced.
     pub is_traced: bool,
 }
 
@@ -46,6 +50,8 @@ struct Submitted {
     samples: u32,
     downscale: u32,
     is_moving: bool,
+    is_traced: bool,
+    is_full_size: bool,
     is_new_shot: bool,
 }
 
@@ -60,6 +66,9 @@ pub struct Progressive {
     spare: Vec<RenderTarget>,
     context: Context,
     resolution: DynamicResolution,
+    motion: Motion,
+    /// Whether `targets` hold path traced frames.
+    moves_traced: bool,
     changed: Instant,
     interrupted: Option<Instant>,
     accumulated_for: Option<(Camera, UVec2)>,
@@ -79,6 +88,8 @@ impl Progressive {
             path_traced: PathTraced::default(),
             spare: Vec::new(),
             resolution: DynamicResolution::starting_at(if renderer.is_software() { 3 } else { 1 }),
+            motion: Motion::default(),
+            moves_traced: false,
             changed: Instant::now(),
             interrupted: None,
             accumulated_for: None,
@@ -108,7 +119,8 @@ impl Progressive {
     /// How far the picture has been refined, or `None` before the first frame.
     pub fn progress(&self) -> Option<Progress> {
         let Film { size, samples, .. } = self.shown().first()?.film;
-        Some(Progress { size, samples, sample_time: self.sample_time, is_traced: self.path_traced.shown().is_some() })
+        let is_traced = self.moves_traced || self.path_traced.shown().is_some();
+        Some(Progress { size, samples, sample_time: self.sample_time, is_traced })
     }
 
     pub(super) fn shown(&self) -> &[RenderTarget] {
@@ -132,11 +144,13 @@ impl Progressive {
 
     fn draw_frame(&mut self, all: &Shots, camera: &Camera, settings: &Settings) -> Result<bool> {
         self.count_time();
-        let (shots, size) = (&all.real_time[..], settings.sampling.size.0);
-        let is_new_shot = self.accumulated_for.is_none();
+        let (size, mut is_new_shot) = (settings.sampling.size.0, self.accumulated_for.is_none());
         let is_changed = self.accumulated_for.replace((*camera, size)) != Some((*camera, size));
+        let traced = all.traced().filter(|_| if is_changed { self.motion.is_traced } else { self.moves_traced });
+        is_new_shot |= std::mem::replace(&mut self.moves_traced, traced.is_some()) != traced.is_some();
+        let shots = traced.unwrap_or(&all.real_time);
         let finest = (size.element_product() as f32 / Film::MAX_PIXELS as f32).sqrt().ceil() as u32;
-        let downscale = if is_changed { self.resolution.downscale.max(finest) } else { finest };
+        let downscale = if is_changed && traced.is_none() { self.resolution.downscale.max(finest) } else { finest };
         let film_size = (size / downscale).max(UVec2::ONE);
         let fits = |targets: &[RenderTarget]| targets.len() == shots.len() && targets[0].film.size == film_size;
         let is_resized = !fits(&self.targets);
@@ -152,32 +166,39 @@ impl Progressive {
                 self.targets = shots.iter().map(|_| RenderTarget::new(&self.context, film_size)).collect();
             }
         }
-        let wanted = settings.sampling.samples.min(if all.path_traced.is_empty() {
-            MAX_SAMPLES
-        } else {
-            SAMPLES_BEFORE_TRACING
-        });
-        if is_changed || is_resized || self.samples() > wanted {
-            self.targets.iter_mut().for_each(|target| target.film.restart());
+        let limit = if all.traced().is_some() { SAMPLES_BEFORE_TRACING } else { MAX_REAL_TIME_SAMPLES };
+        let wanted = settings.sampling.at_most(limit);
+        if is_changed || is_resized || self.samples() > settings.sampling.at_most(MAX_REAL_TIME_SAMPLES) {
+            // A traced frame builds on the earlier frames of its shot.
+            if traced.is_none() || is_new_shot || is_resized {
+                self.targets.iter_mut().for_each(|target| target.film.restart());
+            }
             self.path_traced.restart();
             (self.generation, self.instance_ids, self.readback) = (self.generation + 1, None, None);
         }
 
-        let affordable =
-            if is_changed { 1 } else { (FRAME_BUDGET.div_duration_f32(self.sample_time) as u32).clamp(1, 8) };
-        let samples = if is_resized { 1 } else { affordable.min(wanted - self.samples()) };
+        let affordable = (FRAME_BUDGET.div_duration_f32(self.sample_time) as u32).clamp(1, MAX_SAMPLES_PER_FRAME);
+        let samples = match traced {
+            _ if is_resized || is_new_shot => 1,
+            Some(_) if is_changed || !self.is_resting() || self.samples() == 0 => affordable.min(wanted),
+            Some(_) => 0,
+            None if is_changed => 1,
+            None => affordable.min(wanted.saturating_sub(self.samples())),
+        };
         if samples > 0 {
-            let elapsed = self.accumulate(shots, camera, samples)?;
-            self.submitted = Some(Submitted { elapsed, samples, downscale, is_moving: is_changed, is_new_shot });
+            let (elapsed, is_traced) = (self.accumulate(shots, camera, samples)?, self.moves_traced);
+            let (is_moving, is_full_size) = (is_changed, downscale == finest);
+            self.submitted =
+                Some(Submitted { elapsed, samples, downscale, is_moving, is_traced, is_full_size, is_new_shot });
             self.post_processed = None;
         }
         if is_changed {
             self.changed = Instant::now();
         }
         self.post_process(shots, &settings.developing);
-        if samples == 0 && downscale == finest && self.is_resting() {
-            let options = (settings.sampling.samples, &settings.developing);
-            return self.path_traced.draw(&self.context, &all.path_traced, (camera, film_size), options);
+        if let Some(traced) = all.traced().filter(|_| samples == 0 && downscale == finest && self.is_resting()) {
+            let options = (&settings.sampling, &settings.developing);
+            return self.path_traced.draw(&self.context, (traced, &self.targets), camera, options);
         }
         // One more frame follows the last sample, for the status line to count it.
         Ok(samples > 0 || downscale != finest || !self.is_resting())
@@ -194,22 +215,32 @@ impl Progressive {
         self.context.gpu.finish()?;
         self.context.gpu.timed(|| {
             for (shot, target) in shots.iter().zip(&mut self.targets) {
-                (0..samples).for_each(|_| shot.drawing().add_sample(camera, &mut target.film));
+                if self.moves_traced {
+                    shot.drawing().draw_frame(camera, &mut target.film, samples);
+                } else {
+                    (0..samples).for_each(|_| shot.drawing().add_sample(camera, &mut target.film));
+                }
             }
         })
     }
 
     fn count_time(&mut self) {
-        let Some(Submitted { elapsed, samples, downscale, is_moving, is_new_shot }) = self.submitted.take() else {
-            return;
-        };
-        let Some(&elapsed) = elapsed.get() else { return };
-        self.sample_time = elapsed / samples;
+        let Some(submitted) = self.submitted.take() else { return };
+        let Some(&elapsed) = submitted.elapsed.get() else { return };
+        self.sample_time = elapsed / submitted.samples;
         // A new shot's first time is ignored, since a driver may compile a shader at its first use.
-        match (is_new_shot, is_moving) {
-            (false, true) => self.resolution.moved(downscale, self.sample_time),
-            (false, false) => self.resolution.rested(downscale, self.sample_time),
-            _ => {}
+        if submitted.is_new_shot {
+            return;
+        } else if submitted.is_traced {
+            return self.motion.drew_traced(self.sample_time);
+        }
+        if submitted.is_full_size {
+            self.motion.drew_real_time(self.sample_time);
+        }
+        if submitted.is_moving {
+            self.resolution.moved(submitted.downscale, self.sample_time);
+        } else {
+            self.resolution.rested(submitted.downscale, self.sample_time);
         }
     }
 

@@ -15,7 +15,9 @@ pub struct RenderTarget {
 impl RenderTarget {
     pub fn new(context: &Context, size: UVec2) -> Self {
         let picture = context.gpu.target_view("live picture", size, PICTURE_FORMAT);
-        Self { film: context.film(size), picture, bloom: Bloom::new(&context.gpu, size) }
+        let mut film = context.film(size);
+        film.will_be_denoised = true;
+        Self { film, picture, bloom: Bloom::new(&context.gpu, size) }
     }
 
     pub fn post_process(&self, shot: &Shot, options: &Developing) {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// The longest that a frame in motion should take.
-const FRAME_SECONDS: f32 = 0.028;
+pub const FRAME_SECONDS: f32 = 0.028;
 const MAX_DOWNSCALE: u32 = 8;
 
 pub struct DynamicResolution {

@@ -5,10 +5,10 @@ use crate::{
     bake::{Bake, DEFAULT_RESOLUTION},
     options::{Surroundings, Tracer},
 };
-use gemcube_core::internal::{RendererInternals, SceneInternals, ShotInternals};
+use gemcube_core::internal::{RendererInternals, SceneInternals, SettingsInternals, ShotInternals};
 use gemcube_model::{Pose, options::Integrator};
-use gemcube_render::Instance;
-use std::sync::Arc;
+use gemcube_render::{Instance, needed_surroundings, why_untraceable};
+use std::sync::{Arc, OnceLock, Weak};
 
 /// A function that gives a renderer the bakes of a scene. It may take long, so it runs off the window's thread.
 pub type BakeSupply = Arc<dyn Fn(&Renderer, &Scene) + Send + Sync>;
@@ -60,35 +60,75 @@ pub struct Shots {
     pub(super) settings: Settings,
     /// The shot with the settings' tracer, and then the shot with the other tracer, if there is one.
     pub(super) real_time: Vec<Shot>,
-    /// The shots that replace the real-time ones at rest. The list is empty unless surroundings are `traced`.
-    pub(super) path_traced: Vec<Shot>,
+    /// The same shots with `traced` surroundings, if the settings ask for those. They may come later.
+    pub(super) path_traced: Option<Arc<OnceLock<Vec<Shot>>>>,
+    other: Option<Tracer>,
     /// The instances, indexed by their numbers in the G-buffer.
     pub(super) instances: Vec<Instance>,
     tracers: Vec<Tracer>,
 }
 
+/// The path traced half of some [`Shots`]. Its shader may take many seconds to compile, so no picture waits for it.
+pub struct PendingShots {
+    shots: Weak<OnceLock<Vec<Shot>>>,
+    live: Arc<LiveScene>,
+    settings: Settings,
+    other: Option<Tracer>,
+}
+
+impl PendingShots {
+    /// Prepares the shots, unless their [`Shots`] have been dropped.
+    pub fn prepare(self, renderer: &Renderer) -> Result<(), Error> {
+        let Some(wanted) = self.shots.upgrade() else { return Ok(()) };
+        let shots = prepare_each(renderer, &self.live.scene, &self.settings, self.other)?;
+        shots.iter().for_each(|shot| shot.drawing().compile_for_motion());
+        _ = wanted.set(shots);
+        Ok(())
+    }
+}
+
+fn prepare_each(
+    renderer: &Renderer,
+    scene: &Scene,
+    settings: &Settings,
+    other: Option<Tracer>,
+) -> Result<Vec<Shot>, Error> {
+    let shot = |tracer: Tracer| {
+        let mut settings = settings.clone();
+        settings.tracing.tracer = tracer;
+        renderer.prepare(scene, &settings)
+    };
+    [settings.tracing.tracer].into_iter().chain(other).map(shot).collect()
+}
+
 impl Shots {
-    /// Prepares a scene's shots. With an `other` tracer there are two pictures, for a wipe or a difference.
+    /// Prepares a scene's real-time shots. With an `other` tracer there are two pictures, for a wipe or a difference.
     pub fn prepare(
         renderer: &Renderer,
         live: &Arc<LiveScene>,
         settings: &Settings,
         other: Option<Tracer>,
     ) -> Result<Self, Error> {
-        let prepare = |surroundings: Surroundings| {
-            let shot = |tracer: Tracer| {
-                let mut settings = settings.clone();
-                (settings.tracing.tracer, settings.tracing.surroundings) = (tracer, surroundings);
-                renderer.prepare(&live.scene, &settings)
-            };
-            [settings.tracing.tracer].into_iter().chain(other).map(shot).collect::<Result<Vec<_>, _>>()
-        };
-        let (mut real_time, mut path_traced) = (prepare(settings.tracing.surroundings)?, Vec::new());
-        if real_time[0].drawing().look().tracing.surroundings == Surroundings::Traced {
-            path_traced = std::mem::replace(&mut real_time, prepare(Surroundings::Baked)?);
+        let is_traced = needed_surroundings(live.scene.model(), &settings.look()) == Surroundings::Traced
+            && why_untraceable(&renderer.context().gpu).is_none();
+        let mut quick = settings.clone();
+        if is_traced {
+            quick.tracing.surroundings = Surroundings::Baked;
         }
+        let real_time = prepare_each(renderer, &live.scene, &quick, other)?;
         let (instances, tracers) = (real_time[0].drawing().instances(), real_time[0].drawing().tracers());
-        Ok(Self { live: live.clone(), settings: settings.clone(), real_time, path_traced, instances, tracers })
+        let path_traced = is_traced.then(Arc::default);
+        Ok(Self { live: live.clone(), settings: settings.clone(), real_time, path_traced, other, instances, tracers })
+    }
+
+    /// The path traced shots, if they are still to be prepared. Until then the real-time ones are drawn.
+    pub fn pending(&self) -> Option<PendingShots> {
+        let shots = Arc::downgrade(self.path_traced.as_ref().filter(|shots| shots.get().is_none())?);
+        Some(PendingShots { shots, live: self.live.clone(), settings: self.settings.clone(), other: self.other })
+    }
+
+    pub(super) fn traced(&self) -> Option<&[Shot]> {
+        self.path_traced.as_ref()?.get().map(Vec::as_slice)
     }
 
     /// The scene that the shots show.

@@ -37,6 +37,7 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     state: Arc<Mutex<DeviceState>>,
+    pub(super) pipeline_cache: Arc<OnceLock<wgpu::PipelineCache>>,
 }
 
 #[derive(Default)]
@@ -73,6 +74,7 @@ impl Gpu {
             let adapter = named_adapter(instance, wanted).await?;
             return Ok((Self::on(&adapter).await?, adapter));
         }
+        // Of one GPU's backends wgpu takes Vulkan first, whose compilers are far quicker than Direct3D's.
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
             compatible_surface: surface,
@@ -104,7 +106,8 @@ impl Gpu {
             ..wgpu::Limits::default()
         }
         .or_worse_values_from(&limit);
-        let required_features = adapter.features() & (wgpu::Features::TIMESTAMP_QUERY | Self::WIDE_ATOMICS);
+        let optional = wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::PIPELINE_CACHE | Self::WIDE_ATOMICS;
+        let required_features = adapter.features() & optional;
         let request = adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("gemcube"),
             required_features,
@@ -123,7 +126,7 @@ impl Gpu {
 
     /// Wraps the application's device, and leaves its error handlers alone.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        Self { device: device.clone(), queue: queue.clone(), state: Arc::default() }
+        Self { device: device.clone(), queue: queue.clone(), state: Arc::default(), pipeline_cache: Arc::default() }
     }
 
     pub fn name(&self) -> String {

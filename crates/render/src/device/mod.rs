@@ -3,6 +3,7 @@
 pub mod binding;
 mod cache;
 mod gpu;
+mod pipeline_cache;
 mod resources;
 mod route;
 

@@ -153,7 +153,7 @@ impl Gpu {
             module,
             entry_point: Some(entry),
             compilation_options: Default::default(),
-            cache: None,
+            cache: self.cache(),
         })
     }
 

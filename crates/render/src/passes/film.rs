@@ -1,10 +1,10 @@
 //! The film: the buffer in which samples accumulate, with its G-buffer.
 
 use super::{
-    path_film::{Aovs, PathFilm},
-    piece_pipelines::PiecePipelines,
+    path_film::PathFilm,
     pipelines::{self, Pipelines},
-    shading::Sorted,
+    pixel_lists::PixelLists,
+    subpixel,
 };
 use crate::device::{Gpu, view_as};
 use anyhow::Result;
@@ -22,13 +22,18 @@ pub struct Film {
     pub corner: UVec2,
     /// The number of samples accumulated so far.
     pub samples: u32,
+    /// Whether the picture will be denoised, and so is clean with fewer samples.
+    pub will_be_denoised: bool,
+    /// For a frame in motion that reuses history: the samples of all earlier frames, after which its own follow.
+    pub(crate) earlier_samples: Option<u32>,
     pub(super) gpu: Gpu,
     gbuffer_texture: wgpu::Texture,
     pub(crate) gbuffer: wgpu::TextureView,
     depth: OnceLock<wgpu::TextureView>,
     pub(super) visibility_group: OnceLock<wgpu::BindGroup>,
-    pub(super) sorted: OnceLock<Sorted>,
-    pub(super) sums: wgpu::Buffer,
+    lists: OnceLock<PixelLists>,
+    pub(super) sorted_group: OnceLock<wgpu::BindGroup>,
+    pub(crate) sums: wgpu::Buffer,
     pub(crate) view: wgpu::Buffer,
     pub(crate) view_group: wgpu::BindGroup,
     pub(crate) film_group: wgpu::BindGroup,
@@ -50,10 +55,13 @@ impl Film {
             picture_size: size,
             corner: UVec2::ZERO,
             samples: 0,
+            will_be_denoised: false,
+            earlier_samples: None,
             gpu: gpu.clone(),
             depth: OnceLock::new(),
             visibility_group: OnceLock::new(),
-            sorted: OnceLock::new(),
+            lists: OnceLock::new(),
+            sorted_group: OnceLock::new(),
             view_group: gpu.bind_group("view", &layouts.view_layout, &[view.as_entire_binding()]),
             film_group: gpu.bind_group(
                 "film",
@@ -72,35 +80,37 @@ impl Film {
         self.depth.get_or_init(|| self.gpu.target_view("depth", self.size, pipelines::DEPTH_FORMAT))
     }
 
+    pub(crate) fn lists(&self) -> &PixelLists {
+        self.lists.get_or_init(|| PixelLists::new(&self.gpu, self.size))
+    }
+
     pub fn restart(&mut self) {
-        self.samples = 0;
-        self.path_film.iter_mut().for_each(|paths| (paths.steps_done, paths.denoised_at) = (0, None));
+        (self.samples, self.earlier_samples) = (0, None);
+        self.path_film.iter_mut().for_each(PathFilm::restart);
     }
 
-    /// The path tracer's buffers, created on first use and again when `aovs` changes.
-    pub(crate) fn paths(&mut self, pipelines: &PiecePipelines, aovs: Aovs) -> &mut PathFilm {
-        self.path_film.take_if(|paths| paths.aovs != aovs);
-        self.path_film.get_or_insert_with(|| PathFilm::new(&self.gpu, pipelines, &self.gbuffer, &self.sums, aovs))
+    /// Empties the film for the next frame of a motion, and keeps its history.
+    pub(crate) fn next_frame(&mut self) {
+        // Wrapping keeps the sample numbers within what the shaders' sequences hold.
+        let earlier = self.earlier_samples.map_or(0, |_| self.sample_number() % (1 << 16));
+        self.restart();
+        self.earlier_samples = Some(earlier);
     }
 
-    /// Denoises the film: reads and post-processing use the result until the next sample. It does nothing unless the
-    /// film was path traced with the normal and albedo AOVs.
-    pub(crate) fn denoise(&mut self, pipelines: &PiecePipelines) {
-        if let Some(paths) = self.path_film.as_mut().filter(|paths| paths.aovs.features && paths.denoised_at.is_none())
-        {
-            paths.denoise(&self.gpu, pipelines, &self.sums, self.size, self.samples);
-        }
+    /// The next sample's place in the sequences.
+    pub(crate) fn sample_number(&self) -> u32 {
+        self.earlier_samples.unwrap_or(0) + self.samples
     }
 
+    /// The sums to read and to post-process: those that were resolved since the last sample, if any.
     pub(crate) fn output_sums(&self) -> &wgpu::Buffer {
-        let denoised = self.path_film.as_ref().filter(|paths| paths.denoised_at == Some(self.samples));
-        denoised.map_or(&self.sums, PathFilm::denoised)
+        self.path_film.as_ref().and_then(|paths| paths.resolved.as_ref()).unwrap_or(&self.sums)
     }
 
-    /// The next sample's subpixel offset: Roberts' R2 sequence, starting at the pixel's centre.
     pub(crate) fn next_offset(&self) -> DVec2 {
-        const STEP: DVec2 = DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
-        (0.5 + STEP * f64::from(self.samples)).fract()
+        let sequence =
+            if self.path_film.is_some() && self.earlier_samples.is_none() { subpixel::sobol } else { subpixel::r2 };
+        sequence(self.sample_number())
     }
 
     /// Each pixel's instance index in the last sample's G-buffer, as `packing.wgsl` stores it. Stones come first.

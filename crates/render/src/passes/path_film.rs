@@ -1,20 +1,23 @@
-//! The path tracer's per-film state: photon splats, AOVs, progress through a sample, and the denoiser's buffers.
+//! What a film holds besides its sums when it is path traced: AOVs, photon splats, the tiles' state, and its progress
+//! through a sample.
 
-use super::piece_pipelines::PiecePipelines;
-use crate::device::{Gpu, dispatch};
+use super::{film::Film, history::History, piece_pipelines::PiecePipelines};
+use crate::Elapsed;
 use gemcube_shaders::layout;
-use glam::UVec2;
-use std::time::Duration;
-use wgpu::Buffer;
+use std::{
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
+use wgpu::{BindingResource::TextureView, Buffer};
 
-/// The distance between taps in each à-trous pass. The first pass only estimates the variance.
-const SPACINGS: [i32; 6] = [0, 1, 2, 4, 8, 16];
+/// As in `tiles.wgsl`.
+pub(super) const TILE_SIDE: u32 = 8;
 
-/// Which extra per-pixel buffers exist: the photon splats, and the denoiser's features (normal and albedo).
+/// Which extra per-pixel buffers exist: the photon splats, and the denoiser's guides.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Aovs {
     pub photons: bool,
-    pub features: bool,
+    pub guides: bool,
 }
 
 pub struct PathFilm {
@@ -25,70 +28,80 @@ pub struct PathFilm {
     /// Progress through the current sample: its number of slices, the steps done, and the time that they took.
     pub slices: u32,
     pub steps_done: u32,
-    pub time_so_far: Duration,
+    time_so_far: Duration,
     /// The last submissions' time and the samples that they completed, until `count_time` takes them.
-    pub last_work: Option<(crate::Elapsed, u32)>,
+    pub last_work: Option<(Elapsed, u32)>,
     /// How long the last complete sample took.
     pub sample_time: Duration,
-    /// The number of samples that `denoised` was made from.
-    pub denoised_at: Option<u32>,
-    normal_sums: Buffer,
-    albedo_sums: Buffer,
-    /// The denoiser's ping-pong buffers. The result ends in the second.
-    filtered: [Buffer; 2],
+    /// The output of the passes over the film, if they have run since the last sample.
+    pub resolved: Option<Buffer>,
+    /// The number of tiles that the last check found not clean. In a browser it is set later, when the check completes.
+    pub noisy_tiles: Option<Arc<OnceLock<u32>>>,
+    pub(super) guide_sums: Buffer,
+    pub(super) clean_sums: Buffer,
+    pub(super) tiles: Buffer,
+    /// The film's sums at the last check of its tiles.
+    pub(super) earlier_sums: OnceLock<Buffer>,
+    pub(super) scratch: [OnceLock<Buffer>; 2],
+    pub(super) history: Option<History>,
 }
 
 impl PathFilm {
+    pub fn new(film: &Film, pipelines: &PiecePipelines, aovs: Aovs) -> Self {
+        let gpu = &film.gpu;
+        let like_sums =
+            |(label, is_kept): (&str, bool)| gpu.empty_storage(label, if is_kept { film.sums.size() } else { 16 });
+        let [splats, guide_sums, clean_sums] =
+            [("splats", aovs.photons), ("guides", aovs.guides), ("clean light", aovs.guides)].map(like_sums);
+        let tile_count = film.size.map(|side| side.div_ceil(TILE_SIDE)).element_product();
+        let tiles = gpu.empty_storage("tiles", 4 * u64::from(tile_count + 1));
+        let slice = gpu.uniform("slice", &layout::Slice::default());
+        let shared = [TextureView(&film.gbuffer), film.sums.as_entire_binding(), film.lists().binding()];
+        let own = [&slice, &splats, &guide_sums, &clean_sums, &tiles].map(Buffer::as_entire_binding);
+        Self {
+            group: gpu.bind_group("path film", pipelines.path_film_layout(), &[&shared[..], &own].concat()),
+            aovs,
+            slice,
+            splats,
+            guide_sums,
+            clean_sums,
+            tiles,
+            slices: 1,
+            steps_done: 0,
+            time_so_far: Duration::ZERO,
+            last_work: None,
+            sample_time: Duration::ZERO,
+            resolved: None,
+            noisy_tiles: None,
+            earlier_sums: OnceLock::new(),
+            scratch: Default::default(),
+            history: None,
+        }
+    }
+
+    pub fn restart(&mut self) {
+        (self.steps_done, self.resolved, self.noisy_tiles) = (0, None, None);
+        (self.time_so_far, self.last_work) = (Duration::ZERO, None);
+    }
+
+    pub fn clear(&self, encoder: &mut wgpu::CommandEncoder) {
+        [&self.guide_sums, &self.clean_sums, &self.tiles].iter().for_each(|sums| encoder.clear_buffer(sums, 0, None));
+    }
+
+    pub fn is_clean(&self) -> bool {
+        self.noisy_tiles.as_ref().is_some_and(|count| count.get() == Some(&0))
+    }
+
+    /// Whether a tile may have fewer samples than the film.
+    pub fn is_uneven(&self) -> bool {
+        self.noisy_tiles.is_some()
+    }
+
     pub fn count_time(&mut self) {
         let Some((elapsed, added)) = self.last_work.take() else { return };
         self.time_so_far += elapsed.get().copied().unwrap_or(self.sample_time * added);
         if added > 0 {
             self.sample_time = std::mem::take(&mut self.time_so_far) / added;
         }
-    }
-
-    pub fn new(gpu: &Gpu, pipelines: &PiecePipelines, gbuffer: &wgpu::TextureView, sums: &Buffer, aovs: Aovs) -> Self {
-        let like_sums =
-            |(label, is_kept): (&str, bool)| gpu.empty_storage(label, if is_kept { sums.size() } else { 16 });
-        let [splats, normal_sums, albedo_sums] =
-            [("splats", aovs.photons), ("normal AOV", aovs.features), ("albedo AOV", aovs.features)].map(like_sums);
-        let slice = gpu.uniform("slice", &layout::Slice::default());
-        let buffers = [sums, &slice, &splats, &normal_sums, &albedo_sums].map(Buffer::as_entire_binding);
-        let resources = [&[wgpu::BindingResource::TextureView(gbuffer)][..], &buffers].concat();
-        Self {
-            group: gpu.bind_group("path film", &pipelines.path_film_layout, &resources),
-            filtered: [("denoised", aovs.features); 2].map(like_sums),
-            aovs,
-            slice,
-            splats,
-            normal_sums,
-            albedo_sums,
-            slices: 1,
-            steps_done: 0,
-            time_so_far: Duration::ZERO,
-            last_work: None,
-            sample_time: Duration::ZERO,
-            denoised_at: None,
-        }
-    }
-
-    pub fn denoised(&self) -> &Buffer {
-        &self.filtered[1]
-    }
-
-    pub fn denoise(&mut self, gpu: &Gpu, pipelines: &PiecePipelines, sums: &Buffer, size: UVec2, samples: u32) {
-        let pipeline = pipelines.denoising();
-        for (pass, spacing) in SPACINGS.into_iter().enumerate() {
-            let is_last = u32::from(pass + 1 == SPACINGS.len());
-            let record = gpu
-                .uniform("denoise", &layout::Denoise { size, samples: samples as f32, spacing, is_last, _padding: 0 });
-            let (before, after) = (&self.filtered[1 - pass % 2], &self.filtered[pass % 2]);
-            let buffers = [&record, sums, &self.normal_sums, &self.albedo_sums, before, after];
-            let group = gpu.bind_group("denoise", pipelines.denoise_layout(), &buffers.map(Buffer::as_entire_binding));
-            gpu.submit("denoise", |encoder| {
-                dispatch("denoise", encoder, &pipeline, &[&group], size.map(|side| side.div_ceil(8)).into(), None)
-            });
-        }
-        self.denoised_at = Some(samples);
     }
 }

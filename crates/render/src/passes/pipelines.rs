@@ -7,7 +7,7 @@ use crate::device::{
     Cache, Gpu, Route,
     binding::{NEAREST_SAMPLER, SAMPLER, STORAGE, UINT_TEXTURE, UNIFORM, WRITABLE_STORAGE, texture, unfiltered},
 };
-use gemcube_shaders::{Switch, TableForm, Variant, sources};
+use gemcube_shaders::{TableForm, Variant, sources};
 use std::{hash::Hash, sync::Arc};
 use wgpu::{ShaderStages, TextureViewDimension as Dimension, VertexStepMode, vertex_attr_array};
 
@@ -50,7 +50,7 @@ pub type Variants = (Variant, Option<Variant>);
 
 /// The specialised pipeline if it is cached, or else the general one if that is. The specialised one is compiled only
 /// when neither is cached; the general one is always compiled if asked for.
-fn ready<K: Hash + Eq + Copy, V: Clone>(
+pub(super) fn ready<K: Hash + Eq + Copy, V: Clone>(
     cache: &Cache<(Variant, K), V>,
     (own, for_any_gem): Variants,
     key: K,
@@ -73,9 +73,8 @@ impl Pipelines {
             [STORAGE, unfiltered(Dimension::CubeArray)]
         };
         let texels = unfiltered(Dimension::CubeArray);
-        let shot =
-            [STORAGE, rows, cells, texels, NEAREST_SAMPLER, cube, SAMPLER, cube, texture(Dimension::D2), UNIFORM];
         let map = texture(Dimension::D2);
+        let shot = [STORAGE, rows, cells, texels, NEAREST_SAMPLER, cube, SAMPLER, cube, map, UNIFORM, map];
         let shot_layout = gpu.bind_group_layout("scene", shading, &shot);
         let view_layout = gpu.bind_group_layout("view", shading | ShaderStages::VERTEX, &[UNIFORM]);
         Self {
@@ -155,7 +154,7 @@ impl Pipelines {
 
     pub fn shading(&self, variants: Variants, route: Route) -> Shading {
         ready(&self.shading, variants, route, |variant| {
-            let piece = variant.has(Switch::Probes).then_some(&self.piece.piece_layout);
+            let piece = variant.reads_piece().then_some(&self.piece.piece_layout);
             let layouts: Vec<_> =
                 [&self.shot_layout, &self.view_layout, &self.film_layout].into_iter().chain(piece).collect();
             Shading::new(&self.gpu, "shading", sources::shade_pass(variant, self.form), &layouts, route)
@@ -164,8 +163,8 @@ impl Pipelines {
 
     /// A pass that shades each pixel from one uniform and the view, and not from the scene's tables.
     pub fn standalone(&self, source: fn() -> String, name: &'static str, route: Route) -> Shading {
-        let (route, layouts) =
-            (Route { sorts_pixels: false, ..route }, [&self.uniform_layout, &self.view_layout, &self.film_layout]);
+        let route = if route == Route::Sorted { Route::Compute } else { route };
+        let layouts = [&self.uniform_layout, &self.view_layout, &self.film_layout];
         self.standalone.get_or((Vec::new(), (name, route)), || Shading::new(&self.gpu, name, source(), &layouts, route))
     }
 
@@ -203,7 +202,7 @@ impl Pipelines {
                     targets: &[Some(target.colour.into())],
                 }),
                 multiview_mask: None,
-                cache: None,
+                cache: self.gpu.cache(),
             })
         })
     }
@@ -283,7 +282,7 @@ impl<'a> EntryPoints<'a> {
                 targets,
             }),
             multiview_mask: None,
-            cache: None,
+            cache: gpu.cache(),
         })
     }
 }

@@ -12,12 +12,10 @@ use crate::device::{
     dispatch,
 };
 use std::sync::{Arc, OnceLock};
-use wgpu::{BindGroup, BindGroupLayout, BindingResource::TextureView, BufferUsages, ComputePipeline};
+use wgpu::{BindGroup, BindGroupLayout, BindingResource::TextureView, ComputePipeline};
 
 /// In a smaller film, sorting saves less than its shaders take to compile.
 const MIN_SORTED_PIXELS: u32 = 1 << 16;
-/// The size of `Sorted::counts` in `sorted.wgsl`: four words for stones, and four for props.
-const COUNT_BYTES: u64 = 32;
 /// The index of the film's bind group.
 const FILM_GROUP: usize = 2;
 
@@ -45,25 +43,17 @@ pub struct PixelKinds {
     pub only_metal: bool,
 }
 
-/// A film's pixel lists, sorted by kind.
-pub struct Sorted {
-    group: BindGroup,
-    pixels: wgpu::Buffer,
-    /// A copy of the counts: an indirect dispatch cannot take its size from a buffer that it may write.
-    dispatches: wgpu::Buffer,
-}
-
 impl Shading {
     pub fn new(gpu: &Gpu, label: &str, source: String, layouts: &[&BindGroupLayout], route: Route) -> Self {
         let (module, layout) = (gpu.shader(label, source), gpu.pipeline_layout(label, layouts));
-        if !route.shades_in_compute {
+        if route == Route::Fragment {
             // The shader writes to the film's storage buffer. The depth attachment only gives the pass its size.
             let depth = depth_state(wgpu::CompareFunction::Always);
             let depth = Some(wgpu::DepthStencilState { depth_write_enabled: Some(false), ..depth });
             let entry_points = EntryPoints::fullscreen(&module, "fragment");
             return Self::Fragment(entry_points.pipeline(gpu, &layout, Default::default(), depth, &[]));
         }
-        if !route.sorts_pixels {
+        if route == Route::Compute {
             return Self::Compute(gpu.compute_pipeline(&module, "compute", &layout));
         }
         let mut layouts: Vec<_> = layouts.iter().copied().cloned().collect();
@@ -125,55 +115,19 @@ impl Sorting {
             let layout = || gpu.pipeline_layout(entry, &self.layouts.iter().collect::<Vec<_>>());
             self.pipelines.get_or((Vec::new(), entry), || gpu.compute_pipeline(&self.module, entry, &layout()))
         };
-        let sorted = film.sorted.get_or_init(|| Sorted::new(film, &self.layouts[FILM_GROUP]));
-        groups[FILM_GROUP] = &sorted.group;
-        let in_groups_of = |across, down| [film.size.x.div_ceil(across), film.size.y.div_ceil(down)];
-        encoder.clear_buffer(&sorted.pixels, 0, Some(COUNT_BYTES));
-        dispatch(
-            "sort",
-            encoder,
-            &pipeline("sort"),
-            &groups,
-            in_groups_of(4, 32),
-            timestamps.shading_start().compute(),
-        );
-        dispatch("size dispatches", encoder, &pipeline("size_dispatches"), &groups, [1, 1], None);
-        encoder.copy_buffer_to_buffer(&sorted.pixels, 0, &sorted.dispatches, 0, COUNT_BYTES);
+        let lists = film.lists();
+        groups[FILM_GROUP] = film.sorted_group.get_or_init(|| {
+            let resources = [TextureView(&film.gbuffer), film.sums.as_entire_binding(), lists.binding()];
+            gpu.bind_group("sorted film", &self.layouts[FILM_GROUP], &resources)
+        });
+        lists.fill(encoder, [&pipeline("sort"), &pipeline("size_dispatches")], &groups, timestamps.shading_start());
         if kinds.background {
-            dispatch("empty pixels", encoder, &pipeline("empty_pixels"), &groups, in_groups_of(32, 4), None);
+            dispatch("empty pixels", encoder, &pipeline("empty_pixels"), &groups, lists.groups_of(32, 4), None);
         } else if film.samples == 0 {
             encoder.clear_buffer(&film.sums, 0, None);
         }
-        let descriptor = wgpu::ComputePassDescriptor {
-            label: Some("sorted shading"),
-            timestamp_writes: timestamps.shading_end().compute(),
-        };
-        let mut pass = encoder.begin_compute_pass(&descriptor);
-        groups.into_iter().zip(0..).for_each(|(group, index)| pass.set_bind_group(index, group, &[]));
         let props = kinds.props.then_some(if kinds.only_metal { "sorted_metal" } else { "sorted_props" });
-        for (entry, offset) in ["sorted_stones"].into_iter().chain(props).zip([0, COUNT_BYTES / 2]) {
-            pass.set_pipeline(&pipeline(entry));
-            pass.dispatch_workgroups_indirect(&sorted.dispatches, offset);
-        }
-    }
-}
-
-impl Sorted {
-    fn new(film: &Film, layout: &BindGroupLayout) -> Self {
-        let gpu = &film.gpu;
-        let pixels = gpu.empty_storage("sorted pixels", COUNT_BYTES + 4 * film.size.as_u64vec2().element_product());
-        let resources = [TextureView(&film.gbuffer), film.sums.as_entire_binding(), pixels.as_entire_binding()];
-        let usage = BufferUsages::COPY_DST | BufferUsages::INDIRECT;
-        let descriptor = wgpu::BufferDescriptor {
-            label: Some("sorted dispatches"),
-            size: COUNT_BYTES,
-            usage,
-            mapped_at_creation: false,
-        };
-        Self {
-            group: gpu.bind_group("sorted film", layout, &resources),
-            pixels,
-            dispatches: gpu.device.create_buffer(&descriptor),
-        }
+        let pipelines: Vec<_> = ["sorted_stones"].into_iter().chain(props).map(pipeline).collect();
+        lists.dispatch("sorted shading", encoder, pipelines.iter().zip(0..), &groups, timestamps.shading_end());
     }
 }

@@ -1,7 +1,6 @@
 //! Builds a piece's bind group, and caches its visibility probes and texture array.
 
 use super::{
-    colours,
     layout::{PieceInputs, PieceLayout},
     probes::{self, Probe, SavedProbes},
 };
@@ -12,19 +11,22 @@ use crate::{
     tables::ShaderArray,
 };
 use anyhow::Result;
-use gemcube_model::Scene;
-use gemcube_shaders::TableForm;
+use gemcube_model::{Scene, Surface};
+use gemcube_shaders::{Switch, TableForm};
 use glam::{DAffine3, UVec2};
 use wgpu::{BindingResource::TextureView as View, TextureFormat, TextureView};
 
 /// Each move of a part bakes new probes, so the cache is bounded.
 const CACHE_CAPACITY: usize = 4;
 
+/// A part's shape or mesh index, the bits of its transform, and those of its alpha and cutoff if it is see-through.
+type Placement = (usize, [u64; 12], Option<(u32, Option<u32>)>);
+
 pub struct PieceCache {
     gpu: Gpu,
-    /// Keyed by each part's shape or mesh index, and the bits of its transform.
-    probes: Cache<Vec<(usize, [u64; 12])>, TextureView>,
-    colours: Cache<(), TextureView>,
+    probes: Cache<Vec<Placement>, TextureView>,
+    /// Keyed by whether each layer is sRGB.
+    colours: Cache<Vec<bool>, TextureView>,
 }
 
 pub struct PieceBindings {
@@ -50,8 +52,7 @@ impl PieceCache {
         self.colours.clear();
     }
 
-    /// `lights` are the stones' and the props' light tables, for the path tracer. Without them, visibility probes are
-    /// baked.
+    /// `lights` are the stones' and the props' light tables, for the path tracer.
     pub fn piece(
         &self,
         pipelines: &PiecePipelines,
@@ -59,10 +60,10 @@ impl PieceCache {
         shot_group: &wgpu::BindGroup,
         lights: Option<[&TextureView; 2]>,
     ) -> Result<PieceBindings> {
-        let (gpu, PieceInputs { scene, tree, stones, .. }) = (&self.gpu, inputs);
-        let PieceLayout { rows, record, probes, are_probes_coarser, layers, has_more_textures, has_panes } =
-            PieceLayout::new(inputs);
-        let colours = self.colours.get_or((layers.iter().map(Id::of).collect(), ()), || colours::array(gpu, &layers));
+        let (gpu, PieceInputs { scene, tree, stones, variant, .. }) = (&self.gpu, inputs);
+        let PieceLayout { rows, record, probes, are_probes_coarser, layers, has_panes } = PieceLayout::new(inputs);
+        let images = layers.images.iter().map(|(image, is_srgb)| (Id::of(image), *is_srgb)).unzip();
+        let colours = self.colours.get_or(images, || layers.upload(gpu));
         let rows = ShaderArray::new(gpu, TableForm::Textures, "parts", TextureFormat::Rgba32Float, rows)?;
         let record = gpu.uniform("piece", &record);
 
@@ -75,12 +76,13 @@ impl PieceCache {
                 [record.as_entire_binding(), rows.binding(), View(&colours), View(probes), lights, more_lights];
             gpu.bind_group("piece", &pipelines.piece_layout, &resources)
         };
-        let bakes = lights.is_none() && !stones.is_empty();
+        let bakes = variant.has(Switch::Probes) && !stones.is_empty();
         let bake = || {
             let texels = probes::texel_count(&probes);
-            probes::bake(gpu, pipelines, tree.is_some(), [shot_group, &group(&no_probes)], texels)
+            probes::bake(gpu, pipelines, *variant, [shot_group, &group(&no_probes)], texels)
         };
-        let probe_texels = if bakes { self.probes.get_or_try(placements(scene), bake)? } else { no_probes.clone() };
+        let probe_texels =
+            if bakes { self.probes.get_or_try(placements(scene, inputs.surfaces), bake)? } else { no_probes.clone() };
 
         let notes = [
             (
@@ -91,7 +93,7 @@ impl PieceCache {
                 tree.is_some_and(|tree| tree.is_coarser),
                 "the metal has so many triangles that its reflections and shadows use a coarser copy".into(),
             ),
-            (has_more_textures, format!("reflections show only the first {} textures", layers.len())),
+            (layers.has_more, format!("reflections show only the first {} textures", layers.images.len())),
         ];
         Ok(PieceBindings {
             group: group(&probe_texels),
@@ -113,10 +115,15 @@ impl PieceBindings {
     }
 }
 
-/// The probes' cache key: geometry and transforms only, since probes hold no material and no lighting.
-fn placements(scene: &Scene) -> (Vec<Id>, Vec<(usize, [u64; 12])>) {
+/// The probes' cache key: only what stops a ray, since probes hold no colour and no lighting.
+fn placements(scene: &Scene, surfaces: &[Surface]) -> (Vec<Id>, Vec<Placement>) {
     let bits = |transform: DAffine3| transform.to_cols_array().map(f64::to_bits);
-    let stones = scene.stones.iter().map(|stone| (stone.shape, bits(stone.world_from_shape)));
-    let props = scene.props.iter().map(|prop| (scene.shapes.len() + prop.mesh, bits(prop.place_for_rays())));
-    (scene.shapes.iter().map(Id::of).chain(scene.meshes.iter().map(Id::of)).collect(), stones.chain(props).collect())
+    let stones = scene.stones.iter().map(|stone| (stone.shape, bits(stone.world_from_shape), None));
+    let props = scene.props.iter().zip(surfaces).map(|(prop, surface)| {
+        let opacity = surface.opacity.map(|own| (own.factor.to_bits(), own.cutoff.map(f32::to_bits)));
+        (scene.shapes.len() + prop.mesh, bits(prop.world_from_mesh), opacity)
+    });
+    let alphas = surfaces.iter().filter(|surface| surface.opacity.is_some()).flat_map(|surface| &surface.texture);
+    let ids = scene.shapes.iter().map(Id::of).chain(scene.meshes.iter().map(Id::of)).chain(alphas.map(Id::of));
+    (ids.collect(), stones.chain(props).collect())
 }

@@ -1,19 +1,17 @@
 //! Lays out a piece's rows and its uniform record on the CPU, for upload or for a web export.
 
 use super::{
-    colours,
+    layers::Layers,
     probes::{self, Probe},
     rows::{self, StoneInstance},
 };
 use crate::{
-    scene::{Geometry, PropTree},
+    scene::{Geometry, PropTree, prop_records},
     tables::Blas,
 };
 use gemcube_model::{Scene, Surface, points::corners};
-use gemcube_shaders::layout;
+use gemcube_shaders::{Switch, Variant, layout};
 use glam::Vec4;
-use image::RgbaImage;
-use std::sync::Arc;
 
 const PROBE_STEPS: u32 = 8;
 /// The least ray offset, which clears f32 rounding at the edge of the shaders' unit world.
@@ -29,6 +27,8 @@ pub struct PieceInputs<'a> {
     pub props_root: u32,
     pub stones: &'a [layout::Stone],
     pub surfaces: &'a [Surface],
+    /// The shader that reads the piece, which decides what it must hold.
+    pub variant: Variant,
 }
 
 pub struct PieceLayout {
@@ -36,44 +36,45 @@ pub struct PieceLayout {
     pub record: layout::Piece,
     pub probes: Vec<Probe>,
     pub are_probes_coarser: bool,
-    /// The textures in the array that secondary rays sample.
-    pub layers: Vec<Arc<RgbaImage>>,
-    pub has_more_textures: bool,
+    pub layers: Layers,
     pub has_panes: bool,
 }
 
 impl PieceLayout {
     pub fn new(inputs: &PieceInputs) -> Self {
-        let PieceInputs { scene, geometry, blases, tree, surfaces, .. } = inputs;
+        let PieceInputs { scene, geometry, blases, tree, surfaces, variant, .. } = inputs;
         let placed = |(record, &stone): (_, &usize)| StoneInstance { record, blas: blases[scene.stones[stone].shape] };
         let stones: Vec<StoneInstance> = inputs.stones.iter().zip(&geometry.stone_order).map(placed).collect();
         let subject = subject_sphere(scene, geometry);
         let (probes, are_probes_coarser) =
             probes::plan(&inputs.stones.iter().map(|stone| stone.radius / subject.w).collect::<Vec<_>>());
-        let mut layers = distinct_images(surfaces);
-        let has_more_textures = layers.len() > colours::MAX_LAYERS;
-        layers.truncate(colours::MAX_LAYERS);
+        let layers = Layers::of(surfaces, variant.has(Switch::Details));
 
         let mut rows = rows::stone_tree(&stones);
         let first_stone = rows.len() as u32;
         rows.extend(stones.iter().zip(&probes).flat_map(|(stone, &probe)| rows::stone_rows(stone, probe)));
         let first_material = rows.len() as u32;
-        rows.extend(surfaces.iter().zip(&geometry.prop_order).flat_map(|(surface, &drawn)| {
-            let layer =
-                surface.texture.as_ref().and_then(|own| layers.iter().position(|image| Arc::ptr_eq(image, own)));
-            rows::material_rows(surface, layer, drawn)
-        }));
+        let materials = surfaces.iter().zip(&geometry.prop_order);
+        rows.extend(materials.flat_map(|(surface, &drawn)| rows::material_rows(surface, &layers, drawn)));
+        let first_extra = rows.len() as u32;
+        if [Switch::SeeThrough, Switch::Patterns, Switch::Details].into_iter().any(|switch| variant.has(switch)) {
+            let records = prop_records((scene, geometry, surfaces), false).split_off(stones.len());
+            let mut records: Vec<_> = geometry.prop_order.iter().zip(records).collect();
+            records.sort_by_key(|(prop, _)| **prop);
+            rows.extend(records.iter().flat_map(|(prop, record)| rows::extra_rows(&surfaces[**prop], record, &layers)));
+        }
         let record = layout::Piece {
             subject,
             props_root: inputs.props_root,
             probe_steps: PROBE_STEPS,
             first_stone,
             first_material,
+            first_extra,
             stone_count: stones.len() as u32,
             ..tree_record(*tree, geometry)
         };
         let has_panes = stones.iter().any(|stone| stone.blas.is_pane());
-        Self { rows, record, probes, are_probes_coarser, layers, has_more_textures, has_panes }
+        Self { rows, record, probes, are_probes_coarser, layers, has_panes }
     }
 }
 
@@ -97,10 +98,4 @@ fn tree_record(tree: Option<&PropTree>, geometry: &Geometry) -> layout::Piece {
         ray_offset: WORLD_RAY_OFFSET + tree.ray_offset / into_tree.x_axis.x as f32,
         ..Default::default()
     }
-}
-
-fn distinct_images(surfaces: &[Surface]) -> Vec<Arc<RgbaImage>> {
-    let mut visited = std::collections::HashSet::new();
-    let images = surfaces.iter().filter_map(|surface| surface.texture.clone());
-    images.filter(|image| visited.insert(Arc::as_ptr(image))).collect()
 }

@@ -1,5 +1,6 @@
 //! The alias table for importance sampling an environment's lights, as `light_sampling.wgsl` reads it.
 
+use super::softening;
 use crate::{device::Gpu, scene::oct_encode};
 use gemcube_bake::cube;
 use gemcube_model::environment::Environment;
@@ -34,11 +35,14 @@ impl LightTable {
     /// The table's texture, created on first use, and whether the environment has any light.
     pub fn table(&self, gpu: &Gpu) -> &(wgpu::TextureView, bool) {
         self.table.get_or_init(|| {
-            let cells = alias_table(&self.weights());
-            let bytes = bytemuck::cast_slice(&cells);
-            let texture =
-                gpu.texture_view("light table", UVec2::splat(SIDE as u32), wgpu::TextureFormat::Rgba32Float, &[bytes]);
-            (texture, cells.iter().any(|cell| cell.z > 0.0))
+            let mut cells = alias_table(&self.weights());
+            let has_lights = cells.iter().any(|cell| cell.z > 0.0);
+            for row in softening::spread_excess(&self.texels, self.size, self.mean).chunks(softening::SIDE) {
+                cells.extend(row.iter().cycle().take(SIDE));
+            }
+            let size = UVec2::new(SIDE as u32, (SIDE + softening::SIDE) as u32);
+            let format = wgpu::TextureFormat::Rgba32Float;
+            (gpu.texture_view("light table", size, format, &[bytemuck::cast_slice(&cells)]), has_lights)
         })
     }
 
@@ -51,7 +55,8 @@ impl LightTable {
             if brightness > LIGHT_THRESHOLD * self.mean { brightness } else { 0.0 }
         };
         // Both gather from the cubemap and scatter from it, since either grid may be the finer.
-        let mut peaks: Vec<f32> = (0..SIDE * SIDE).map(|cell| lamp(cube::texel(oct_decode(cell), self.size))).collect();
+        let mut peaks: Vec<f32> =
+            (0..SIDE * SIDE).map(|cell| lamp(cube::texel(oct_decode(cell, SIDE), self.size))).collect();
         for (texel, brightness) in (0..self.texels.len()).map(lamp).enumerate().filter(|(_, lamp)| *lamp > 0.0) {
             let [x, y] = (oct_encode(cube::direction(texel, self.size)) * SIDE as f32).to_array().map(|at| at as usize);
             let peak = &mut peaks[y.min(SIDE - 1) * SIDE + x.min(SIDE - 1)];
@@ -60,15 +65,16 @@ impl LightTable {
         let weight = |cell: usize| {
             let near = |at: usize| at.saturating_sub(1)..SIDE.min(at + 2);
             let around = near(cell / SIDE).flat_map(|y| near(cell % SIDE).map(move |x| y * SIDE + x));
-            around.map(|other| SPILL * peaks[other]).fold(peaks[cell], f32::max) / oct_decode(cell).length().powi(3)
+            around.map(|other| SPILL * peaks[other]).fold(peaks[cell], f32::max)
+                / oct_decode(cell, SIDE).length().powi(3)
         };
         (0..SIDE * SIDE).map(weight).collect()
     }
 }
 
 /// The direction of a cell's centre, as a point on the unit octahedron.
-fn oct_decode(cell: usize) -> Vec3 {
-    let signed = (Vec2::new((cell % SIDE) as f32, (cell / SIDE) as f32) + 0.5) * 2.0 / SIDE as f32 - 1.0;
+pub(super) fn oct_decode(cell: usize, side: usize) -> Vec3 {
+    let signed = (Vec2::new((cell % side) as f32, (cell / side) as f32) + 0.5) * 2.0 / side as f32 - 1.0;
     let height = 1.0 - signed.abs().element_sum();
     (signed - signed.signum() * (-height).max(0.0)).extend(height)
 }
@@ -113,7 +119,7 @@ mod tests {
         for toward in [Vec3::Z, Vec3::NEG_Z, Vec3::new(0.6, -0.48, -0.64)] {
             let room = Environment::from_fn(64, |d| Vec3::splat(if d.dot(toward) > 0.998 { 500.0 } else { 1.0 }));
             for (cell, weight) in LightTable::of(&room).weights().into_iter().enumerate() {
-                let cosine = oct_decode(cell).normalize().dot(toward);
+                let cosine = oct_decode(cell, SIDE).normalize().dot(toward);
                 assert!(if weight > 0.0 { cosine > 0.99 } else { cosine < 0.999 }, "{toward}: {cosine}");
             }
         }

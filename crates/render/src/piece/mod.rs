@@ -2,11 +2,12 @@
 //! either the stones' visibility probes or the environments' light tables.
 
 mod cache;
-mod colours;
+mod layers;
 mod layout;
 mod light_table;
 mod probes;
 mod rows;
+mod softening;
 
 pub use cache::{PieceBindings, PieceCache};
 pub use layout::{PieceInputs, PieceLayout};

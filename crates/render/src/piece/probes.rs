@@ -5,7 +5,7 @@ use crate::{
     passes::PiecePipelines,
 };
 use anyhow::Result;
-use gemcube_shaders::TableForm;
+use gemcube_shaders::{TableForm, Variant};
 
 /// The budget for all probes together, at 16 bytes a texel.
 const MAX_TEXELS: u32 = 4 << 20;
@@ -61,7 +61,7 @@ pub fn texel_count(probes: &[Probe]) -> u32 {
 pub fn bake(
     gpu: &Gpu,
     pipelines: &PiecePipelines,
-    has_props: bool,
+    variant: Variant,
     groups: [&wgpu::BindGroup; 2],
     texels: u32,
 ) -> Result<wgpu::TextureView> {
@@ -84,7 +84,7 @@ pub fn bake(
         let resources = [wgpu::BindingResource::TextureView(&view), band.as_entire_binding()];
         let own = gpu.bind_group("probes", &pipelines.probes_layout, &resources);
         let size = [(texels - first).min(BAND).div_ceil(64), 1];
-        let pipeline = pipelines.probes(has_props);
+        let pipeline = pipelines.probes(variant);
         gpu.submit("bake probes", |encoder| {
             dispatch("bake probes", encoder, &pipeline, &[groups[0], &nothing, &own, groups[1]], size, None)
         });

@@ -1,7 +1,10 @@
-//! The piece's own rows, as `rays.wgsl` and `probe.wgsl` read them.
+//! The piece's own rows, as `rays.wgsl`, `materials.wgsl` and `probe.wgsl` read them.
 
-use super::probes::Probe;
-use crate::tables::Blas;
+use super::{layers::Layers, probes::Probe};
+use crate::{
+    scene::{PropRecord, detail_record},
+    tables::Blas,
+};
 use gemcube_bake::internal::Bvh;
 use gemcube_model::Surface;
 use gemcube_shaders::layout::{self, unpadded};
@@ -46,12 +49,21 @@ pub fn stone_tree(stones: &[StoneInstance]) -> Vec<Vec4> {
 
 pub fn stone_rows(StoneInstance { record, blas }: &StoneInstance, probe: Probe) -> [Vec4; 2] {
     let colour: Vec3 = (-NEIGHBOUR_PATH * record.optics.absorption).exp();
-    let place = [probe.first_texel, probe.side, blas.is_pane().into(), blas.root];
+    let place = [probe.first_texel, probe.side, u32::from(blas.is_pane()) + 2 * u32::from(blas.is_convex), blas.root];
     [place.map(|number| number as f32).into(), colour.extend(record.optics.ior.y)]
 }
 
 /// In material n, `drawn` is the scene's index of the prop that is drawn as prop instance n.
-pub fn material_rows(surface: &Surface, layer: Option<usize>, drawn: usize) -> [Vec4; 2] {
-    let layer = layer.map_or(-1.0, |layer| layer as f32);
+pub fn material_rows(surface: &Surface, layers: &Layers, drawn: usize) -> [Vec4; 2] {
+    let layer = layers.number(surface.texture.as_ref(), true);
     [surface.base_colour.extend(surface.roughness), Vec4::new(surface.metallic, surface.specular, layer, drawn as f32)]
+}
+
+/// A prop's alpha, pattern, maps and layers.
+pub fn extra_rows(surface: &Surface, record: &PropRecord, layers: &Layers) -> Vec<Vec4> {
+    let maps = Layers::maps_of(surface).map(|map| layers.number(map, false));
+    let mut detail = [Vec4::ZERO; 3];
+    bytemuck::bytes_of_mut(&mut detail)[..size_of::<layout::Detail>()]
+        .copy_from_slice(bytemuck::bytes_of(&detail_record(Some(surface))));
+    [&record.rows(surface.detail.is_some())[..], &[Vec3::from(maps).extend(0.0)], &detail].concat()
 }

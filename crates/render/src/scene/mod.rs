@@ -3,18 +3,18 @@
 mod bakes;
 mod geometry;
 mod merged;
-mod occluders;
+mod prop_records;
 mod prop_tree;
 
 pub use bakes::{Bakes, ShapeBake, TracedShape};
 pub use geometry::{Draw, Geometry, Instance, matrix_rows, shape_vertices};
-pub use occluders::{MAX_OCCLUDERS, Occluders};
+pub use prop_records::{PropRecord, detail_record, prop_records};
 pub use prop_tree::{PropTree, oct_encode};
 
 use crate::device::{Cache, Gpu, Id};
 use anyhow::Result;
 use gemcube_model::{
-    GroundShadow, Prop, Scene,
+    GroundShadow, Scene,
     options::{Ground, Stance},
 };
 use geometry::MeshBuffers;
@@ -39,7 +39,6 @@ pub struct SceneCache {
     meshes: Cache<(), MeshBuffers>,
     geometry: Cache<(), Arc<Geometry>>,
     /// Keyed by the bits of each prop's transform.
-    occluders: Cache<Vec<[u64; 12]>, Arc<Occluders>>,
     prop_trees: Cache<Vec<[u64; 12]>, Arc<PropTree>>,
     grounds: Cache<GroundKey, (DMat4, TextureView)>,
     /// Keyed by whether the texture is sRGB.
@@ -52,7 +51,6 @@ impl SceneCache {
             gpu: gpu.clone(),
             meshes: Cache::default(),
             geometry: Cache::default(),
-            occluders: Cache::with_capacity(CACHE_CAPACITY),
             prop_trees: Cache::with_capacity(CACHE_CAPACITY),
             grounds: Cache::with_capacity(CACHE_CAPACITY),
             colours: Cache::default(),
@@ -62,7 +60,6 @@ impl SceneCache {
     pub fn sweep(&self) {
         self.meshes.sweep();
         self.geometry.sweep();
-        self.occluders.sweep();
         self.prop_trees.sweep();
         self.grounds.sweep();
         self.colours.sweep();
@@ -87,14 +84,10 @@ impl SceneCache {
         })
     }
 
-    pub fn occluders(&self, scene: &Scene) -> Arc<Occluders> {
-        self.occluders.get_or(placements(scene, scene.solid_props()), || Arc::new(Occluders::of(scene)))
-    }
-
     pub fn prop_tree(&self, scene: &Scene) -> Arc<PropTree> {
         let limit =
             (self.gpu.device.limits().max_storage_buffer_binding_size / BVH_BYTES_PER_TRIANGLE).min(MAX_BVH_TRIANGLES);
-        self.prop_trees.get_or(placements(scene, scene.props.iter()), || Arc::new(PropTree::of(scene, limit as usize)))
+        self.prop_trees.get_or(placements(scene), || Arc::new(PropTree::of(scene, limit as usize)))
     }
 
     /// The transform from the shaders' world to the ground shadow's uv and height, and the shadow's texture. With no
@@ -130,9 +123,9 @@ impl SceneCache {
     }
 }
 
-fn placements<'a>(scene: &Scene, props: impl Iterator<Item = &'a Prop>) -> (Vec<Id>, Vec<[u64; 12]>) {
-    props
-        .map(|prop| (Id::of(&scene.meshes[prop.mesh]), prop.place_for_rays().to_cols_array().map(f64::to_bits)))
+fn placements(scene: &Scene) -> (Vec<Id>, Vec<[u64; 12]>) {
+    (scene.props.iter())
+        .map(|prop| (Id::of(&scene.meshes[prop.mesh]), prop.world_from_mesh.to_cols_array().map(f64::to_bits)))
         .unzip()
 }
 

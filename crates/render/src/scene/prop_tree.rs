@@ -1,4 +1,4 @@
-//! One BVH over all opaque props, with the vertex attributes that shading a hit needs.
+//! One BVH over all props, with the vertex attributes that shading a hit needs.
 
 use super::geometry::centring;
 use gemcube_bake::internal::Bvh;
@@ -50,9 +50,8 @@ impl PropTree {
         let (low, high) = corners(points);
         let tree_from_world = centring(low.midpoint(high), (low.distance(high) / 2.0).max(1e-30));
         let volumes: Vec<Volume> = scene.meshes.par_iter().map(|mesh| Volume::of(mesh)).collect();
-        let nothing = Mesh::default();
         let placed = scene.props.iter().map(|prop| PropInstance {
-            mesh: if prop.surface.opacity.is_some() { &nothing } else { &scene.meshes[prop.mesh] },
+            mesh: &scene.meshes[prop.mesh],
             tree_from_mesh: tree_from_world * prop.world_from_mesh,
             volume: volumes[prop.mesh],
         });

@@ -1,9 +1,13 @@
 //! The pipeline and the textures of each draw in the G-buffer pass.
 
-use super::{prepared::PreparedScene, prop_records::PropRecord};
-use crate::{context::Context, passes::DrawKind, scene::Draw};
+use super::prepared::PreparedScene;
+use crate::{
+    context::Context,
+    passes::DrawKind,
+    scene::{Draw, PropRecord, detail_record},
+};
 use gemcube_model::{Detail, Surface};
-use gemcube_shaders::{Switch, layout};
+use gemcube_shaders::Switch;
 use wgpu::BindingResource::{Sampler, TextureView};
 
 /// A draw's index, its pipeline and its textures' bind group.
@@ -49,29 +53,6 @@ pub fn kind_of<'a>(
         draw.kind
     };
     (kind, surface.filter(|own| own.texture.is_some() || own.detail.is_some()))
-}
-
-pub fn detail_record(surface: Option<&Surface>) -> layout::Detail {
-    let none = Detail::default();
-    let detail = surface.and_then(|own| own.detail.as_deref()).unwrap_or(&none);
-    let [metallic, roughness] = if detail.finish.is_some() {
-        detail.finish_factors
-    } else {
-        surface.map_or([0.0; 2], |own| [own.metallic, own.roughness])
-    };
-    layout::Detail {
-        normal_scale: if detail.normals.is_some() { detail.normal_scale } else { 0.0 },
-        occlusion: detail.occlusion_strength,
-        metallic,
-        roughness,
-        coat: detail.coat,
-        coat_roughness: detail.coat_roughness,
-        iridescence: detail.iridescence,
-        film_nm: detail.film_nm,
-        film_ior: detail.film_ior.max(1.0),
-        anisotropy: detail.anisotropy,
-        grain_radians: detail.grain_radians,
-    }
 }
 
 fn textures(Context { gpu, pipelines, scene_cache, .. }: &Context, surface: Option<&Surface>) -> wgpu::BindGroup {

@@ -33,10 +33,9 @@ impl Forward {
         // The application draws the metal, so no occlusion BVH is needed.
         let mut look = look.clone();
         look.light.occlusion = false;
-        let prepared = PreparedScene::new(context, scene, &look, environments)?;
+        let prepared = PreparedScene::new(context, (scene, &look), environments, None)?;
         prepared.require_light_loop("drawn in a pass")?;
-        let for_any_gem = context.compiles_ahead.then_some(prepared.records.for_any_gem);
-        let pipelines = context.pipelines.forward((prepared.records.variant, for_any_gem), target);
+        let pipelines = context.pipelines.forward(prepared.variants(), target);
         Ok(Self { prepared, target, developing: developing.for_mode(look.tracing.mode), pipelines })
     }
 

@@ -7,20 +7,22 @@ use super::{
 use crate::{
     context::Context,
     device::Gpu,
-    passes::{Film, PixelKinds, Shading, Timestamps},
+    passes::{Film, PixelKinds, Resolver, Shading, Timestamps},
     piece::SavedProbes,
     scene::Instance,
 };
 use anyhow::Result;
 use gemcube_model::{
     Camera, Scene,
-    options::{Background, Integrator, Look, Surroundings, Tracer},
+    options::{Background, Integrator, Look, Sampling, Surroundings, Tracer},
 };
 use gemcube_shaders::{Switch, layout, tracer_bit};
 use std::{sync::Arc, time::Duration};
 
 /// How many shaded samples are queued before waiting for them.
 const QUEUED_SAMPLES: u32 = 8;
+/// Enough to antialias a picture that has no noise.
+const SAMPLES_WITHOUT_NOISE: u32 = 32;
 
 /// The pipelines of the look's integrator.
 enum Method {
@@ -32,36 +34,31 @@ enum Method {
 pub struct Shot {
     pub(super) prepared: PreparedScene,
     rasteriser: Rasteriser,
-    pub(super) backdrop: Option<wgpu::TextureView>,
     method: Method,
     pixel_kinds: PixelKinds,
 }
 
 impl Shot {
-    pub fn new(context: &Context, scene: &Arc<Scene>, look: &Look, environments: EnvironmentLoader) -> Result<Self> {
-        let mut prepared = PreparedScene::new(context, scene, look, environments)?;
-        let Context { pipelines, compiles_ahead, .. } = context;
+    /// `backdrop` is an image to draw in place of the look's background.
+    pub fn new(
+        context: &Context,
+        (scene, look): (&Arc<Scene>, &Look),
+        environments: EnvironmentLoader,
+        backdrop: Option<&Arc<image::RgbaImage>>,
+    ) -> Result<Self> {
+        let mut prepared = PreparedScene::new(context, (scene, look), environments, backdrop)?;
         // Only for our own pass, since other hosts place the stones themselves. `exact` is faster without the switch.
         let is_lone = matches!(prepared.records.stones[..], [stone]
             if stone.first_cell == 0 && stone.tracer != tracer_bit(Tracer::Exact));
         prepared.records.set(Switch::LoneStone, is_lone);
-        let records = &prepared.records;
 
         let method = match (prepared.look.integrator, prepared.look.tracing.surroundings) {
             (Integrator::Showpiece, _) => Method::Showpiece(Showpiece::new(&prepared)),
             (_, Surroundings::Traced) => Method::Paths(PathTracer::new(&prepared)),
-            _ => {
-                let variants = (records.variant, compiles_ahead.then_some(records.for_any_gem));
-                Method::LightLoop(pipelines.shading(variants, prepared.route))
-            }
+            _ => Method::LightLoop(context.pipelines.shading(prepared.variants(), prepared.route)),
         };
         let (rasteriser, pixel_kinds) = (Rasteriser::new(&prepared)?, pixel_kinds(&prepared));
-        Ok(Self { rasteriser, backdrop: None, method, pixel_kinds, prepared })
-    }
-
-    /// Sets an image to draw in place of the look's background.
-    pub fn set_backdrop(&mut self, picture: &Arc<image::RgbaImage>) {
-        self.backdrop = Some(self.context().scene_cache.colours(Some(picture)));
+        Ok(Self { rasteriser, method, pixel_kinds, prepared })
     }
 
     pub fn context(&self) -> &Context {
@@ -102,22 +99,82 @@ impl Shot {
         self.gpu().submit("sample", |encoder| self.record_sample(encoder, camera, film, Timestamps::NONE));
     }
 
-    /// Does one short batch of work toward a total of `samples`, and waits for the GPU. Path tracing takes about
-    /// `budget`, and may stop in the middle of a sample.
+    /// Whether paths are sampled at random, so that a frame has noise and gains from its history.
+    pub fn has_noise(&self) -> bool {
+        matches!(&self.method, Method::Paths(tracer) if tracer.has_branches)
+    }
+
+    /// Compiles the passes that would otherwise compile in a path traced shot's first live frames.
+    pub fn compile_for_motion(&self) {
+        self.context().pipelines.piece.compile_ahead();
+    }
+
+    /// Submits one frame of a camera in motion, in place of what the film holds, and does not wait for it. A frame
+    /// with noise is denoised, and blended with the film's earlier frames until [`Film::restart`].
+    pub fn draw_frame(&self, camera: &Camera, film: &mut Film, samples: u32) {
+        self.start_frame(film);
+        (1..samples).for_each(|_| self.add_sample(camera, film));
+        self.gpu().submit("frame", |encoder| self.record_frame(encoder, camera, film, Timestamps::NONE));
+    }
+
+    pub(super) fn start_frame(&self, film: &mut Film) {
+        if self.has_noise() { film.next_frame() } else { film.restart() }
+    }
+
+    /// Records a frame's last sample, and what follows it.
+    pub(super) fn record_frame(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        camera: &Camera,
+        film: &mut Film,
+        timestamps: Timestamps,
+    ) {
+        let (view, offset) = (self.view(camera, film), film.next_offset());
+        self.record_sample(encoder, camera, film, timestamps);
+        if self.has_noise() {
+            let mut resolver = self.resolver(film);
+            resolver.denoise(encoder);
+            resolver.reuse_history(encoder, view.clip_from_world, offset.as_vec2());
+        }
+    }
+
+    /// Whether the film has `samples`, which may be [`Sampling::UNTIL_CLEAN`].
+    pub fn is_done(&self, film: &Film, samples: u32) -> bool {
+        match &self.method {
+            Method::Paths(tracer) => film.earlier_samples.is_none() && tracer.is_done(film, samples),
+            _ => film.samples >= without_noise(samples),
+        }
+    }
+
+    /// Does one short batch of work on a film that is not done, and waits for the GPU. Path tracing takes about
+    /// `budget`, and may stop in the middle of a sample. Resolve the film before reading it.
     pub fn advance(&self, camera: &Camera, film: &mut Film, samples: u32, budget: Duration) -> Result<()> {
+        if film.earlier_samples.is_some() {
+            film.restart();
+        }
         if let Method::Paths(tracer) = &self.method {
             let rasterise = |encoder: &mut _, film: &_| self.start_sample(encoder, camera, film, Timestamps::NONE);
             return tracer.advance(&self.prepared, &rasterise, film, samples, budget);
         }
-        (film.samples..samples.min(film.samples + QUEUED_SAMPLES)).for_each(|_| self.add_sample(camera, film));
+        let end = without_noise(samples).min(film.samples + QUEUED_SAMPLES);
+        (film.samples..end).for_each(|_| self.add_sample(camera, film));
         self.gpu().finish()
     }
 
-    /// Denoises a path traced film, unless the look switches denoising off.
-    pub fn denoise(&self, film: &mut Film) {
-        if matches!(self.method, Method::Paths(_)) {
-            film.denoise(&self.context().pipelines.piece);
-        }
+    /// Readies a path traced film to be read: evens out its tiles' samples and, if [`Film::will_be_denoised`] and the
+    /// look allows it, filters its noise.
+    pub fn resolve(&self, film: &mut Film) {
+        let resolve = if film.will_be_denoised { Resolver::denoise } else { Resolver::even_out };
+        self.gpu().submit("resolve", |encoder| resolve(&mut self.resolver(film), encoder));
+    }
+
+    /// Mixes a resolved, path traced film with another of the same size. `weight` is the first one's.
+    pub fn fade_from(&self, film: &mut Film, other: &Film, weight: f32) {
+        self.gpu().submit("fade", |encoder| self.resolver(film).fade_from(encoder, other, weight));
+    }
+
+    fn resolver<'a>(&'a self, film: &'a mut Film) -> Resolver<'a> {
+        Resolver { pipelines: &self.context().pipelines.piece, film }
     }
 
     /// Reads back the stones' visibility probes, if the surroundings are baked.
@@ -127,7 +184,7 @@ impl Shot {
     }
 
     /// The film has one view uniform buffer, so all samples recorded in one submission use the same view.
-    pub(super) fn record_sample(
+    fn record_sample(
         &self,
         encoder: &mut wgpu::CommandEncoder,
         camera: &Camera,
@@ -161,12 +218,16 @@ impl Shot {
         let picture = film.picture_size.as_vec2();
         let unlit = layout::View {
             picture_window: ((film.corner.as_vec2() + 0.5) / picture, picture.recip()).into(),
-            sample: film.samples,
+            sample: film.sample_number(),
             size: film.size,
             ..projection(camera, &self.prepared.geometry, film)
         };
         self.prepared.lit(camera.world_from_camera(), unlit)
     }
+}
+
+fn without_noise(samples: u32) -> u32 {
+    if samples == Sampling::UNTIL_CLEAN { SAMPLES_WITHOUT_NOISE } else { samples }
 }
 
 fn pixel_kinds(PreparedScene { look, surfaces, .. }: &PreparedScene) -> PixelKinds {

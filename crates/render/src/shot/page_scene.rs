@@ -1,14 +1,10 @@
 //! A whole shot as plain arrays, for a web page that replays our passes.
 
-use super::{
-    portable::Portable,
-    prop_records::{PropRecord, prop_records},
-    records::Records,
-};
+use super::{portable::Portable, records::Records};
 use crate::{
     passes::DrawKind,
     piece::{PieceInputs, PieceLayout},
-    scene::{PropTree, matrix_rows},
+    scene::{PropRecord, PropTree, matrix_rows, prop_records},
     tables::{add_blases, cell_directions},
 };
 use anyhow::Result;
@@ -79,15 +75,16 @@ impl Portable<'_> {
                 props_root,
                 stones: &stones,
                 surfaces,
+                variant,
             };
             let PieceLayout { rows: piece_rows, record, layers, .. } = PieceLayout::new(&inputs);
             all.extend(tree.iter().flat_map(|tree| &tree.rows));
             let probes = if stones.is_empty() { None } else { self.shot.read_probes()? };
             let probes = probes.map(|saved| saved.texels).unwrap_or_default();
+            let layers = layers.images.into_iter().map(|(image, _)| image).collect();
             Ok(PieceTables { rows: all.split_off(rows.len()), record, piece_rows, probes, layers })
         };
-        let piece =
-            (variant.has(Switch::Probes) || variant.has(Switch::Occlusion) && !scene.props.is_empty()).then(piece);
+        let piece = variant.reads_piece().then(piece);
         let placed = (geometry.stone_order.iter().map(|&stone| scene.world_from_unit(&scene.stones[stone])))
             .chain(geometry.prop_order.iter().map(|&prop| scene.props[prop].world_from_mesh));
         let is_mirrored = |kind| matches!(kind, DrawKind::Stones { mirrored: true });
@@ -97,7 +94,7 @@ impl Portable<'_> {
             prop_order: geometry.prop_order.clone(),
             draws: geometry.draws.iter().map(|draw| (draw.instances.clone(), is_mirrored(draw.kind))).collect(),
             placements: placed.map(|placed| matrix_rows(geometry.centred_from_world * placed)).collect(),
-            props: prop_records(prepared, true).split_off(stones.len()),
+            props: prop_records((scene, geometry, &prepared.surfaces), true).split_off(stones.len()),
             surfaces: prepared.surfaces.clone(),
             cells: self.cells.clone(),
             conditions: prepared.lighting.conditions(&prepared.look),

@@ -3,26 +3,40 @@
 use super::prepared::PreparedScene;
 use crate::{
     device::dispatch,
-    passes::{Aovs, Film, Timestamps},
+    passes::{Aovs, Film, PathFilm, Resolver, Timestamps, TracePipelines},
 };
 use anyhow::Result;
+use gemcube_model::options::{Background, Sampling};
 use gemcube_shaders::{Switch, layout};
 use std::time::Duration;
 
-/// The workgroups in a slice of a film's first sample, whose cost is not known yet.
-const FIRST_GROUPS: u32 = 512;
-const FIRST_GROUPS_IN_SOFTWARE: u32 = 16;
-/// WebGPU's default limit for a dispatch.
-const MAX_GROUPS: u32 = 65_535;
+/// The pixels a second that a film's first sample is sliced for, whose cost is not known yet: those of a weak GPU, and
+/// of a software adapter.
+const FIRST_SPEED: f32 = 3e6;
+const FIRST_SPEED_IN_SOFTWARE: f32 = 3e5;
+const PIXELS_PER_GROUP: u32 = 64;
 const MAX_SAMPLES_PER_WAIT: u32 = 32;
 /// A sample traces one photon for every two pixels, clamped to this range.
 const PHOTONS: [u32; 2] = [1 << 12, 1 << 19];
+/// Sampling until clean takes at least this many samples, and stops a tile at a power of two.
+const MIN_SAMPLES: u32 = 16;
+
+/// When a tile stops: at an error below `tolerance`, as `convergence.wgsl` measures it, or else at `max_samples`.
+struct Clean {
+    tolerance: f32,
+    max_samples: u32,
+}
+
+const RAW: Clean = Clean { tolerance: 0.01, max_samples: 512 };
+const DENOISED: Clean = Clean { tolerance: 0.014, max_samples: 128 };
+/// A lone stone has edges to antialias, and no noise.
+const WITHOUT_BRANCHES: Clean = Clean { tolerance: 0.016, max_samples: 32 };
 
 pub struct PathTracer {
-    pixels: wgpu::ComputePipeline,
-    /// Present if an environment has a light, and there is a diffuse surface or a ground to receive caustics.
-    photons: Option<wgpu::ComputePipeline>,
-    has_features: bool,
+    pipelines: TracePipelines,
+    aovs: Aovs,
+    /// Whether paths go on from a stone's exits, and so have noise.
+    pub has_branches: bool,
 }
 
 /// Records the G-buffer pass that starts a sample.
@@ -30,20 +44,31 @@ pub type Rasterise<'a> = &'a dyn Fn(&mut wgpu::CommandEncoder, &Film);
 
 impl PathTracer {
     pub fn new(prepared: &PreparedScene) -> Self {
-        let (pipelines, gpu) = (&prepared.context.pipelines.piece, &prepared.context.gpu);
-        let has_features = prepared.look.tracing.denoise != Some(false);
-        let variant = prepared.records.variant.with(Switch::Aovs, has_features);
-        let has_lights =
-            [&prepared.lighting, &prepared.metal_lighting].iter().any(|light| light.cubemap.lights.table(gpu).1);
-        let receives = variant.has(Switch::Ground) || prepared.surfaces.iter().any(|surface| surface.metallic < 0.5);
+        let (context, variant) = (&prepared.context, prepared.records.variant);
         Self {
-            pixels: pipelines.pixels(variant),
-            photons: (has_lights && receives).then(|| pipelines.photons(variant)),
-            has_features,
+            pipelines: context.pipelines.piece.tracing(prepared.variants()),
+            aovs: Aovs { photons: variant.has(Switch::Photons), guides: variant.has(Switch::Aovs) },
+            has_branches: variant.has(Switch::Branches),
         }
     }
 
-    /// Works toward a total of `samples` for about `budget`, and waits for the GPU.
+    /// Whether the film has `samples` or, for [`Sampling::UNTIL_CLEAN`], needs no more.
+    pub fn is_done(&self, film: &Film, samples: u32) -> bool {
+        if samples != Sampling::UNTIL_CLEAN {
+            return film.samples >= samples;
+        }
+        film.samples >= self.clean(film).max_samples || film.path_film.as_ref().is_some_and(PathFilm::is_clean)
+    }
+
+    fn clean(&self, film: &Film) -> Clean {
+        match (self.has_branches, self.aovs.guides && film.will_be_denoised) {
+            (false, _) => WITHOUT_BRANCHES,
+            (true, false) => RAW,
+            (true, true) => DENOISED,
+        }
+    }
+
+    /// Works toward `samples` for about `budget`, and waits for the GPU.
     pub fn advance(
         &self,
         prepared: &PreparedScene,
@@ -52,31 +77,42 @@ impl PathTracer {
         samples: u32,
         budget: Duration,
     ) -> Result<()> {
-        let (gpu, groups, is_first) = (&prepared.context.gpu, pixel_groups(film), film.samples == 0);
-        let wanted = samples - film.samples;
-        let paths = film.paths(&prepared.context.pipelines.piece, self.aovs());
+        let (gpu, before, pixels) = (&prepared.context.gpu, film.samples, film.size.element_product());
+        let is_adaptive = samples == Sampling::UNTIL_CLEAN;
+        let pause = if is_adaptive { (before + 1).next_power_of_two().max(MIN_SAMPLES / 2) } else { samples };
+        let paths = self.paths(prepared, film);
         paths.count_time();
         let mut whole_samples = 1;
         if paths.steps_done == 0 {
-            let first_groups = if gpu.is_software() { FIRST_GROUPS_IN_SOFTWARE } else { FIRST_GROUPS };
-            let budgets = paths.sample_time.div_duration_f32(budget);
-            let slices = if is_first { groups.div_ceil(first_groups) } else { budgets.ceil() as u32 };
-            paths.slices = slices.clamp(groups.div_ceil(MAX_GROUPS), groups);
-            if paths.slices == 1 && !is_first {
-                whole_samples = (budgets.recip() as u32).clamp(1, MAX_SAMPLES_PER_WAIT).min(wanted);
+            let first_speed = if gpu.is_software() { FIRST_SPEED_IN_SOFTWARE } else { FIRST_SPEED };
+            let seconds = if before == 0 { pixels as f32 / first_speed } else { paths.sample_time.as_secs_f32() };
+            let budgets = seconds / budget.as_secs_f32();
+            paths.slices = (budgets.ceil() as u32).clamp(1, pixels.div_ceil(PIXELS_PER_GROUP));
+            if paths.slices == 1 && before > 0 {
+                whole_samples = (budgets.recip() as u32).clamp(1, MAX_SAMPLES_PER_WAIT).min(pause - before);
             }
         }
-        let before = film.samples;
         let mut step = |_| {
-            gpu.submit("path tracing", |encoder| self.record_step(prepared, rasterise, encoder, film, Timestamps::NONE))
+            gpu.submit("path tracing", |encoder| {
+                self.record_step(prepared, rasterise, encoder, film, Timestamps::NONE);
+                if is_adaptive && film.samples == pause && !self.is_done(film, samples) {
+                    let tolerance = self.clean(film).tolerance;
+                    let mut resolver = Resolver { pipelines: &prepared.context.pipelines.piece, film };
+                    if pause < MIN_SAMPLES {
+                        resolver.keep_first_half(encoder)
+                    } else {
+                        resolver.stop_clean_tiles(encoder, tolerance)
+                    }
+                }
+            })
         };
         let elapsed = gpu.timed(|| (0..whole_samples).for_each(&mut step))?;
         let added = film.samples - before;
-        film.paths(&prepared.context.pipelines.piece, self.aovs()).last_work = Some((elapsed, added));
+        self.paths(prepared, film).last_work = Some((elapsed, added));
         Ok(())
     }
 
-    /// Records a whole sample as one slice, for timing. The shading timestamps cover the camera paths, not the photons.
+    /// Records a whole sample as one slice.
     pub fn record_sample(
         &self,
         prepared: &PreparedScene,
@@ -85,13 +121,16 @@ impl PathTracer {
         film: &mut Film,
         timestamps: Timestamps,
     ) {
-        let paths = film.paths(&prepared.context.pipelines.piece, self.aovs());
+        let paths = self.paths(prepared, film);
         (paths.slices, paths.steps_done) = (1, 0);
         self.record_step(prepared, rasterise, encoder, film, timestamps);
     }
 
-    fn aovs(&self) -> Aovs {
-        Aovs { photons: self.photons.is_some(), features: self.has_features }
+    /// The film's buffers for path tracing, created on first use and again for other AOVs.
+    fn paths<'a>(&self, prepared: &PreparedScene, film: &'a mut Film) -> &'a mut PathFilm {
+        let kept = film.path_film.take().filter(|paths| paths.aovs == self.aovs);
+        let paths = kept.unwrap_or_else(|| PathFilm::new(film, &prepared.context.pipelines.piece, self.aovs));
+        film.path_film.insert(paths)
     }
 
     /// Records one step of a sample. All photons must be splatted before a pixel reads them, so a sample of several
@@ -105,38 +144,45 @@ impl PathTracer {
         timestamps: Timestamps,
     ) {
         let (Some(paths), Some(piece)) = (&film.path_film, &prepared.piece) else { return };
-        let (step, slices) = (paths.steps_done, paths.slices);
-        let steps = if self.photons.is_some() && slices > 1 { 2 * slices } else { slices };
-        let photons =
-            self.photons.as_ref().map_or(0, |_| (film.size.element_product() / 2).clamp(PHOTONS[0], PHOTONS[1]));
-        let slice = layout::Slice {
-            offset: film.next_offset().as_vec2(),
-            first_group: step % slices,
-            group_step: slices,
-            photons,
-            room_count: if prepared.lighting.cubemap.texels == prepared.metal_lighting.cubemap.texels { 1 } else { 2 },
-            mean_light: (prepared.lighting.cubemap.mean * prepared.lighting.scale).max_element().max(1e-20),
-            _padding: 0,
-        };
+        let TracePipelines { sort, size_dispatches, empty_pixels, pixels, photons } = &self.pipelines;
+        let (step, slices, lists) = (paths.steps_done, paths.slices, film.lists());
+        let steps = if photons.is_some() && slices > 1 { 2 * slices } else { slices };
+        let slice = layout::Slice { first_group: step % slices, group_step: slices, ..slice(prepared, film) };
         prepared.context.gpu.queue.write_buffer(&paths.slice, 0, bytemuck::bytes_of(&slice));
+        let groups = [&prepared.group, &film.view_group, &paths.group, &piece.group];
         if step == 0 {
             rasterise(encoder, film);
+            if film.samples == 0 {
+                encoder.clear_buffer(&film.sums, 0, None);
+                paths.clear(encoder);
+            }
             encoder.clear_buffer(&paths.splats, 0, None);
+            lists.fill(encoder, [sort, size_dispatches], &groups, timestamps.shading_start());
         }
-        let groups = [&prepared.group, &film.view_group, &paths.group, &piece.group];
-        if let Some(pipeline) = self.photons.as_ref().filter(|_| step < slices) {
-            dispatch("photons", encoder, pipeline, &groups, [photons.div_ceil(64).div_ceil(slices), 1], None);
+        let own =
+            [photons.as_ref().filter(|_| step < slices).zip(Some(1)), (step >= steps - slices).then_some((pixels, 0))];
+        lists.dispatch("paths", encoder, own.into_iter().flatten(), &groups, timestamps.shading_end());
+        let (is_last, backdrop) = (step + 1 == steps, &prepared.look.backdrop);
+        if is_last && (backdrop.background == Background::Environment || backdrop.shadow > 0.0) {
+            dispatch("empty pixels", encoder, empty_pixels, &groups, lists.groups_of(32, 4), None);
         }
-        if step >= steps - slices {
-            let size = [pixel_groups(film).div_ceil(slices).min(MAX_GROUPS), 1];
-            dispatch("paths", encoder, &self.pixels, &groups, size, timestamps.shading().compute());
-        }
-        film.samples += u32::from(step + 1 == steps);
-        let paths = film.paths(&prepared.context.pipelines.piece, self.aovs());
-        (paths.steps_done, paths.denoised_at) = ((step + 1) % steps, None);
+        film.samples += u32::from(is_last);
+        let paths = self.paths(prepared, film);
+        (paths.steps_done, paths.resolved) = ((step + 1) % steps, None);
     }
 }
 
-fn pixel_groups(film: &Film) -> u32 {
-    film.size.map(|side| side.div_ceil(8)).element_product()
+/// The fields that all slices of a sample share.
+fn slice(PreparedScene { lighting, metal_lighting, records, .. }: &PreparedScene, film: &Film) -> layout::Slice {
+    layout::Slice {
+        offset: film.next_offset().as_vec2(),
+        corner: film.corner,
+        photons: (film.size.element_product() / 2).clamp(PHOTONS[0], PHOTONS[1]),
+        room_count: if lighting.cubemap.texels == metal_lighting.cubemap.texels { 1 } else { 2 },
+        mean_light: (lighting.cubemap.mean * lighting.scale).max_element().max(1e-20),
+        samples: film.samples,
+        tail_bounces: records.tail_bounces,
+        shares_sequence: film.earlier_samples.is_some().into(),
+        ..Default::default()
+    }
 }

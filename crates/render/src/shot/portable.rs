@@ -55,10 +55,10 @@ impl<'a> Portable<'a> {
         stones.map(|(stone, optics)| layout::Optics::new(optics, &scene.shapes[stone.shape], &conditions)).collect()
     }
 
-    /// The bytes of a `View` with one sample's lighting, an identity camera rotation, and no occlusion BVH.
+    /// The bytes of a `View` with one sample's lighting and an identity camera rotation.
     pub fn view_record(&self, sample: u32) -> Vec<u8> {
-        let lit = self.shot.prepared.lit(DMat3::IDENTITY, layout::View { sample, ..Default::default() });
-        bytemuck::bytes_of(&layout::View { occluders: 0, occluders_from_world: Vec4::ZERO, ..lit }).into()
+        bytemuck::bytes_of(&self.shot.prepared.lit(DMat3::IDENTITY, layout::View { sample, ..Default::default() }))
+            .into()
     }
 
     /// The bytes of a `Post` with the fields that depend only on the settings.

@@ -7,28 +7,31 @@ use super::{
 };
 use crate::{
     context::Context,
-    device::{Id, Route},
+    device::{Gpu, Id, Route},
+    passes::Variants,
     piece::{PieceBindings, PieceInputs},
-    scene::{Geometry, MAX_OCCLUDERS, TracedShape},
-    tables::Outside,
+    scene::{Geometry, TracedShape},
+    tables::{Blas, Outside},
 };
 use anyhow::Result;
 use gemcube_model::environment::Purpose;
 use gemcube_model::{
-    CHANNEL_SPREAD, Scene, Shape, Surface, has_coloured_stones,
-    options::{Background, Integrator, Look, Surroundings},
+    CHANNEL_SPREAD, Pattern, Scene, Surface, has_coloured_stones,
+    options::{Background, Integrator, Look, Surroundings, Tracer},
     prop_surfaces, require,
 };
 use gemcube_shaders::{
     Switch,
     layout::{self, mat3x3, unpadded},
 };
-use glam::{DMat3, DMat4, Vec4};
+use glam::{DMat3, DMat4};
+use image::RgbaImage;
 use std::sync::Arc;
 use wgpu::BindingResource::{Sampler, TextureView};
 
-/// The path tracer's storage buffers: the stones, the tables' rows, the film, the photon splats and two AOVs.
-const TRACED_BUFFERS: u32 = 6;
+/// The path tracer's storage buffers: the stones, the tables' rows, the film, its pixel lists, its tiles, the photon
+/// splats and two AOVs. It is WebGPU's default limit.
+const TRACED_BUFFERS: u32 = 8;
 
 pub struct PreparedScene {
     pub context: Context,
@@ -46,26 +49,32 @@ pub struct PreparedScene {
     pub metal_lighting: Lighting,
     /// One for each prop, in the scene's order.
     pub surfaces: Vec<Surface>,
-    /// The bindings for rays through the whole piece. `None` if surroundings are off.
+    /// The bindings for rays through the whole piece. `None` if the shot casts none.
     pub piece: Option<PieceBindings>,
-    occluders: u32,
-    occluders_from_world: Vec4,
+    /// The image that takes the place of the look's background.
+    pub backdrop: Option<wgpu::TextureView>,
     ground_from_world: DMat4,
 }
 
 impl PreparedScene {
-    pub fn new(context: &Context, scene: &Arc<Scene>, look: &Look, environments: EnvironmentLoader) -> Result<Self> {
+    pub fn new(
+        context: &Context,
+        (scene, look): (&Arc<Scene>, &Look),
+        environments: EnvironmentLoader,
+        backdrop: Option<&Arc<RgbaImage>>,
+    ) -> Result<Self> {
         context.sweep();
-        let (gpu, mut look) = (&context.gpu, look.for_mode());
+        let (gpu, mut look, mut notes) = (&context.gpu, look.for_mode(), Vec::new());
+        if needed_surroundings(scene, &look) == Surroundings::Traced
+            && let Some(note) = why_untraceable(gpu)
+        {
+            look.tracing.surroundings = Surroundings::Baked;
+            notes.push(note);
+        }
         look.tracing.surroundings = needed_surroundings(scene, &look);
         let surroundings = look.tracing.surroundings;
-        let is_whole = surroundings != Surroundings::None;
-        let buffers = gpu.device.limits().max_storage_buffers_per_shader_stage;
-        require!(
-            surroundings != Surroundings::Traced || buffers >= TRACED_BUFFERS,
-            TooLarge,
-            "`traced` needs {TRACED_BUFFERS} storage buffers in a shader, and this device allows {buffers}"
-        );
+        let is_occluded = look.light.occlusion && !scene.props.is_empty();
+        let casts_rays = surroundings != Surroundings::None || is_occluded;
         let lighting = Lighting::new(
             environments,
             Purpose::of_stones(&look.light, has_coloured_stones(scene, &look.materials)),
@@ -80,31 +89,43 @@ impl PreparedScene {
         let (ground_from_world, shadow_texels) =
             context.scene_cache.ground(scene, &geometry, look.backdrop.has_ground().then_some(look.ground));
 
-        let triangles = scene.solid_props().map(|prop| scene.meshes[prop.mesh].triangles.len()).sum::<usize>();
-        let wants_occluders = look.light.occlusion && !is_whole;
-        let is_occluded = wants_occluders && (1..=MAX_OCCLUDERS).contains(&triangles);
         let (tracer, max_baked) = (look.tracing.tracer, context.tables.max_baked());
-        let (shapes, (occluders, tree)) = rayon::join(
+        let (shapes, tree) = rayon::join(
             || context.bakes.traced_shapes(scene, tracer, context.waits_for_bakes, max_baked),
-            || {
-                let tree = (is_whole && !scene.props.is_empty()).then(|| context.scene_cache.prop_tree(scene));
-                (is_occluded.then(|| context.scene_cache.occluders(scene)), tree)
-            },
+            || (casts_rays && !scene.props.is_empty()).then(|| context.scene_cache.prop_tree(scene)),
         );
-        let props = (occluders.as_ref().map(|tree| (Id::of(tree), &tree.bvh.rows[..])))
-            .or(tree.as_ref().map(|tree| (Id::of(tree), &tree.rows[..])));
-        let outside = Outside { props, has_blases: is_whole };
+        let outside =
+            Outside { props: tree.as_ref().map(|tree| (Id::of(tree), &tree.rows[..])), has_blases: casts_rays };
         let tables = context.tables.get(&context.bakes, &shapes, look.materials.clarity, &outside)?;
-        let occlusion_note = (wants_occluders && triangles > MAX_OCCLUDERS)
-            .then(|| format!("the metal has no occlusion, which stops at {MAX_OCCLUDERS} triangles"));
-        let mut notes: Vec<_> = shapes.iter().filter_map(|shape| shape.note.clone()).chain(occlusion_note).collect();
+        notes.extend(shapes.iter().filter_map(|shape| shape.note.clone()));
         notes.extend(gemcube_model::idle_materials(scene, &look.materials));
 
         let mut records = Records::new(scene, &geometry, &tables.shapes, &look, &lighting);
-        records.set(Switch::Occlusion, is_occluded || (surroundings == Surroundings::Baked && look.light.occlusion));
+        let (surfaces, is_traced) = (prop_surfaces(scene, &look.materials), surroundings == Surroundings::Traced);
+        let is_alone = scene.props.is_empty() && scene.stones.len() == 1 && look.backdrop.shadow == 0.0;
+        let has_branches = is_traced && !(is_alone && tables.blases[scene.stones[0].shape].is_convex);
+        let lights = has_branches.then(|| [&lighting, &metal_lighting].map(|light| light.cubemap.lights.table(gpu)));
+        let any_prop = |has: fn(&Surface) -> bool| casts_rays && surfaces.iter().any(has);
+        let receives_caustics = look.backdrop.shadow > 0.0 || any_prop(|prop| prop.metallic < 0.5);
+        let is_walked = |(shape, blas): (&TracedShape, &Blas)| shape.tracer == Tracer::Baked && blas.is_convex;
+        let switches = [
+            (Switch::Occlusion, has_branches || casts_rays && !is_traced && look.light.occlusion),
+            (Switch::Probes, surroundings == Surroundings::Baked),
+            (Switch::Backdrop, backdrop.is_some()),
+            (Switch::Textures, any_prop(|prop| prop.texture.is_some() || prop.detail.is_some())),
+            (Switch::SeeThrough, any_prop(|prop| prop.opacity.is_some())),
+            (Switch::Patterns, is_traced && any_prop(|prop| prop.pattern != Pattern::None)),
+            (Switch::Details, is_traced && any_prop(|prop| prop.detail.is_some())),
+            (Switch::Branches, has_branches),
+            (Switch::WalksIn, has_branches && shapes.iter().zip(&tables.blases).all(is_walked)),
+            (Switch::Photons, receives_caustics && lights.is_some_and(|both| both.iter().any(|light| light.1))),
+            (Switch::Aovs, has_branches && look.tracing.denoise != Some(false)),
+        ];
+        switches.into_iter().for_each(|(switch, is_on)| records.set(switch, is_on));
         if gpu.is_software() {
             notes.extend(limit_software_sdf(&mut records));
         }
+        let backdrop = backdrop.map(|picture| context.scene_cache.colours(Some(picture)));
         let stones = gpu.buffer("stones", wgpu::BufferUsages::STORAGE, &records.stones)?;
         let first_stone = gpu.uniform("lone stone", &records.stones.first().copied().unwrap_or_default());
         let resources = [
@@ -120,37 +141,35 @@ impl PreparedScene {
             TextureView(&metal_lighting.cubemap.texels),
             TextureView(&shadow_texels),
             first_stone.as_entire_binding(),
+            TextureView(backdrop.as_ref().unwrap_or(&shadow_texels)),
         ];
         let group = gpu.bind_group("scene", &context.pipelines.shot_layout, &resources);
-        let (surfaces, is_traced) = (prop_surfaces(scene, &look.materials), surroundings == Surroundings::Traced);
         let inputs = PieceInputs {
             scene,
             geometry: &geometry,
             blases: &tables.blases,
-            props_root: tables.occluders,
+            props_root: tables.props_root,
             tree: tree.as_deref(),
             stones: &records.stones,
             surfaces: &surfaces,
+            variant: records.variant,
         };
-        let lights = is_traced.then(|| [&lighting, &metal_lighting].map(|light| &light.cubemap.lights.table(gpu).0));
-        let piece = is_whole
+        let lights = lights.map(|both| both.map(|light| &light.0));
+        let piece = casts_rays
             .then(|| context.piece_cache.piece(&context.pipelines.piece, &inputs, &group, lights))
             .transpose()?;
         if let Some(piece) = &piece {
             notes.extend_from_slice(&piece.notes);
-            records.set(Switch::Probes, !is_traced);
-            records.set(Switch::Panes, !is_traced && piece.has_panes);
+            records.set(Switch::Panes, surroundings == Surroundings::Baked && piece.has_panes);
         }
-        let tree_from_centred = occluders.map(|tree| tree.tree_from_world * geometry.centred_from_world.inverse());
         Ok(Self {
-            route: Route::new(look.tracing.path, &gpu.name(), gpu.is_software()),
+            route: Route::new(look.tracing.path, gpu.is_software()),
             group,
             surfaces,
             piece,
             context: context.clone(),
             scene: scene.clone(),
-            occluders: tables.occluders,
-            occluders_from_world: tree_from_centred.map_or(Vec4::W, |to| to.translation.extend(to.x_axis.x).as_vec4()),
+            backdrop,
             look,
             notes,
             shapes,
@@ -160,6 +179,10 @@ impl PreparedScene {
             metal_lighting,
             ground_from_world,
         })
+    }
+
+    pub fn variants(&self) -> Variants {
+        (self.records.variant, self.context.compiles_ahead.then_some(self.records.for_any_gem))
     }
 
     /// Fails unless the integrator is the light loop. `action` completes the error's "cannot be", as in "exported".
@@ -180,8 +203,6 @@ impl PreparedScene {
             metal_environment_from_world: mat3x3(self.metal_lighting.environment_from_world(world_from_camera)),
             environment_scale: self.lighting.scale,
             metal_environment_scale: self.metal_lighting.scale,
-            occluders: self.occluders,
-            occluders_from_world: self.occluders_from_world,
             world_from_camera: mat3x3(world_from_camera),
             ground_from_world: self.ground_from_world.as_mat4(),
             index_shifts: spectrum::index_shifts(view.sample) / CHANNEL_SPREAD,
@@ -197,23 +218,23 @@ impl PreparedScene {
     }
 }
 
-/// Switches surroundings off where they add nothing, as around a loose stone: the light loop alone has no noise.
-fn needed_surroundings(scene: &Scene, look: &Look) -> Surroundings {
-    let is_needless = match (&scene.stones[..], &scene.props[..], look.tracing.surroundings) {
-        ([stone], [], Surroundings::Traced) => look.backdrop.shadow == 0.0 && is_convex(&scene.shapes[stone.shape]),
-        ([_], [], _) => true,
-        _ => false,
-    };
-    if is_needless || look.integrator != Integrator::Physical || look.tracing.mode.measures() {
+/// A note for the user, if this device cannot trace paths.
+pub fn why_untraceable(gpu: &Gpu) -> Option<String> {
+    let buffers = gpu.device.limits().max_storage_buffers_per_shader_stage;
+    (buffers < TRACED_BUFFERS).then(|| {
+        format!("the surroundings are `baked`: `traced` needs {TRACED_BUFFERS} storage buffers, and this device allows {buffers}")
+    })
+}
+
+/// Switches surroundings off where they add nothing: a loose stone has no probe to march, and one with a lowered
+/// critical angle has no true picture to reach.
+pub fn needed_surroundings(scene: &Scene, look: &Look) -> Surroundings {
+    let is_loose = scene.stones.len() == 1 && scene.props.is_empty();
+    let is_true = look.tracing.surroundings == Surroundings::Traced
+        && (look.tracing.lowered_degrees().is_none() || look.backdrop.shadow > 0.0);
+    if is_loose && !is_true || look.integrator != Integrator::Physical || look.tracing.mode.measures() {
         Surroundings::None
     } else {
         look.tracing.surroundings
     }
-}
-
-/// A shape with too many facets to test quickly counts as not convex.
-fn is_convex(shape: &Shape) -> bool {
-    let (planes, points) = (shape.mesh.planes(), shape.mesh.positions());
-    planes.len() * points.len() < 1 << 24
-        && planes.iter().all(|plane| points.iter().all(|point| plane.dot(point.extend(-1.0)) < 5e-3))
 }

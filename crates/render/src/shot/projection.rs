@@ -9,7 +9,7 @@ use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
 pub fn projection(camera: &Camera, geometry: &Geometry, film: &Film) -> layout::View {
     let [eye, target] = [camera.eye, camera.target].map(|point| geometry.centred_from_world.transform_point3(point));
     let DMat3 { x_axis: right, y_axis: up, z_axis: back } = camera.world_from_camera();
-    let (lens, focus_depth) = lens(camera, geometry, film.samples);
+    let (lens, focus_depth) = lens(camera, geometry, film.sample_number());
     let eye = eye + right * lens.x + up * lens.y;
     let picture = film.picture_size.as_dvec2();
     // Half the frame's size: at unit depth for a perspective camera, and at any depth for an orthographic one.

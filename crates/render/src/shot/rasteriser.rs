@@ -4,11 +4,11 @@
 use super::{
     draw_states::{DrawState, draw_states, kind_of},
     prepared::PreparedScene,
-    prop_records::{PropRecord, prop_records},
 };
 use crate::{
-    device::attachment,
+    device::{Route, attachment},
     passes::{DrawKind, Film, SoftwareRasteriser, Timestamps, Triangles},
+    scene::{PropRecord, prop_records},
 };
 use anyhow::Result;
 use gemcube_shaders::{Switch, layout};
@@ -27,15 +27,15 @@ pub struct Rasteriser {
 
 impl Rasteriser {
     pub fn new(prepared: &PreparedScene) -> Result<Self> {
-        let PreparedScene { context, geometry, records, .. } = prepared;
-        let (gpu, materials) = (&context.gpu, prop_records(prepared, false));
+        let PreparedScene { context, scene, geometry, records, surfaces, .. } = prepared;
+        let (gpu, materials) = (&context.gpu, prop_records((scene, geometry, surfaces), false));
         let material_buffer = gpu.buffer("materials", BufferUsages::VERTEX | BufferUsages::STORAGE, &materials)?;
         let is_plain = |draw| {
             let (kind, textured) = kind_of(prepared, draw, &materials);
             matches!(kind, DrawKind::Stones { .. } | DrawKind::Props { is_plain: true }) && textured.is_none()
         };
-        let suits_compute = prepared.route.draws_in_compute
-            && SoftwareRasteriser::runs_on(gpu)
+        let suits_compute = prepared.route == Route::Compute
+            && context.rasterises_in_compute
             && !records.variant.has(Switch::Mirror)
             && geometry.draws.iter().all(is_plain);
         let in_compute = suits_compute.then(|| geometry.merged(gpu)).flatten().map(|merged| {

@@ -14,6 +14,9 @@ use gemcube_shaders::{
 };
 use glam::Vec3;
 
+/// Nearly every path gets out far sooner.
+const TAIL_BOUNCES: i32 = 64;
+
 pub struct Records {
     /// In the order of the geometry's stones.
     pub stones: Vec<layout::Stone>,
@@ -21,6 +24,8 @@ pub struct Records {
     pub variant: Variant,
     /// A general variant, which draws the same picture and also supports any other gems.
     pub for_any_gem: Variant,
+    /// The most hits that `traced` follows in a stone after its `bounces`.
+    pub tail_bounces: i32,
 }
 
 impl Records {
@@ -65,7 +70,7 @@ impl Records {
             variant.with(Switch::Colourless, is_colourless).with(Switch::Fluorescence, emits)
         };
         let variant = with_gems(&|uses| stones.iter().any(|stone| uses(&stone.optics)));
-        Self { variant, for_any_gem: with_gems(&|_| !stones.is_empty()), stones }
+        Self { variant, for_any_gem: with_gems(&|_| !stones.is_empty()), stones, tail_bounces: TAIL_BOUNCES }
     }
 
     pub fn set(&mut self, switch: Switch, is_on: bool) {
@@ -73,10 +78,11 @@ impl Records {
     }
 }
 
-pub fn limit_software_sdf(Records { stones, variant, .. }: &mut Records) -> Option<String> {
-    let mut note = None;
-    for stone in stones.iter_mut().filter(|stone| stone.tracer == tracer_bit(Tracer::Sdf)) {
-        let limit = max_software_sdf_bounces(stone.size, if variant.has(Switch::ChannelPaths) { 3 } else { 1 }) as i32;
+pub fn limit_software_sdf(records: &mut Records) -> Option<String> {
+    let (mut note, paths) = (None, if records.variant.has(Switch::ChannelPaths) { 3 } else { 1 });
+    for stone in records.stones.iter_mut().filter(|stone| stone.tracer == tracer_bit(Tracer::Sdf)) {
+        let limit = max_software_sdf_bounces(stone.size, paths) as i32;
+        records.tail_bounces = records.tail_bounces.min(limit - stone.optics.bounces).max(0);
         if stone.optics.bounces > limit {
             stone.optics.bounces = limit;
             note = Some(format!(

@@ -1,8 +1,8 @@
 //! Whole pictures of any size, drawn in tiles and read back.
 
 use super::integrate::Shot;
-use crate::device::view_as;
-use crate::passes::{Bloom, Film, PICTURE_FORMAT, PostInputs, Timestamps, post_record};
+use crate::device::{Route, view_as};
+use crate::passes::{Bloom, DENOISER_REACH, Film, PICTURE_FORMAT, PostInputs, Timestamps, post_record};
 use anyhow::{Context, Result};
 use gemcube_model::{
     Camera,
@@ -17,6 +17,8 @@ const TILE_SIDE: u32 = 2048;
 /// A picture of several tiles takes its bloom from a small render of the whole frame.
 const BLOOM_SOURCE_SIDE: u32 = 1024;
 const BLOOM_SOURCE_SAMPLES: u32 = 16;
+/// Sampling until clean counts as half done at this many samples, since its end is not known.
+const HALFWAY_SAMPLES: u32 = 32;
 /// How long one submission of the path tracer should take. Windows resets a GPU after 2 seconds.
 const SUBMISSION: Duration = Duration::from_millis(100);
 
@@ -37,10 +39,7 @@ impl Shot {
             Background::Colour(colour) => (pixel.truncate() + colour.linear() * (1.0 - pixel.w).max(0.0)).extend(1.0),
             _ => pixel.with_w(1.0),
         };
-        self.tiled(camera, sampling, progress, async |film| {
-            if self.look().tracing.denoise == Some(true) {
-                self.denoise(film);
-            }
+        self.tiled(camera, (sampling, self.look().tracing.denoise == Some(true)), progress, async |film| {
             Ok(film.read_async().await?.into_iter().flat_map(|pixel| over_background(pixel).to_array()).collect())
         })
         .await
@@ -55,23 +54,29 @@ impl Shot {
         progress: Progress<'_>,
     ) -> Result<RgbaImage> {
         let size = sampling.size.0;
-        let fits_a_film = size.as_u64vec2().element_product() <= Film::MAX_PIXELS.into()
-            && size.max_element() <= self.gpu().device.limits().max_texture_dimension_2d;
-        if size.max_element() <= TILE_SIDE || self.prepared.route.takes_large_films && fits_a_film {
+        if size.max_element() <= TILE_SIDE || self.takes_whole(size) {
             let mut film = self.context().film(size);
+            film.will_be_denoised = true;
             self.accumulate_async(camera, &mut film, sampling.samples, progress).await?;
-            self.denoise(&mut film);
             return self.read_picture_async(&film, developing).await;
         }
         let mut small = self.context().film((size * BLOOM_SOURCE_SIDE / size.max_element()).max(UVec2::ONE));
-        self.accumulate_async(camera, &mut small, sampling.samples.min(BLOOM_SOURCE_SAMPLES), &mut |_| {}).await?;
-        self.denoise(&mut small);
+        small.will_be_denoised = true;
+        self.accumulate_async(camera, &mut small, sampling.at_most(BLOOM_SOURCE_SAMPLES), &mut |_| {}).await?;
         let bloom = self.bloom(&small, size, developing);
-        self.tiled(camera, sampling, progress, async |film| {
-            self.denoise(film);
+        self.tiled(camera, (sampling, true), progress, async |film| {
             self.read_picture_with(film, developing, &bloom).await
         })
         .await
+    }
+
+    /// Whether a picture past the side of a tile is still one film: only a GPU with its own memory has room for it.
+    fn takes_whole(&self, size: UVec2) -> bool {
+        let device = &self.gpu().device;
+        device.adapter_info().device_type == wgpu::DeviceType::DiscreteGpu
+            && self.prepared.route == Route::Compute
+            && size.as_u64vec2().element_product() <= Film::MAX_PIXELS.into()
+            && size.max_element() <= device.limits().max_texture_dimension_2d
     }
 
     /// Post-processes a film and reads the picture back. The film must be a whole picture, not a tile.
@@ -103,7 +108,11 @@ impl Shot {
 
     fn inputs(&self, developing: &Developing) -> PostInputs<'_> {
         let record = post_record(self.look(), developing);
-        PostInputs { record, backdrop: self.backdrop.as_ref(), in_compute: self.prepared.route.draws_in_compute }
+        PostInputs {
+            record,
+            backdrop: self.prepared.backdrop.as_ref(),
+            in_compute: self.prepared.route == Route::Compute,
+        }
     }
 
     fn bloom(&self, film: &Film, picture_size: UVec2, developing: &Developing) -> Bloom {
@@ -126,7 +135,7 @@ impl Shot {
         Ok(texels.into_flattened())
     }
 
-    /// Adds samples until the film has this many.
+    /// Adds samples until the film has this many, which may be [`Sampling::UNTIL_CLEAN`], and resolves it.
     pub fn accumulate(&self, camera: &Camera, film: &mut Film, samples: u32, progress: Progress) -> Result<()> {
         pollster::block_on(self.accumulate_async(camera, film, samples, progress))
     }
@@ -138,42 +147,47 @@ impl Shot {
         samples: u32,
         progress: Progress<'_>,
     ) -> Result<()> {
-        while film.samples < samples {
+        while !self.is_done(film, samples) {
             self.advance(camera, film, samples, SUBMISSION)?;
             self.gpu().finish_async().await?;
-            progress(film.samples as f32 / samples as f32);
+            let total = if samples == Sampling::UNTIL_CLEAN { film.samples + HALFWAY_SAMPLES } else { samples };
+            progress(if self.is_done(film, samples) { 1.0 } else { film.samples as f32 / total as f32 });
         }
+        self.resolve(film);
         Ok(())
     }
 
     async fn tiled<P: Pixel>(
         &self,
         camera: &Camera,
-        sampling: &Sampling,
+        (sampling, denoises): (&Sampling, bool),
         progress: Progress<'_>,
-        read: impl AsyncFn(&mut Film) -> Result<Vec<P::Subpixel>>,
+        read: impl AsyncFn(&Film) -> Result<Vec<P::Subpixel>>,
     ) -> Result<ImageBuffer<P, Vec<P::Subpixel>>> {
         let (size, samples) = (sampling.size.0, sampling.samples);
-        let tiles = size.map(|side| side.div_ceil(TILE_SIDE));
-        let tile_size = UVec2::new(size.x.div_ceil(tiles.x), size.y.div_ceil(tiles.y));
-        let mut film = self.context().film(tile_size);
-        film.picture_size = size;
+        // Tiles overlap by what the denoiser reads, and start at multiples of that, so that their seams do not show.
+        let overlap = if denoises && self.has_noise() { DENOISER_REACH } else { 0 };
+        let tiles = size.map(|side| if side <= TILE_SIDE { 1 } else { side.div_ceil(TILE_SIDE - 2 * overlap) });
+        let step = ((size + tiles - 1) / tiles).map(|side| side.next_multiple_of(DENOISER_REACH));
+        let mut film = self.context().film((step + 2 * overlap).min(size));
+        (film.picture_size, film.will_be_denoised) = (size, denoises);
         let mut whole = ImageBuffer::new(size.x, size.y);
         let count = tiles.element_product();
         for tile in 0..count {
-            film.corner = UVec2::new(tile % tiles.x, tile / tiles.x) * tile_size;
+            let first = UVec2::new(tile % tiles.x, tile / tiles.x) * step;
+            film.corner = first.saturating_sub(UVec2::splat(overlap));
             film.restart();
             self.accumulate_async(camera, &mut film, samples, &mut |done| {
                 progress((tile as f32 + done) / count as f32)
             })
             .await?;
-            let channels = usize::from(P::CHANNEL_COUNT);
-            let [left, width, tile_width] =
-                [film.corner.x, size.x, tile_size.x].map(|pixels| pixels as usize * channels);
-            let kept = tile_width.min(width - left);
-            let rows = whole.chunks_mut(width).skip(film.corner.y as usize);
-            for (row, tile_row) in rows.zip(read(&mut film).await?.chunks(tile_width)) {
-                row[left..left + kept].copy_from_slice(&tile_row[..kept]);
+            let drawn = read(&film).await?;
+            let (skipped, kept) = (first - film.corner, step.min(size - first));
+            let [left, width, film_left, film_width, kept_width] = [first.x, size.x, skipped.x, film.size.x, kept.x]
+                .map(|pixels| pixels as usize * usize::from(P::CHANNEL_COUNT));
+            let rows = whole.chunks_mut(width).skip(first.y as usize).take(kept.y as usize);
+            for (row, film_row) in rows.zip(drawn.chunks(film_width).skip(skipped.y as usize)) {
+                row[left..][..kept_width].copy_from_slice(&film_row[film_left..][..kept_width]);
             }
         }
         Ok(whole)

@@ -34,7 +34,7 @@ impl Spread {
 pub struct Timing {
     /// The trace and shading alone.
     pub shading_ms: Spread,
-    /// Rasterising, shading, bloom and tone mapping.
+    /// Rasterising, shading, any denoising, bloom and tone mapping.
     pub frame_ms: Spread,
     /// The G-buffer pass alone.
     pub surfaces_ms: Spread,
@@ -43,7 +43,7 @@ pub struct Timing {
 }
 
 impl Shot {
-    /// Times frames of one sample, after a warm-up. The film is left with that sample.
+    /// Times frames of one sample, as a camera in motion gets them, after a warm-up. The film is left with the last.
     pub fn time_frames(&self, camera: &Camera, developing: &Developing, film: &mut Film) -> Result<Timing> {
         let gpu = self.gpu();
         let bloom = Bloom::new(gpu, film.size);
@@ -87,8 +87,8 @@ impl Shot {
         gpu.submit("timed frames", |encoder| {
             for frame in 0..frames {
                 let timestamps = Timestamps(queries.as_ref().map(|queries| (queries, frame * Timestamps::PER_FRAME)));
-                film.restart();
-                self.record_sample(encoder, camera, film, timestamps);
+                self.start_frame(film);
+                self.record_frame(encoder, camera, film, timestamps);
                 self.record_post(encoder, film, developing, (bloom, target), timestamps);
             }
         });

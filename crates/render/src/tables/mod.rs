@@ -29,7 +29,7 @@ pub struct TracerTables {
     /// For each shape, the part of a stone's record that tells where its data is.
     pub shapes: Vec<layout::Stone>,
     /// The first row of the props' BVH, if the tables hold one.
-    pub occluders: u32,
+    pub props_root: u32,
     /// Each shape's BLAS, if [`Outside::has_blases`].
     pub blases: Vec<Blas>,
 }
@@ -91,7 +91,7 @@ impl TableCache {
         let (gpu, form) = (&self.gpu, self.form);
         let Packed { mut rows, cells, reads_texels, mut shapes } = Packed::new(traced, clarity);
         let blases = if outside.has_blases { packed::add_blases(traced, &shapes, &mut rows) } else { Vec::new() };
-        let first_occluder = rows.len() as u32;
+        let props_root = rows.len() as u32;
         rows.extend_from_slice(outside.props.as_ref().map_or(&[], |(_, rows)| rows));
         let mut cubed = Vec::new();
         let cells = if form == TableForm::Textures {
@@ -108,7 +108,7 @@ impl TableCache {
             cells,
             texels: if reads_texels { cubes::normals(gpu, bakes, traced)? } else { cubes::coarse_planes(gpu, &cubed) },
             shapes,
-            occluders: first_occluder,
+            props_root,
             blases,
         })
     }

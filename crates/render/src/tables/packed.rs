@@ -62,6 +62,8 @@ pub struct Blas {
     pub half_size: Vec3,
     /// The distance from the centre to the nearest facet's plane, in radii.
     inradius: f32,
+    /// Whether no ray that leaves the shape can meet it again.
+    pub is_convex: bool,
 }
 
 impl Blas {
@@ -84,9 +86,17 @@ pub fn add_blases(traced: &[TracedShape], records: &[layout::Stone], rows: &mut 
         let (low, high) =
             mesh.positions().iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &at| (low.min(at), high.max(at)));
         let inradius = mesh.planes().iter().map(|plane| plane.w).fold(1.0, f32::min);
-        Blas { root, normals_offset, middle: low.midpoint(high), half_size: (high - low) / 2.0, inradius }
+        let (middle, half_size) = (low.midpoint(high), (high - low) / 2.0);
+        Blas { root, normals_offset, middle, half_size, inradius, is_convex: is_convex(&one.shape) }
     };
     traced.iter().zip(records).zip(trees).map(blas).collect()
+}
+
+/// A shape with too many facets to test quickly counts as not convex.
+fn is_convex(shape: &Shape) -> bool {
+    let (planes, points) = (shape.mesh.planes(), shape.mesh.positions());
+    planes.len() * points.len() < 1 << 24
+        && planes.iter().all(|plane| points.iter().all(|point| plane.dot(point.extend(-1.0)) < 5e-3))
 }
 
 /// The direction of a cell as `cell_number` numbers them: on each face, columns run along x and rows

@@ -66,6 +66,8 @@ pub enum Request {
 
 pub enum Report {
     Ready(Box<Prepared>),
+    /// The path traced shots of a job that was ready have come too.
+    Traced,
     /// The job has failed, and the scene stays as it was.
     Refused(Box<Job>, anyhow::Error),
     Failed(anyhow::Error),

@@ -2,6 +2,7 @@
 
 mod baking;
 mod messages;
+mod tracing;
 mod worker;
 
 pub use messages::{Prepared, Report, Reporter};
@@ -94,6 +95,7 @@ impl Loader {
         while let Ok(report) = self.reports.try_recv() {
             match report {
                 Report::Measured(facts) => self.facts = facts,
+                Report::Traced => {}
                 Report::Saving(done) => self.saving = Some(done),
                 Report::Ready(prepared) => return Ok(Some(News::Shown(self.receive(*prepared, choices)))),
                 Report::Refused(_, error) if self.shown.is_none() => return Err(error),
@@ -181,10 +183,11 @@ impl Loader {
 
     /// Waits for a picture that is still being saved.
     pub fn finish(self) -> Result<()> {
-        let Self { saving, reports, reporter, requests, thread, .. } = self;
-        drop((reporter, requests));
+        let Self { shown, saving, reports, reporter, requests, thread, .. } = self;
+        drop((shown, reporter, requests));
         // A driver can crash when the process ends under a thread that is compiling.
         thread.join();
+        tracing::wait();
         let saved = |report: Report| if let Report::Saved(outcome) = report { Some(outcome) } else { None };
         saving.and_then(|_| reports.iter().find_map(saved)).transpose().map(drop)
     }

@@ -4,6 +4,7 @@
 use super::{
     baking::OpenScene,
     messages::{Job, Report, Reporter, Request},
+    tracing::show,
 };
 use crate::host::{self, Task};
 use anyhow::{Context, Result};
@@ -135,12 +136,12 @@ impl Worker {
         let Noted { value: scene, notes } = gemcube_operations::open(&subject, &job.settings)?;
         match &mut self.done {
             Some((last, open)) if open.live.scene.is_clone_of(&scene) => {
-                self.reporter.send(Report::Ready(open.prepare(job, notes).await?.into()));
+                show(open.prepare(job, notes).await?, &self.renderer, &self.reporter).await;
                 *last = job.clone();
             }
             _ => {
                 let open = OpenScene::new(&self.renderer, scene, &self.baking).await;
-                self.reporter.send(Report::Ready(open.prepare(job, notes).await?.into()));
+                show(open.prepare(job, notes).await?, &self.renderer, &self.reporter).await;
                 self.done = Some((job.clone(), open));
             }
         }

@@ -1,5 +1,5 @@
-// Light from the rest of the piece, to one bounce: each ray that leaves a stone marches that stone's visibility probe,
-// and the surface that it hits is lit by the environment alone.
+// The exits of `baked`: each marches its stone's visibility probe, and the surface that it hits is lit by the
+// environment alone.
 
 @group(3) @binding(3) var probes: texture_2d<u32>;
 
@@ -7,8 +7,6 @@
 const FAINT_EXIT = 0.005;
 // In a pane, an exit with more throughput than this is traced through the BVHs instead of the probe.
 const MAIN_EXIT = 0.3;
-// Constant ambient occlusion at a secondary hit: the fraction of the environment that the piece leaves visible.
-const AMBIENT_VISIBILITY = select(1.0, 0.85, PROPS);
 // A reflected ray re-enters the stone if it passes the centre within x radii, and misses it beyond y.
 const REENTRY = vec2f(0.6, 1.0);
 // Light that has bounced many times averages to the environment's mean, but a stone lit by that mean looks milky. So
@@ -19,6 +17,10 @@ const SCRAMBLED = select(0.0, 0.5, PROPS);
 const SCRAMBLING_BOUNCES = vec2f(7.0, 16.0);
 
 var<private> probe: Probe;
+
+fn enter_stone(number: u32) {
+    probe = probe_of(number);
+}
 
 // Jitter for the march's steps and the probe's texels. It varies by sample and not by pixel, so it antialiases without
 // noise.
@@ -69,7 +71,8 @@ fn march_probe(origin: vec3f, direction: vec3f) -> SurfaceHit {
     return hit;
 }
 
-fn exit_radiance(exit: Exit, room: vec3f) -> vec3f {
+fn exit_radiance(exit: Exit, bare_room: vec3f) -> vec3f {
+    let room = over_backdrop(exit, bare_room, view.environment_scale);
     if all(exit.normal == vec3f(0.0)) {
         let blur = SCRAMBLED * smoothstep(SCRAMBLING_BOUNCES.x, SCRAMBLING_BOUNCES.y, f32(stone.optics.bounces));
         return mix(room, AMBIENT_VISIBILITY * stone.optics.haze_light, blur);
@@ -79,6 +82,7 @@ fn exit_radiance(exit: Exit, room: vec3f) -> vec3f {
     let direction = normalize(exit.direction);
     var hit: SurfaceHit;
     if PANES && probe.is_pane && piece.probe_steps > 0u && exit.throughput > MAIN_EXIT {
+        opacity_threshold = sample_offset().y;
         hit = intersect(above_stone(exit.position, exit.normal), stone.world_from_unit * direction);
         hit.normal = select(hit.normal, stone.world_from_unit * -exit.normal, is_buried(hit, 0.0));
     } else {
@@ -96,30 +100,17 @@ fn exit_radiance(exit: Exit, room: vec3f) -> vec3f {
     return radiance_from_room(hit, stone.world_from_unit * direction, returning) / max(view.environment_scale, vec3f(1e-30));
 }
 
-fn is_path_done() -> bool {
-    return false;
-}
-
 // The radiance that a hit sends back along a ray, when lit by the environment alone. `returning` is the fraction of a
 // prop's reflection that re-enters the stone.
 fn radiance_from_room(hit: SurfaceHit, incoming: vec3f, returning: f32) -> vec3f {
+    if PROPS && hit.kind == PROP {
+        return prop_in_room(hit, incoming, 0.05 * returning, stone.optics.haze_light * view.environment_scale, SCRAMBLED * returning);
+    }
     let cosine = abs(dot(incoming, hit.normal));
     let mirrored = incoming + 2.0 * cosine * hit.normal;
-    if PROPS && hit.kind == PROP {
-        let material = material_of(hit);
-        let alpha = material.surface.roughness * material.surface.roughness;
-        let mean = stone.optics.haze_light * view.environment_scale;
-        let mirrors = mix(blurred_environment(mirrored, 8.0 * PI * alpha * alpha + 0.05 * returning), mean, SCRAMBLED * returning);
-        var light = AMBIENT_VISIBILITY * reflectance_of(material.surface, material.specular, cosine) * mirrors;
-        if material.surface.metallic < 1.0 {
-            let diffuse_direction = hit.normal + 0.999 * sample_spherical_cap(r2_point(view.sample), -1.0);
-            light += diffuse_of(material.surface, material.specular, cosine) * blurred_environment(diffuse_direction, 1.0);
-        }
-        return light;
-    }
     // A neighbouring stone is not traced through. It reflects the environment, and transmits a blurred, tinted copy,
     // looked up back along the ray because a cut stone retroreflects.
-    let colour = piece_row(piece.first_stone + 2u * hit.number + 1u);
+    let colour = neighbour_of(hit.number);
     let inside = cos_inside(cosine, colour.w);
     let reflected = fresnel(cosine / colour.w, inside, colour.w);
     let sharp = environment(view.environment_from_world * mirrored) * view.environment_scale;

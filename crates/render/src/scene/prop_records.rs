@@ -1,7 +1,8 @@
-//! Each prop's material, as per-instance data for the G-buffer pass.
+//! Each prop's material, as the G-buffer pass and rays read it.
 
-use super::prepared::PreparedScene;
-use gemcube_model::{Pattern, Pose, Prop, Surface, points::corners};
+use super::geometry::Geometry;
+use gemcube_model::{Detail, Pattern, Pose, Prop, Scene, Surface, points::corners};
+use gemcube_shaders::layout;
 use glam::{DVec3, Vec4};
 
 /// An alpha factor so large that no texture's alpha can bring it below a cutoff.
@@ -20,6 +21,12 @@ pub struct PropRecord {
 }
 
 impl PropRecord {
+    /// The first of a prop's extra rows in `materials.wgsl`: its alpha and pattern, and where the pattern lies.
+    pub fn rows(&self, has_detail: bool) -> [Vec4; 3] {
+        let [_, alpha, cutoff, pattern] = self.metallic_alpha_cutoff_and_pattern.to_array();
+        [Vec4::new(alpha, cutoff, pattern, has_detail.into()), self.sphere, self.axis]
+    }
+
     pub fn has_pattern(&self) -> bool {
         self.metallic_alpha_cutoff_and_pattern.w > 0.0
     }
@@ -27,10 +34,7 @@ impl PropRecord {
 
 /// One record for each instance, so the stones get empty ones. With `may_change`, every record has the sphere and axis
 /// that a later change of finish needs.
-pub fn prop_records(
-    PreparedScene { scene, geometry, surfaces, .. }: &PreparedScene,
-    may_change: bool,
-) -> Vec<PropRecord> {
+pub fn prop_records((scene, geometry, surfaces): (&Scene, &Geometry, &[Surface]), may_change: bool) -> Vec<PropRecord> {
     let sphere = |points: &mut dyn Iterator<Item = DVec3>| {
         let (low, high) = corners(points.map(|point| geometry.centred_from_world.transform_point3(point)));
         low.midpoint(high).extend(((high - low).max_element() / 2.0).max(1e-20)).as_vec4()
@@ -58,4 +62,27 @@ pub fn prop_records(
     };
     let props = geometry.prop_order.iter().map(|&prop| record(&scene.props[prop], &surfaces[prop]));
     scene.stones.iter().map(|_| PropRecord::default()).chain(props).collect()
+}
+
+pub fn detail_record(surface: Option<&Surface>) -> layout::Detail {
+    let none = Detail::default();
+    let detail = surface.and_then(|own| own.detail.as_deref()).unwrap_or(&none);
+    let [metallic, roughness] = if detail.finish.is_some() {
+        detail.finish_factors
+    } else {
+        surface.map_or([0.0; 2], |own| [own.metallic, own.roughness])
+    };
+    layout::Detail {
+        normal_scale: if detail.normals.is_some() { detail.normal_scale } else { 0.0 },
+        occlusion: detail.occlusion_strength,
+        metallic,
+        roughness,
+        coat: detail.coat,
+        coat_roughness: detail.coat_roughness,
+        iridescence: detail.iridescence,
+        film_nm: detail.film_nm,
+        film_ior: detail.film_ior.max(1.0),
+        anisotropy: detail.anisotropy,
+        grain_radians: detail.grain_radians,
+    }
 }
