@@ -19,11 +19,9 @@ fn bevy_draws_the_stones_of_a_gltf_as_render_does() {
         let said = succeed(cargo("run").args(["--example", "stones"]).args([dir.path(model), dir.path("got.png")]));
         assert!(said.contains(stones), "{said}");
         let look = format!("{model} {} --samples 1 --bloom 0 --surroundings none", said.lines().next().unwrap());
-        dir.succeed(&format!("render {look} --surroundings none --background transparent -o want.png"));
+        dir.succeed(&format!("render {look} --background transparent -o want.png"));
         // Bevy shades the metal in its own way.
-        dir.succeed(&format!(
-            "render {look} --surroundings none --background transparent --gem diamond --ior 1.5 -o other.png"
-        ));
+        dir.succeed(&format!("render {look} --background transparent --gem diamond --ior 1.5 -o other.png"));
         let [got, want, mut mask] = ["got.png", "want.png", "other.png"].map(|name| dir.picture(name));
         mask.pixels_mut().zip(want.pixels()).for_each(|(other, want)| other[3] = if other == want { 0 } else { 255 });
         assert!(error(&got, &want, &mask) < 0.03, "{model}");
