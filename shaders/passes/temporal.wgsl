@@ -18,22 +18,23 @@ struct Reprojection {
 @group(0) @binding(5) var<storage, read_write> later: array<vec4u>;
 @group(0) @binding(6) var<storage, read_write> shown: array<vec4f>;
 
+// A new frame weighs at least one over this.
 const MAX_FRAMES = 3.0;
 // How far a heading may lie outside those of the pixel's neighbourhood and still count as the same facets.
 const HEADING_SLACK = 0.1;
 // History is clamped to this many standard deviations about the neighbourhood's mean.
 const CLAMP_DEVIATIONS = 0.7;
+// Frames blend with their radiance compressed toward 1 over this, which keeps a flash from leaving a trail.
+const COMPRESSION = 0.1;
 
 fn index_of(pixel: vec2i) -> u32 {
     let inside = vec2u(clamp(pixel, vec2i(0), vec2i(view.size) - 1));
     return inside.y * view.size.x + inside.x;
 }
 
-// Blending in this space keeps a flash from leaving a trail.
 fn compressed(light: vec4f) -> vec4f {
     return vec4f(light.rgb / (1.0 + COMPRESSION * light.rgb), light.a);
 }
-const COMPRESSION = 0.1;
 
 fn expanded(light: vec4f) -> vec4f {
     return vec4f(light.rgb / max(1.0 - COMPRESSION * light.rgb, vec3f(1e-4)), light.a);

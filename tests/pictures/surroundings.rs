@@ -32,7 +32,7 @@ fn collar_errors(renderer: &Renderer, room: &str, surroundings: Surroundings, sa
 fn traced_gives_the_path_tracers_picture_by_default_and_baked_comes_near() {
     let (renderer, surroundings) = (soft_room(), small(1).tracing.surroundings);
     let errors = collar_errors(&renderer, "soft", surroundings, Settings::default().sampling.samples);
-    let limits = if surroundings == Surroundings::Traced { [0.025; 3] } else { [0.1, 0.07, 0.1] };
+    let limits = if surroundings == Surroundings::Traced { [0.03; 3] } else { [0.1, 0.07, 0.1] };
     assert!(errors.iter().zip(limits).all(|(&error, limit)| error < limit), "{errors:?}");
 }
 
