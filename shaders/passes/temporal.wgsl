@@ -13,7 +13,8 @@ struct Reprojection {
 @group(0) @binding(1) var gbuffer: texture_2d<u32>;
 @group(0) @binding(2) var<storage> guide_sums: array<vec4u>;
 @group(0) @binding(3) var<storage> frame: array<vec4f>;
-// Half floats: radiance and coverage, then the guide's heading and the number of frames blended.
+// The square roots of radiance and coverage, then the guide's heading and the number of frames blended. Each is a
+// fraction of its greatest value.
 @group(0) @binding(4) var<storage> earlier: array<vec4u>;
 @group(0) @binding(5) var<storage, read_write> later: array<vec4u>;
 @group(0) @binding(6) var<storage, read_write> shown: array<vec4f>;
@@ -26,6 +27,8 @@ const HEADING_SLACK = 0.1;
 const CLAMP_DEVIATIONS = 0.7;
 // Frames blend with their radiance compressed toward 1 over this, which keeps a flash from leaving a trail.
 const COMPRESSION = 0.1;
+const MAX_LIGHT = vec4f(vec3f(1.0 / COMPRESSION), 1.0);
+const MAX_RECORD = vec4f(vec3f(1.0), MAX_FRAMES);
 
 fn index_of(pixel: vec2i) -> u32 {
     let inside = vec2u(clamp(pixel, vec2i(0), vec2i(view.size) - 1));
@@ -87,8 +90,9 @@ fn reuse_history(@builtin(global_invocation_id) id: vec3u) {
             let other = floor(place) + vec2f(vec2i(tap % 4, tap / 4) - 1);
             let packed = earlier[index_of(vec2i(other))];
             let tent = saturate(1.0 - abs(place - other));
-            history += catmull_rom(place - other) * vec4f(unpack2x16float(packed.x), unpack2x16float(packed.y));
-            record += tent.x * tent.y * vec4f(unpack2x16float(packed.z), unpack2x16float(packed.w));
+            let root = unpack_four(packed.xy);
+            history += catmull_rom(place - other) * root * root * MAX_LIGHT;
+            record += tent.x * tent.y * unpack_four(packed.zw) * MAX_RECORD;
         }
         let outside = distance(record.xyz, clamp(record.xyz, headings[0], headings[1]));
         frames = min(record.w * saturate(1.0 - outside / HEADING_SLACK) + 1.0, MAX_FRAMES);
@@ -97,6 +101,6 @@ fn reuse_history(@builtin(global_invocation_id) id: vec3u) {
         result = max(mix(history, own, 1.0 / frames), vec4f(0.0));
         heading = mix(record.xyz, own_heading, 1.0 / frames);
     }
-    later[index] = vec4u(pack2x16float(result.xy), pack2x16float(result.zw), pack2x16float(heading.xy), pack2x16float(vec2f(heading.z, frames)));
+    later[index] = vec4u(pack_four(sqrt(result / MAX_LIGHT)), pack_four(vec4f(heading, frames) / MAX_RECORD));
     shown[index] = expanded(vec4f(result.rgb, min(result.a, 1.0))) * reprojection.samples;
 }

@@ -15,7 +15,7 @@ use strum::VariantArray;
 fn validated(source: &str) -> naga::Module {
     let module =
         naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-    let mut allowed = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
+    let mut allowed = Capabilities::default();
     allowed.set(
         Capabilities::SHADER_INT64 | Capabilities::SHADER_INT64_ATOMIC_ALL_OPS,
         source == sources::software_raster_pass(),
