@@ -89,19 +89,26 @@ fn is_sampled(pixel: vec2u) -> bool {
     return all(pixel < view.size) && tiles[tile_of(pixel, view.size)] == 0u;
 }
 
-// A SIMD group is most coherent as a block of pixels.
-@compute @workgroup_size(4, 32)
-fn sort(@builtin(global_invocation_id) id: vec3u) {
-    if !is_sampled(id.xy) {
-        return;
-    }
-    let primary = read_gbuffer(id.xy);
+fn sort_pixel(pixel: vec2u) {
+    let primary = read_gbuffer(pixel);
     if !primary.is_empty {
-        list_pixel(id.xy, primary.is_prop);
+        list_pixel(pixel, primary.is_prop);
     }
     // The photons' dispatch has a depth of 0 unless some pixel can show them.
-    if PHOTONS && receives_caustics(primary, id.xy) {
+    if PHOTONS && receives_caustics(primary, pixel) {
         atomicStore(&lists.counts[6], 1u);
+    }
+}
+
+// Any number of workgroups covers the film. A SIMD group is most coherent as a block of pixels.
+@compute @workgroup_size(4, 64)
+fn sort(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    for (var y = id.y; y < view.size.y; y += 64u * groups.y) {
+        for (var x = id.x; x < view.size.x; x += 4u * groups.x) {
+            if is_sampled(vec2u(x, y)) {
+                sort_pixel(vec2u(x, y));
+            }
+        }
     }
 }
 

@@ -41,11 +41,11 @@ impl PixelLists {
         &self,
         encoder: &mut CommandEncoder,
         [sort, size_dispatches]: [&ComputePipeline; 2],
-        groups: &[&BindGroup],
+        (groups, sort_size): (&[&BindGroup], [u32; 2]),
         timestamps: PassTimestamps,
     ) {
         encoder.clear_buffer(&self.lists, 0, Some(COUNT_BYTES));
-        dispatch("sort", encoder, sort, groups, self.groups_of(4, 32), timestamps.compute());
+        dispatch("sort", encoder, sort, groups, sort_size, timestamps.compute());
         dispatch("size dispatches", encoder, size_dispatches, groups, [1, 1], None);
         encoder.copy_buffer_to_buffer(&self.lists, 0, &self.dispatches, 0, COUNT_BYTES);
     }

@@ -120,7 +120,12 @@ impl Sorting {
             let resources = [TextureView(&film.gbuffer), film.sums.as_entire_binding(), lists.binding()];
             gpu.bind_group("sorted film", &self.layouts[FILM_GROUP], &resources)
         });
-        lists.fill(encoder, [&pipeline("sort"), &pipeline("size_dispatches")], &groups, timestamps.shading_start());
+        lists.fill(
+            encoder,
+            [&pipeline("sort"), &pipeline("size_dispatches")],
+            (&groups, lists.groups_of(4, 32)),
+            timestamps.shading_start(),
+        );
         if kinds.background {
             dispatch("empty pixels", encoder, &pipeline("empty_pixels"), &groups, lists.groups_of(32, 4), None);
         } else if film.samples == 0 {

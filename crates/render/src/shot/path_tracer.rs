@@ -157,7 +157,9 @@ impl PathTracer {
                 paths.clear(encoder);
             }
             encoder.clear_buffer(&paths.splats, 0, None);
-            lists.fill(encoder, [sort, size_dispatches], &groups, timestamps.shading_start());
+            // In software a texture lookup's last bit depends on the other lanes, so one thread fixes the lists' order.
+            let sort_size = if prepared.context.gpu.is_software() { [1, 1] } else { lists.groups_of(4, 64) };
+            lists.fill(encoder, [sort, size_dispatches], (&groups, sort_size), timestamps.shading_start());
         }
         let own =
             [photons.as_ref().filter(|_| step < slices).zip(Some(1)), (step >= steps - slices).then_some((pixels, 0))];
