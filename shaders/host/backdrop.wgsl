@@ -14,8 +14,7 @@ fn over_backdrop(exit: Exit, room: vec3f, unit: vec3f) -> vec3f {
     let cosine = dot(direction, forward);
     let start = stone.world_from_unit * exit.position;
     let on_print = start + direction * (PRINT_DISTANCE - dot(start, forward)) / max(cosine, PRINT_COSINES.x);
-    let clip = view.clip_from_world * vec4f(stone.centre + stone.radius * on_print, 1.0);
-    let pixel = (clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * vec2f(view.size) - 0.5;
+    let pixel = on_film(view.clip_from_world * vec4f(stone.centre + stone.radius * on_print, 1.0));
     let in_picture = view.picture_window.xy + pixel * view.picture_window.zw;
     let place = backdrop_place(in_picture, 1.0 / view.picture_window.zw, textureDimensions(backdrop_texels));
     // Beyond its edges the print goes on as its mirror image.

@@ -33,6 +33,11 @@ struct View {
     shadow: f32,
 }
 
+// Where a point in clip space falls on the film. A pixel's own ray is at its whole coordinates.
+fn on_film(clip: vec4f) -> vec2f {
+    return (clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * vec2f(view.size) - 0.5;
+}
+
 // The ground's plane, with a normal of unit length.
 fn ground_plane() -> vec4f {
     let height = transpose(view.ground_from_world)[2];

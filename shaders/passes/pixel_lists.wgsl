@@ -1,4 +1,6 @@
 // Lists of a film's stone pixels and prop pixels, so that a dispatch has no idle threads and little divergence.
+//
+// The pass supplies `fn sort_pixel(pixel: vec2u)`, which calls `list_pixel` for each pixel that needs work.
 
 struct PixelLists {
     // Two sets of four: the three workgroup counts of an indirect dispatch, then a number of pixels. The first number
@@ -28,6 +30,16 @@ fn list_pixel(pixel: vec2u, is_prop: bool) {
         number = atomicAdd(&lists.counts[3], 1u);
     }
     lists.pixels[slot_of(is_prop, number)] = pixel.x | (pixel.y << 16u);
+}
+
+// Any number of workgroups covers the film. A SIMD group is most coherent as a block of pixels.
+@compute @workgroup_size(4, 64)
+fn sort(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    for (var y = id.y; y < view.size.y; y += 64u * groups.y) {
+        for (var x = id.x; x < view.size.x; x += 4u * groups.x) {
+            sort_pixel(vec2u(x, y));
+        }
+    }
 }
 
 fn listed_count(is_prop: bool) -> u32 {

@@ -12,12 +12,10 @@ fn accumulate_as(pixel: vec2u, is_empty: bool, is_prop: bool, is_metal: bool) {
     add_to_film(pixel, sample_of(primary, pixel));
 }
 
-// The adapter runs eight consecutive invocations as one SIMD group, which is most coherent as a 4 by 2 block.
-@compute @workgroup_size(4, 32)
-fn sort(@builtin(global_invocation_id) id: vec3u) {
-    let primary = read_gbuffer(min(id.xy, view.size - 1u));
-    if all(id.xy < view.size) && !primary.is_empty {
-        list_pixel(id.xy, primary.is_prop);
+fn sort_pixel(pixel: vec2u) {
+    let primary = read_gbuffer(pixel);
+    if !primary.is_empty {
+        list_pixel(pixel, primary.is_prop);
     }
 }
 

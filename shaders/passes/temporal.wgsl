@@ -81,8 +81,7 @@ fn reuse_history(@builtin(global_invocation_id) id: vec3u) {
     var frames = 1.0;
     let position = vec3f(nearest.xy, 1.0);
     let clip = reprojection.earlier_clip_from_world * vec4f(view.ray_origin * position + nearest.z * (view.ray_direction * position), 1.0);
-    let on_film = (clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * vec2f(view.size) - 0.5;
-    let place = vec2f(pixel) + on_film + reprojection.offset_change - nearest.xy;
+    let place = vec2f(pixel) + on_film(clip) + reprojection.offset_change - nearest.xy;
     if reprojection.has_history == 1u && nearest.z < 1e30 && clip.w > 0.0 && all(place > vec2f(-1.0)) && all(place < vec2f(view.size)) {
         var history = vec4f(0.0);
         var record = vec4f(0.0);

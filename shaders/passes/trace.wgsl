@@ -90,6 +90,9 @@ fn is_sampled(pixel: vec2u) -> bool {
 }
 
 fn sort_pixel(pixel: vec2u) {
+    if !is_sampled(pixel) {
+        return;
+    }
     let primary = read_gbuffer(pixel);
     if !primary.is_empty {
         list_pixel(pixel, primary.is_prop);
@@ -97,18 +100,6 @@ fn sort_pixel(pixel: vec2u) {
     // The photons' dispatch has a depth of 0 unless some pixel can show them.
     if PHOTONS && receives_caustics(primary, pixel) {
         atomicStore(&lists.counts[6], 1u);
-    }
-}
-
-// Any number of workgroups covers the film. A SIMD group is most coherent as a block of pixels.
-@compute @workgroup_size(4, 64)
-fn sort(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    for (var y = id.y; y < view.size.y; y += 64u * groups.y) {
-        for (var x = id.x; x < view.size.x; x += 4u * groups.x) {
-            if is_sampled(vec2u(x, y)) {
-                sort_pixel(vec2u(x, y));
-            }
-        }
     }
 }
 

@@ -33,11 +33,11 @@ fn splats_at(pixel: vec2u) -> vec3f {
 // Connects a photon's hit to the camera and, if the hit is visible, splats its diffuse reflection onto the film.
 fn splat(point: vec3f, normal: vec3f, power: vec3f, is_ground: bool) {
     let clip = view.clip_from_world * vec4f(point, 1.0);
-    // `on_film` is relative to this sample's jittered rays. Adding the jitter gives the pixel.
-    let on_film = (clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * vec2f(view.size) - 0.5;
-    let place = on_film + slice.offset;
+    // `pixel` is relative to this sample's jittered rays. Adding the jitter gives the place on the film.
+    let pixel = on_film(clip);
+    let place = pixel + slice.offset;
     let depth = dot(view.depth_plane, vec4f(point, 1.0));
-    let ray = view.ray_direction * vec3f(on_film, 1.0);
+    let ray = view.ray_direction * vec3f(pixel, 1.0);
     let to_eye = -normalize(ray);
     let cosine = dot(normal, to_eye);
     if clip.w <= 0.0 || any(place < vec2f(0.0)) || any(place >= vec2f(view.size)) || cosine <= 0.0 {
@@ -48,7 +48,7 @@ fn splat(point: vec3f, normal: vec3f, power: vec3f, is_ground: bool) {
         // The ground is only a shadow on the background, so a caustic shows only within the shadow, and fades at its
         // rim.
         let background_colour = select(background(-to_eye), vec3f(1.0), view.draws_background == 0u);
-        colour = background_colour * min(4.0 * ground_shadow(point + to_eye, -to_eye, on_film), view.shadow) / slice.mean_light;
+        colour = background_colour * min(4.0 * ground_shadow(point + to_eye, -to_eye, pixel), view.shadow) / slice.mean_light;
     }
     if all(colour == vec3f(0.0)) || nearest_hit(point + piece.ray_offset * normal, to_eye, NO_STONE).distance < depth * length(ray) {
         return;

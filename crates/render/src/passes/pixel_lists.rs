@@ -10,6 +10,7 @@ const COUNT_BYTES: u64 = 32;
 
 pub struct PixelLists {
     size: UVec2,
+    is_software: bool,
     lists: wgpu::Buffer,
     /// A copy of the counts: an indirect dispatch cannot take its size from a buffer that it may write.
     dispatches: wgpu::Buffer,
@@ -24,7 +25,7 @@ impl PixelLists {
             mapped_at_creation: false,
         };
         let lists = gpu.empty_storage("pixel lists", COUNT_BYTES + 4 * size.as_u64vec2().element_product());
-        Self { size, lists, dispatches: gpu.device.create_buffer(&descriptor) }
+        Self { size, is_software: gpu.is_software(), lists, dispatches: gpu.device.create_buffer(&descriptor) }
     }
 
     pub fn binding(&self) -> wgpu::BindingResource<'_> {
@@ -41,9 +42,11 @@ impl PixelLists {
         &self,
         encoder: &mut CommandEncoder,
         [sort, size_dispatches]: [&ComputePipeline; 2],
-        (groups, sort_size): (&[&BindGroup], [u32; 2]),
+        groups: &[&BindGroup],
         timestamps: PassTimestamps,
     ) {
+        // In software a texture lookup's last bit depends on the other lanes, so one thread fixes the lists' order.
+        let sort_size = if self.is_software { [1, 1] } else { self.groups_of(4, 64) };
         encoder.clear_buffer(&self.lists, 0, Some(COUNT_BYTES));
         dispatch("sort", encoder, sort, groups, sort_size, timestamps.compute());
         dispatch("size dispatches", encoder, size_dispatches, groups, [1, 1], None);

@@ -123,7 +123,7 @@ impl Sorting {
         lists.fill(
             encoder,
             [&pipeline("sort"), &pipeline("size_dispatches")],
-            (&groups, lists.groups_of(4, 32)),
+            &groups,
             timestamps.shading_start(),
         );
         if kinds.background {

@@ -14,7 +14,7 @@ use crate::{
 use anyhow::Result;
 use gemcube_model::{
     Camera, Scene,
-    options::{Background, Integrator, Look, Sampling, Surroundings, Tracer},
+    options::{Integrator, Look, Sampling, Surroundings, Tracer},
 };
 use gemcube_shaders::{Switch, layout, tracer_bit};
 use std::{sync::Arc, time::Duration};
@@ -165,7 +165,9 @@ impl Shot {
     /// look allows it, filters its noise.
     pub fn resolve(&self, film: &mut Film) {
         let resolve = if film.will_be_denoised { Resolver::denoise } else { Resolver::even_out };
-        self.gpu().submit("resolve", |encoder| resolve(&mut self.resolver(film), encoder));
+        if film.path_film.is_some() {
+            self.gpu().submit("resolve", |encoder| resolve(&mut self.resolver(film), encoder));
+        }
     }
 
     /// Mixes a resolved, path traced film with another of the same size. `weight` is the first one's.
@@ -230,9 +232,9 @@ fn without_noise(samples: u32) -> u32 {
     if samples == Sampling::UNTIL_CLEAN { SAMPLES_WITHOUT_NOISE } else { samples }
 }
 
-fn pixel_kinds(PreparedScene { look, surfaces, .. }: &PreparedScene) -> PixelKinds {
+fn pixel_kinds(prepared @ PreparedScene { surfaces, .. }: &PreparedScene) -> PixelKinds {
     PixelKinds {
-        background: look.backdrop.background == Background::Environment || look.backdrop.shadow > 0.0,
+        background: prepared.draws_empty_pixels(),
         props: !surfaces.is_empty(),
         only_metal: surfaces.iter().all(|surface| surface.metallic == 1.0 && surface.detail.is_none()),
     }

@@ -6,7 +6,7 @@ use crate::{
     passes::{Aovs, Film, PathFilm, Resolver, Timestamps, TracePipelines},
 };
 use anyhow::Result;
-use gemcube_model::options::{Background, Sampling};
+use gemcube_model::options::Sampling;
 use gemcube_shaders::{Switch, layout};
 use std::time::Duration;
 
@@ -157,15 +157,13 @@ impl PathTracer {
                 paths.clear(encoder);
             }
             encoder.clear_buffer(&paths.splats, 0, None);
-            // In software a texture lookup's last bit depends on the other lanes, so one thread fixes the lists' order.
-            let sort_size = if prepared.context.gpu.is_software() { [1, 1] } else { lists.groups_of(4, 64) };
-            lists.fill(encoder, [sort, size_dispatches], (&groups, sort_size), timestamps.shading_start());
+            lists.fill(encoder, [sort, size_dispatches], &groups, timestamps.shading_start());
         }
         let own =
             [photons.as_ref().filter(|_| step < slices).zip(Some(1)), (step >= steps - slices).then_some((pixels, 0))];
         lists.dispatch("paths", encoder, own.into_iter().flatten(), &groups, timestamps.shading_end());
-        let (is_last, backdrop) = (step + 1 == steps, &prepared.look.backdrop);
-        if is_last && (backdrop.background == Background::Environment || backdrop.shadow > 0.0) {
+        let is_last = step + 1 == steps;
+        if is_last && prepared.draws_empty_pixels() {
             dispatch("empty pixels", encoder, empty_pixels, &groups, lists.groups_of(32, 4), None);
         }
         film.samples += u32::from(is_last);

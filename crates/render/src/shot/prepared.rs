@@ -185,6 +185,11 @@ impl PreparedScene {
         (self.records.variant, self.context.compiles_ahead.then_some(self.records.for_any_gem))
     }
 
+    /// Whether a pixel that shows nothing of the subject has light or a shadow of its own.
+    pub fn draws_empty_pixels(&self) -> bool {
+        self.look.backdrop.background == Background::Environment || self.look.backdrop.shadow > 0.0
+    }
+
     /// Fails unless the integrator is the light loop. `action` completes the error's "cannot be", as in "exported".
     pub fn require_light_loop(&self, action: &str) -> Result<()> {
         let has_it = self.look.integrator == Integrator::Physical;
