@@ -10,7 +10,6 @@ const COUNT_BYTES: u64 = 32;
 
 pub struct PixelLists {
     size: UVec2,
-    is_software: bool,
     lists: wgpu::Buffer,
     /// A copy of the counts: an indirect dispatch cannot take its size from a buffer that it may write.
     dispatches: wgpu::Buffer,
@@ -25,7 +24,7 @@ impl PixelLists {
             mapped_at_creation: false,
         };
         let lists = gpu.empty_storage("pixel lists", COUNT_BYTES + 4 * size.as_u64vec2().element_product());
-        Self { size, is_software: gpu.is_software(), lists, dispatches: gpu.device.create_buffer(&descriptor) }
+        Self { size, lists, dispatches: gpu.device.create_buffer(&descriptor) }
     }
 
     pub fn binding(&self) -> wgpu::BindingResource<'_> {
@@ -37,16 +36,16 @@ impl PixelLists {
         [self.size.x.div_ceil(across), self.size.y.div_ceil(down)]
     }
 
-    /// Sorts the G-buffer's pixels into the lists, and sizes the dispatches.
+    /// Sorts the G-buffer's pixels into the lists, and sizes the dispatches. A fixed order is slower: it takes one
+    /// workgroup.
     pub fn fill(
         &self,
         encoder: &mut CommandEncoder,
         [sort, size_dispatches]: [&ComputePipeline; 2],
-        groups: &[&BindGroup],
+        (groups, in_fixed_order): (&[&BindGroup], bool),
         timestamps: PassTimestamps,
     ) {
-        // In software a texture lookup's last bit depends on the other lanes, so one thread fixes the lists' order.
-        let sort_size = if self.is_software { [1, 1] } else { self.groups_of(4, 64) };
+        let sort_size = if in_fixed_order { [1, 1] } else { self.groups_of(4, 64) };
         encoder.clear_buffer(&self.lists, 0, Some(COUNT_BYTES));
         dispatch("sort", encoder, sort, groups, sort_size, timestamps.compute());
         dispatch("size dispatches", encoder, size_dispatches, groups, [1, 1], None);

@@ -123,7 +123,7 @@ impl Sorting {
         lists.fill(
             encoder,
             [&pipeline("sort"), &pipeline("size_dispatches")],
-            &groups,
+            (&groups, false),
             timestamps.shading_start(),
         );
         if kinds.background {

@@ -157,7 +157,9 @@ impl PathTracer {
                 paths.clear(encoder);
             }
             encoder.clear_buffer(&paths.splats, 0, None);
-            lists.fill(encoder, [sort, size_dispatches], &groups, timestamps.shading_start());
+            // In software a texture lookup's last bit depends on the other lanes, and a path magnifies it.
+            let in_fixed_order = prepared.context.gpu.is_software();
+            lists.fill(encoder, [sort, size_dispatches], (&groups, in_fixed_order), timestamps.shading_start());
         }
         let own =
             [photons.as_ref().filter(|_| step < slices).zip(Some(1)), (step >= steps - slices).then_some((pixels, 0))];
