@@ -1,8 +1,8 @@
-// Optional effects inside a stone: pleochroism, inclusions, fluorescence and polish. Each is behind a constant, so it
-// costs nothing when off.
+// Optional effects inside a stone: absorption bands, pleochroism, inclusions, fluorescence and polish. Each is behind a
+// constant, so it costs nothing when off.
 //
-// The host supplies `fn inclusion_row(number: u32) -> vec4f`, and the constants PLEOCHROISM,
-// INCLUSIONS, FLUORESCENCE and POLISH.
+// The host supplies `fn inclusion_row(number: u32) -> vec4f`, and the constants BANDS, PLEOCHROISM, INCLUSIONS,
+// FLUORESCENCE and POLISH.
 
 // Fluorescence is integrated over at most this length of a path, in half widths of the stone.
 const EMISSIVE_PATH = 3.0;
@@ -17,6 +17,16 @@ fn absorption_along(direction: vec3f, optics: Optics) -> vec3f {
     }
     let cosines = direction * optics.crystal_axes;
     return optics.absorption + optics.crystal_absorption * (1.0 / 6.0 - 0.5 * cosines * cosines);
+}
+
+// The length over which each channel is absorbed, on a segment that starts so far along a path. A gem's spectrum leaves
+// (1 + k ℓ)^(−σ / k) of a channel after a path of ℓ, where k is its band spread: see `BandFit` in the model.
+fn absorbing_length(travelled: f32, segment: f32, optics: Optics) -> vec3f {
+    if !BANDS || optics.band_spread.r == 0.0 {
+        return vec3f(segment);
+    }
+    let spread = optics.band_spread * optics.half_widths_per_radius;
+    return log(max(1.0 + spread * (travelled + segment), vec3f(1e-3)) / max(1.0 + spread * travelled, vec3f(1e-3))) / spread;
 }
 
 // The radiance that the inclusions on a segment send to the eye, and in w the transmittance past them.

@@ -54,6 +54,8 @@ struct Optics {
     inclusions_end: u32,
     // For `birefringence.wgsl`.
     birefringence: f32,
+    // Per half width: how much more slowly each channel fades as a path grows. See `absorbing_length`.
+    band_spread: vec3f,
 }
 
 // The radiance toward the eye along the ray `incoming`, which hits the stone at `entry`.
@@ -108,6 +110,7 @@ fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, c
         wave = refract_wave(incoming, normal, optics);
     }
     var emissive_path = EMISSIVE_PATH;
+    var travelled = 0.0;
     for (var bounce = 0; bounce < optics.bounces + tail_bounces(); bounce++) {
         let is_tail = tail_bounces() > 0 && bounce >= optics.bounces;
         if BIREFRINGENCE {
@@ -120,7 +123,8 @@ fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, c
             emissive_path -= counted;
         }
         if !COLOURLESS {
-            transmittance *= exp(-absorption_along(direction, optics) * hit.distance);
+            transmittance *= exp(-absorption_along(direction, optics) * absorbing_length(travelled, hit.distance, optics));
+            travelled += hit.distance;
         }
         if INCLUSIONS {
             let included = inclusion_light(position, direction, hit.distance, optics);

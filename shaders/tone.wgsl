@@ -1,5 +1,20 @@
 // Tone mapping and sRGB.
 
+// A product photograph's curve, on each channel alone: so gold is amber in its darks, and pale in its lights. Unlike
+// the other curves it reaches pure white, as a diamond's brightest facets should.
+fn studio(radiance: vec3f) -> vec3f {
+    const TOE = 0.04;
+    const KNEE = 0.5;
+    const WHITE = 1.9;
+    const DESATURATION = 0.06;
+    let deepened = radiance * radiance / (radiance + TOE);
+    let below_white = saturate((WHITE - deepened) / (WHITE - KNEE));
+    // The exponent gives the shoulder a slope of 1 at the knee.
+    let shoulder = 1.0 - (1.0 - KNEE) * pow(max(below_white, vec3f(1e-6)), vec3f((WHITE - KNEE) / (1.0 - KNEE)));
+    let excess = max(max(radiance.r, max(radiance.g, radiance.b)) - WHITE, 0.0);
+    return mix(vec3f(1.0), select(shoulder, deepened, deepened < vec3f(KNEE)), 1.0 / (1.0 + DESATURATION * excess));
+}
+
 // Khronos' PBR Neutral curve: colours stay true until near white, so a gem keeps its hue.
 fn neutral(radiance: vec3f) -> vec3f {
     const KNEE = 0.76;
@@ -22,7 +37,9 @@ fn filmic(radiance: vec3f) -> vec3f {
 }
 
 fn tone_mapped(radiance: vec3f, tone_map: u32) -> vec3f {
-    if tone_map == TONE_MAP_NEUTRAL {
+    if tone_map == TONE_MAP_STUDIO {
+        return studio(radiance);
+    } else if tone_map == TONE_MAP_NEUTRAL {
         return neutral(radiance);
     } else if tone_map == TONE_MAP_FILMIC {
         return filmic(radiance);

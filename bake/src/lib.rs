@@ -41,7 +41,11 @@ pub use {glam, half};
 pub mod internal {
     #[cfg(feature = "gpu")]
     pub use crate::transfer::{filled_buffer, read_buffer, read_buffer_async, read_texture, read_texture_async, wait};
-    pub use crate::{bvh::Bvh, mesh::weld, zstandard::decompress};
+    pub use crate::{
+        bvh::{BoxTree, Bvh},
+        mesh::weld,
+        zstandard::decompress,
+    };
 }
 
 /// The version of the bake format that this crate writes.

@@ -38,6 +38,7 @@ pub fn plugin(app: &mut App) {
     let light_loop = |effects: Effects| {
         let variant = (Variant::default().with(Switch::ExitFire, true).with(Switch::Clefts, true))
             .with(Switch::Colourless, effects == Effects::Colourless)
+            .with(Switch::Bands, effects != Effects::Colourless)
             .with(Switch::Pleochroism, matches!(effects, Effects::Pleochroic | Effects::Doubling))
             .with(Switch::Birefringence, effects == Effects::Doubling);
         format!("#ifdef {effects:?}\n{}\n#endif\n", portable_light_loop(variant, Tracer::Baked).unwrap_or_default())

@@ -4,7 +4,7 @@
 import { between, cross, dot, moved, scaled, transposed, turned, unit } from './matrix.js';
 
 /** @typedef {import('./matrix.js').Vector} Vector */
-/** @typedef {{eye: Vector, target: Vector, up: Vector, right: Vector, fov: number, isOrthographic: boolean, aperture: number, focus: Vector}} Saved */
+/** @typedef {{eye: Vector, target: Vector, up: Vector, right: Vector, fov: number, isOrthographic: boolean, aperture: number, focus: Vector, shift: number[]}} Saved */
 /** @typedef {{target: Vector, back: Vector, right: Vector, distance: number, zoom: number}} Place */
 
 const ZOOMS = [0.5, 12];
@@ -101,8 +101,10 @@ export class Camera {
   /**
    * Zooms about a point of the frame, which stays fixed. Zooming in moves the pivot to the nearest landmark's depth.
    * @param {number} factor
+   * @param {number[]} point By default, where the camera aims.
    */
-  zoom(factor, x = 0, y = 0) {
+  zoom(factor, ...point) {
+    const [x, y] = this.saved.shift.map((shift, i) => (point[i] ?? 2 * shift) - 2 * shift);
     const before = this.place;
     const zoom = Math.min(Math.max(before.zoom * factor, ZOOMS[0]), ZOOMS[1]);
     if (zoom > Math.max(before.zoom, 1)) {
@@ -147,14 +149,14 @@ export class Camera {
    */
   view(size, sample) {
     const { right, up, back, eye: middle } = this.#axes();
-    const { isOrthographic, aperture, focus } = this.saved;
+    const { isOrthographic, aperture, focus, shift } = this.saved;
     const focusDepth = dot(moved(middle, focus, -1), back);
     const share = parseInt([...sample.toString(2).padStart(8, '0')].reverse().join(''), 2) / 256;
     const lens = scaled([Math.cos(GOLDEN_ANGLE * sample), Math.sin(GOLDEN_ANGLE * sample)], focusDepth > 0 ? aperture * Math.sqrt(share) : 0);
     const eye = moved(moved(middle, right, lens[0]), up, lens[1]);
     const half = this.#halfFrame();
     const perPixel = [(2 * half[0]) / size[0], (-2 * half[1]) / size[1]];
-    const first = [0, 1].map((i) => (((0.5 + SAMPLE_STEP[i] * sample) % 1) - size[i] / 2) * perPixel[i] - (lens[i] && lens[i] / focusDepth));
+    const first = [0, 1].map((i) => (((0.5 + SAMPLE_STEP[i] * sample) % 1) - size[i] / 2) * perPixel[i] - 2 * shift[i] * half[i] - (lens[i] && lens[i] / focusDepth));
     const centre = [0, 1].map((i) => first[i] + ((size[i] - 1) / 2) * perPixel[i]);
 
     const fromEye = (/** @type {Vector} */ axis) => [...axis, -dot(axis, eye)];

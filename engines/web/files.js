@@ -64,7 +64,7 @@ const ARRAYS = { f32: Float32Array, u32: Uint32Array, u16: Uint16Array, u8: Uint
  * @property {{placements: Float32Array, surfaces: Float32Array, parts: number[], nodes: number[], namedParts: Record<string, number[]>, areMetal: boolean[], areFinished: boolean[], largestStone: number | null}} instances
  * @property {{names: string[], words: Record<string, number[]>, cutFrom: number[][]}} parts
  * @property {Record<string, Record<string, Record<string, any>>>} choices
- * @property {Record<string, import('./camera.js').Saved>[]} cameras
+ * @property {Record<string, import('./camera.js').Saved>} cameras
  * @property {Float32Array} landmarks
  * @property {{size: number, texels: Uint8Array}} [shadow]
  * @property {string} [backdrop]

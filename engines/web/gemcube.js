@@ -77,7 +77,7 @@ export class Gems {
    * @param {import('three').PerspectiveCamera} camera
    */
   frame(camera) {
-    const { eye, target, up, fov } = this.#loaded.stage.cameras[Number(this.#overrides.isColoured)][''];
+    const { eye, target, up, fov, shift } = this.#loaded.stage.cameras[''];
     this.object.updateWorldMatrix(true, false);
     const [from, to] = [eye, target].map((point) => this.object.localToWorld(new this.#THREE.Vector3(...point)));
     const widening = Math.max(this.#loaded.site.camera.aspect / camera.aspect, 1);
@@ -86,6 +86,7 @@ export class Gems {
     camera.lookAt(to);
     camera.fov = (360 / Math.PI) * Math.atan(widening * Math.tan((fov * Math.PI) / 360));
     [camera.near, camera.far] = [from.distanceTo(to) / 100, from.distanceTo(to) * 100];
+    if (shift.some(Boolean)) camera.setViewOffset(camera.aspect, 1, -shift[0] * camera.aspect, shift[1], camera.aspect, 1);
     camera.updateProjectionMatrix();
   }
 

@@ -23,6 +23,13 @@ const withEmission = (record) => renamed(record, { glow: 'emission' });
 const withAbilities = (shading) => ({ ...shading, can: shading.can.map((/** @type {string} */ name) => (name === 'glow' ? 'emission' : name)) });
 
 /**
+ * Version 2 has cameras for a diamond, and others for a coloured stone.
+ * @type {(stage: any) => any}
+ */
+const exportedCameras = ({ cameras, stones, instances: { largestStone }, constants }) =>
+  cameras[Number(largestStone !== null && stones.numbers[largestStone * stones.length + stones.places.ior + 1] < constants.leastBrilliantIor)];
+
+/**
  * Version 2's WGSL has one sampler, which three.js names after a texture.
  * @type {(shading: any, texture: string) => any}
  */
@@ -40,6 +47,7 @@ const FROM_2 = {
   scene: (site) => ({ ...site, stages: mapped(site.stages, renamed) }),
   stage: (stage) => ({
     ...renamed(stage),
+    cameras: mapped(exportedCameras(stage), (camera) => ({ ...camera, shift: [0, 0] })),
     post: renamed(stage.develop),
     constants: renamed(stage.constants),
     piece: stage.piece && { ...stage.piece, record: renamed(stage.piece.record) },

@@ -45,6 +45,8 @@ export class MaterialOverrides {
   stone(stone, field, length = 3) {
     const { length: whole, places } = this.stage.stones;
     const start = stone * whole + (field ? places[field] : 0);
+    // An older folder's record lacks the newer fields.
+    if (Number.isNaN(start)) return new Float32Array(length);
     return this.stones.subarray(start, start + (field ? length : whole));
   }
 
@@ -78,7 +80,8 @@ export class MaterialOverrides {
   #changed(parts, kind) {
     const [{ instances }, isWhole, isStone] = [this.stage, (parts ?? null) === null, ['gem', 'optics'].includes(kind)];
     const suits = (/** @type {number} */ instance) => instance < this.stoneCount === isStone && (!isWhole || isStone || instances.areMetal[instance - this.stoneCount]);
-    const all = this.#matching(parts).filter(suits);
+    const isMilky = (/** @type {number} */ instance) => isStone && this.stone(instance, 'scattering', 1)[0] > 0;
+    const all = this.#matching(parts).filter((instance) => suits(instance) && !isMilky(instance));
     // A solitaire has no side stones, and the same choices must still fit it.
     if (all.length === 0 && !isWhole && parts !== 'sides') throw new RangeError(`"${parts}" has no ${isStone ? 'clear stone' : 'metal'}`);
     const unnamed = all.filter((instance) => !isWhole || !instances.namedParts[kind]?.includes(instances.parts[instance]));
@@ -120,7 +123,7 @@ export class MaterialOverrides {
   /** @param {string} colour */
   #coloured(colour) {
     const absorption = linearColour(colour).map((part) => -Math.log(Math.max(part, 0.002)) / this.stage.constants.faceUpPath);
-    return { absorption, crystal_absorption: Array(9).fill(0) };
+    return { absorption, band_spread: [0, 0, 0], crystal_absorption: Array(9).fill(0) };
   }
 
   /** Sets the colour that the stones show face up. @param {string} colour @param {Parts} [parts] */
@@ -163,7 +166,7 @@ export class MaterialOverrides {
     return this.surface(prop)[PATTERN] > 0;
   }
 
-  /** Whether the largest stone counts as a coloured gem, by its index. Such a piece has its own lighting and camera. */
+  /** Whether the largest stone counts as a coloured gem, by its index. Such a piece has its own lighting. */
   get isColoured() {
     const { largestStone } = this.stage.instances;
     return largestStone !== null && this.stone(largestStone, 'ior')[1] < this.stage.constants.minBrilliantIor;
@@ -182,6 +185,7 @@ export class MaterialOverrides {
       const asks = {
         fire: ior[0] !== ior[2],
         colour: isSet(this.stone(stone, 'absorption')),
+        bands: isSet(this.stone(stone, 'band_spread')),
         pleochroism: isSet(this.stone(stone, 'crystal_absorption', 9)),
         doubling: isSet(this.stone(stone, 'birefringence', 1)),
         emission: isSet(this.stone(stone, 'emission')),

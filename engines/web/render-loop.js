@@ -87,8 +87,7 @@ export class RenderLoop {
       const textures = [stage.backdrop, ...overrides.stage.draws.flatMap((draw) => [draw.texture, ...(draw.maps ?? [])])];
       const [light, metalLight, images] = await Promise.all([lit(own), lit(files.lights.metal ?? own), loadImages(this.site, textures)]);
       if (choice !== this.#choice) return;
-      const cameras = stage.cameras[Number(overrides.isColoured)];
-      this.#aim(cameras, known('view', cameras, choices.view), files, stage);
+      this.#aim(stage.cameras, known('view', stage.cameras, choices.view), files, stage);
 
       const loaded = { meshes, shaders, images, light, metalLight };
       if (files.surroundings && !this.#files.has(files.surroundings)) {
@@ -128,7 +127,7 @@ export class RenderLoop {
   }
 
   /**
-   * Switches to a view's camera. A coloured stone has its own, which applies unless the user has moved the camera.
+   * Switches to a view's camera. A variant has its own, which applies unless the user has moved the camera.
    * @param {Record<string, import('./camera.js').Saved>} cameras
    * @param {string} view
    * @param {import('./files.js').Files} files

@@ -51,7 +51,10 @@ export function recordsOf(stage, { stones: cubemap, exported }, { sphere = [], s
     get ior() { return ofStone('ior'); },
     set ior(value) { if (typeof value === 'number') shiftIor(ofStone('ior'), value); else ofStone('ior').set(triple(value)); },
     get absorption() { return ofStone('absorption'); },
-    set absorption(value) { if (typeof value === 'number') ofStone('absorption').fill(value); else ofStone('absorption').set(triple(value)); },
+    set absorption(value) {
+      ofStone('absorption').set(typeof value === 'number' ? [value, value, value] : triple(value));
+      if ('band_spread' in stage.stones.places) ofStone('band_spread').fill(0);
+    },
     get bounces() { return ofStone('bounces')[0]; },
     set bounces(value) { ofStone('bounces')[0] = value; },
   };

@@ -1,7 +1,8 @@
-// Environment lighting for the stones: one cubemap, whether it came from a file or a built-in room.
+// Environment lighting: one cubemap for clear stones, and one for props and milky stones.
 
 @group(0) @binding(5) var environment_texels: texture_cube<f32>;
 @group(0) @binding(6) var linear_sampler: sampler;
+@group(0) @binding(7) var metal_environment_texels: texture_cube<f32>;
 
 // Always mip level 0: choosing a level from derivatives draws lines along every facet edge. The caller applies
 // `view.environment_scale`, once a pixel.
@@ -12,6 +13,14 @@ fn environment(direction: vec3f) -> vec3f {
         return light * smoothstep(HEAD_RADIANS.x, HEAD_RADIANS.y, acos(clamp(dot(normalize(direction), toward_head), -1.0, 1.0)));
     }
     return light;
+}
+
+// The props' environment, from the mip level whose texels cover about this solid angle.
+fn blurred_environment(direction: vec3f, solid_angle: f32) -> vec3f {
+    let size = f32(textureDimensions(metal_environment_texels).x);
+    let level = 0.5 * log2(max(solid_angle * size * size * 6.0 / 12.566371, 1.0));
+    let local = view.metal_environment_from_world * direction;
+    return textureSampleLevel(metal_environment_texels, linear_sampler, local, level).rgb * view.metal_environment_scale;
 }
 
 // Loads a stone with this sample's refractive indices, and its choice of ordinary or extraordinary ray.
@@ -39,6 +48,8 @@ fn shade_stone(index: u32, point: vec3f, incoming: vec3f, normal: vec3f) -> vec3
         return light_return(entry, direction, facet, stone.up, stone.optics);
     } else if MODE == MODE_WINDOW {
         return window(entry, direction, facet, stone.up, stone.optics);
+    } else if is_milky() {
+        return milky_radiance(entry, direction, facet);
     }
     let radiance = stone_radiance(entry, direction, facet, stone.optics);
     return radiance * view.environment_scale;

@@ -1,17 +1,7 @@
 // Lights a prop by a few prefiltered taps of the environment (Křivánek and Colbert, "Real-time Shading with Filtered
 // Importance Sampling").
 
-@group(0) @binding(7) var metal_environment_texels: texture_cube<f32>;
-
 const TAPS = 4u;
-
-// The props' environment, from the mip level whose texels cover about this solid angle.
-fn blurred_environment(direction: vec3f, solid_angle: f32) -> vec3f {
-    let size = f32(textureDimensions(metal_environment_texels).x);
-    let level = 0.5 * log2(max(solid_angle * size * size * 6.0 / (4.0 * PI), 1.0));
-    let local = view.metal_environment_from_world * direction;
-    return textureSampleLevel(metal_environment_texels, linear_sampler, local, level).rgb * view.metal_environment_scale;
-}
 
 // The glossy lobe covers about 4πα² steradians. Filtering over twice that hides the gaps between taps.
 fn filter_angle(alpha: f32) -> f32 {

@@ -21,12 +21,19 @@ struct Stone {
     up: vec3f,
     // For `sdf`: 1 when the half-spaces describe the half at x ≥ 0.
     mirrored_in_x: u32,
+    // For a milky stone: how often light is scattered per radius, and what else its structure does.
+    scattering: f32,
+    phenomenon: u32,
 }
 
 @group(0) @binding(4) var nearest_sampler: sampler;
 
 // The stone under this pixel.
 var<private> stone: Stone;
+
+fn is_milky() -> bool {
+    return SCATTERING && stone.scattering > 0.0;
+}
 
 fn facet_entry(number: u32) -> vec4f {
     return table_row(stone.first_row + number);
@@ -67,7 +74,9 @@ fn next_hit(origin: vec3f, direction: vec3f) -> Hit {
     } else if uses(TRACER_DISTANCE) {
         return distance_hit(origin, direction);
     } else if uses(TRACER_CHEAP) {
-        return cheap_hit(origin, direction);
+        // A wide lens magnifies the cubemap's texels, so each sample looks up to half a texel aside.
+        let aside = vec3f(vec3u(3518319155u, 2882110345u, 2360945575u) * view.sample + 2147483648u) / 4294967296.0 - 0.5;
+        return cheap_hit(origin, direction + aside / 110.0);
     }
     return Hit(vec3f(0.0), 0.0);
 }

@@ -31,6 +31,12 @@ struct View {
     // half the red-to-blue difference.
     index_shifts: vec3f,
     shadow: f32,
+    // Toward the brightest lamp of the metal's environment, in that environment's space. Its length, below 1, says how
+    // far the lamp stands out.
+    key_lamp: vec3f,
+    // 1 if that environment is a built-in room's tent.
+    is_tent: u32,
+    neutral_stones: f32,
 }
 
 // Where a point in clip space falls on the film. A pixel's own ray is at its whole coordinates.

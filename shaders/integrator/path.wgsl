@@ -48,6 +48,8 @@ var<private> path: Path;
 var<private> branch_choice: f32;
 // A stone that the branches cannot meet, since they leave it and it is convex.
 var<private> left_stone: u32;
+// If not zero, the first vertex's branches from this one on were drawn at random, and so are noisy.
+var<private> first_sampled_branch: u32;
 var<private> first_vertex: FirstVertex;
 
 fn energy_of(throughput: vec3f) -> f32 {
@@ -58,6 +60,7 @@ fn energy_of(throughput: vec3f) -> f32 {
 fn follow_branches() -> bool {
     var blocked = vec3f(0.0);
     var heading = vec3f(0.0);
+    var sampled = vec3f(0.0);
     var chosen = 0u;
     var chosen_hit: RayHit;
     let count = take_branches();
@@ -68,6 +71,7 @@ fn follow_branches() -> bool {
         heading += energy * branch.direction;
         if hit.row == 0u {
             path.radiance += branch.radiance;
+            sampled += branch.radiance * f32(SCATTERING && first_sampled_branch > 0u && number >= first_sampled_branch);
         } else if energy > 0.0 {
             // Weighted reservoir sampling. Rescaling the one number keeps it stratified.
             blocked += branch.throughput;
@@ -83,6 +87,9 @@ fn follow_branches() -> bool {
     }
     if AOVS && path.depth == 0u {
         first_vertex = FirstVertex(path.radiance, heading, blocked);
+        if SCATTERING && first_sampled_branch > 0u {
+            first_vertex = FirstVertex(path.radiance - sampled, path.hit.normal, vec3f(0.0));
+        }
     }
     if chosen_hit.row == 0u {
         return false;
@@ -112,6 +119,8 @@ fn trace_path(primary: PrimaryHit) -> vec3f {
         path.surface = primary.surface;
         path.surface.specular = specular_of_instance(primary.instance);
         path.ray_offset = ray_offset_at(primary.depth);
+    } else if NEUTRAL_STONES {
+        neutrality = neutrality_through(primary.instance);
     }
     while branch_out() {
         if !follow_branches() {

@@ -113,6 +113,11 @@ fn branch_at_stone(u: f32) {
         optics.ior = vec3f(max(dot(optics.ior, channel) + 0.5 * (optics.ior.b - optics.ior.r) * index_shift, 1.0));
     }
     let entry = (path.point - stone.centre) * stone.world_from_unit / stone.radius;
+    if is_milky() {
+        is_likely = false;
+        branch_at_milky_stone(entry, path.direction * stone.world_from_unit, path.hit.normal * stone.world_from_unit);
+        return;
+    }
     let emitted = path_radiance(entry, path.direction * stone.world_from_unit, path.hit.normal * stone.world_from_unit, optics, vec3f(1.0));
     path.radiance += path.throughput * polished(emitted, optics) * view.environment_scale;
 }

@@ -21,6 +21,8 @@ struct Post {
     // The glints' strength divided by `bloom`, since they are drawn into the pyramid that `bloom` scales.
     glints: f32,
     has_backdrop: u32,
+    // The size of one step of the picture's values.
+    dither: f32,
 }
 
 @group(0) @binding(0) var<uniform> post: Post;
@@ -66,7 +68,7 @@ fn picture_at(place: vec2f, uv: vec2f) -> vec4f {
     if post.bloom > 0.0 {
         halo = post.bloom * bloom_at(in_whole).rgb;
     }
-    let dither = (fract(dot(place, vec2f(0.7548777, 0.5698403))) - 0.5) / 255.0;
+    let dither = (fract(dot(place, vec2f(0.7548777, 0.5698403))) - 0.5) * post.dither;
     if post.film_has_background != 0u {
         return vec4f(srgb_from_linear(tone_mapped(texel.rgb + halo, post.tone_map)) + dither, 1.0);
     }

@@ -121,7 +121,7 @@ fn varied_fragment(in: PropFragment) -> @location(0) vec4u {
     if in.alpha_cutoff_and_pattern.x * texel.a < select(cutoff, max(pixel_random(in.clip.xy, join_index(in.number_and_metallic.xy)), 1e-4), cutoff < 0.0) {
         discard;
     }
-    return packed(in, patterned(u32(in.alpha_cutoff_and_pattern.z + 0.5), look, in.in_sphere, in.axis, eye));
+    return packed(in, patterned(u32(in.alpha_cutoff_and_pattern.z + 0.5), look, in.in_sphere, in.axis));
 }
 
 fn maps_at(point: vec3f, normal: vec3f, uv: vec2f) -> Maps {

@@ -28,7 +28,16 @@ fn texel_of(layer: f32, uv: vec2f) -> vec4f {
 fn surface_of(hit: SurfaceHit) -> Surface {
     let colour = material_row(hit.number, 0u);
     let rest = material_row(hit.number, 1u);
-    return Surface(colour.rgb * texel_of(rest.z, hit.uv).rgb, rest.x, colour.a, rest.y);
+    var base_colour = colour.rgb * texel_of(rest.z, hit.uv).rgb;
+    if NEUTRAL_STONES {
+        base_colour = mix(base_colour, vec3f(max(base_colour.r, base_colour.g) + base_colour.g) / 2.0, neutrality * step(0.5, rest.x));
+    }
+    return Surface(base_colour, rest.x, colour.a, rest.y);
+}
+
+// A watch's glass shows its gold hands as they are.
+fn neutrality_through(number: u32) -> f32 {
+    return select(view.neutral_stones, 0.0, probe_of(number).is_pane);
 }
 
 fn is_see_through(prop: u32) -> bool {

@@ -16,6 +16,10 @@ fn surface_of(hit: SurfaceHit) -> Surface {
     return Surface();
 }
 
+fn neutrality_through(number: u32) -> f32 {
+    return 0.0;
+}
+
 fn specular_of_instance(instance: u32) -> f32 {
     return 1.0;
 }

@@ -19,7 +19,7 @@ fn vary_surface(u: vec2f) {
     if PATTERNS {
         let sphere = extra_row(prop, 1u);
         let in_sphere = (path.point - sphere.xyz) / max(sphere.w, 1e-20);
-        look = patterned(u32(alpha_pattern_and_detail.z), look, in_sphere, extra_row(prop, 2u).xyz, eye);
+        look = patterned(u32(alpha_pattern_and_detail.z), look, in_sphere, extra_row(prop, 2u).xyz);
     }
     path.surface = Surface(look.colour, look.metallic, look.roughness, path.surface.specular);
     path.hit.normal = normalize(look.normal);

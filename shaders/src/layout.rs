@@ -45,6 +45,8 @@ shader_structs! {
         inclusions_end: u32,
         birefringence: f32,
         _padding: u32,
+        band_spread: Vec3,
+        _end: u32,
     }
 
     pub struct Stone {
@@ -60,6 +62,9 @@ shader_structs! {
         normals_offset: u32,
         up: Vec3,
         mirrored_in_x: u32,
+        scattering: f32,
+        phenomenon: u32,
+        _padding: [u32; 2],
     }
 
     pub struct View {
@@ -82,6 +87,10 @@ shader_structs! {
         picture_window: Vec4,
         index_shifts: Vec3,
         shadow: f32,
+        key_lamp: Vec3,
+        is_tent: u32,
+        neutral_stones: f32,
+        _padding: [u32; 3],
     }
 
     pub struct Piece {
@@ -187,6 +196,6 @@ shader_structs! {
         film_has_background: u32,
         glints: f32,
         has_backdrop: u32,
-        _padding: u32,
+        dither: f32,
     }
 }

@@ -33,7 +33,7 @@ impl Optics {
         Self {
             ior: stone.ior,
             cos_lowered: conditions.lowered_critical_degrees.map_or(0.0, |degrees| degrees.to_radians().cos().max(0.0)),
-            absorption: stone.absorption,
+            absorption: stone.bands.map_or(stone.absorption, |fit| fit.absorption * shape.half_widths_per_radius()),
             bounces: conditions.bounces as i32,
             crystal_axes: mat3x3(stone.crystal_axes.as_dmat3()),
             crystal_absorption: mat3x3(stone.pleochroism.unwrap_or(Mat3::ZERO).as_dmat3()),
@@ -44,7 +44,8 @@ impl Optics {
             first_inclusion,
             inclusions_end: first_inclusion + rows(stone.inclusions),
             birefringence: stone.gem.birefringence,
-            _padding: 0,
+            band_spread: stone.bands.map_or(Vec3::ZERO, |fit| fit.spread),
+            ..Default::default()
         }
     }
 
@@ -73,6 +74,7 @@ impl Variant {
             .with(Switch::ChannelPaths, disperses && fire != Fire::Exit)
             .with(Switch::Spectral, disperses && fire == Fire::Spectral)
             .with(Switch::Colourless, !any(|optics| optics.absorption != Vec3::ZERO))
+            .with(Switch::Bands, any(|optics| optics.band_spread != Vec3::ZERO))
             .with(Switch::Pleochroism, any(|optics| optics.crystal_absorption != Mat3x3::default()))
             .with(Switch::Birefringence, any(|optics| optics.birefringence != 0.0))
             .with(Switch::Fluorescence, any(|optics| optics.emission != Vec3::ZERO))

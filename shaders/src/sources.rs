@@ -2,6 +2,7 @@
 
 use crate::variant::{Switch, TableForm, Variant, constants};
 use gemcube_model::{
+    Absorption, Phenomenon,
     environment::HEAD_SHADOW_DEGREES,
     options::{ToneMap, Tracer},
     showpiece,
@@ -21,6 +22,7 @@ const RAYS: &str = wgsl!("piece/rays", "piece/materials", "piece/probe");
 /// For a host with no integrator, whose stones see the room alone.
 const STONES_ALONE: &str = wgsl!("host/no_surroundings", "host/always_split");
 const ONTO_FILM: &str = wgsl!("passes/fullscreen", "passes/accumulate");
+const NOISE: &str = wgsl!("noise");
 const POST: &str = wgsl!("passes/fullscreen", "backdrop_place", "passes/post", "passes/glints");
 
 /// Everything up to `shade_stone`, with no entry point. `bindings` must define `baked_texel`, and also `stone_at` and
@@ -28,16 +30,23 @@ const POST: &str = wgsl!("passes/fullscreen", "backdrop_place", "passes/post", "
 fn hosted_light_loop(variant: Variant, form: TableForm, bindings: &str) -> String {
     let [full, none] = HEAD_SHADOW_DEGREES;
     let constants = format!(
-        "const HEAD_RADIANS = radians(vec2f({full:?}, {none:?}));\nconst TABLE_WIDTH = {}u;\nconst BVH_STACK = {}u;\n",
+        "const HEAD_RADIANS = radians(vec2f({full:?}, {none:?}));\nconst TABLE_WIDTH = {}u;\nconst BVH_STACK = {}u;\n\
+         const FACE_UP_PATH = {:?};\n",
         TableForm::WIDTH,
-        gemcube_bake::internal::Bvh::MAX_DEPTH
+        gemcube_bake::internal::Bvh::MAX_DEPTH,
+        Absorption::FACE_UP_PATH
     );
     let tables = match form {
         TableForm::Buffers => wgsl!("host/buffers"),
         TableForm::Textures => wgsl!("host/textures", "tracers/cells"),
     };
     let stones = if variant.has(Switch::LoneStone) { wgsl!("host/lone_stone") } else { wgsl!("host/any_stone") };
-    [&variant.header(), &constants, LIGHT_LOOP, tables, bindings, stones, TRACERS, HOST].concat()
+    let milky = if variant.has(Switch::Scattering) { milky() } else { wgsl!("milky/none").into() };
+    [&variant.header(), &constants, LIGHT_LOOP, NOISE, tables, bindings, stones, TRACERS, HOST, &milky].concat()
+}
+
+fn milky() -> String {
+    constants("PHENOMENON", |phenomenon: Phenomenon| phenomenon as u32) + wgsl!("milky/milky", "milky/phenomena")
 }
 
 fn tone() -> String {
@@ -50,6 +59,7 @@ fn patterns() -> String {
 
 pub fn raster_pass(in_ground: bool, is_detailed: bool) -> String {
     format!("const IN_GROUND = {in_ground};\nconst DETAILED = {is_detailed};\n")
+        + NOISE
         + &patterns()
         + wgsl!("host/view", "host/view_binding", "host/packing", "host/transform", "passes/raster")
 }
@@ -86,7 +96,9 @@ pub fn trace_pass(variant: Variant, form: TableForm) -> String {
     let paths =
         wgsl!("piece/varied", "traced/sampler", "traced/light_sampling", "traced/caustics", "integrator/traced");
     let pass = wgsl!("traced/guides", "traced/tiles", "passes/pixel_lists", "passes/trace");
-    [&integrator(variant, form, OWN_BINDINGS), RAYS, &patterns(), paths, pass].concat()
+    let scattering =
+        if variant.has(Switch::Scattering) { wgsl!("traced/scattering") } else { wgsl!("traced/no_scattering") };
+    [&integrator(variant, form, OWN_BINDINGS), RAYS, &patterns(), paths, scattering, pass].concat()
 }
 
 /// Of `variant`, only what rays can meet matters.
@@ -95,6 +107,22 @@ pub fn probes_pass(variant: Variant, form: TableForm) -> String {
     let variant = variant.with(Switch::Probes, true).with(Switch::Occlusion, true).with(Switch::Textures, true);
     let own = wgsl!("bsdf", "host/packing", "piece/hit", "passes/bake_probes");
     [&hosted_light_loop(variant, form, OWN_BINDINGS), STONES_ALONE, RAYS, own].concat()
+}
+
+/// What `retouching.wgsl` draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::VariantArray)]
+pub enum PassKind {
+    Mask,
+    Shadow,
+    Depth,
+    Normals,
+}
+
+pub fn retouching_pass(kind: PassKind, form: TableForm) -> String {
+    let variant = Variant::default().with(Switch::Mirror, true);
+    let header = constants("PASS", |kind: PassKind| kind as u32) + &format!("const PASS = {}u;\n", kind as u32);
+    let own = wgsl!("bsdf", "host/ground", "host/miss", "host/packing", "host/gbuffer", "passes/retouching");
+    [&header, &hosted_light_loop(variant, form, OWN_BINDINGS), STONES_ALONE, own, ONTO_FILM].concat()
 }
 
 pub fn resolve_pass() -> String {
@@ -153,8 +181,7 @@ pub fn web_shade_pass(variant: Variant) -> String {
 pub fn engine_shading(variant: Variant) -> String {
     let variant = variant.with(Switch::BothRays, true);
     let light_loop = hosted_light_loop(variant, TableForm::Textures, wgsl!("host/flat_cubes"));
-    let constants = format!("const FACE_UP_PATH = {:?};\n", gemcube_model::Absorption::FACE_UP_PATH);
-    light_loop + &constants + STONES_ALONE + PROPS + wgsl!("host/engine")
+    light_loop + STONES_ALONE + PROPS + wgsl!("host/engine")
 }
 
 /// [`post_pass`] with WebGL 2's bindings.

@@ -61,6 +61,9 @@ fn every_shader() -> Vec<(String, usize)> {
         shaders.extend([(sources::shade_pass(variant, form), 9), (sources::forward_pass(variant, form, encoding), 2)]);
         shaders.extend([(sources::trace_pass(variant, form), 5), (sources::probes_pass(variant, form), 1)]);
     }
+    shaders.extend(
+        sources::PassKind::VARIANTS.iter().map(|&kind| (sources::retouching_pass(kind, TableForm::Buffers), 3)),
+    );
     let portable =
         Tracer::VARIANTS.iter().filter_map(|&tracer| sources::portable_light_loop(Variant::default(), tracer));
     shaders.extend(portable.map(|light_loop| (light_loop + SOME_HOST, 0)));

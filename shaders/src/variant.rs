@@ -11,6 +11,8 @@ pub enum Switch {
     ChannelPaths,
     Spectral,
     Colourless,
+    /// Some gem is absorbed by its spectrum.
+    Bands,
     Pleochroism,
     Birefringence,
     /// Each sample traces both the ordinary and the extraordinary ray, for a host that takes only one sample.
@@ -18,6 +20,8 @@ pub enum Switch {
     Inclusions,
     Fluorescence,
     Polish,
+    /// Some stone is milky.
+    Scattering,
     Clefts,
     Curved,
     LoneStone,
@@ -31,6 +35,8 @@ pub enum Switch {
     /// Rays that leave a stone march its visibility probe.
     Probes,
     Panes,
+    /// Stones see the metal as white.
+    NeutralStones,
     /// Stones refract a backdrop image.
     Backdrop,
     /// What some prop has, and so what a ray's hit must look for.

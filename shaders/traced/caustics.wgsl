@@ -95,7 +95,7 @@ fn trace_photon(number: u32) {
         let is_ground = GROUND && has_ray && !has_hit && path.depth > 0u && climb.z < 0.0;
         if has_hit {
             arrive();
-            let is_in_its_room = slice.room_count == 1u || (path.hit.kind == PROP) == for_props;
+            let is_in_its_room = slice.room_count == 1u || (path.hit.kind == PROP || (SCATTERING && stone_at(path.hit.number).scattering > 0.0)) == for_props;
             if path.depth == 1u && !(is_in_its_room && casts_caustics()) {
                 return;
             }

@@ -1,12 +1,8 @@
 //! The one place that chooses the showpiece, a stone and an integrator that only work together.
 
 use crate::{Error, Scene, Settings, error::public, internal::SceneInternals};
-use gemcube_model::{
-    ErrorKind::BadValue,
-    Gem,
-    options::{Integrator, Ior, Materials},
-};
-use std::{borrow::Cow, sync::OnceLock};
+use gemcube_model::{ErrorKind::BadValue, options::Integrator};
+use std::sync::OnceLock;
 
 pub fn chosen(settings: &Settings) -> Integrator {
     if settings.reading.showpiece { Integrator::Showpiece } else { Integrator::Physical }
@@ -21,13 +17,4 @@ pub fn own_scene(settings: &Settings) -> Result<Option<&'static Scene>, Error> {
             .map(|made| Some(SCENE.get_or_init(|| Scene::from_model(made)))),
         (_, kept) => Ok(kept),
     }
-}
-
-/// The materials that a camera is posed for. The showpiece has no window to hide, so it takes a diamond's pose.
-pub fn posing_materials(settings: &Settings) -> Cow<'_, Materials> {
-    let mut materials = Cow::Borrowed(&settings.materials);
-    if chosen(settings) == Integrator::Showpiece {
-        materials.to_mut().ior = Some(Ior::Single(Gem::diamond().ior));
-    }
-    materials
 }

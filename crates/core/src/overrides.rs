@@ -197,7 +197,16 @@ impl Overrides {
         let is_placed = framing.eye.is_some() || framing.camera.is_some();
         let placer = setting(if framing.eye.is_some() { "eye" } else { "camera" });
         let rules = [
-            (&["view", "azimuth", "elevation", "margin"][..], is_placed, format!("{placer} places the camera")),
+            (
+                &["view", "azimuth", "elevation", "margin", "frame-height"][..],
+                is_placed,
+                format!("{placer} places the camera"),
+            ),
+            (
+                &["margin"],
+                !is_placed && framing.frame_height.is_some(),
+                format!("{} sets the scale", setting("frame-height")),
+            ),
             (&["camera"], framing.eye.is_some(), format!("{placer} places the camera")),
             (&["focus"], framing.depth_of_field == 0.0, format!("{} is 0", setting("depth-of-field"))),
             (

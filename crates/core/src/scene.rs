@@ -1,6 +1,5 @@
 use crate::{
     error::{Error, public},
-    integrator::posing_materials,
     part::Part,
     settings::{Settings, check_gem},
 };
@@ -43,6 +42,7 @@ impl Scene {
                 return Ok(());
             }
             let scene = Arc::make_mut(&mut self.0);
+            scene.framed_as = None;
             for &world_from_shape in placements {
                 let (part, shape_from_mesh) = (scene.parts.len(), DAffine3::IDENTITY);
                 scene.stones.push(Stone {
@@ -115,6 +115,7 @@ impl Scene {
             ensure!(transform.is_finite() && transform.inverse().is_finite(), "the transform is flat or not finite");
             ensure!(!self.is_stone(part)? || scales_evenly(transform), "a stone's transform must scale evenly");
             let scene = Arc::make_mut(&mut self.0);
+            scene.framed_as = None;
             let stones =
                 scene.stones.iter_mut().filter(|stone| stone.part == part).map(|stone| &mut stone.world_from_shape);
             let props = scene.props.iter_mut().filter(|prop| prop.part == part).map(|prop| &mut prop.world_from_mesh);
@@ -135,27 +136,20 @@ impl Scene {
 
     /// The camera that the settings ask for.
     pub fn camera(&self, settings: &Settings) -> Camera {
-        gemcube_model::framed_camera(
-            &self.0,
-            &settings.framing,
-            &posing_materials(settings),
-            settings.sampling.size.aspect(),
-        )
-        .for_mode(settings.tracing.mode)
+        gemcube_model::framed_camera(&self.0, &settings.framing, settings.sampling.size.aspect())
+            .for_mode(settings.tracing.mode)
     }
 
     /// One camera for each frame of a seamless turn round the subject. The whole subject stays in the frame, unless the
     /// settings place the first camera.
     pub fn turntable(&self, settings: &Settings, frames: u32) -> Vec<Camera> {
-        let turntable =
-            Turntable::new(&self.0, &settings.framing, &posing_materials(settings), settings.sampling.size.aspect());
+        let turntable = Turntable::new(&self.0, &settings.framing, settings.sampling.size.aspect());
         (0..frames).map(|frame| turntable.camera(frame, frames).for_mode(settings.tracing.mode)).collect()
     }
 
     /// One camera for each frame of a seamless sway, `degrees` to each side of the settings' view.
     pub fn rocking(&self, settings: &Settings, frames: u32, degrees: f64) -> Vec<Camera> {
-        let mut turntable =
-            Turntable::new(&self.0, &settings.framing, &posing_materials(settings), settings.sampling.size.aspect());
+        let mut turntable = Turntable::new(&self.0, &settings.framing, settings.sampling.size.aspect());
         turntable.first = self.camera(settings);
         (0..frames).map(|frame| turntable.rocking_camera(frame, frames, degrees)).collect()
     }

@@ -165,5 +165,6 @@ pub(crate) fn check_gem(gem: &Gem) -> Result<()> {
     within("ior", [gem.ior], 1.0..=5.0)?;
     within("dispersion", [gem.dispersion], 0.0..=1.0)?;
     within("birefringence", [gem.birefringence], -0.5..=0.5)?;
+    within("scattering", [gem.scattering], 0.0..=50.0)?;
     within("absorption", gem.absorption.coefficients().to_array(), 0.0..=1e9)
 }

@@ -2,7 +2,7 @@ use crate::error::{Error, public};
 use anyhow::ensure;
 use gemcube_model::{
     Camera, ErrorKind,
-    options::{Developing, Sampling},
+    options::{Developing, Pass, Sampling},
 };
 use gemcube_render::Forward;
 use glam::Mat4;
@@ -37,6 +37,21 @@ impl Shot {
     /// Renders a picture of linear radiance before exposure, bloom and tone mapping, with premultiplied alpha.
     pub fn linear_picture(&self, camera: &Camera, progress: impl FnMut(f32)) -> Result<Picture<f32>, Error> {
         pollster::block_on(self.linear_picture_async(camera, progress))
+    }
+
+    /// Renders [`Self::picture`] with 16 bits a channel.
+    pub fn deep_picture(&self, camera: &Camera, mut progress: impl FnMut(f32)) -> Result<Picture<u16>, Error> {
+        let drawing = self.drawing.picture(camera, &self.sampling, &self.developing, &mut progress);
+        pollster::block_on(self.draw(camera, drawing))
+    }
+
+    /// Renders a mask or a map that lines up with the picture. All but normals fill red, green and blue alike. Alpha is
+    /// the share of the pixel that has a value, and the values are premultiplied by it.
+    pub fn pass(&self, camera: &Camera, pass: &Pass) -> Result<Picture<f32>, Error> {
+        if let Pass::Part(selector) = pass {
+            public(ErrorKind::BadValue, || self.drawing.scene().select_parts(selector))?;
+        }
+        pollster::block_on(self.draw(camera, self.drawing.pass(camera, &self.sampling, pass)))
     }
 
     /// The async form of [`Self::picture`], for a browser, which cannot block.

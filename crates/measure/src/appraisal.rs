@@ -49,8 +49,9 @@ impl Loose {
     /// The scene's largest stone, or the largest in the parts that a selector matches.
     pub fn largest(scene: &Scene, materials: &Materials, selector: Option<&str>) -> Result<Self> {
         let parts = selector.map(|selector| scene.select_parts(selector)).transpose()?;
-        let number = (scene.largest_stone(|stone| parts.as_ref().is_none_or(|parts| parts.contains(&stone.part))))
-            .with_context(|| format!("there is no stone to measure. {}", wording::how_to_get_a_stone()))?;
+        let number = (scene
+            .largest_clear_stone(materials, |stone| parts.as_ref().is_none_or(|parts| parts.contains(&stone.part))))
+        .with_context(|| format!("there is no stone to measure. {}", wording::how_to_get_a_stone()))?;
         let optics = &stone_optics(scene, materials)[number];
         let (shape, ior) = (scene.shapes[scene.stones[number].shape].clone(), optics.ior.y);
         Ok(Self { number, shape, gem: optics.weighed_as, ior })

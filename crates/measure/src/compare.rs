@@ -135,12 +135,7 @@ pub fn compare(
     mut starting: impl FnMut(Tracer),
 ) -> Result<Vec<Trial>> {
     let size = settings.sampling.size.0;
-    let camera = gemcube_model::framed_camera(
-        scene.model(),
-        &settings.framing,
-        &settings.materials,
-        settings.sampling.size.aspect(),
-    );
+    let camera = gemcube_model::framed_camera(scene.model(), &settings.framing, settings.sampling.size.aspect());
     let mut scorer = Scorer::new(renderer, scene, settings)?;
     let mut film = renderer.context().film(size);
     let mut truth = None;

@@ -32,12 +32,7 @@ pub struct Lit {
 
 /// Renders with `traced` surroundings, which take `samples` samples, then with `baked` and with `none`.
 pub fn compare(renderer: &Renderer, scene: &Scene, settings: &Settings, samples: u32) -> Result<Vec<Lit>> {
-    let camera = gemcube_model::framed_camera(
-        scene.model(),
-        &settings.framing,
-        &settings.materials,
-        settings.sampling.size.aspect(),
-    );
+    let camera = gemcube_model::framed_camera(scene.model(), &settings.framing, settings.sampling.size.aspect());
     let (mut film, mut truth) = (renderer.context().film(settings.sampling.size.0), None);
     film.will_be_denoised = true;
     let light = |surroundings| {

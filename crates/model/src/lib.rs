@@ -21,10 +21,12 @@ pub mod wording;
 
 pub use error::{ErrorKind, KindedError};
 pub use inclusions::{Inclusion, InclusionSet};
-pub use material::{Absorption, Detail, Gem, METALS, Metal, Opacity, Pattern, SPECIES, Species, Surface, spectrum};
+pub use material::{
+    Absorption, Detail, Gem, METALS, Metal, Opacity, Pattern, Phenomenon, SPECIES, Species, Surface, spectrum,
+};
 pub use optics::{
-    CHANNEL_SPREAD, StoneOptics, has_coloured_stones, idle_materials, prop_metals, prop_surfaces, stone_optics,
-    stone_optics_under,
+    CHANNEL_SPREAD, StoneOptics, has_coloured_stones, idle_materials, prop_metals, prop_surfaces, stone_gems,
+    stone_optics, stone_optics_under,
 };
 pub use scene::{
     BAND, CENTRE, HEAD, HeadAndBand, Mesh, Part, Prop, SIDES, Scene, Stone, is_head_or_band, part_numbers,

@@ -3,9 +3,12 @@
 use crate::{
     InclusionSet,
     cut::MIN_BRILLIANT_IOR,
-    material::{Absorption, Gem, Metal, SPECIES, Species, Surface, spectrum},
+    material::{
+        Absorption, Gem, Metal, SPECIES, Species, Surface,
+        spectrum::{self, BandFit},
+    },
     options::{Ior, Materials, PartChoice},
-    scene::Scene,
+    scene::{Scene, Stone},
     shape::Axes,
     wording::{how_to_get_a_stone, setting},
 };
@@ -27,6 +30,8 @@ pub struct StoneOptics {
     pub ior: Vec3,
     /// Beer–Lambert coefficients per radius.
     pub absorption: Vec3,
+    /// For a gem that is drawn by its spectrum: what takes the place of `absorption` along a path.
+    pub bands: Option<BandFit>,
     /// The crystal's axes, as columns. The third is the optic axis.
     pub crystal_axes: Mat3,
     /// For a pleochroic gem: the coefficients of each axis. `absorption` holds their mean.
@@ -55,14 +60,24 @@ pub fn stone_optics(scene: &Scene, materials: &Materials) -> Vec<StoneOptics> {
     stone_optics_under(scene, materials, spectrum::DAYLIGHT_KELVIN)
 }
 
-/// Whether the scene's largest stone has so low an index that it needs a coloured stone's pose and light.
+/// Each stone's gem. A choice for all stones passes over a model's own pearls and cabochons.
+pub fn stone_gems(scene: &Scene, materials: &Materials) -> Vec<Gem> {
+    let for_part = by_part(scene, &materials.part_gem);
+    let for_all = |stone: &Stone| materials.gem.filter(|_| !scene.is_opaque_as_modelled(stone));
+    scene
+        .stones
+        .iter()
+        .map(|stone| for_part.get(&stone.part).copied().or(for_all(stone)).unwrap_or(stone.material))
+        .collect()
+}
+
+/// Whether the scene's largest clear stone has so low an index that it needs a coloured stone's light.
 pub fn has_coloured_stones(scene: &Scene, materials: &Materials) -> bool {
-    scene.largest_stone(|_| true).map(|number| &scene.stones[number]).is_some_and(|stone| {
-        let own = by_part(scene, &materials.part_gem).get(&stone.part).copied();
+    scene.largest_clear_stone(materials, |_| true).is_some_and(|number| {
         let ior = match materials.ior {
             Some(Ior::Single(ior)) => ior,
             Some(Ior::PerChannel(ior)) => ior.y,
-            None => own.or(materials.gem).unwrap_or(stone.material).ior,
+            None => stone_gems(scene, materials)[number].ior,
         };
         ior < MIN_BRILLIANT_IOR
     })
@@ -71,9 +86,9 @@ pub fn has_coloured_stones(scene: &Scene, materials: &Materials) -> bool {
 /// The same as [`stone_optics`], in light of this colour temperature.
 pub fn stone_optics_under(scene: &Scene, materials: &Materials, kelvin: f32) -> Vec<StoneOptics> {
     let (for_part, colours) = (by_part(scene, &materials.part_gem), by_part(scene, &materials.part_colour));
-    let mut banded = HashMap::new();
-    let optics = scene.stones.iter().map(|stone| {
-        let mut gem = for_part.get(&stone.part).copied().or(materials.gem).unwrap_or(stone.material);
+    let (mut banded, unchanged) = (HashMap::new(), Materials::default());
+    let optics = scene.stones.iter().zip(stone_gems(scene, materials)).map(|(stone, mut gem)| {
+        let materials = if gem.is_opaque() && scene.is_opaque_as_modelled(stone) { &unchanged } else { materials };
         let showing = |colour: &crate::options::Srgb| Absorption::showing(colour.linear());
         gem.absorption = (colours.get(&stone.part).map(showing))
             .or(materials.absorption.map(|coefficients| Absorption::PerWorldLength(coefficients.as_vec3())))
@@ -81,10 +96,11 @@ pub fn stone_optics_under(scene: &Scene, materials: &Materials, kelvin: f32) -> 
             .unwrap_or(gem.absorption);
         // A colour from the file or the user replaces the species' own, along with its bands and pleochroism.
         let natural = gem.species.filter(|species| species.gem().absorption == gem.absorption);
-        let absorption = natural.filter(|species| !species.bands.is_empty()).map_or(gem.absorption, |species| {
-            let shift = banded.entry(species.name).or_insert_with(|| spectrum::shift_under(species.bands, kelvin));
-            Absorption::PerHalfWidth((gem.absorption.coefficients() + *shift).max(Vec3::ZERO))
+        let spectral = natural.filter(|species| !species.bands.is_empty()).map(|&Species { name, bands, .. }| {
+            *banded.entry(name).or_insert_with(|| (spectrum::shift_under(bands, kelvin), BandFit::of(bands, kelvin)))
         });
+        let shifted = |(shift, _)| Absorption::PerHalfWidth(Vec3::ZERO.max(gem.absorption.coefficients() + shift));
+        let (absorption, graded) = (spectral.map_or(gem.absorption, shifted), materials.colour_grade.absorption());
         let spread = CHANNEL_SPREAD * materials.dispersion.unwrap_or(gem.dispersion) * Vec3::new(-1.0, 0.0, 1.0);
         let ior = match materials.ior.unwrap_or(Ior::Single(gem.ior)) {
             Ior::Single(ior) => ior + spread,
@@ -104,7 +120,8 @@ pub fn stone_optics_under(scene: &Scene, materials: &Materials, kelvin: f32) -> 
                 .filter(|_| materials.ior.is_none() || materials.gem.is_some() || for_part.contains_key(&stone.part)))
             .unwrap_or_else(|| Species::most_like(ior.y, body)),
             ior: ior.max(Vec3::ONE),
-            absorption: (body + materials.colour_grade.absorption() * per_radius).min(Vec3::splat(1e4)),
+            absorption: (body + graded * per_radius).min(Vec3::splat(1e4)),
+            bands: spectral.map(|(_, fit)| BandFit { absorption: fit.absorption + graded, ..fit }),
             crystal_axes: crystal_axes(shape.axes, materials),
             pleochroism: natural
                 .and_then(|species| species.pleochroism)

@@ -21,8 +21,8 @@ pub fn gems() -> Listing {
         let remarks = [
             (gem.pleochroism.is_some(), "  pleochroic"),
             (gem.birefringence != 0.0, "  doubling"),
-            (!gem.bands.is_empty(), "  shifts with the lamp"),
-            (gem.opaque.is_some(), "  opaque"),
+            (!gem.bands.is_empty(), "  spectral"),
+            (gem.opaque.is_some(), if gem.scattering > 0.0 { "  milky" } else { "  opaque" }),
         ];
         let remark: String = remarks.iter().filter(|remark| remark.0).map(|remark| remark.1).collect();
         format!("{:<18} {:<6} {:<11.3} {:.2}{remark}", gem.name, gem.ior, gem.dispersion, gem.specific_gravity)

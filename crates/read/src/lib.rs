@@ -18,6 +18,7 @@ mod formats;
 mod guard;
 mod limits;
 mod model;
+mod rounding;
 mod subject;
 #[cfg(test)]
 mod tests;

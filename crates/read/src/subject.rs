@@ -92,6 +92,15 @@ impl Subject {
 
     /// Builds the scene. This is cheap enough to call again whenever the settings change.
     pub fn scene(&self, recipe: &Recipe) -> Result<Scene> {
+        let mut scene = self.changed(recipe)?;
+        let is_recut = recipe.suited_ior.is_some() && matches!(self, Self::Cut(_) | Self::Ring(_));
+        let plain = || self.changed(&Recipe { suited_ior: None, edge_radius_mm: 0.0, ..recipe.clone() }).map(Arc::new);
+        scene.framed_as = is_recut.then(plain).transpose()?;
+        Ok(recipe.opaque_gems.as_ref().and_then(|materials| scene.with_opaque_gems(materials)).unwrap_or(scene))
+    }
+
+    /// The scene with the recipe's changes to its stones and its metal.
+    fn changed(&self, recipe: &Recipe) -> Result<Scene> {
         let cut = &recipe.cut;
         let mut scene = match self {
             Self::Cut(built_in) => scene_of(&built_in.design_for(cut, recipe.suited_ior)?)?,
@@ -111,9 +120,14 @@ impl Subject {
         }
         if recipe.smooth {
             crate::assemble::smoothing::smooth(&mut scene);
+        } else if !recipe.keeps_facets {
+            crate::assemble::smoothing::smooth_mosaics(&mut scene);
         }
         if let Some(text) = recipe.engrave.as_deref().map(str::trim).filter(|text| !text.is_empty()) {
             crate::engraving::engrave(&mut scene, text)?;
+        }
+        if recipe.edge_radius_mm > 0.0 {
+            crate::rounding::round_edges(&mut scene, recipe.edge_radius_mm);
         }
         if recipe.variant.is_some() && scene.variants.is_empty() {
             scene.notes.push(format!("{} is for a model that has variants; it has no effect here", setting("variant")));
@@ -122,7 +136,7 @@ impl Subject {
         if recipe.stone_changes.as_ref().is_none_or(|changes| changes.cuts.is_empty()) {
             scene.notes.extend(self.ignored(cut, &scene).map(|error| format!("{error}; it has no effect here")));
         }
-        Ok(recipe.opaque_gems.as_ref().and_then(|materials| scene.with_opaque_gems(materials)).unwrap_or(scene))
+        Ok(scene)
     }
 
     /// The tiers of a cut or a design, with the settings applied. A model has none.

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 pub const ENVIRONMENTS: &[&str] = &["hdr", "exr", "ktx2"];
 pub const PRESETS: &[&str] = &["json"];
 pub const BAKES: &[&str] = &["ktx2"];
-pub const PICTURES: &[&str] = &["png", "jpg", "jpeg", "webp", "exr"];
+pub const PICTURES: &[&str] = &["png", "jpg", "jpeg", "webp", "tif", "tiff", "exr"];
 
 /// What the picture shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]

@@ -80,7 +80,7 @@ impl Prompt {
         let (title, hint, verb) = match self.purpose {
             Purpose::Open => ("Open", "A model, design, environment, preset or cut", "Open"),
             Purpose::Preset => ("Save a preset", "A .json file", "Save"),
-            Purpose::Picture => ("Save a picture", "A .png, .jpg, .webp or .exr file", "Save"),
+            Purpose::Picture => ("Save a picture", "A .png, .jpg, .webp, .tif or .exr file", "Save"),
             Purpose::Bake => ("Save the stone's bake", "A .ktx2 file", "Save"),
         };
         ui.set_width(380f32.min(ui.ctx().content_rect().width() - 40.0).max(120.0));

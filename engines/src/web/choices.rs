@@ -74,6 +74,7 @@ fn gem_entry(shape: &Arc<Shape>, gem: Gem, settings: &Settings, conditions: &Con
         "ior": optics.ior,
         "absorption": optics.absorption / optics.half_widths_per_radius,
         "crystal_absorption": unpadded(optics.crystal_absorption).as_mat3() / optics.half_widths_per_radius,
+        "band_spread": optics.band_spread,
         "emission": optics.emission,
         "birefringence": [optics.birefringence],
         "first_inclusion": [optics.first_inclusion],
@@ -119,7 +120,9 @@ pub fn swatches(scene: &Scene, settings: &Settings, offers: &[Offer]) -> Result<
             None => named.get(offer.kind).is_none_or(|named| !named.contains(&part)),
         };
         let is_metal = scene.metal_test();
-        let stones: Vec<usize> = (0..scene.stones.len()).filter(|&stone| is_meant(scene.stones[stone].part)).collect();
+        let stones: Vec<usize> = (0..scene.stones.len())
+            .filter(|&stone| is_meant(scene.stones[stone].part) && !optics[stone].gem.is_opaque())
+            .collect();
         let props: Vec<usize> = (0..scene.props.len())
             .filter(|&prop| is_meant(scene.props[prop].part) && is_metal(&scene.props[prop]))
             .collect();

@@ -11,6 +11,7 @@ fn abilities(variant: Variant, look: &Look) -> Value {
     let fire = if look.tracing.fire == Fire::Exit { Switch::ExitFire } else { Switch::ChannelPaths };
     let switches = [
         ("fire", fire),
+        ("bands", Switch::Bands),
         ("pleochroism", Switch::Pleochroism),
         ("doubling", Switch::Birefringence),
         ("emission", Switch::Fluorescence),
@@ -23,6 +24,7 @@ fn abilities(variant: Variant, look: &Look) -> Value {
 fn variants(own: Variant, look: &Look, emits: bool) -> Vec<Variant> {
     let fire = look.tracing.fire;
     let most = (own.with(Switch::Colourless, false).with(Switch::Pleochroism, true).with(Switch::Fluorescence, emits))
+        .with(Switch::Bands, true)
         .with(Switch::ExitFire, fire == Fire::Exit)
         .with(Switch::ChannelPaths, fire != Fire::Exit)
         .with(Switch::Spectral, fire == Fire::Spectral);

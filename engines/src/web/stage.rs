@@ -7,11 +7,7 @@ use bytemuck::bytes_of;
 use gemcube_bake::DEFAULT_RESOLUTION;
 use gemcube_core::internal::{SceneInternals, ShotInternals};
 use gemcube_core::{Renderer, Scene, Settings};
-use gemcube_model::{
-    self as model, Camera, GroundShadow, Surface,
-    options::{Ior, Srgb, View},
-    points::surface_samples,
-};
+use gemcube_model::{self as model, Camera, GroundShadow, Surface, options::View, points::surface_samples};
 use gemcube_render::{PageScene, PieceTables, Portable, detail_record};
 use gemcube_shaders::{Switch, TableForm, layout};
 use glam::{Vec3, Vec4};
@@ -150,7 +146,7 @@ fn instances(
         "nodes": nodes.collect::<Vec<_>>(),
         "areFinished": props.clone().map(is_finished).collect::<Vec<_>>(),
         "areMetal": props.map(|&prop| is_metal(&scene.props[prop])).collect::<Vec<_>>(),
-        "largestStone": scene.largest_stone(|_| true).and_then(|largest| page_scene.stone_order.iter().position(|&stone| stone == largest)),
+        "largestStone": scene.largest_clear_stone(materials, |_| true).and_then(|largest| page_scene.stone_order.iter().position(|&stone| stone == largest)),
     })
 }
 
@@ -184,29 +180,26 @@ fn draws(site: &mut Site, layouts: &Layouts, scene: &model::Scene, page_scene: &
     page_scene.draws.iter().map(draw).collect()
 }
 
-/// The cameras for a diamond and for a coloured stone: the exported one, under an empty name, and each named view.
+/// The exported camera, under an empty name, and that of each view in which the piece rests on the exported ground.
 fn cameras(scene: &Scene, settings: &Settings) -> Value {
-    let of_gem = |is_coloured: bool| {
-        let mut settings = settings.clone();
-        if is_coloured != model::has_coloured_stones(scene.model(), &settings.materials) {
-            settings.materials.ior = Some(Ior::Single(if is_coloured { 1.7 } else { 2.4 }));
-            settings.materials.colour = Some(Srgb([200, 0, 0]));
-        }
-        let mut cameras = Map::from_iter([(String::new(), camera(&scene.camera(&settings)))]);
-        settings.framing.forget_place();
-        for &view in View::VARIANTS {
-            (settings.framing.view, settings.framing.azimuth, settings.framing.elevation) = (vec![view], None, None);
+    let mut cameras = Map::from_iter([(String::new(), camera(&scene.camera(settings)))]);
+    let (mut settings, stance) = (settings.clone(), settings.framing.stance());
+    settings.framing.forget_place();
+    (settings.framing.pose, settings.framing.azimuth, settings.framing.elevation) = (stance, None, None);
+    for &view in View::VARIANTS {
+        settings.framing.view = vec![view];
+        if settings.framing.stance() == stance || !settings.backdrop.has_ground() {
             cameras.insert(view.to_string(), camera(&scene.camera(&settings)));
         }
-        cameras
-    };
-    json!([of_gem(false), of_gem(true)])
+    }
+    cameras.into()
 }
 
 pub fn camera(camera: &Camera) -> Value {
     json!({
         "eye": camera.eye, "target": camera.target, "up": camera.up, "right": camera.world_from_camera().x_axis,
         "fov": camera.fov_degrees, "isOrthographic": camera.orthographic, "aperture": camera.aperture, "focus": camera.focus,
+        "shift": camera.shift,
     })
 }
 

@@ -9,7 +9,7 @@ use crate::{
     usage::before_work,
 };
 use anyhow::{Result, ensure};
-use gemcube_operations::{Inputs, Overrides, Render, Session, Turntable};
+use gemcube_operations::{Inputs, Overrides, Render, Session, Turntable, options::Pass};
 use std::{num::NonZero, ops::RangeInclusive, path::PathBuf};
 
 /// The settings whose flags take a list, for one picture with each value.
@@ -26,9 +26,10 @@ pub const HELP: Help = Help {
     settings: |setting| if LISTED.contains(&setting.key.as_str()) { Offer::EachOfSeveral } else { Offer::Listed },
 };
 
-/// Write a picture (.png, .jpg, .webp or .exr) or a turntable, with no window
+/// Write a picture (.png, .jpg, .webp, .tif or .exr) or a turntable, with no window
 ///
-/// In the output's name, {name} stands for the input's name, {view} for the view and {frame} for a frame's number.
+/// In the output's name, {name} stands for the input's name, {view} for the view, {pass} for a pass and {frame} for a
+/// frame's number.
 /// --gem and --metal take lists, for which {gem} and {metal} stand.
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,6 +41,12 @@ pub struct Args {
     /// How many inputs are read and encoded while the GPU draws another. By default half the cores, up to 8
     #[arg(long, value_name = "N")]
     jobs: Option<NonZero<u8>>,
+    /// Masks and maps for a retoucher: metal, stones, part=PART, shadow, depth or normals. They are layers of an .exr, or else files
+    #[arg(long, value_name = "PASSES", value_delimiter = ',')]
+    passes: Vec<Pass>,
+    /// The bits of a channel: 8, or 16 in a .png or a .tif
+    #[arg(long, value_name = "BITS")]
+    bit_depth: Option<u8>,
     #[command(flatten)]
     bakes: SavedBakes,
     #[command(flatten)]
@@ -85,6 +92,7 @@ impl Args {
         }
         let (mut render, Loop { turntable, rock, frames, fps }) = (Render::to(&self.batch.output), self.looping);
         (render.turntable, render.fps, render.bakes) = (turntable.map(Turntable::of), fps, self.bakes.into());
+        (render.passes, render.bit_depth) = (self.passes, self.bit_depth);
         if let Some(turntable) = &mut render.turntable {
             (turntable.rock, turntable.only) = (rock, frames);
         }

@@ -42,6 +42,8 @@ fn classic() -> Settings {
     let tracing = &mut settings.tracing;
     (tracing.tracer, tracing.bounces, tracing.critical_angle, tracing.fire) = (Tracer::Cheap, 7, Some(7.0), Fire::Exit);
     tracing.surroundings = Surroundings::Baked;
+    // A ray's direction is all that varies across a facet, so the lens is wide and the light is busy.
+    (settings.framing.fov, settings.light.env, settings.developing.glints) = (60.0, "splinters".into(), 0.4);
     settings
 }
 
@@ -52,16 +54,23 @@ fn pleochroic() -> Settings {
     settings
 }
 
+/// What every photograph of a piece starts from: polished edges, and white stones that stay white.
+fn finished() -> Settings {
+    let mut settings = Settings::default();
+    (settings.reading.round_edges, settings.light.neutral_stones) = (0.08, 1.0);
+    settings
+}
+
 /// A product picture on pure white.
 fn catalogue() -> Settings {
-    let mut settings = Settings::default();
+    let mut settings = finished();
     (settings.light.env, settings.backdrop.background) = ("lightbox".into(), Background::Colour(Srgb([255; 3])));
-    settings.developing.exposure = 0.3;
+    settings.backdrop.shadow = 0.75;
     settings
 }
 
 fn hero_black() -> Settings {
-    let mut settings = Settings::default().with_quality(Quality::High);
+    let mut settings = finished().with_quality(Quality::High);
     (settings.backdrop.background, settings.framing.margin) = (Background::Colour(Srgb([0; 3])), 0.15);
     (settings.framing.pose, settings.backdrop.reflection) = (Stance::Lie, 0.3);
     (settings.developing.exposure, settings.developing.glints, settings.framing.depth_of_field) = (0.3, 0.5, 0.2);
@@ -76,7 +85,7 @@ fn hero_white() -> Settings {
 }
 
 fn close_up() -> Settings {
-    let mut settings = Settings::default().with_quality(Quality::High);
+    let mut settings = finished().with_quality(Quality::High);
     (settings.framing.view, settings.framing.margin, settings.framing.depth_of_field) = (vec![View::Head], 0.06, 0.5);
     (settings.developing.exposure, settings.developing.glints) = (0.2, 0.3);
     settings

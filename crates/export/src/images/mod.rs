@@ -1,5 +1,6 @@
 //! Pictures and animations.
 
 pub mod animation;
+pub mod passes;
 pub mod picture;
 pub mod video;

@@ -11,9 +11,10 @@ use std::{
     process::{Command, Stdio},
 };
 
-/// Without these tags a player guesses the colour space from the video's size.
-const COLOURS: &str =
-    "-vf scale=out_color_matrix=bt709:out_range=tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
+/// Without these tags a player guesses the colour space from the video's size. From ffmpeg 7 on, the encoder takes them
+/// from the frames, and not from its own options.
+const COLOURS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,\
+    setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
 
 #[derive(Clone, Copy)]
 pub struct Video {

@@ -34,7 +34,11 @@ pub fn glb(scene: &Scene, materials: &Materials) -> Result<Vec<u8>> {
     let mut nodes = Vec::new();
     let shapes: Vec<Value> = scene.shapes.iter().map(|shape| file.primitive(&faceted(shape))).collect();
     for (stone, optics) in scene.stones.iter().zip(stone_optics(scene, materials)) {
-        let material = gem_material(scene, stone, optics, unit);
+        let material = if optics.gem.is_opaque() {
+            prop_material(&Surface::of_gem(&optics.gem))
+        } else {
+            gem_material(scene, stone, optics, unit)
+        };
         let mesh = file.mesh(&scene.shapes[stone.shape].name, shapes[stone.shape].clone(), material);
         nodes.push(node(&scene.parts[stone.part].name, mesh, file_from_world * stone.world_from_shape));
     }
@@ -43,12 +47,6 @@ pub fn glb(scene: &Scene, materials: &Materials) -> Result<Vec<u8>> {
     for (prop, surface) in scene.props.iter().zip(prop_surfaces(scene, materials)) {
         let (name, mesh) = (&scene.parts[prop.part].name, &scene.meshes[prop.mesh]);
         let mut material = prop_material(&surface);
-        // glTF cannot describe a pearl's pattern or an alloy, but gemcube recovers them from the name on reading.
-        // Any other name is left out, since one such as `Diamond.001` would turn the prop into a stone.
-        let metal = Some(surface.name.as_str()).filter(|name| gemcube_read::names_a_metal(name));
-        if let Some(name) = surface.gem().map(|gem| gem.name).or(metal) {
-            material["name"] = name.into();
-        }
         if let Some(image) = surface.texture.as_ref().filter(|_| !mesh.uvs.is_empty()) {
             let key = std::sync::Arc::as_ptr(image);
             let texture = textures.get(&key).map_or_else(|| file.texture(image), |&known| Ok(known))?;
@@ -142,6 +140,12 @@ fn prop_material(surface: &Surface) -> Value {
         "metallicFactor": short(surface.metallic),
         "roughnessFactor": short(surface.roughness),
     } });
+    // glTF cannot describe a pearl's lustre or an alloy, but gemcube recovers them from the name on reading. Any other
+    // name is left out, since one such as `Diamond.001` would turn the prop into a stone.
+    let metal = Some(surface.name.as_str()).filter(|name| gemcube_read::names_a_metal(name));
+    if let Some(name) = surface.gem.map(|gem| gem.name).or(metal) {
+        material["name"] = name.into();
+    }
     match surface.opacity.map(|opacity| opacity.cutoff) {
         Some(Some(cutoff)) => (material["alphaMode"], material["alphaCutoff"]) = ("MASK".into(), short(cutoff).into()),
         Some(None) => material["alphaMode"] = "BLEND".into(),

@@ -78,7 +78,7 @@ pub fn rows(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> Vec<Stone
         });
     }
     for (prop, surface) in scene.props.iter().zip(prop_surfaces(scene, materials)) {
-        let Some(species) = prop.surface.gem().filter(|gem| surface.is_gem() && gem.name != "enamel") else { continue };
+        let Some(species) = prop.surface.gem.filter(|gem| surface.is_gem() && gem.name != "enamel") else { continue };
         let (size, volume) = measured(scene, prop);
         let cut = if size.z > 0.85 * size.x { "bead" } else { "cabochon" };
         stones.push(row(cut, species.name, prop.part, size * mm_per_unit, volume * mm_per_unit.powi(3), species));

@@ -2,6 +2,8 @@
 
 mod room;
 mod rooms;
+mod splinters;
+mod tent;
 
 pub use room::{HEAD_SHADOW_DEGREES, Purpose, Room};
 pub use rooms::ROOMS;
@@ -14,6 +16,8 @@ use rayon::prelude::*;
 /// The name of the test environment for counting correct pixels: each direction has its own colour.
 pub const PROBE: &str = "probe";
 const ROOM_SIZE: u32 = 256;
+/// The key lamp is found in the mip level of this size, where a broad lamp outshines a pinpoint.
+const KEY_SEARCH_SIZE: u32 = 8;
 /// The brightest texel is scaled to at most this, well inside a half float.
 const STORED_PEAK: f32 = 16_384.0;
 
@@ -36,7 +40,8 @@ impl Environment {
             return Some(Self::from_fn(ROOM_SIZE, |d| Vec3::from(waves.map(|wave| 0.5 + 0.5 * wave.dot(d).sin()))));
         }
         let room = ROOMS.iter().find(|room| crate::names::is_same(room.name, name))?;
-        Some(Self { room: Some((room, purpose)), ..Self::from_fn(ROOM_SIZE, room.radiance(purpose)) })
+        let size = if room.is_splintered && purpose != Purpose::Metal { 2 * ROOM_SIZE } else { ROOM_SIZE };
+        Some(Self { room: Some((room, purpose)), ..Self::from_fn(size, room.radiance(purpose)) })
     }
 
     /// Builds the cubemap from the radiance in each unit direction. `size`, the width of a face, is a power of two.
@@ -60,6 +65,26 @@ impl Environment {
             );
         }
         Self { size, levels, scale, room: None }
+    }
+
+    pub fn is_tent(&self) -> bool {
+        matches!(self.room, Some((Room { tent: Some(_), .. }, Purpose::Metal)))
+    }
+
+    /// Toward the brightest part of the environment. The length says how far that stands out: it is 0 in even light, and
+    /// nears 1 for a sun.
+    pub fn key_lamp(&self) -> Vec3 {
+        if self.is_tent() {
+            return 0.5 * tent::KEY_LAMP.normalize();
+        }
+        let size = self.size.min(KEY_SEARCH_SIZE);
+        let texels = self.levels[(self.size / size).ilog2() as usize].iter().enumerate();
+        let lamps = texels.map(|(texel, light)| (cube::direction(texel, size), light[1].to_f32()));
+        let (toward, peak) = lamps.clone().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
+        let near = lamps.filter(|lamp| lamp.0.dot(toward) > 0.9);
+        let middle: Vec3 = near.map(|(direction, light)| direction * (light / peak).powi(4)).sum();
+        let mean = self.mean_texel().y;
+        middle.normalize_or_zero() * ((peak - mean) / (peak + mean)).max(0.0)
     }
 
     pub fn mean_texel(&self) -> Vec3 {

@@ -3,6 +3,7 @@
 //! Places are in degrees: *polar* from the line of sight (0 at the viewer, 180 behind the subject)
 //! and *clock* around it (0 to the right, 90 above).
 
+use super::{splinters, tent::Tent};
 use glam::{FloatExt, Vec2, Vec3};
 
 #[derive(Debug)]
@@ -11,6 +12,8 @@ pub struct Room {
     pub about: &'static str,
     pub kelvin: f32,
     pub is_ultraviolet: bool,
+    /// Whether stones see splinters of light in place of the lamps.
+    pub is_splintered: bool,
     /// Soft light from above, from the sides and from below.
     pub ambient: [[f32; 3]; 3],
     /// What lies behind the subject.
@@ -20,6 +23,8 @@ pub struct Room {
     pub ring: Ring,
     pub lamps: &'static [Lamp],
     pub spots: Spots,
+    /// What lights the metal. With none, the room itself does, behind diffusers.
+    pub tent: Option<Tent>,
 }
 
 /// A ring light of six segments around the line of sight.
@@ -30,7 +35,7 @@ pub struct Ring {
 }
 
 /// A soft box: brightest in the middle, with a short fade at its rim. With negative radiance it is a black card.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Lamp {
     pub polar: f32,
     pub clock: f32,
@@ -58,18 +63,23 @@ pub enum Purpose {
         /// they get more front light.
         are_coloured: bool,
     },
-    /// The same room behind diffusers: no spots, wide fades, a disc for the ring, and some fill.
+    /// The room's tent, or else the same room behind diffusers: no spots, wide fades, a disc for the ring, and some fill.
     Metal,
 }
 
 /// The viewer's head blocks all light within the first angle, and none beyond the second.
 pub const HEAD_SHADOW_DEGREES: [f32; 2] = [6.0, 10.5];
 
-/// For coloured stones: the gain on a dark room, and the fractions of light left by the viewer's head and by the
-/// black card above the camera.
-const COLOURED_GAIN: f32 = 1.5;
-const LEFT_BY_HEAD: f32 = 0.45;
+/// For coloured stones: the gain, and the fractions of light left by the viewer's head and by the black card above the
+/// camera.
+const COLOURED_GAIN: f32 = 1.15;
+const LEFT_BY_HEAD: f32 = 0.25;
 const LEFT_BY_CARD: f32 = 0.3;
+/// The places of small, hot lamps for coloured stones, which a few facets mirror as pure white.
+const FLASHES: [[f32; 2]; 7] =
+    [[48.0, 135.0], [62.0, 28.0], [78.0, 122.0], [44.0, 236.0], [70.0, 305.0], [96.0, 165.0], [100.0, 58.0]];
+/// The background shows only what lies beyond this polar angle.
+const BACKDROP_DEGREES: f32 = 168.0;
 const PLEATS: f32 = 11.0;
 /// Extra soft boxes for the metal. Their radiance is multiplied by the mean radiance of the room's spots.
 const PANELS: [Lamp; 5] = [
@@ -89,10 +99,10 @@ fn toward(polar: f32, clock: f32) -> Vec3 {
 /// facets do not merge into one pale window.
 fn foil(direction: Vec3, polar: f32) -> f32 {
     let pleats = (PLEATS * direction.y.atan2(direction.x) + 0.12 * polar).sin();
-    0.12 + 0.95 * smoothstep(-0.7, 0.9, pleats)
+    0.3 + 1.05 * smoothstep(-0.7, 0.9, pleats)
 }
 
-fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+pub(super) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let part = f32::inverse_lerp(from, to, value).clamp(0.0, 1.0);
     part * part * (3.0 - 2.0 * part)
 }
@@ -107,9 +117,23 @@ impl Room {
         // In a room lit mostly by spots, diffusers in front of the spots become the metal's soft boxes.
         let diffused_spots = self.spots.mean() * f32::from(self.lamps.len() < PANELS.len() + 1);
         let panels: Vec<_> = PANELS.iter().map(|panel| panel.radiance(true)).collect();
-        let dimness = (1.0 - 1.6 * self.ambient[1][1]).max(0.0);
+        let splinters = self.is_splintered.then(splinters::radiance);
+        let front_light = self.front_light();
+        let flashes = FLASHES.map(|[polar, clock]| Lamp {
+            polar,
+            clock,
+            half_size: [6.0, 4.0],
+            radiance: (10.0 * front_light).into(),
+        });
+        let flashes = flashes.map(|lamp| lamp.radiance(false));
         move |direction| {
             let polar = direction.z.clamp(-1.0, 1.0).acos().to_degrees();
+            if let Some(tent) = self.tent.as_ref().filter(|_| is_diffused) {
+                return Vec3::splat(tent.radiance(direction, polar))
+                    .lerp(self.backdrop.into(), smoothstep(163.0, BACKDROP_DEGREES, polar));
+            } else if let Some(splinters) = &splinters {
+                return if polar < BACKDROP_DEGREES { splinters(direction) } else { self.backdrop.into() };
+            }
             let [above, beside, below] = self.ambient.map(Vec3::from);
             let ambient = beside.lerp(if direction.y > 0.0 { above } else { below }, direction.y * direction.y);
             let ambient = ambient.lerp(self.backdrop.into(), smoothstep(125.0, 175.0, polar));
@@ -133,28 +157,25 @@ impl Room {
                 return hard * head;
             }
             let reflector =
-                self.front_light() * smoothstep(100.0, 10.0, polar) * (0.8 + 0.7 * direction.y + 0.3 * direction.x);
+                0.3 * front_light * smoothstep(60.0, 10.0, polar) * (0.8 + 0.7 * direction.y + 0.3 * direction.x);
             // A tilted table mirrors what is just above the camera. A black card there keeps glare off the table.
             let card = smoothstep(0.24, 0.14, direction.x.abs())
                 * smoothstep(0.22, 0.3, direction.y)
-                * smoothstep(52.0, 44.0, polar);
+                * smoothstep(64.0, 56.0, polar);
             let hard = hard
                 * 1f32.lerp(foil(direction, polar), smoothstep(128.0, 140.0, polar) * smoothstep(170.0, 164.0, polar));
-            (hard * 1f32.lerp(COLOURED_GAIN, dimness * smoothstep(166.0, 158.0, polar)) + reflector * dimness)
+            let flashes: Vec3 = flashes.iter().map(|flash| flash(direction)).sum();
+            (hard * 1f32.lerp(COLOURED_GAIN, smoothstep(166.0, 158.0, polar)) + reflector + flashes)
                 * LEFT_BY_HEAD.lerp(1.0, head)
                 * 1f32.lerp(LEFT_BY_CARD, card)
         }
     }
-}
 
-impl Room {
+    /// The colour of the room's lamps, no brighter than white.
     fn front_light(&self) -> Vec3 {
-        0.6 * self
-            .lamps
-            .iter()
-            .map(|lamp| Vec3::from(lamp.radiance))
-            .fold(Vec3::from(self.ring.radiance), Vec3::max)
-            .min(Vec3::ONE)
+        let lamps = self.lamps.iter().map(|lamp| Vec3::from(lamp.radiance));
+        let brightest = lamps.fold(Vec3::from(self.ring.radiance), Vec3::max);
+        brightest / brightest.max_element().max(1.0)
     }
 }
 
@@ -171,7 +192,7 @@ impl Ring {
 }
 
 impl Lamp {
-    fn radiance(&self, is_diffused: bool) -> impl Fn(Vec3) -> Vec3 + Sync {
+    fn radiance(self, is_diffused: bool) -> impl Fn(Vec3) -> Vec3 + Sync {
         let middle = toward(self.polar, self.clock);
         let around = toward(90.0, self.clock + 90.0);
         let (growth, fade, gain) = match (is_diffused, self.radiance[1] < 0.0) {

@@ -1,9 +1,17 @@
 //! The built-in rooms.
 
-use super::room::{Lamp, Ring, Room, Spots};
+use super::{
+    room::{Lamp, Ring, Room, Spots},
+    tent::Tent,
+};
 
 const fn grey(radiance: f32) -> [f32; 3] {
     [radiance; 3]
+}
+
+/// A little blue, as shops light their diamonds.
+const fn cool(radiance: f32) -> [f32; 3] {
+    [0.97 * radiance, radiance, 1.05 * radiance]
 }
 
 const fn lamp(polar: f32, clock: f32, half_size: [f32; 2], radiance: [f32; 3]) -> Lamp {
@@ -14,6 +22,7 @@ const fn spots(count: u32, polar: [f32; 2], radius: f32, radiance: [f32; 3]) -> 
     Spots { count, polar, radius, radiance }
 }
 
+const DARK_TENT: Tent = Tent { walls: 0.2, outline: [1.3, 0.5] };
 const NO_RING: Ring = Ring { polar: [0.0; 2], radiance: grey(0.0) };
 
 const STUDIO: Room = Room {
@@ -21,50 +30,63 @@ const STUDIO: Room = Room {
     about: "Soft boxes and spots over a dark sweep",
     kelvin: 6500.0,
     is_ultraviolet: false,
-    ambient: [[0.17, 0.18, 0.2], grey(0.035), grey(0.02)],
+    is_splintered: false,
+    ambient: [cool(0.18), cool(0.045), cool(0.025)],
     backdrop: [0.036, 0.037, 0.04],
     rim: 0.75,
-    ring: Ring { polar: [15.0, 26.0], radiance: grey(0.95) },
+    ring: Ring { polar: [15.0, 26.0], radiance: cool(1.4) },
     lamps: &[
-        lamp(52.0, 95.0, [34.0, 17.0], grey(1.7)),
-        lamp(56.0, 178.0, [24.0, 15.0], [1.05, 1.12, 1.25]),
-        lamp(58.0, 8.0, [24.0, 14.0], [1.0, 0.98, 0.96]),
-        lamp(50.0, 272.0, [28.0, 12.0], grey(0.6)),
-        lamp(108.0, 138.0, [17.0, 12.0], grey(1.6)),
-        lamp(108.0, 42.0, [17.0, 12.0], grey(1.6)),
-        lamp(112.0, 215.0, [26.0, 9.0], grey(1.2)),
-        lamp(112.0, 325.0, [26.0, 9.0], grey(1.2)),
-        lamp(138.0, 90.0, [21.0, 10.0], grey(1.7)),
-        lamp(138.0, 170.0, [16.0, 9.0], grey(1.3)),
-        lamp(138.0, 10.0, [16.0, 9.0], grey(1.3)),
+        lamp(50.0, 124.0, [17.0, 16.0], cool(2.1)),
+        lamp(50.0, 58.0, [16.0, 16.0], cool(1.8)),
+        lamp(56.0, 184.0, [22.0, 15.0], cool(1.4)),
+        lamp(58.0, 2.0, [20.0, 14.0], cool(1.3)),
+        lamp(50.0, 272.0, [28.0, 12.0], cool(1.0)),
+        lamp(108.0, 138.0, [17.0, 12.0], cool(1.7)),
+        lamp(108.0, 42.0, [17.0, 12.0], cool(1.7)),
+        lamp(112.0, 215.0, [26.0, 9.0], cool(1.3)),
+        lamp(112.0, 325.0, [26.0, 9.0], cool(1.3)),
+        lamp(138.0, 90.0, [21.0, 10.0], cool(1.7)),
+        lamp(138.0, 170.0, [16.0, 9.0], cool(1.3)),
+        lamp(138.0, 10.0, [16.0, 9.0], cool(1.3)),
     ],
     spots: spots(120, [12.0, 125.0], 1.0, grey(9.0)),
+    tent: None,
 };
 
 pub static ROOMS: &[Room] = &[
-    STUDIO,
+    Room { tent: Some(DARK_TENT), ..STUDIO },
     Room {
         name: "lightbox",
-        about: "A white tent with a few black cards, for catalogue pictures on white",
-        ambient: [grey(0.95), grey(0.5), grey(0.62)],
-        backdrop: grey(0.9),
+        about: "Soft boxes, black cards and a white tent, for catalogue pictures on white",
+        ambient: [cool(0.5), cool(0.32), cool(0.4)],
+        backdrop: grey(0.8),
         rim: 0.0,
-        ring: Ring { polar: [16.0, 30.0], radiance: grey(0.55) },
+        ring: Ring { polar: [15.0, 25.0], radiance: cool(1.5) },
         lamps: &[
-            lamp(50.0, 100.0, [28.0, 13.0], grey(0.8)),
-            lamp(62.0, 268.0, [24.0, 14.0], grey(0.55)),
-            lamp(112.0, 20.0, [24.0, 13.0], grey(0.8)),
-            lamp(112.0, 160.0, [24.0, 13.0], grey(0.8)),
-            lamp(50.0, 205.0, [17.0, 17.0], grey(-0.62)),
-            lamp(52.0, 332.0, [17.0, 17.0], grey(-0.62)),
-            lamp(62.0, 35.0, [12.0, 22.0], grey(-0.7)),
-            lamp(66.0, 155.0, [11.0, 20.0], grey(-0.68)),
-            lamp(102.0, 92.0, [22.0, 15.0], grey(-0.85)),
-            lamp(104.0, 270.0, [34.0, 9.0], grey(-0.62)),
-            lamp(140.0, 200.0, [14.0, 8.0], grey(-0.62)),
-            lamp(140.0, 330.0, [14.0, 8.0], grey(-0.62)),
+            lamp(38.0, 52.0, [14.0, 12.0], cool(2.3)),
+            lamp(38.0, 130.0, [14.0, 12.0], cool(2.5)),
+            lamp(38.0, 222.0, [16.0, 12.0], cool(2.0)),
+            lamp(38.0, 320.0, [16.0, 12.0], cool(2.0)),
+            lamp(70.0, 42.0, [22.0, 15.0], cool(2.1)),
+            lamp(70.0, 148.0, [22.0, 15.0], cool(2.1)),
+            lamp(68.0, 272.0, [26.0, 13.0], cool(1.8)),
+            lamp(112.0, 20.0, [24.0, 13.0], cool(1.2)),
+            lamp(112.0, 160.0, [24.0, 13.0], cool(1.2)),
+            // Black cards. The first, around the lens, draws a brilliant's arrows.
+            lamp(0.0, 0.0, [13.5, 13.5], cool(-0.5)),
+            lamp(38.0, 5.0, [9.0, 15.0], cool(-0.45)),
+            lamp(38.0, 176.0, [9.0, 15.0], cool(-0.45)),
+            lamp(38.0, 271.0, [9.0, 14.0], cool(-0.45)),
+            lamp(66.0, 93.0, [12.0, 22.0], cool(-0.6)),
+            lamp(70.0, 208.0, [17.0, 15.0], cool(-0.45)),
+            lamp(70.0, 340.0, [17.0, 15.0], cool(-0.45)),
+            lamp(104.0, 270.0, [34.0, 11.0], cool(-0.5)),
+            lamp(108.0, 92.0, [24.0, 14.0], cool(-0.6)),
+            lamp(140.0, 200.0, [16.0, 10.0], cool(-0.62)),
+            lamp(140.0, 330.0, [16.0, 10.0], cool(-0.62)),
         ],
-        spots: spots(70, [12.0, 110.0], 0.9, grey(8.0)),
+        spots: spots(40, [14.0, 100.0], 0.8, grey(6.0)),
+        tent: Some(Tent { walls: 0.8, outline: [0.01, 0.08] }),
         ..STUDIO
     },
     Room {
@@ -177,6 +199,14 @@ pub static ROOMS: &[Room] = &[
         ring: NO_RING,
         lamps: &[lamp(36.0, 200.0, [20.0, 16.0], [0.95, 0.62, 0.3]), lamp(44.0, 20.0, [18.0, 14.0], [0.7, 0.46, 0.22])],
         spots: spots(46, [13.0, 95.0], 1.7, [20.0, 15.0, 9.0]),
+        ..STUDIO
+    },
+    Room {
+        name: "splinters",
+        about: "Splinters of light all round, under which the `cheap` tracer sparkles",
+        is_splintered: true,
+        backdrop: [0.018, 0.019, 0.024],
+        tent: Some(DARK_TENT),
         ..STUDIO
     },
     Room {

@@ -17,13 +17,15 @@ pub struct Gem {
     pub birefringence: f32,
     /// The body colour.
     pub absorption: Absorption,
+    /// How often light is scattered, per half width of the stone, from 0 to 50. Jade has 3, and a clear gem none.
+    pub scattering: f32,
     pub(crate) species: Option<&'static Species>,
 }
 
 impl Gem {
     /// A gem with optics of your own, and no birefringence.
     pub const fn custom(ior: f32, dispersion: f32, absorption: Absorption) -> Self {
-        Self { ior, dispersion, absorption, birefringence: 0.0, species: None }
+        Self { ior, dispersion, absorption, birefringence: 0.0, scattering: 0.0, species: None }
     }
 
     /// Looks up a built-in gem by name, such as `ruby`, in any letter case.
@@ -46,9 +48,9 @@ impl Gem {
         self.species.map(|species| species.name)
     }
 
-    /// Whether the gem is opaque, as a pearl is. An opaque gem is shaded by its surface alone.
+    /// Whether one cannot see through the gem: it is milky, as jade and pearl are, or no light enters it.
     pub fn is_opaque(&self) -> bool {
-        self.species.is_some_and(|species| species.opaque.is_some())
+        self.scattering > 0.0 || self.species.is_some_and(|species| species.opaque.is_some())
     }
 }
 
@@ -71,6 +73,7 @@ impl Species {
             dispersion: self.dispersion,
             birefringence: self.birefringence,
             absorption,
+            scattering: self.scattering,
         }
     }
 }

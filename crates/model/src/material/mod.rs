@@ -7,6 +7,6 @@ pub mod spectrum;
 mod surface;
 
 pub use gem::{Absorption, Gem};
-pub use opaque::{Opaque, OpaqueForm};
+pub use opaque::{OpaqueForm, Phenomenon};
 pub use species::{SPECIES, Species};
 pub use surface::{Detail, METALS, Metal, Opacity, Pattern, Surface};

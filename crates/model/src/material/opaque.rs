@@ -1,17 +1,6 @@
 //! Gems that light does not pass through cleanly.
 
-use super::surface::{Pattern, Surface};
-use glam::Vec3;
-
-#[derive(Debug, PartialEq)]
-pub struct Opaque {
-    pub pattern: Pattern,
-    pub form: OpaqueForm,
-    /// The surface's metalness: nacre reflects much as a metal does.
-    pub lustre: f32,
-}
-
-/// The form that an opaque gem takes in place of a faceted stone.
+/// The form that such a gem takes in place of a faceted stone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum OpaqueForm {
     Ball,
@@ -20,9 +9,22 @@ pub enum OpaqueForm {
     Any,
 }
 
-impl Opaque {
-    pub fn surface(&self, colour: Vec3) -> Surface {
-        let roughness = if self.pattern == Pattern::Nacre { 0.16 } else { 0.05 };
-        Surface { pattern: self.pattern, ..Surface::plain(colour, self.lustre, roughness) }
-    }
+/// What the structure of a milky gem does with light, besides scattering it evenly. `phenomena.wgsl` draws each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Phenomenon {
+    #[default]
+    None,
+    /// The colour lies in clouds, as jade's does.
+    Veils,
+    /// Layers of nacre reflect softly, with an overtone.
+    Lustre,
+    /// Grains of stacked spheres each reflect one wavelength.
+    PlayOfColour,
+    /// Layers of feldspar scatter a blue sheen.
+    Adularescence,
+    /// One set of needles draws a band of light.
+    Eye,
+    /// Three sets of needles draw six rays.
+    Star,
 }

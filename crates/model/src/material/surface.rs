@@ -1,5 +1,6 @@
 //! The materials of metal and other props, in glTF's metallic-roughness model.
 
+use super::{Gem, Species};
 use crate::options::{Finish, Srgb};
 use glam::Vec3;
 use std::sync::Arc;
@@ -24,6 +25,8 @@ pub struct Surface {
     pub opacity: Option<Opacity>,
     pub pattern: Pattern,
     pub detail: Option<Arc<Detail>>,
+    /// The gem that the prop is of, such as onyx.
+    pub gem: Option<&'static Species>,
 }
 
 /// glTF's extra maps and layers. The maps are linear.
@@ -47,7 +50,7 @@ pub struct Detail {
     pub grain_radians: f32,
 }
 
-/// A procedural texture for a surface. `patterns.wgsl` draws each.
+/// The grain of a metal's finish. `patterns.wgsl` draws each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Pattern {
@@ -56,15 +59,6 @@ pub enum Pattern {
     Brushed,
     Hammered,
     Sandblasted,
-    /// A plain glossy surface. This pattern and all later ones are for opaque gems.
-    Glaze,
-    Nacre,
-    Opal,
-    Star,
-    CatsEye,
-    Milk,
-    /// Like `Milk`, with a moonstone's blue sheen (adularescence).
-    Sheen,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,18 +81,17 @@ impl Surface {
             opacity: None,
             pattern: Pattern::None,
             detail: None,
+            gem: None,
         }
     }
 
-    pub fn is_gem(&self) -> bool {
-        self.pattern as u32 >= Pattern::Glaze as u32
+    /// A gem as a polished surface, which no light enters.
+    pub fn of_gem(gem: &Gem) -> Self {
+        Self { gem: Species::of(gem), ..Self::plain(gem.absorption.shown(), 0.0, 0.05) }
     }
 
-    /// If the surface has an opaque gem's pattern: the gem of that pattern that is nearest in colour.
-    pub fn gem(&self) -> Option<&'static super::Species> {
-        let alike =
-            super::SPECIES.iter().filter(|gem| gem.opaque.as_ref().is_some_and(|own| own.pattern == self.pattern));
-        alike.min_by_key(|gem| gem.gem().absorption.shown().distance(self.base_colour).to_bits())
+    pub fn is_gem(&self) -> bool {
+        self.gem.is_some()
     }
 
     #[must_use]
@@ -131,24 +124,24 @@ const fn metal(name: &'static str, density: f32, reflectance: [f32; 3]) -> Metal
 const RHODIUM: [f32; 3] = [0.802, 0.78, 0.757];
 
 /// The built-in metals. The first five have a catalogue's colours, chosen by eye, and their gold is 18 carat. The
-/// others come from measured optical constants, as `docs/gems-and-light.md` tells. White gold is sold plated with
+/// others come from published colours and measured optical constants, as `docs/gems-and-light.md` tells. White gold is sold plated with
 /// rhodium. Densities are trade values.
 #[rustfmt::skip]
 pub static METALS: [Metal; 21] = [
-    metal("yellow-gold",         15.5,  [0.97, 0.72, 0.34]),
-    metal("white-gold",          15.7,  [0.87, 0.87, 0.86]),
-    metal("rose-gold",           15.1,  [0.95, 0.62, 0.48]),
-    metal("platinum",            20.7,  [0.76, 0.75, 0.74]),
+    metal("yellow-gold",         15.5,  [0.97, 0.70, 0.385]),
+    metal("white-gold",          15.7,  [0.81, 0.81, 0.805]),
+    metal("rose-gold",           15.1,  [0.95, 0.66, 0.48]),
+    metal("platinum",            20.7,  [0.73, 0.725, 0.72]),
     metal("silver",              10.36, [0.96, 0.95, 0.92]),
     metal("9k-yellow-gold",      11.2,  [0.985, 0.844, 0.638]),
     metal("10k-yellow-gold",     11.6,  [0.985, 0.833, 0.617]),
     metal("14k-yellow-gold",     13.1,  [0.988, 0.804, 0.551]),
-    metal("18k-yellow-gold",     15.5,  [0.994, 0.765, 0.479]),
+    metal("18k-yellow-gold",     15.5,  [0.968, 0.711, 0.468]),
     metal("22k-yellow-gold",     17.8,  [1.0, 0.758, 0.41]),
     metal("24k-yellow-gold",     19.3,  [1.0, 0.733, 0.366]),
     metal("9k-rose-gold",        11.2,  [0.947, 0.656, 0.507]),
     metal("14k-rose-gold",       13.0,  [0.971, 0.698, 0.494]),
-    metal("18k-rose-gold",       15.1,  [0.983, 0.698, 0.459]),
+    metal("18k-rose-gold",       15.1,  [0.948, 0.668, 0.486]),
     metal("9k-white-gold",       12.0,  RHODIUM),
     metal("14k-white-gold",      12.7,  RHODIUM),
     metal("18k-white-gold",      15.7,  RHODIUM),

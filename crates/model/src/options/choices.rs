@@ -70,8 +70,10 @@ choice! {
 choice! {
     /// The tone mapping: how linear light is fitted to a display.
     pub enum ToneMap {
-        /// Keeps colours true until near white
+        /// As a product photograph: deep darks, and highlights that pale to pure white
         #[default]
+        Studio,
+        /// Keeps colours true until near white
         Neutral,
         /// More contrast, like film
         Filmic,
@@ -107,6 +109,12 @@ choice! {
         Side,
         /// Close on the centre stone and its setting
         Head,
+        /// From above and in front: the table faces the lens, and the shank closes below
+        Bridal,
+        /// Three quarters, of a ring that leans
+        Leaning,
+        /// Three quarters, of a ring that lies on its side
+        Lying,
     }
 }
 
@@ -145,6 +153,8 @@ choice! {
         Stand,
         /// On its side, with its head to the front
         Lie,
+        /// On its shank, tipped back and to one side
+        Lean,
     }
 }
 

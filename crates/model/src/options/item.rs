@@ -1,6 +1,6 @@
 //! One value of a setting, as it is typed and as a preset holds it.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use serde_json::{Value as Json, json};
 
 /// What sort of control suits a value.
@@ -98,23 +98,31 @@ impl Item for String {
     }
 }
 
-/// Three finite numbers: `X,Y,Z` or `R,G,B`.
-impl Item for DVec3 {
-    fn parse(text: &str) -> Result<Self, String> {
-        let numbers: Result<Vec<f64>, _> = text.split(',').map(|number| number.trim().parse()).collect();
-        match numbers.as_deref() {
-            Ok(&[x, y, z]) if (x + y + z).is_finite() => Ok(Self::new(x, y, z)),
-            _ => Err(format!("`{text}` is not three numbers with commas between them, such as 0,1.5,-2")),
+macro_rules! vectors {
+    ($($vector:ty: $count:literal, $example:literal;)*) => {$(
+        /// Finite numbers, with commas between them.
+        impl Item for $vector {
+            fn parse(text: &str) -> Result<Self, String> {
+                let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+                let vector = numbers.and_then(|numbers| Some(Self::from_array(numbers.try_into().ok()?)));
+                vector.filter(|vector| vector.is_finite()).ok_or_else(|| {
+                    format!("`{text}` is not {} numbers with commas between them, such as {}", $count, $example)
+                })
+            }
+
+            fn to_json(&self) -> Json {
+                self.to_array().map(|number| number.to_string()).join(",").into()
+            }
+
+            fn numbers(&self) -> Vec<f64> {
+                self.to_array().into()
+            }
         }
-    }
-
-    fn to_json(&self) -> Json {
-        json!(format!("{},{},{}", self.x, self.y, self.z))
-    }
-
-    fn numbers(&self) -> Vec<f64> {
-        self.to_array().into()
-    }
+    )*};
+}
+vectors! {
+    DVec2: "two", "0.2,0";
+    DVec3: "three", "0,1.5,-2";
 }
 
 /// An enum whose names serve as flags' values, preset values, labels and shader constants.

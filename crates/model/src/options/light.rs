@@ -1,5 +1,12 @@
-use super::{field::options, values::Background};
-use crate::environment::{Purpose, ROOMS};
+use super::{Materials, field::options, values::Background};
+use crate::{
+    Gem, Scene,
+    environment::{Purpose, ROOMS},
+    stone_gems,
+};
+
+/// A background that is lighter than this in every channel is a page, and not a ground.
+const PALEST_GROUND: f32 = 0.7;
 
 options! {
     /// The light around the scene.
@@ -16,6 +23,8 @@ options! {
         temperature: Option<f32> = None => Light.takes("KELVIN").within(1000.0, 40_000.0).slider(1800.0, 12_000.0, 0);
         /// Whether the viewer's head blocks the light. By default it does in a room, and not in a file
         head_shadow: Option<bool> = None => Light;
+        /// How far stones see the metal as white, from 0 to 1, which keeps diamonds cool in yellow gold. An .exr has the true light
+        neutral_stones: f32 = 0.0 => Light.takes("AMOUNT").within(0.0, 1.0).whole_slider(2);
         /// Whether the metal shades and mirrors itself
         occlusion: bool = true => Light;
     }
@@ -26,7 +35,7 @@ options! {
     pub struct Backdrop {
         /// What is seen where nothing is hit: env, transparent or '#rrggbb'. It lights nothing
         background: Background = Background::Environment => Picture.suggests(backgrounds);
-        /// How dark a soft shadow on the ground is, from 0 to 1
+        /// How dark the contact shadow on the ground is, from 0 to 1
         shadow: f32 = 0.0 => Picture.takes("AMOUNT").within(0.0, 1.0).whole_slider(2);
         /// How strongly the ground mirrors the subject, from 0 to 1
         reflection: f32 = 0.0 => Picture.takes("AMOUNT").within(0.0, 1.0).whole_slider(2);
@@ -39,6 +48,16 @@ impl Backdrop {
     /// Whether the ground shows, as a shadow or a reflection.
     pub fn has_ground(&self) -> bool {
         self.shadow + self.reflection > 0.0
+    }
+
+    /// Whether caustics show within the shadow. On a page they would only stain it.
+    pub fn shows_caustics(&self) -> bool {
+        self.shadow > 0.0
+            && match self.background {
+                Background::Environment => true,
+                Background::Colour(colour) => colour.linear().min_element() < PALEST_GROUND,
+                Background::Transparent => false,
+            }
     }
 }
 
@@ -59,6 +78,11 @@ impl Purpose {
     /// The name of the stones' environment, and the purpose to build it for if it is a room.
     pub fn of_stones(light: &Light, are_coloured: bool) -> (&str, Self) {
         (&light.env, Self::Stones { head_shadow: light.head_shadow != Some(false), are_coloured })
+    }
+
+    /// Whether a scene has anything that the metal's environment lights: a prop, or a milky stone.
+    pub fn needs_metals(scene: &Scene, materials: &Materials) -> bool {
+        !scene.props.is_empty() || stone_gems(scene, materials).iter().any(Gem::is_opaque)
     }
 
     /// The name and purpose of the environment for metal and all other props.

@@ -11,6 +11,7 @@ mod item;
 mod light;
 mod materials;
 mod own_names;
+mod pass;
 mod picture;
 mod reading;
 mod tracing;
@@ -24,6 +25,7 @@ pub use item::{Item, Kind};
 pub use light::{Backdrop, Light};
 pub use materials::Materials;
 pub use own_names::{Named, spelled_out};
+pub use pass::Pass;
 pub use picture::{Developing, Framing, Sampling};
 pub use reading::Reading;
 pub use tracing::{MAX_BOUNCES, Tracing};
@@ -41,11 +43,13 @@ pub struct Recipe {
     pub roles: Vec<(String, bool)>,
     pub variant: Option<String>,
     pub smooth: bool,
+    pub keeps_facets: bool,
+    pub edge_radius_mm: f64,
     pub engrave: Option<String>,
     pub cut: Cut,
     /// The index that a built-in cut's angles should suit, if its own do not.
     pub suited_ior: Option<f32>,
-    /// The material overrides, kept only if they name an opaque gem, which turns its stones into props.
+    /// The material overrides, kept only if they name an opaque gem, which changes its stones' shapes.
     pub opaque_gems: Option<Materials>,
     pub units: Option<Units>,
     pub stone_changes: Option<StoneChanges>,
@@ -98,6 +102,8 @@ impl Recipe {
             opaque_gems,
             engrave: reading.engrave.clone(),
             smooth: reading.smooth,
+            keeps_facets: reading.keep_facets,
+            edge_radius_mm: reading.round_edges,
             variant: reading.variant.clone(),
             cut: cut.clone(),
         }
@@ -138,7 +144,7 @@ impl Ground {
     pub fn of(framing: &Framing) -> Self {
         let sight = framing.eye.zip(framing.target).map(|(eye, target)| (eye - target).normalize_or_zero());
         let up = framing.up.map(glam::DVec3::normalize_or_zero);
-        Self { stance: framing.pose, up: up.filter(|up| sight.is_none_or(|sight| sight.dot(*up).abs() > 0.02)) }
+        Self { stance: framing.stance(), up: up.filter(|up| sight.is_none_or(|sight| sight.dot(*up).abs() > 0.02)) }
     }
 }
 

@@ -5,7 +5,7 @@ use super::{
     field::options,
     values::Size,
 };
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 options! {
     /// Where the camera stands.
@@ -16,10 +16,14 @@ options! {
         azimuth: Option<f64> = None => Camera.takes("DEG").within(-360.0, 360.0).slider(-180.0, 180.0, 0);
         /// Raises the view above the ground
         elevation: Option<f64> = None => Camera.takes("DEG").within(-90.0, 90.0).whole_slider(0);
-        /// Whether a ring stands or lies
+        /// Whether a ring stands, leans or lies
         pose: Stance = Stance::Stand => Camera;
         /// The share of the frame that is left clear on each side
         margin: f64 = 0.1 => Camera.takes("SHARE").within(0.0, 0.45).whole_slider(2);
+        /// Moves the subject right and up, by these shares of the frame, to leave room on a banner
+        shift: DVec2 = DVec2::ZERO => Camera.takes("X,Y").within(-0.45, 0.45);
+        /// How many millimetres the frame is high at the subject, so that all pieces of a batch have one scale
+        frame_height: Option<f64> = None => Camera.takes("MM").within(0.1, 1e5).slider(5.0, 100.0, 0);
         /// The camera's place in the file's world, in place of a view
         eye: Option<DVec3> = None => Camera.takes("X,Y,Z");
         /// The point that the camera looks at; by default the middle of the scene
@@ -57,7 +61,7 @@ options! {
         /// The strength of the stars on the brightest flashes; 1 is plain to see
         glints: f32 = 0.0 => Picture.takes("AMOUNT").within(0.0, 10.0).slider(0.0, 3.0, 2);
         /// How linear light is fitted to a display
-        tone_map: ToneMap = ToneMap::Neutral => Picture;
+        tone_map: ToneMap = ToneMap::Studio => Picture;
     }
 }
 
@@ -72,6 +76,20 @@ impl Sampling {
 }
 
 impl Framing {
+    /// The view that places the camera, which is the first.
+    pub fn first_view(&self) -> View {
+        self.view.first().copied().unwrap_or_default()
+    }
+
+    /// How a ring rests: as its view says, or else as `pose` does.
+    pub fn stance(&self) -> Stance {
+        match self.first_view() {
+            View::Leaning => Stance::Lean,
+            View::Lying => Stance::Lie,
+            _ => self.pose,
+        }
+    }
+
     /// Clears any explicit camera, so that the view places the camera again.
     pub fn forget_place(&mut self) {
         (self.eye, self.target, self.up, self.focus) = (None, None, None, None);

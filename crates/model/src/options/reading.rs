@@ -18,6 +18,10 @@ options! {
         variant: Option<String> = None => Parts.takes("NAME");
         /// Rounds coarse metal, and keeps its edges that are sharper than 35°
         smooth: bool = false => Parts;
+        /// Keeps the facets of metal that a file shades flat. By default only its edges that are sharper than 35° stay
+        keep_facets: bool = false => Parts;
+        /// Rounds the metal's edges by this radius, also where solids meet; try 0.08. It changes the shading, and no weight
+        round_edges: f64 = 0.0 => Parts.takes("MM").within(0.0, 1.0).slider(0.0, 0.3, 2);
         /// Marks a line of text inside a ring's band, as a laser does
         engrave: Option<String> = None => Parts.takes("TEXT");
         /// Draws the stylised iolite of the `pleochroic` preset in place of the input

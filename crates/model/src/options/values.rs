@@ -183,7 +183,7 @@ impl Item for Background {
     saved_as_text!();
 }
 
-/// A name, and after colons any of a colour, an index, a dispersion and a birefringence:
+/// A name, and after colons any of a colour, an index, a dispersion, a birefringence and a scattering:
 /// `sapphire:#ff88aa:n1.77:d0.02`.
 impl Item for Gem {
     fn parse(text: &str) -> Result<Self, String> {
@@ -196,7 +196,12 @@ impl Item for Gem {
                 Some(("n", number)) => gem.ior = f32::parse(number)?,
                 Some(("d", number)) => gem.dispersion = f32::parse(number)?,
                 Some(("b", number)) => gem.birefringence = f32::parse(number)?,
-                _ => return Err(format!("`{word}` is not a change to a gem, such as #ff88aa, n1.77, d0.02 or b0.04")),
+                Some(("s", number)) => gem.scattering = f32::parse(number)?,
+                _ => {
+                    return Err(format!(
+                        "`{word}` is not a change to a gem, such as #ff88aa, n1.77, d0.02, b0.04 or s2"
+                    ));
+                }
             }
         }
         Ok(gem)
@@ -209,6 +214,7 @@ impl Item for Gem {
             (self.ior != base.ior, format!("n{}", self.ior)),
             (self.dispersion != base.dispersion, format!("d{}", self.dispersion)),
             (self.birefringence != base.birefringence, format!("b{}", self.birefringence)),
+            (self.scattering != base.scattering, format!("s{}", self.scattering)),
         ];
         let changes = changes.into_iter().filter_map(|(differs, word)| differs.then_some(word));
         base.name().map(String::from).into_iter().chain(changes).collect::<Vec<_>>().join(":").into()

@@ -41,6 +41,8 @@ pub struct Scene {
     pub notes: Vec<String>,
     /// The entry of `notes`, if any, that says a changed stone no longer fits its setting.
     pub misfit: Option<String>,
+    /// The scene before a gem changed its stones' shapes. The camera frames that one, so that variants share a camera.
+    pub framed_as: Option<Arc<Scene>>,
 }
 
 #[derive(Clone, Debug)]

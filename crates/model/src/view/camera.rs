@@ -2,11 +2,10 @@
 
 use super::pose::Pose;
 use crate::{
-    has_coloured_stones,
     options::{Framing, Materials, Mode, View},
     points::corners,
     scene::Scene,
-    stone_optics,
+    size::Scale,
 };
 use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 
@@ -16,6 +15,8 @@ const MIN_DEGREES_OFF_AXIS: f64 = 20.5;
 const HEAD_RADII: f64 = 1.7;
 /// The aperture's radius at a `depth_of_field` of 1, as a fraction of the focus distance.
 const APERTURE: f64 = 0.05;
+/// However far it is shifted, the subject may fill this share of the frame.
+const MIN_FILL: f64 = 0.05;
 
 /// Where a picture is taken from, in the scene's own space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +24,7 @@ const APERTURE: f64 = 0.05;
 pub struct Camera {
     /// The camera's position.
     pub eye: DVec3,
-    /// The point in the middle of the picture.
+    /// The point that the camera looks at.
     pub target: DVec3,
     /// The direction that is up in the picture. It need not be perpendicular to the line of sight.
     pub up: DVec3,
@@ -35,36 +36,59 @@ pub struct Camera {
     pub aperture: f64,
     /// A point that is in focus.
     pub focus: DVec3,
+    /// The lens's shift: how far right and up `target` lies from the picture's middle, in shares of the frame.
+    pub shift: DVec2,
 }
 
 /// The camera that the settings ask for. `aspect` is the picture's width over its height.
-pub fn framed_camera(scene: &Scene, framing: &Framing, materials: &Materials, aspect: f64) -> Camera {
-    Camera::placed(scene, framing, materials, aspect).focused(scene, framing)
+pub fn framed_camera(scene: &Scene, framing: &Framing, aspect: f64) -> Camera {
+    let placed = |scene| Camera { shift: framing.shift, ..Camera::placed(scene, framing, aspect) };
+    let shared = scene.framed_as.as_deref().map(placed);
+    let keeps_it_whole = |camera: &Camera| framing.first_view() == View::Head || !scene.is_cropped_by(camera, aspect);
+    shared.filter(keeps_it_whole).unwrap_or_else(|| placed(scene)).focused(scene, framing)
 }
 
 impl Scene {
     /// Whether every triangle lies wholly behind the camera, or beyond one side of its frame.
     pub fn is_unseen_by(&self, camera: &Camera, aspect: f64) -> bool {
-        let (camera_from_world, half) = (camera.world_from_camera().transpose(), camera.half_frame(aspect));
-        let outside = |point: DVec3| {
-            let point = camera_from_world * (point - camera.eye);
-            let reach = half * if camera.orthographic { camera.eye.distance(camera.target) } else { -point.z };
-            point.xy().cmpgt(reach).bitmask() | point.xy().cmplt(-reach).bitmask() << 2 | u32::from(point.z > 0.0) << 4
-        };
+        let outside = camera.outcodes(aspect);
         let mut triangles = self.stone_triangles().chain(self.triangles_of(self.props.iter()));
         triangles.all(|[a, b, c]| outside(a) & outside(b) & outside(c) != 0)
+    }
+
+    /// Whether some of the subject lies outside the camera's frame.
+    pub fn is_cropped_by(&self, camera: &Camera, aspect: f64) -> bool {
+        self.points().map(camera.outcodes(aspect)).any(|sides| sides != 0)
     }
 }
 
 impl Camera {
     /// A perspective camera at `eye` that looks at `target`, with everything in focus.
     pub fn looking(eye: DVec3, target: DVec3, up: DVec3, fov_degrees: f64) -> Self {
-        Self { eye, target, up, fov_degrees, orthographic: false, aperture: 0.0, focus: target }
+        Self { eye, target, up, fov_degrees, orthographic: false, aperture: 0.0, focus: target, shift: DVec2::ZERO }
     }
 
     /// This camera with the projection that `mode` needs: orthographic for a measuring mode, and otherwise perspective.
     pub fn for_mode(self, mode: Mode) -> Self {
         Self { orthographic: mode.measures(), ..self }
+    }
+
+    /// For a point, one bit for each side of the frustum that the point lies beyond.
+    fn outcodes(&self, aspect: f64) -> impl Fn(DVec3) -> u32 {
+        let (camera_from_world, half) = (self.world_from_camera().transpose(), self.half_frame(aspect));
+        move |point| {
+            let point = camera_from_world * (point - self.eye);
+            let reach = half * if self.orthographic { self.eye.distance(self.target) } else { -point.z };
+            let seen = point.xy() + 2.0 * self.shift * reach;
+            seen.cmpgt(reach).bitmask() | seen.cmplt(-reach).bitmask() << 2 | u32::from(point.z > 0.0) << 4
+        }
+    }
+
+    /// Moves the eye along the line of sight, until the frame has the height that the settings may ask for.
+    pub(super) fn to_scale(self, scene: &Scene, framing: &Framing) -> Self {
+        let Some(mm) = framing.frame_height else { return self };
+        let distance = mm / Scale::of(scene, &Materials::default()).mm_per_unit / (2.0 * self.half_frame(1.0).y);
+        Self { eye: self.target + distance * self.world_from_camera().z_axis, ..self }
     }
 
     pub(super) fn focused(self, scene: &Scene, framing: &Framing) -> Self {
@@ -77,7 +101,7 @@ impl Camera {
         Self { focus, aperture: APERTURE * framing.depth_of_field * self.eye.distance(focus), ..self }
     }
 
-    fn placed(scene: &Scene, framing: &Framing, materials: &Materials, aspect: f64) -> Self {
+    fn placed(scene: &Scene, framing: &Framing, aspect: f64) -> Self {
         let &Framing { eye, target, up, .. } = framing;
         if let Some(eye) = eye {
             let target = target.unwrap_or_else(|| {
@@ -89,13 +113,9 @@ impl Camera {
         if let Some(Ok(own)) = framing.camera.as_ref().map(|name| scene.file_camera(name)) {
             return own;
         }
-        let view = framing.view.first().copied().unwrap_or_default();
-        let is_coloured = has_coloured_stones(scene, materials);
-        let (mut toward_eye, view_up) = Pose::resting(scene, framing.pose).view(framing, is_coloured);
-        // A coloured stone stays nearly face up: tilted that far off its axis, half its table would be a pale window.
-        let has_body_colour = |number: usize| stone_optics(scene, materials)[number].absorption.max_element() > 0.05;
-        let stays_face_up = is_coloured && scene.largest_stone(|_| true).is_some_and(has_body_colour);
-        if view == View::Hero && framing.azimuth.or(framing.elevation).is_none() && !stays_face_up {
+        let view = framing.first_view();
+        let (mut toward_eye, view_up) = Pose::resting(scene, framing.stance()).view(framing);
+        if view == View::Hero && framing.azimuth.or(framing.elevation).is_none() {
             toward_eye = off_every_axis(toward_eye);
         }
         let head = centre_stone(scene).filter(|_| view == View::Head);
@@ -103,7 +123,7 @@ impl Camera {
             |point: &DVec3| head.is_none_or(|(centre, radius)| point.distance(centre) < HEAD_RADII * radius);
         let framed =
             Self::fitting(|| scene.points().filter(is_framed), toward_eye, up.unwrap_or(view_up), framing, aspect);
-        Self { target: target.unwrap_or(framed.target), ..framed }
+        Self { target: target.unwrap_or(framed.target), ..framed }.to_scale(scene, framing)
     }
 
     /// A camera that looks from the direction `toward_eye`, with all the points centred and just inside the margin.
@@ -117,7 +137,8 @@ impl Camera {
         let mut camera = Self::looking(toward_eye, DVec3::ZERO, up, framing.fov);
         let world_from_camera = camera.world_from_camera();
         let local = || points().map(|point| world_from_camera.transpose() * point);
-        let slopes = camera.half_frame(aspect) * (1.0 - 2.0 * framing.margin);
+        let fill = (1.0 - 2.0 * (framing.margin + framing.shift.abs())).max(DVec2::splat(MIN_FILL));
+        let slopes = camera.half_frame(aspect) * fill;
 
         // Each side of the frustum slides in until it touches a point.
         let (mut low, mut high, mut depths) =
@@ -134,7 +155,7 @@ impl Camera {
         let (low, high) = seen.fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), p| (low.min(p), high.max(p)));
         eye += (low.midpoint(high) * distance).extend(0.0);
 
-        camera.eye = world_from_camera * eye;
+        (camera.eye, camera.shift) = (world_from_camera * eye, framing.shift);
         camera.target = camera.eye - world_from_camera.z_axis * distance;
         camera
     }
@@ -153,7 +174,7 @@ impl Camera {
     }
 }
 
-/// The centre stone's bounding sphere. The centre stone may be a pearl or another opaque gem, which is a prop.
+/// The centre stone's bounding sphere. The centre stone may be onyx or another opaque gem, which is a prop.
 fn centre_stone(scene: &Scene) -> Option<(DVec3, f64)> {
     let stones = scene.largest_stone(|_| true).map(|number| scene.world_from_unit(&scene.stones[number]));
     let stones = stones.map(|placed| (placed.translation, placed.x_axis.length()));

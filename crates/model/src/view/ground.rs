@@ -1,25 +1,24 @@
-//! The soft shadow that a subject casts on the ground beneath it.
+//! The contact shadow that a subject casts on the ground beneath it.
 //!
-//! Points of the subject's surface are projected onto the ground from many directions near the zenith. A higher point
-//! casts a fainter shadow, so the shadow is darkest where the subject touches the ground.
+//! The shadow is a sum of layers. Each blurs what is near the ground, and a wider blur takes in higher parts. So the
+//! shadow is a thin line where the subject touches, with a short, faint halo.
 
 use super::pose::Pose;
-use crate::{
-    options::Ground,
-    points::{corners, surface_samples},
-    scene::Scene,
-};
-use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3Swizzles};
+use crate::{options::Ground, points::corners, scene::Scene};
+use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3, Vec3Swizzles};
 use image::{GrayImage, ImageBuffer, Luma, imageops};
 
-const SIDE: usize = 160;
-const DIRECTIONS: u32 = 96;
-/// The tangent of the light's half angle.
-const SPREAD: f64 = 0.7;
-/// The height, in subject radii, at which a point's shadow has faded by 1 / e.
-const FADE_HEIGHT: f64 = 0.55;
-/// The map's half width, in subject radii.
-const REACH: f64 = 1.9;
+const SIDE: u32 = 384;
+/// The map's width, in the subject's greatest extents.
+const WIDTH: f64 = 1.6;
+/// Each layer's blur as a share of the map's width, and its weight.
+const LAYERS: [(f32, f32); 4] = [(0.004, 0.5), (0.011, 0.9), (0.028, 0.5), (0.06, 0.08)];
+/// The height at which a part's shadow has faded by 1 / e, in a layer's blurs.
+const FADE_HEIGHT: f32 = 2.0;
+/// The darkest part lies hidden under the subject, so the shadow stays nearly as dark for a little way around it.
+const STEEPNESS: f32 = 2.2;
+
+type Heights = ImageBuffer<Luma<f32>, Vec<f32>>;
 
 pub struct GroundShadow {
     /// From the world to the shadow texture's u and v, and the height above the ground.
@@ -35,34 +34,49 @@ impl GroundShadow {
         let front = pose.front.reject_from(up).try_normalize().unwrap_or(up.any_orthonormal_vector());
         let level_from_world = DMat3::from_cols(up.cross(front), front, up).transpose();
         let (low, high) = corners(scene.points().map(|point| level_from_world * point));
-        let width = (REACH * (high - low).max_element()).max(1e-30);
+        let width = (WIDTH * (high - low).max_element()).max(1e-30);
         let corner = (low.midpoint(high).xy() - width / 2.0).extend(low.z);
         let ground_from_world = DAffine3::from_scale(DVec3::splat(width.recip()))
             * DAffine3::from_translation(-corner)
             * DAffine3::from_mat3(level_from_world);
 
-        let samples = surface_samples(|| scene.stone_triangles().chain(scene.prop_triangles()));
-        let points: Vec<DVec3> = samples.into_iter().map(|point| ground_from_world.transform_point3(point)).collect();
-        let fades: Vec<f32> = points.iter().map(|point| (-point.z * 2.0 * REACH / FADE_HEIGHT).exp() as f32).collect();
-        let mut sum = ImageBuffer::<Luma<f32>, _>::new(SIDE as u32, SIDE as u32);
-        for light in 0..DIRECTIONS {
-            let slope = DVec2::from_angle(2.399_963 * f64::from(light))
-                * SPREAD
-                * (f64::from(light) / f64::from(DIRECTIONS)).sqrt();
-            let mut shade = vec![0f32; SIDE * SIDE];
-            for (point, &fade) in points.iter().zip(&fades) {
-                let cell =
-                    ((point.xy() + slope * point.z) * SIDE as f64).as_usizevec2().min(glam::USizeVec2::splat(SIDE - 1));
-                shade[cell.y * SIDE + cell.x] = fade.max(shade[cell.y * SIDE + cell.x]);
-            }
-            sum.iter_mut().zip(shade).for_each(|(sum, shade)| *sum += shade / DIRECTIONS as f32);
+        let triangles = scene.stone_triangles().chain(scene.prop_triangles());
+        let heights =
+            underside(triangles.map(|corners| corners.map(|at| ground_from_world.transform_point3(at).as_vec3())));
+        let mut sum = Heights::new(SIDE, SIDE);
+        for (blur, weight) in LAYERS {
+            let mut near = heights.clone();
+            near.iter_mut().for_each(|height| *height = (-*height / (FADE_HEIGHT * blur)).exp());
+            let blurred = imageops::fast_blur(&near, blur * SIDE as f32);
+            sum.iter_mut().zip(blurred.iter()).for_each(|(sum, shade)| *sum += weight * shade);
         }
-        let soft = imageops::blur(&sum, 1.5);
-        let darkest = soft.iter().copied().fold(1e-6, f32::max);
-        let darkness = GrayImage::from_fn(SIDE as u32, SIDE as u32, |x, y| {
-            let from_rim = 1.0 - (2.0 * glam::Vec2::new(x as f32, y as f32) / (SIDE - 1) as f32 - 1.0).length();
-            Luma([(255.0 * soft.get_pixel(x, y)[0] / darkest * (4.0 * from_rim).clamp(0.0, 1.0)) as u8])
+        let darkest = sum.iter().copied().fold(1e-6, f32::max);
+        let darkness = GrayImage::from_fn(SIDE, SIDE, |x, y| {
+            let from_rim = 1.0 - (2.0 * Vec2::new(x as f32, y as f32) / (SIDE - 1) as f32 - 1.0).length();
+            let darkness = (-STEEPNESS * sum[(x, y)][0] / darkest).exp_m1() / (-STEEPNESS).exp_m1();
+            Luma([(255.0 * darkness * (6.0 * from_rim).clamp(0.0, 1.0)) as u8])
         });
         Self { ground_from_world, darkness }
     }
+}
+
+/// The height of the lowest triangle over each texel.
+fn underside(triangles: impl Iterator<Item = [Vec3; 3]>) -> Heights {
+    let mut heights = Heights::from_pixel(SIDE, SIDE, Luma([f32::MAX]));
+    let texel = |at: Vec2| (at * SIDE as f32).as_uvec2().min(glam::UVec2::splat(SIDE - 1));
+    for [a, b, c] in triangles {
+        let mut lower = |x, y, height: f32| heights[(x, y)][0] = height.min(heights[(x, y)][0]);
+        // A triangle may be too thin to cover a texel's centre.
+        lower(texel(a.xy()).x, texel(a.xy()).y, a.z);
+        let (low, high, area) = (texel(a.min(b).min(c).xy()), texel(a.max(b).max(c).xy()), (b - a).cross(c - a).z);
+        for (x, y) in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| (x, y))) {
+            let centre = (Vec2::new(x as f32, y as f32) + 0.5) / SIDE as f32;
+            let weights =
+                Vec3::from([(b, c), (c, a), (a, b)].map(|(p, q)| (q - p).xy().perp_dot(centre - p.xy()) / area));
+            if area != 0.0 && weights.min_element() >= 0.0 {
+                lower(x, y, weights.dot(Vec3::new(a.z, b.z, c.z)).max(0.0));
+            }
+        }
+    }
+    heights
 }

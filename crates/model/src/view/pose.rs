@@ -16,7 +16,10 @@ const MIN_HOLE: f64 = 0.14;
 /// A stone narrower than this share of the hole's radius is an accent, and need not be on the head.
 const MIN_CENTRE_STONE: f64 = 0.35;
 
-const MAX_LEAN_DEGREES: i32 = 25;
+/// How far a lying ring's head may tip it up.
+const MAX_TIP_DEGREES: i32 = 25;
+/// How far a leaning ring is rolled about its hole, and then tipped back.
+const LEAN_DEGREES: [f64; 2] = [26.0, 14.0];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pose {
@@ -29,8 +32,7 @@ pub struct Pose {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum SubjectKind {
-    Ring,
-    LyingRing,
+    Ring(Stance),
     Stones,
     Other,
 }
@@ -45,37 +47,53 @@ impl Pose {
         })
     }
 
-    /// The pose for a stance. Only a ring can also lie down, tipped up by its head to where its centroid is lowest.
+    /// The pose for a stance. Only a ring can also lean or lie.
     pub fn resting(scene: &Scene, stance: Stance) -> Self {
-        let standing @ Self { up, front, .. } = Self::of(scene);
-        if (standing.kind, stance) != (SubjectKind::Ring, Stance::Lie) {
-            return standing;
-        }
+        let standing = Self::of(scene);
+        let (up, front) = match (standing.kind, stance) {
+            (SubjectKind::Ring(_), Stance::Lie) => standing.lying(scene),
+            (SubjectKind::Ring(_), Stance::Lean) => standing.leaning(),
+            _ => return standing,
+        };
+        Self { up, front, kind: SubjectKind::Ring(stance), ..standing }
+    }
+
+    fn leaning(&self) -> (DVec3, DVec3) {
+        let [roll, tip] = LEAN_DEGREES.map(f64::to_radians);
+        let up = self.up.rotate_axis(self.front, -roll);
+        let right = up.cross(self.front);
+        (up.rotate_axis(right, tip), self.front.rotate_axis(right, tip))
+    }
+
+    /// On its side, a ring is tipped up by its head to where its centroid is lowest.
+    fn lying(&self, scene: &Scene) -> (DVec3, DVec3) {
+        let Self { up, front, .. } = *self;
         let all = surface_samples(|| scene.prop_triangles().chain(scene.stone_triangles()));
         let metal = surface_samples(|| scene.prop_triangles());
         let middle = metal.iter().sum::<DVec3>() / metal.len() as f64;
         let leant = |way: DVec3, degrees: i32| way.rotate_axis(up.cross(front), f64::from(degrees).to_radians());
         let height = |down: DVec3| all.iter().map(|&point| (point - middle).dot(down)).fold(0.0, f64::max);
-        let heights = (-MAX_LEAN_DEGREES..=MAX_LEAN_DEGREES).map(|degrees| (height(leant(front, degrees)), degrees));
+        let heights = (-MAX_TIP_DEGREES..=MAX_TIP_DEGREES).map(|degrees| (height(leant(front, degrees)), degrees));
         let lean = heights.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |lowest| lowest.1);
-        Self { up: leant(-front, lean), front: leant(up, lean), kind: SubjectKind::LyingRing, ..standing }
+        (leant(-front, lean), leant(up, lean))
     }
 
-    /// The direction toward the eye, and the one that is up in the picture.
-    pub fn view(&self, framing: &Framing, is_coloured: bool) -> (DVec3, DVec3) {
-        // A stone of low index is seen from higher up: tilted further, its whole table would be a window.
-        let (azimuth, elevation) = match (framing.view.first().copied().unwrap_or_default(), self.kind, is_coloured) {
-            (View::Top, ..) => (0.0, 90.0),
-            (View::Front, ..) => (0.0, 0.0),
-            (View::Side, ..) => (90.0, 0.0),
-            (_, SubjectKind::LyingRing, false) => (32.0, 28.0),
-            (_, SubjectKind::LyingRing, true) => (12.0, 24.0),
-            (View::Head, SubjectKind::Ring, false) => (34.0, 48.0),
-            (_, SubjectKind::Ring, false) => (34.0, 36.0),
-            (_, SubjectKind::Ring, true) => (24.0, 72.0),
-            (_, SubjectKind::Stones, false) => (14.0, 54.0),
-            (_, SubjectKind::Stones, true) => (14.0, 81.0),
-            (_, SubjectKind::Other, _) => (32.0, 26.0),
+    /// The direction toward the eye, and the one that is up in the picture. No gem changes them, so that a piece's
+    /// variants can stand side by side.
+    pub fn view(&self, framing: &Framing) -> (DVec3, DVec3) {
+        let (azimuth, elevation) = match (framing.first_view(), self.kind) {
+            (View::Top, _) => (0.0, 90.0),
+            (View::Front, _) => (0.0, 0.0),
+            (View::Side, _) => (90.0, 0.0),
+            (View::Bridal, SubjectKind::Ring(Stance::Lie)) => (0.0, 24.0),
+            (View::Bridal, _) => (0.0, 62.0),
+            (_, SubjectKind::Ring(Stance::Lie)) => (24.0, 26.0),
+            (_, SubjectKind::Ring(Stance::Lean)) => (-38.0, 36.0),
+            (View::Head, SubjectKind::Ring(_)) => (32.0, 56.0),
+            (_, SubjectKind::Ring(_)) => (32.0, 44.0),
+            // Tilted further, the whole table of a stone of low index would be a window.
+            (_, SubjectKind::Stones) => (14.0, 69.0),
+            (_, SubjectKind::Other) => (32.0, 26.0),
         };
         let level = self.front.rotate_axis(self.up, framing.azimuth.unwrap_or(azimuth).to_radians());
         match framing.elevation.unwrap_or(elevation) {
@@ -95,8 +113,9 @@ struct PlacedStone {
     is_pane: bool,
 }
 
+/// A model's own pearl has no table, and so no say in the pose.
 fn placed_stones(scene: &Scene) -> impl Iterator<Item = PlacedStone> {
-    scene.stones.iter().map(|stone| {
+    scene.stones.iter().filter(|stone| !scene.is_opaque_as_modelled(stone)).map(|stone| {
         let (shape, placed) = (&scene.shapes[stone.shape], stone.world_from_shape);
         let up = placed.transform_vector3(shape.axes.up);
         PlacedStone {
@@ -166,7 +185,8 @@ fn ring(scene: &Scene) -> Option<Pose> {
     let up = head.and_then(DVec3::try_normalize).or(DVec3::Y.reject_from(front).try_normalize()).unwrap_or(DVec3::X);
     // A nearly symmetric ring that was modelled on an axis should stand exactly on that axis.
     let (up, front) = (snapped(up), snapped(front));
-    Some(Pose { up, front: front.reject_from(up).normalize(), bore: Some((centre, radius)), kind: SubjectKind::Ring })
+    let (front, kind) = (front.reject_from(up).normalize(), SubjectKind::Ring(Stance::Stand));
+    Some(Pose { up, front, bore: Some((centre, radius)), kind })
 }
 
 /// The direction in which a ring is heavier than elsewhere, as under a signet or a pearl.

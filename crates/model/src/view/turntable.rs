@@ -2,7 +2,7 @@
 
 use super::{camera::Camera, pose::Pose};
 use crate::{
-    options::{Framing, Materials, View},
+    options::{Framing, View},
     scene::Scene,
 };
 use glam::{DQuat, DVec3};
@@ -20,16 +20,15 @@ pub struct Turntable {
 
 impl Turntable {
     /// Unless the settings place the camera, the camera stands where the whole subject stays in every frame.
-    pub fn new(scene: &Scene, framing: &Framing, materials: &Materials, aspect: f64) -> Self {
-        let (still, pose) =
-            (crate::framed_camera(scene, framing, materials, aspect), Pose::resting(scene, framing.pose));
+    pub fn new(scene: &Scene, framing: &Framing, aspect: f64) -> Self {
+        let (still, pose) = (crate::framed_camera(scene, framing, aspect), Pose::resting(scene, framing.stance()));
         let axes = [pose.up, pose.front, pose.up.cross(pose.front)];
         let [heights, ..] = axes.map(|axis| extent(scene, axis));
         let pivot = axes.map(|axis| axis * extent(scene, axis).iter().sum::<f64>() / 2.0).iter().sum();
         if framing.eye.is_some() || framing.camera.is_some() {
             return Self { first: still, pivot, axis: pose.up };
         }
-        if framing.view.first() == Some(&View::Head) {
+        if framing.first_view() == View::Head {
             return Self { first: still, pivot: still.target, axis: pose.up };
         }
         let thickness = ((heights[1] - heights[0]) / RINGS as f64).max(f64::MIN_POSITIVE);
@@ -46,6 +45,7 @@ impl Turntable {
         let swept = || widest.into_iter().flatten().flat_map(around);
         Self {
             first: Camera::fitting(swept, (still.eye - still.target).normalize(), still.up, framing, aspect)
+                .to_scale(scene, framing)
                 .focused(scene, framing),
             pivot,
             axis: pose.up,

@@ -214,7 +214,7 @@ fn portrait(scope: &Scope, scene: &model::Scene, loose: &Loose, settings: &Setti
     let stones = vec![model::Stone { shape: 0, world_from_shape, ..own.clone() }];
     let (parts, shapes) = (scene.parts.clone(), vec![loose.shape.clone()]);
     let alone = Scene::from_model(model::Scene { parts, shapes, stones, ..Default::default() });
-    let camera = model::framed_camera(alone.model(), &settings.framing, &settings.materials, 1.0);
+    let camera = model::framed_camera(alone.model(), &settings.framing, 1.0);
     Ok(scope.renderer.prepare(&alone, settings)?.picture(&camera, drop)?.into_image())
 }
 

@@ -4,7 +4,7 @@ use super::{
     Engine,
     bake::SHAPING,
     kit,
-    open::{measured_stone, recut_note},
+    open::{measured_stone, recut_note, with_clear_stones},
 };
 use crate::{
     Overrides, Settings,
@@ -135,6 +135,9 @@ impl Steps for Export {
 
     fn work(&self, task: &mut Task) -> Result<Exported> {
         task.notes.extend(recut_note(task.subject, &task.scene, task.settings));
+        if matches!(self.engine, Some(Engine::Unity)) || self.language().is_some() {
+            task.scene = with_clear_stones(&task.scene, task.settings);
+        }
         let exported = match &self.engine {
             Some(engine) => kit::export(task, engine),
             None => self.file(task),

@@ -11,6 +11,7 @@ mod kit;
 mod open;
 mod render;
 mod saved_bakes;
+mod still;
 mod turntable;
 
 pub use analyze::{Analysis, Analyze, Measure, Objective, Sweeping};

@@ -14,6 +14,11 @@ pub fn open(subject: &Subject, settings: &Settings) -> Result<Noted<Scene>, Erro
     Ok(Noted::new(scene, notes))
 }
 
+/// The scene with its milky stones as props, for a job that bakes facets or writes their shader.
+pub fn with_clear_stones(scene: &Scene, settings: &Settings) -> Scene {
+    scene.model().with_clear_stones(&settings.materials).map_or_else(|| scene.clone(), Scene::from_model)
+}
+
 const OPAQUE: &str = "light does not pass through a pearl or another opaque gem";
 
 /// Refuses settings that leave no clear stone, before anything is read.
@@ -28,8 +33,9 @@ pub fn require_clear_gems(Settings { materials, .. }: &Settings) -> Result<()> {
 /// fails, so that a side stone never stands in for the pearl.
 pub fn measured_stone(scene: &Scene, settings: &Settings, part: Option<&str>) -> Result<Loose> {
     let (scene, centre) = (scene.model(), scene.model().parts_matching(part.unwrap_or(CENTRE)));
-    let is_opaque = scene.props.iter().any(|prop| prop.surface.is_gem() && centre.contains(&prop.part))
-        && !scene.stones.iter().any(|stone| centre.contains(&stone.part));
+    let gems = scene.props.iter().filter(|prop| prop.surface.is_gem()).map(|prop| prop.part);
+    let is_opaque = gems.chain(scene.stones.iter().map(|stone| stone.part)).any(|part| centre.contains(&part))
+        && scene.largest_clear_stone(&settings.materials, |stone| centre.contains(&stone.part)).is_none();
     ensure!(!is_opaque, "{OPAQUE}: choose a clear one");
     Loose::largest(scene, &settings.materials, part)
 }

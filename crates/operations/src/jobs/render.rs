@@ -1,20 +1,23 @@
 //! Rendering: to files, or to memory.
 
-use super::{BakeSource, Turntable};
+use super::{BakeSource, Turntable, still::Still};
 use crate::{
     Camera, Error, Noted, Picture, Renderer, Scene, Session, Settings, Shot, Subject,
     batch::filled,
-    options::{Setting, Stage, View},
+    options::{Pass, Setting, Stage, View},
     task::{Steps, Task},
 };
 use anyhow::{Result, bail, ensure};
 use gemcube_core::internal::{SceneInternals, public};
 use gemcube_export::{images::picture::Format, output};
-use gemcube_model::{ErrorKind::BadValue, wording::setting};
+use gemcube_model::{ErrorKind::BadValue, size::Scale, wording::setting};
 use glam::DVec3;
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-/// An operation that writes a picture (.png, .jpg, .webp or .exr) or a turntable of each of the settings' views.
+/// An operation that writes a picture (.png, .jpg, .webp, .tif or .exr) or a turntable of each of the settings' views.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Render {
@@ -25,6 +28,11 @@ pub struct Render {
     pub turntable: Option<Turntable>,
     /// Frames a second, for a turntable in one file. The default is 25.
     pub fps: Option<u16>,
+    /// Masks and maps for a retoucher. Each is a layer of an EXR, or else a file: its name takes the place of `{pass}`,
+    /// or follows the picture's.
+    pub passes: Vec<Pass>,
+    /// The bits of a channel: 8, or 16 in a PNG or a TIFF.
+    pub bit_depth: Option<u8>,
     /// Where the stones' bakes come from.
     pub bakes: BakeSource,
 }
@@ -71,9 +79,10 @@ impl Steps for Render {
         self.bakes.keep_its_angles(input, settings);
     }
 
-    /// An EXR holds the light before post-processing, so it does not use the post-processing settings.
+    /// An EXR holds the true light, before post-processing.
     fn uses(&self, setting: &Setting) -> bool {
-        setting.stage != Stage::Developing || output::extension(&self.output) != "exr"
+        setting.stage != Stage::Developing && setting.key != "neutral-stones"
+            || output::extension(&self.output) != "exr"
     }
 
     fn reads(&self) -> Result<Vec<PathBuf>> {
@@ -93,40 +102,54 @@ impl Steps for Render {
         for view in &own.view {
             let pattern = filled(&self.output, "{view}", &view.to_string());
             patterns.extend(match &self.turntable {
-                Some(turntable) => turntable.patterns(&pattern, settings)?,
+                Some(turntable) => turntable.patterns(self, &pattern, settings)?,
                 None if ["gif", "apng", "mp4", "webm"].contains(&output::extension(&pattern).as_str()) => {
                     bail!("{} would be an animation: add {} FRAMES", pattern.display(), setting("turntable"))
                 }
-                None => Format::of(&pattern, settings).map(|_| vec![pattern])?,
+                None => Still::new(self, settings)?.patterns(&pattern),
             });
         }
         Ok(patterns)
     }
 
     fn work(&self, task: &mut Task) -> Result<Rendered> {
-        let shot = &task.prepare(&self.bakes.renderer(task.session, &task.scene)?, task.settings)?;
+        let renderer = self.bakes.renderer(task.session, &task.scene)?;
         let (views, mut pictures, mut notes) = (&task.settings.framing.view, Vec::new(), Vec::new());
+        // A view may stand the ring on another ground, which takes a shot of its own.
+        let mut shots: Vec<(Settings, Arc<Shot>)> = Vec::new();
+        for &view in views {
+            let mut settings = task.settings.clone();
+            settings.framing.view = vec![view];
+            let kept = shots.iter().find(|shot| shot.0.shares_a_shot_with(&settings)).map(|shot| shot.1.clone());
+            let shot = kept.map_or_else(|| task.prepare(&renderer, &settings).map(Arc::new), Ok)?;
+            shots.push((settings, shot));
+        }
         if self.fps.is_some() && (self.turntable.is_none() || Turntable::is_numbered(&self.output)) {
             notes.push(format!("{} has no effect, since no film or animation is written", setting("fps")));
         }
         let shared = &*task;
         std::thread::scope(|scope| {
             let mut writers = Vec::new();
-            for (&view, outputs) in views.iter().zip(shared.outputs.chunks(shared.outputs.len() / views.len())) {
-                let mut settings = shared.settings.clone();
-                settings.framing.view = vec![view];
+            for ((settings, shot), outputs) in
+                shots.iter().zip(shared.outputs.chunks(shared.outputs.len() / views.len()))
+            {
                 let camera = if let Some(turntable) = &self.turntable {
-                    turntable.render(shared, (shot, &settings), (&self.output, outputs), self.fps)?
+                    turntable.render(shared, (shot, settings), (self, outputs))?
                 } else {
-                    let (camera, path) = (shared.scene.camera(&settings), &outputs[0]);
-                    let (format, name) = (Format::of(path, &settings)?, path.display().to_string());
-                    let _turn = shared.session.film_turn();
-                    let image = format.draw(shot, &camera, &mut |done| shared.session.progress(&name, done))?;
+                    let (camera, name) = (shared.scene.camera(settings), outputs[0].display().to_string());
+                    let (_turn, mut progress) =
+                        (shared.session.film_turn(), |done| shared.session.progress(&name, done));
                     // The next view is drawn while this one is encoded.
-                    writers.push(scope.spawn(move || shared.write(path, &format.encode(shot, image)?)));
+                    writers.push(scope.spawn(Still::new(self, settings)?.draw(
+                        (shared, shot),
+                        &camera,
+                        outputs,
+                        &mut progress,
+                    )?));
                     camera
                 };
-                notes.extend(blind_note(&shared.scene, &camera, &settings));
+                notes.extend(framing_notes(&shared.scene, &camera, settings));
+                let view = settings.framing.first_view();
                 let files = outputs.iter().map(|path| path.display().to_string()).collect();
                 pictures.push(RenderedView { files, view, eye: camera.eye, target: camera.target, up: camera.up });
             }
@@ -139,11 +162,18 @@ impl Steps for Render {
     }
 }
 
-fn blind_note(scene: &Scene, camera: &Camera, settings: &Settings) -> Option<String> {
-    scene.model().is_unseen_by(camera, settings.sampling.size.aspect()).then(|| {
-        let [eye, target] = ["eye", "target"].map(setting);
+fn framing_notes(scene: &Scene, camera: &Camera, settings: &Settings) -> Vec<String> {
+    let (scene, framing, aspect) = (scene.model(), &settings.framing, settings.sampling.size.aspect());
+    let [eye, target, height] = ["eye", "target", "frame-height"].map(setting);
+    let mut notes = Vec::from_iter(scene.is_unseen_by(camera, aspect).then(|| {
         format!("the camera sees nothing of the model: check {eye} and {target}, which are in the file's own units")
-    })
+    }));
+    if framing.frame_height.is_some() && framing.eye.is_none() && framing.camera.is_none() {
+        notes.extend(Scale::of(scene, &Default::default()).note());
+        let is_cropped = framing.first_view() != View::Head && scene.is_cropped_by(camera, aspect);
+        notes.extend(is_cropped.then(|| format!("the piece is larger than the frame: give a greater {height}")));
+    }
+    notes
 }
 
 impl Session {
@@ -167,7 +197,7 @@ impl Session {
             ensure!(settings.framing.view.len() <= 1, "a picture has one view: render each in turn");
             let Noted { value: scene, notes } = crate::open(subject, settings)?;
             let (shot, camera) = (self.renderer()?.prepare(&scene, settings)?, scene.camera(settings));
-            let notes = notes.into_iter().chain(shot.notes().to_vec()).chain(blind_note(&scene, &camera, settings));
+            let notes = notes.into_iter().chain(shot.notes().to_vec()).chain(framing_notes(&scene, &camera, settings));
             Ok(Noted::new(draw(&shot, &camera)?, notes))
         })
     }

@@ -1,10 +1,11 @@
 //! Turntables: a loop written as one animation or video, or as numbered frames.
 
+use super::{Render, still::Still};
 use crate::{Camera, Settings, Shot, batch::filled, task::Task};
 use anyhow::{Result, ensure};
 use gemcube_core::internal::PictureInternals;
 use gemcube_export::{
-    images::{animation, picture::Format, video::Video},
+    images::{animation, video::Video},
     output::{self, Together},
 };
 use gemcube_model::{options::within, wording::setting};
@@ -46,16 +47,22 @@ impl Turntable {
     }
 
     /// The names of the files that one loop gives.
-    pub(super) fn patterns(&self, pattern: &Path, settings: &Settings) -> Result<Vec<PathBuf>> {
+    pub(super) fn patterns(&self, render: &Render, pattern: &Path, settings: &Settings) -> Result<Vec<PathBuf>> {
         within("turntable", [self.frames], 2..=9999)?;
         within("rock", self.rock, 1..=60)?;
         if Self::is_numbered(pattern) {
-            Format::of(pattern, settings)?;
-            let (range, last) = (self.range(), self.frames - 1);
+            let (still, range, last) = (Still::new(render, settings)?, self.range(), self.frames - 1);
             ensure!(!range.is_empty(), "the first frame comes after the last");
             ensure!(*range.end() <= last, "{} goes past frame {last}, the last of this loop", setting("frames"));
-            return Ok(range.map(|frame| filled(pattern, FRAME, &format!("{frame:04}"))).collect());
+            return Ok(range
+                .flat_map(|frame| still.patterns(&filled(pattern, FRAME, &format!("{frame:04}"))))
+                .collect());
         }
+        let [passes, bit_depth] = ["passes", "bit-depth"].map(setting);
+        ensure!(
+            render.passes.is_empty() && render.bit_depth.is_none_or(|bits| bits == 8),
+            "{passes} and {bit_depth} are for pictures: put {FRAME} in the output's name"
+        );
         let is_film = Video::of(&output::extension(pattern), settings)?.is_some();
         let is_animation = is_film || ["gif", "apng", "png"].contains(&output::extension(pattern).as_str());
         ensure!(
@@ -70,14 +77,12 @@ impl Turntable {
         Ok(vec![pattern.into()])
     }
 
-    /// Renders and writes the loop, and returns its first camera. `outputs` are what [`Self::patterns`] made of
-    /// `pattern`.
+    /// Renders and writes the loop, and returns its first camera. `outputs` are what [`Self::patterns`] made.
     pub(super) fn render(
         &self,
         task: &Task,
         (shot, settings): (&Shot, &Settings),
-        (pattern, outputs): (&Path, &[PathBuf]),
-        fps: Option<u16>,
+        (render @ Render { output: pattern, fps, .. }, outputs): (&Render, &[PathBuf]),
     ) -> Result<Camera> {
         let all = match self.rock {
             Some(degrees) => task.scene.rocking(settings, self.frames, degrees.into()),
@@ -91,9 +96,9 @@ impl Turntable {
         });
         let (_turn, fps) = (task.session.film_turn(), fps.unwrap_or(DEFAULT_FPS));
         if Self::is_numbered(pattern) {
-            let format = Format::of(pattern, settings)?;
-            for (camera, path) in cameras.zip(outputs) {
-                task.write(path, &format.render(shot, camera, &mut |_| {})?)?;
+            let still = Still::new(render, settings)?;
+            for (camera, outputs) in cameras.zip(outputs.chunks(outputs.len() / own.len())) {
+                still.draw((task, shot), camera, outputs, &mut drop)?()?;
             }
         } else {
             let frames = cameras.map(|camera| Ok(shot.picture(camera, drop)?.into_image()));

@@ -15,10 +15,10 @@ pub struct Look {
 /// Lists one look for each built-in preset, applied to the jewel in the user's `own` settings.
 pub fn looks(own: &Settings) -> impl Iterator<Item = Look> {
     Preset::built_in().map(|(name, mut settings)| {
-        let showpiece = settings.reading.showpiece;
+        let of_look = (settings.reading.showpiece, settings.reading.round_edges);
         (settings.reading, settings.cut, settings.materials) =
             (own.reading.clone(), own.cut.clone(), own.materials.clone());
-        settings.reading.showpiece = showpiece;
+        (settings.reading.showpiece, settings.reading.round_edges) = of_look;
         Look { name, is_in_use: settings.shares_a_shot_with(own) && settings.developing == own.developing, settings }
     })
 }

@@ -4,7 +4,7 @@
 use super::Shots;
 use crate::{
     Camera, Scene, Settings,
-    options::{Framing, Mode, Size},
+    options::{Framing, Size},
 };
 use gemcube_core::internal::SceneInternals;
 use gemcube_model::showpiece;
@@ -47,9 +47,6 @@ pub struct Orbit {
     /// The goal camera, with the framing and the size that it was made for. It is cached, since framing a large scene
     /// is slow.
     goal: Option<(Framing, Size, Camera)>,
-    /// The settings that the goal is posed with. Of the shots' settings, only the materials and `reading` affect the
-    /// pose.
-    posing: Settings,
     radius: Option<f64>,
     shown: Option<Camera>,
     spring: showpiece::Orbit,
@@ -77,10 +74,6 @@ impl Orbit {
         seconds: f64,
     ) -> Camera {
         let (scene, size, shown) = (shots.scene(), settings.sampling.size, &shots.settings);
-        if (&self.posing.materials, &self.posing.reading) != (&shown.materials, &shown.reading) {
-            (self.posing.materials, self.posing.reading, self.goal) =
-                (shown.materials.clone(), shown.reading.clone(), None);
-        }
         match spin {
             Some(spin) if shots.is_exhibit() && settings.reading == shown.reading => {
                 self.lead(scene, &mut settings.framing, size, spin, gesture.zoom);
@@ -96,11 +89,8 @@ impl Orbit {
 
     fn goal(&mut self, scene: &Scene, framing: &Framing, size: Size) -> Camera {
         self.goal.take_if(|goal| goal.0 != *framing || goal.1 != size);
-        let posing = &mut self.posing;
-        let goal = self.goal.get_or_insert_with(|| {
-            (posing.framing, posing.sampling.size, posing.tracing.mode) = (framing.clone(), size, Mode::Beauty);
-            (framing.clone(), size, scene.camera(posing))
-        });
+        let framed = || (framing.clone(), size, gemcube_model::framed_camera(scene.model(), framing, size.aspect()));
+        let goal = self.goal.get_or_insert_with(framed);
         goal.2
     }
 

@@ -17,6 +17,8 @@ const LIGHTEST_BLENDED_GREY: f32 = 0.25;
 const BLACKEST: f32 = 0.05;
 /// No gold is as saturated as the yellow that CAD paints it.
 const MAX_METAL_SATURATION: f32 = 0.85;
+/// No bare metal of a jeweller's is darker.
+const DARKEST_METAL: f32 = 0.45;
 /// A brilliant's area over the square of its half width.
 const AREA_PER_HALF_WIDTH_SQUARED: f64 = 7.6;
 /// The opacity of glass that encloses no volume, and so cannot refract.
@@ -139,13 +141,13 @@ pub(super) fn on_prop(material: &Material, names: [&str; 2], role: PropRole) -> 
     let words = [material.name.as_str(), names[0], names[1]].map(Words::of);
     let named = words.iter().find_map(Words::metal);
     let named_metal = words[..2].iter().find_map(Words::named_as) == Some(NamedAs::Metal);
-    let opaque_gem = words.iter().find_map(Words::opaque_gem).filter(|_| !named_metal);
     let (colour, polished) = (own.base_colour, Surface::from(named.unwrap_or(METALS[0])));
     let grey = saturation(colour) < 0.15;
-    if let Some((gem, opaque)) =
-        opaque_gem.filter(|_| own.texture.is_none()).and_then(|gem| Some((gem, Species::of(&gem)?.opaque.as_ref()?)))
-    {
-        return opaque.surface(if grey && colour.x > LIGHTEST_GREY { gem.absorption.shown() } else { colour });
+    if let Some(gem) = opaque_gem(material, names) {
+        return Surface::of_gem(&gem);
+    } else if let Some(metal) = miscoloured_metal(material) {
+        let is_metallic = material.finish_stated && own.metallic >= 0.5;
+        return Surface { roughness: if is_metallic { own.roughness } else { polished.roughness }, ..metal.into() };
     } else if material.finish_stated || own.texture.is_some() || own.opacity.is_some() && !named_metal {
         return own.clone();
     } else if !material.defined {
@@ -162,6 +164,31 @@ pub(super) fn on_prop(material: &Material, names: [&str; 2], role: PropRole) -> 
         return Surface::from(named.unwrap_or(METALS[0]));
     }
     if grey { polished } else { Surface { base_colour: colour, ..polished } }
+}
+
+/// The opaque gem that a part's material, name or layer mentions, in the material's colour if it has one.
+pub(super) fn opaque_gem(material: &Material, names: [&str; 2]) -> Option<Gem> {
+    let (words, colour) = ([&material.name, names[0], names[1]].map(Words::of), material.surface.base_colour);
+    let is_metal = words[..2].iter().find_map(Words::named_as) == Some(NamedAs::Metal);
+    let mut gem =
+        words.iter().find_map(Words::opaque_gem).filter(|_| !is_metal && material.surface.texture.is_none())?;
+    let is_unset = saturation(colour) < 0.15 && colour.x > LIGHTEST_GREY;
+    if !is_unset && !colour.abs_diff_eq(gem.absorption.shown(), 1e-3) {
+        gem.absorption = Absorption::showing(colour);
+    }
+    Some(gem)
+}
+
+/// The alloy that a material is named as, if its colour is none that a metal has. CAD programs keep a metal's colour in
+/// its reflection, and leave the diffuse colour dark.
+pub(super) fn miscoloured_metal(material: &Material) -> Option<Metal> {
+    let (words, Surface { base_colour: colour, texture, .. }) = (Words::of(&material.name), &material.surface);
+    let [green, blue] = [colour.y, colour.z].map(|channel| channel / colour.x);
+    // Copper lies at one side of the golds, and green gold at the other.
+    let is_golden = (0.2..1.0).contains(&blue) && (0.15 + 0.7 * blue..0.665 + 0.38 * blue).contains(&green);
+    let is_metals = colour.max_element() > DARKEST_METAL && (is_golden || saturation(*colour) < 0.15);
+    let is_plain = material.defined && material.refracts_by.is_none() && texture.is_none() && !words.names_a_coating();
+    words.metal().filter(|_| is_plain && !is_metals && words.named_as() == Some(NamedAs::Metal))
 }
 
 /// The best-known gem of a saturated colour's hue.

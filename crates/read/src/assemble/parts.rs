@@ -9,6 +9,7 @@ use crate::classify::form::Form;
 use crate::classify::hints::Hints;
 use crate::classify::judge::{Findings, Judged};
 use crate::classify::names::NamedGem;
+use crate::classify::rules::OPAQUE_GEM;
 use crate::classify::verdict::Verdict;
 use crate::formats::source::Source;
 use crate::topology::patch::Patch;
@@ -41,6 +42,8 @@ pub(crate) struct FoundPart {
     pub placement: usize,
     pub verdict: Verdict,
     pub is_close_call: bool,
+    /// Whether the part is a pearl or a cabochon that light enters. It is drawn as a stone, though it is not cut like one.
+    pub is_milky: bool,
     /// The part's gem, if the part is drawn as a stone.
     pub gem: Gem,
     /// The shapes of the part's stones: known from the start, or built once the user forces the part to be a stone.
@@ -80,9 +83,14 @@ impl Parts {
                     appearance::on_stone(&source.materials[material], hint.gem, one.features.material_is_on_metal)
                 });
                 parts.notes.extend(own.note.take_if(|_| is_stone));
+                let (name, layer) =
+                    (name(source, &solids[0], placement), &solids[0].placements(source)[placement].group);
+                let named = (one.rule_name() == OPAQUE_GEM)
+                    .then(|| appearance::opaque_gem(&source.materials[material], [&name, layer]));
+                let milky = named.flatten().filter(|gem| gem.scattering > 0.0);
                 parts.list.push(FoundPart {
                     part: Part {
-                        name: name(source, &solids[0], placement),
+                        name,
                         reason: one.reason(),
                         rule: one.rule_name(),
                         stone_area: fit.map(|_| one.features.area_in_world),
@@ -91,7 +99,8 @@ impl Parts {
                     placement,
                     verdict: one.verdict,
                     is_close_call: one.is_close_call(),
-                    gem: own.of_area(one.features.area_in_world),
+                    is_milky: milky.is_some(),
+                    gem: milky.unwrap_or_else(|| own.of_area(one.features.area_in_world)),
                     fits: fit.map_or_else(OnceLock::new, |fit| vec![fit.clone()].into()),
                 });
             }

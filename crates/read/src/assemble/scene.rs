@@ -9,7 +9,7 @@ use crate::formats::source::Source;
 use crate::limits;
 use crate::topology::body::{Body, BodyRequests};
 use anyhow::Result;
-use gemcube_model::{Prop, Scene, Stone, Surface, error, wording};
+use gemcube_model::{Metal, Prop, Scene, Stone, Surface, error, wording};
 use glam::DAffine3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -39,7 +39,7 @@ impl Assembler<'_> {
             side_files: self.source.side_files.clone(),
             ..Scene::default()
         };
-        let mut is_stone: Vec<bool> = found.iter().map(|found| found.verdict.is_stone()).collect();
+        let mut is_stone: Vec<bool> = found.iter().map(|found| found.verdict.is_stone() || found.is_milky).collect();
         for (selector, role) in roles {
             // `head` and `band` are metal already and are found later, so here they match only
             // a part of that very name.
@@ -112,7 +112,10 @@ impl Assembler<'_> {
         }
         let fits = shapes::fit(source, solids, &named);
         for (part, own) in forced {
-            list[part].fits.get_or_init(|| own.iter().filter_map(|&body| Some(fits[place[body]?].clone())).collect());
+            let own = own.iter().filter_map(|&body| Some(fits[place[body]?].clone()));
+            list[part]
+                .fits
+                .get_or_init(|| own.map(|fit| if list[part].is_milky { fit.curved() } else { fit }).collect());
         }
         Ok(())
     }
@@ -155,6 +158,15 @@ impl Assembler<'_> {
                 let names = [found.part.name.as_str(), &placement.group];
                 let surface = (surfaces.entry((prop.material, names, role))).or_insert_with(|| {
                     let material = &source.materials[prop.material];
+                    let miscoloured = appearance::miscoloured_metal(material).filter(|_| role != PropRole::Backdrop);
+                    let note = |metal: Metal| {
+                        format!(
+                            "{:?} has a colour that no metal has, so it is drawn as {}",
+                            material.name,
+                            metal.name()
+                        )
+                    };
+                    scene.notes.extend(miscoloured.map(note).filter(|note| !scene.notes.contains(note)));
                     Surface { name: material.name.clone(), ..appearance::on_prop(material, names, role) }
                 });
                 // A stone that the user has made a prop should not stay see-through.

@@ -22,6 +22,17 @@ pub(crate) struct Fit {
     pub shape_from_mesh: DAffine3,
 }
 
+impl Fit {
+    /// The fit with smooth normals, however coarse its mesh.
+    pub(super) fn curved(mut self) -> Self {
+        if self.shape.corner_normals.is_none() {
+            let Shape { mesh, corner_normals, .. } = Arc::make_mut(&mut self.shape);
+            *corner_normals = Some(normals::at_corners(mesh.positions(), mesh.triangles()));
+        }
+        self
+    }
+}
+
 /// A fit for each named form, in order.
 pub(super) fn fit(source: &Source, solids: &[Solid], forms: &[(&Form, &str)]) -> Vec<Fit> {
     let bodies: Vec<&Body> = forms.iter().map(|(form, _)| &form.body).collect();

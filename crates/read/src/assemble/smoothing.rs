@@ -2,14 +2,16 @@
 
 use super::prop::with_smooth_normals;
 use crate::topology::edges;
-use gemcube_model::{Mesh, Scene};
+use gemcube_model::{Mesh, Prop, Scene};
 use glam::Vec3;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 /// Props are subdivided twice, or less often if they would then have more triangles than this.
 const MAX_TRIANGLES: usize = 1_000_000;
+/// A mesh is a mosaic if more than this share of its triangles are flat.
+const MIN_MOSAIC_SHARE: f32 = 0.98;
 
 pub(crate) fn smooth(scene: &mut Scene) {
     let triangles: usize = scene.props.iter().map(|prop| scene.meshes[prop.mesh].triangles.len()).sum();
@@ -17,6 +19,27 @@ pub(crate) fn smooth(scene: &mut Scene) {
     scene.meshes.par_iter_mut().for_each(|mesh| {
         *mesh = Arc::new((0..splits).fold(with_smooth_normals(mesh, &twins(mesh)), |mesh, _| split(mesh)));
     });
+}
+
+/// Gives smooth normals to metal that a file shades flat, one triangle at a time, which a polished shank shows as a
+/// mosaic. Edges that are sharper than 35° stay, and no point moves.
+pub(crate) fn smooth_mosaics(scene: &mut Scene) {
+    let has_own_normals = |prop: &&Prop| prop.surface.detail.as_ref().is_none_or(|detail| detail.normals.is_none());
+    let metal: FxHashSet<usize> = scene.metal_props().filter(has_own_normals).map(|prop| prop.mesh).collect();
+    scene.meshes.par_iter_mut().enumerate().filter(|(number, _)| metal.contains(number)).for_each(|(_, mesh)| {
+        let flat = flat_share(mesh);
+        let smooth = (flat > MIN_MOSAIC_SHARE).then(|| with_smooth_normals(mesh, &twins(mesh)));
+        if let Some(smooth) = smooth.filter(|smooth| flat_share(smooth) < flat) {
+            *mesh = Arc::new(smooth);
+        }
+    });
+}
+
+/// The share of a mesh's triangles that have one normal at all three corners.
+fn flat_share(mesh: &Mesh) -> f32 {
+    let normals = mesh.triangles.iter().map(|triangle| triangle.map(|vertex| mesh.normals[vertex as usize]));
+    normals.filter(|[a, b, c]| a.abs_diff_eq(*b, 1e-3) && a.abs_diff_eq(*c, 1e-3)).count() as f32
+        / mesh.triangles.len() as f32
 }
 
 fn twins(mesh: &Mesh) -> Vec<u32> {

@@ -21,6 +21,11 @@ const METAL_NAMES: &[(&str, &[&str])] = &[
 ];
 const WHITE_WORDS: &[&str] = &["white", "weiss", "weiß", "blanc", "blanco", "bianco", "белое"];
 const ROSE_WORDS: &[&str] = &["rose", "rosé", "rosa", "pink", "red", "розовое", "красное"];
+#[rustfmt::skip]
+const COATING_WORDS: &[&str] = &[
+    "black", "blackened", "dark", "oxidised", "oxidized", "antique", "aged", "patina", "tarnished", "anodised", "anodized",
+    "blue", "blued", "green", "purple", "chocolate", "brown", "enamel", "steel", "titanium",
+];
 /// Words for parts of a setting. They win over a stone's name: a "diamond prong" is a prong.
 const SETTING_WORDS: &[&str] =
     &["prong", "claw", "shank", "setting", "bezel", "chaton", "collet", "basket", "mount", "holder", "cutter"];
@@ -147,6 +152,11 @@ impl Words {
         (last.has_any(STONE_WORDS) || last.gem().is_some())
             && !last.has_any(SETTING_WORDS)
             && !self.has_any(&["for", "with"])
+    }
+
+    /// Whether a metal is named as one that may have any colour.
+    pub fn names_a_coating(&self) -> bool {
+        self.has_any(COATING_WORDS)
     }
 
     pub fn is_scenery(&self) -> bool {

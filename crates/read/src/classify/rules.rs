@@ -33,6 +33,7 @@ impl Rule {
     }
 }
 
+pub(crate) const OPAQUE_GEM: &str = "opaque-gem";
 const NO_VOLUME: &str = "it encloses no volume";
 const NOT_COMPACT: &str = "it is hollow, open or shaped like a ring or a setting";
 
@@ -86,9 +87,9 @@ pub(crate) static RULES: &[Rule] = &[
         test: Test::Shape(|_, form| !form.faces_outward),
     },
     Rule {
-        name: "opaque-gem",
+        name: OPAQUE_GEM,
         verdict: Verdict::OtherPart,
-        reason: "it is named as a gem that light does not pass through",
+        reason: "it is named as a gem that is not clear",
         test: Test::Shape(|solid, form| solid.is_named_opaque_gem && form.table_normal().is_none()),
     },
     Rule {

@@ -38,10 +38,12 @@ pub struct Pipelines {
     pub view_layout: wgpu::BindGroupLayout,
     pub forward_view_layout: wgpu::BindGroupLayout,
     pub film_layout: wgpu::BindGroupLayout,
+    pub mask_layout: wgpu::BindGroupLayout,
     raster: Cache<(DrawKind, bool), wgpu::RenderPipeline>,
     software_rasteriser: Cache<(), Arc<SoftwareRasteriser>>,
     shading: Cache<(Variant, Route), Shading>,
     standalone: Cache<(&'static str, Route), Shading>,
+    retouching: Cache<sources::PassKind, Shading>,
     forward: Cache<(Variant, Target), [wgpu::RenderPipeline; 2]>,
 }
 
@@ -98,6 +100,8 @@ impl Pipelines {
             software_rasteriser: Cache::default(),
             shading: Cache::default(),
             standalone: Cache::default(),
+            retouching: Cache::default(),
+            mask_layout: gpu.bind_group_layout("mask", ShaderStages::COMPUTE, &[STORAGE]),
             forward: Cache::default(),
             form,
         }
@@ -109,6 +113,7 @@ impl Pipelines {
         self.software_rasteriser.clear();
         self.shading.clear();
         self.standalone.clear();
+        self.retouching.clear();
         self.forward.clear();
     }
 
@@ -166,6 +171,13 @@ impl Pipelines {
         let route = if route == Route::Sorted { Route::Compute } else { route };
         let layouts = [&self.uniform_layout, &self.view_layout, &self.film_layout];
         self.standalone.get_or((Vec::new(), (name, route)), || Shading::new(&self.gpu, name, source(), &layouts, route))
+    }
+
+    pub fn retouching(&self, kind: sources::PassKind) -> Shading {
+        let layouts = [&self.shot_layout, &self.view_layout, &self.film_layout, &self.mask_layout];
+        self.retouching.get_or((Vec::new(), kind), || {
+            Shading::new(&self.gpu, "retouching", sources::retouching_pass(kind, self.form), &layouts, Route::Compute)
+        })
     }
 
     /// Two pipelines with opposite culling: for stones of normal winding on screen, and for mirrored ones.

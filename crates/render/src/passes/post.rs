@@ -143,6 +143,7 @@ pub fn post_record(look: &Look, developing: &Developing) -> layout::Post {
         glints: developing.glints / strength.max(1e-9),
         tone_map: developing.tone_map as u32,
         film_has_background: u32::from(background == Background::Environment),
+        dither: 1.0 / 255.0,
         ..Default::default()
     }
 }

@@ -37,7 +37,7 @@ pub struct PostPipelines {
     gpu: Gpu,
     pub layout: BindGroupLayout,
     module: OnceLock<wgpu::ShaderModule>,
-    draws: Cache<PostStep, wgpu::RenderPipeline>,
+    draws: Cache<(PostStep, wgpu::TextureFormat), wgpu::RenderPipeline>,
     dispatches: Cache<PostStep, (wgpu::ComputePipeline, BindGroupLayout)>,
 }
 
@@ -71,7 +71,11 @@ impl PostPipelines {
         in_compute: bool,
         timestamps: Timestamps,
     ) {
-        let is_dispatched = |post_pass: &PostPass| in_compute && post_pass.step != PostStep::Glints;
+        let is_dispatched = |PostPass { step, target, .. }: &PostPass| {
+            in_compute
+                && *step != PostStep::Glints
+                && [BLOOM_FORMAT, PICTURE_FORMAT].contains(&target.texture().format())
+        };
         let mut runs = passes.chunk_by(|a, b| is_dispatched(a) && is_dispatched(b)).peekable();
         while let Some(passes) = runs.next() {
             let timestamps = if runs.peek().is_some() { Timestamps::NONE } else { timestamps }.frame_end();
@@ -93,7 +97,7 @@ impl PostPipelines {
         timestamps: PassTimestamps,
     ) {
         let adds = matches!(step, PostStep::AddBlur | PostStep::Glints);
-        let pipeline = self.draws.get_or((Vec::new(), *step), || {
+        let pipeline = self.draws.get_or((Vec::new(), (*step, target.texture().format())), || {
             let (vertex, fragment) = match step {
                 PostStep::Highlights => ("fullscreen", "highlights"),
                 PostStep::Blur | PostStep::AddBlur => ("fullscreen", "blur"),

@@ -1,9 +1,9 @@
 //! Each prop's material, as the G-buffer pass and rays read it.
 
 use super::geometry::Geometry;
-use gemcube_model::{Detail, Pattern, Pose, Prop, Scene, Surface, points::corners};
+use gemcube_model::{Detail, Pattern, Pose, Scene, Surface, points::corners};
 use gemcube_shaders::layout;
-use glam::{DVec3, Vec4};
+use glam::Vec4;
 
 /// An alpha factor so large that no texture's alpha can bring it below a cutoff.
 const OPAQUE: f32 = 1e9;
@@ -14,7 +14,7 @@ const OPAQUE: f32 = 1e9;
 pub struct PropRecord {
     colour_and_roughness: Vec4,
     metallic_alpha_cutoff_and_pattern: Vec4,
-    /// The sphere that positions and scales a pattern: the subject's for a metal's finish, and the prop's for a gem.
+    /// The subject's sphere, which positions and scales a pattern.
     sphere: Vec4,
     /// The axis through a ring's hole.
     axis: Vec4,
@@ -35,14 +35,13 @@ impl PropRecord {
 /// One record for each instance, so the stones get empty ones. With `may_change`, every record has the sphere and axis
 /// that a later change of finish needs.
 pub fn prop_records((scene, geometry, surfaces): (&Scene, &Geometry, &[Surface]), may_change: bool) -> Vec<PropRecord> {
-    let sphere = |points: &mut dyn Iterator<Item = DVec3>| {
-        let (low, high) = corners(points.map(|point| geometry.centred_from_world.transform_point3(point)));
+    let sphere = || {
+        let (low, high) = corners(scene.points().map(|point| geometry.centred_from_world.transform_point3(point)));
         low.midpoint(high).extend(((high - low).max_element() / 2.0).max(1e-20)).as_vec4()
     };
-    let has_finish = may_change || surfaces.iter().any(|surface| surface.pattern != Pattern::None && !surface.is_gem());
-    let (subject, axis) =
-        if has_finish { (sphere(&mut scene.points()), Pose::of(scene).front) } else { Default::default() };
-    let record = |prop: &Prop, surface: &Surface| {
+    let has_finish = may_change || surfaces.iter().any(|surface| surface.pattern != Pattern::None);
+    let (sphere, axis) = if has_finish { (sphere(), Pose::of(scene).front) } else { Default::default() };
+    let record = |surface: &Surface| {
         let (alpha, cutoff) = surface.opacity.map_or((OPAQUE, None), |opacity| (opacity.factor, opacity.cutoff));
         PropRecord {
             colour_and_roughness: surface.base_colour.extend(surface.roughness),
@@ -52,15 +51,11 @@ pub fn prop_records((scene, geometry, surfaces): (&Scene, &Geometry, &[Surface])
                 cutoff.unwrap_or(-1.0),
                 surface.pattern as u32 as f32,
             ),
-            sphere: if surface.is_gem() {
-                sphere(&mut scene.triangles_of(std::iter::once(prop)).flatten())
-            } else {
-                subject
-            },
+            sphere,
             axis: axis.as_vec3().extend(0.0),
         }
     };
-    let props = geometry.prop_order.iter().map(|&prop| record(&scene.props[prop], &surfaces[prop]));
+    let props = geometry.prop_order.iter().map(|&prop| record(&surfaces[prop]));
     scene.stones.iter().map(|_| PropRecord::default()).chain(props).collect()
 }
 

@@ -22,7 +22,7 @@ use std::{sync::Arc, time::Duration};
 /// How many shaded samples are queued before waiting for them.
 const QUEUED_SAMPLES: u32 = 8;
 /// Enough to antialias a picture that has no noise.
-const SAMPLES_WITHOUT_NOISE: u32 = 32;
+pub(super) const SAMPLES_WITHOUT_NOISE: u32 = 32;
 
 /// The pipelines of the look's integrator.
 enum Method {
@@ -35,7 +35,7 @@ pub struct Shot {
     pub(super) prepared: PreparedScene,
     rasteriser: Rasteriser,
     method: Method,
-    pixel_kinds: PixelKinds,
+    pub(super) pixel_kinds: PixelKinds,
 }
 
 impl Shot {
@@ -210,7 +210,13 @@ impl Shot {
         (film.samples, film.path_film) = (film.samples + 1, None);
     }
 
-    fn start_sample(&self, encoder: &mut wgpu::CommandEncoder, camera: &Camera, film: &Film, timestamps: Timestamps) {
+    pub(super) fn start_sample(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        camera: &Camera,
+        film: &Film,
+        timestamps: Timestamps,
+    ) {
         let view = self.view(camera, film);
         self.gpu().queue.write_buffer(&film.view, 0, bytemuck::bytes_of(&view));
         self.rasteriser.record(&self.prepared, encoder, (film, &view), timestamps);
@@ -224,7 +230,8 @@ impl Shot {
             size: film.size,
             ..projection(camera, &self.prepared.geometry, film)
         };
-        self.prepared.lit(camera.world_from_camera(), unlit)
+        let lit = self.prepared.lit(camera.world_from_camera(), unlit);
+        layout::View { neutral_stones: if film.is_linear { 0.0 } else { lit.neutral_stones }, ..lit }
     }
 }
 

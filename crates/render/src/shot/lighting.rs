@@ -20,6 +20,8 @@ pub struct Cubemap {
     scale: f32,
     /// The mean texel.
     pub(crate) mean: Vec3,
+    pub(crate) key_lamp: Vec3,
+    pub(crate) is_tent: bool,
     pub(crate) lights: Arc<LightTable>,
     /// The built-in room, if this is one. A room is fixed to the camera, and not to the world.
     pub room: Option<&'static Room>,
@@ -31,14 +33,24 @@ impl Cubemap {
             texels: gpu.cubemap(environment.size, &environment.levels),
             scale: environment.scale,
             mean: environment.mean_texel(),
+            key_lamp: environment.key_lamp(),
+            is_tent: environment.is_tent(),
             lights: Arc::new(LightTable::of(environment)),
             room: environment.room.map(|(room, _)| room),
         }
     }
 
-    /// Wraps the application's cubemap. Its mean and its lights are unknown; only a poor polish and `traced` need them.
+    /// Wraps the application's cubemap. Its mean and its lights are unknown; only a poor polish, milky stones and `traced` need them.
     pub fn of_view(texels: &wgpu::TextureView) -> Self {
-        Self { texels: texels.clone(), scale: 1.0, mean: Vec3::splat(0.5), lights: Arc::default(), room: None }
+        Self {
+            texels: texels.clone(),
+            scale: 1.0,
+            mean: Vec3::splat(0.5),
+            key_lamp: Vec3::Y / 2.0,
+            is_tent: false,
+            lights: Arc::default(),
+            room: None,
+        }
     }
 }
 

@@ -11,6 +11,7 @@ mod prepared;
 mod projection;
 mod rasteriser;
 mod records;
+mod retouching;
 mod showpiece;
 mod spectrum;
 mod still;

@@ -18,7 +18,7 @@ use gemcube_model::environment::Purpose;
 use gemcube_model::{
     CHANNEL_SPREAD, Pattern, Scene, Surface, has_coloured_stones,
     options::{Background, Integrator, Look, Surroundings, Tracer},
-    prop_surfaces, require,
+    prop_surfaces, require, stone_gems,
 };
 use gemcube_shaders::{
     Switch,
@@ -26,7 +26,7 @@ use gemcube_shaders::{
 };
 use glam::{DMat3, DMat4};
 use image::RgbaImage;
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 use wgpu::BindingResource::{Sampler, TextureView};
 
 /// The path tracer's storage buffers: the stones, the tables' rows, the film, its pixel lists, its tiles, the photon
@@ -80,7 +80,7 @@ impl PreparedScene {
             Purpose::of_stones(&look.light, has_coloured_stones(scene, &look.materials)),
             &look.light,
         )?;
-        let metal_lighting = if scene.props.is_empty() && look.light.metal_env.is_none() {
+        let metal_lighting = if !Purpose::needs_metals(scene, &look.materials) && look.light.metal_env.is_none() {
             lighting.clone()
         } else {
             Lighting::new(environments, Purpose::of_metal(&look.light), &look.light)?
@@ -97,20 +97,25 @@ impl PreparedScene {
         let outside =
             Outside { props: tree.as_ref().map(|tree| (Id::of(tree), &tree.rows[..])), has_blases: casts_rays };
         let tables = context.tables.get(&context.bakes, &shapes, look.materials.clarity, &outside)?;
-        notes.extend(shapes.iter().filter_map(|shape| shape.note.clone()));
+        // A milky stone is always curved, so its tracer is no fallback.
+        let clear = scene.stones.iter().zip(stone_gems(scene, &look.materials)).filter(|(_, gem)| !gem.is_opaque());
+        let clear: BTreeSet<usize> = clear.map(|(stone, _)| stone.shape).collect();
+        notes.extend(clear.into_iter().filter_map(|shape| shapes[shape].note.clone()));
         notes.extend(gemcube_model::idle_materials(scene, &look.materials));
 
         let mut records = Records::new(scene, &geometry, &tables.shapes, &look, &lighting);
         let (surfaces, is_traced) = (prop_surfaces(scene, &look.materials), surroundings == Surroundings::Traced);
-        let is_alone = scene.props.is_empty() && scene.stones.len() == 1 && look.backdrop.shadow == 0.0;
-        let has_branches = is_traced && !(is_alone && tables.blases[scene.stones[0].shape].is_convex);
+        let is_alone = scene.props.is_empty() && scene.stones.len() == 1 && !look.backdrop.shows_caustics();
+        let is_clear = !records.variant.has(Switch::Scattering);
+        let has_branches = is_traced && !(is_alone && is_clear && tables.blases[scene.stones[0].shape].is_convex);
         let lights = has_branches.then(|| [&lighting, &metal_lighting].map(|light| light.cubemap.lights.table(gpu)));
         let any_prop = |has: fn(&Surface) -> bool| casts_rays && surfaces.iter().any(has);
-        let receives_caustics = look.backdrop.shadow > 0.0 || any_prop(|prop| prop.metallic < 0.5);
+        let receives_caustics = look.backdrop.shows_caustics() || any_prop(|prop| prop.metallic < 0.5);
         let is_walked = |(shape, blas): (&TracedShape, &Blas)| shape.tracer == Tracer::Baked && blas.is_convex;
         let switches = [
             (Switch::Occlusion, has_branches || casts_rays && !is_traced && look.light.occlusion),
             (Switch::Probes, surroundings == Surroundings::Baked),
+            (Switch::NeutralStones, look.light.neutral_stones > 0.0 && any_prop(|prop| prop.metallic >= 0.5)),
             (Switch::Backdrop, backdrop.is_some()),
             (Switch::Textures, any_prop(|prop| prop.texture.is_some() || prop.detail.is_some())),
             (Switch::SeeThrough, any_prop(|prop| prop.opacity.is_some())),
@@ -212,6 +217,9 @@ impl PreparedScene {
             ground_from_world: self.ground_from_world.as_mat4(),
             index_shifts: spectrum::index_shifts(view.sample) / CHANNEL_SPREAD,
             shadow: self.look.backdrop.shadow,
+            key_lamp: self.metal_lighting.cubemap.key_lamp,
+            is_tent: self.metal_lighting.cubemap.is_tent.into(),
+            neutral_stones: self.look.light.neutral_stones,
             reflection: self.look.backdrop.reflection,
             draws_background: match self.look.backdrop.background {
                 Background::Environment => 1 + u32::from(self.lighting.cubemap.room.is_some()),
@@ -236,7 +244,7 @@ pub fn why_untraceable(gpu: &Gpu) -> Option<String> {
 pub fn needed_surroundings(scene: &Scene, look: &Look) -> Surroundings {
     let is_loose = scene.stones.len() == 1 && scene.props.is_empty();
     let is_true = look.tracing.surroundings == Surroundings::Traced
-        && (look.tracing.lowered_degrees().is_none() || look.backdrop.shadow > 0.0);
+        && (look.tracing.lowered_degrees().is_none() || look.backdrop.shows_caustics());
     if is_loose && !is_true || look.integrator != Integrator::Physical || look.tracing.mode.measures() {
         Surroundings::None
     } else {

@@ -16,7 +16,9 @@ pub fn projection(camera: &Camera, geometry: &Geometry, film: &Film) -> layout::
     let half_frame =
         camera.half_frame(picture.x / picture.y) * if camera.orthographic { eye.distance(target) } else { 1.0 };
     let per_pixel = 2.0 * half_frame / picture * DVec2::new(1.0, -1.0);
-    let first_sample = (film.corner.as_dvec2() + film.next_offset() - picture / 2.0) * per_pixel - lens / focus_depth;
+    let first_sample = (film.corner.as_dvec2() + film.next_offset() - picture / 2.0) * per_pixel
+        - 2.0 * camera.shift * half_frame
+        - lens / focus_depth;
     let half_film = film.size.as_dvec2() / 2.0 * per_pixel;
     let middle = first_sample - per_pixel / 2.0 + half_film;
 

@@ -3,7 +3,7 @@
 use super::lighting::Lighting;
 use crate::{scene::Geometry, tables::max_software_sdf_bounces};
 use gemcube_model::{
-    Scene,
+    Scene, Species,
     options::{Look, Tracer},
     stone_optics_under,
 };
@@ -45,6 +45,8 @@ impl Records {
                 up: shape.axes.up.as_vec3(),
                 optics: layout::Optics::new(&optics[index], shape, &conditions)
                     .with_inclusions_at(in_tables.optics.first_inclusion),
+                scattering: optics[index].gem.scattering * shape.half_widths_per_radius(),
+                phenomenon: Species::of(&optics[index].gem).map_or(0, |species| species.phenomenon as u32),
                 ..in_tables
             }
         };
@@ -55,6 +57,7 @@ impl Records {
         let tracers = stones.iter().fold(0, |tracers, stone| tracers | stone.tracer);
         let of_scene = Variant::new(tracers, look.tracing.mode)
             .with(Switch::Clefts, any(|stone| stone.cleft != Vec3::ZERO))
+            .with(Switch::Scattering, any(|stone| stone.scattering > 0.0))
             .with(Switch::Curved, any(|stone| stone.normals_offset != 0))
             .with(Switch::Inclusions, any(|stone| stone.optics.first_inclusion < stone.optics.inclusions_end))
             .with(Switch::Polish, any(|stone| stone.optics.haze > 0.0))

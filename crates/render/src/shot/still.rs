@@ -9,7 +9,7 @@ use gemcube_model::{
     options::{Background, Developing, Sampling},
 };
 use glam::{UVec2, Vec4};
-use image::{ImageBuffer, Pixel, Rgba32FImage, RgbaImage};
+use image::{ImageBuffer, Pixel, Rgba, Rgba32FImage, RgbaImage};
 use std::time::Duration;
 
 /// A tile of this side fits WebGPU's default limits, and keeps each submission short enough for a driver's watchdog.
@@ -25,6 +25,37 @@ const SUBMISSION: Duration = Duration::from_millis(100);
 /// A callback that receives the fraction of the picture that is done.
 pub type Progress<'a> = &'a mut dyn FnMut(f32);
 
+/// A channel of a finished picture, of 8 or 16 bits.
+pub trait Channel: image::Primitive {
+    /// The format that post-processing writes, and one texel of it.
+    const FORMAT: wgpu::TextureFormat;
+    type Texel: bytemuck::Pod;
+    /// The gap between two values, on a scale from 0 to 1.
+    const STEP: f32;
+
+    fn from_texels(texels: Vec<Self::Texel>) -> Vec<Self>;
+}
+
+impl Channel for u8 {
+    const FORMAT: wgpu::TextureFormat = PICTURE_FORMAT;
+    type Texel = [u8; 4];
+    const STEP: f32 = 1.0 / 255.0;
+
+    fn from_texels(texels: Vec<[u8; 4]>) -> Vec<u8> {
+        texels.into_flattened()
+    }
+}
+
+impl Channel for u16 {
+    const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Float;
+    type Texel = [f32; 4];
+    const STEP: f32 = 1.0 / 65_535.0;
+
+    fn from_texels(texels: Vec<[f32; 4]>) -> Vec<u16> {
+        texels.as_flattened().iter().map(|value| (value / Self::STEP).round() as u16).collect()
+    }
+}
+
 impl Shot {
     /// Linear radiance, before exposure, bloom and tone mapping. Alpha is premultiplied.
     pub async fn linear_picture(
@@ -39,20 +70,26 @@ impl Shot {
             Background::Colour(colour) => (pixel.truncate() + colour.linear() * (1.0 - pixel.w).max(0.0)).extend(1.0),
             _ => pixel.with_w(1.0),
         };
-        self.tiled(camera, (sampling, self.look().tracing.denoise == Some(true)), progress, async |film| {
+        let denoises = self.look().tracing.denoise == Some(true);
+        self.tiled((sampling.size.0, denoises), progress, async |film, progress| {
+            film.is_linear = true;
+            self.accumulate_async(camera, film, sampling.samples, progress).await?;
             Ok(film.read_async().await?.into_iter().flat_map(|pixel| over_background(pixel).to_array()).collect())
         })
         .await
     }
 
     /// sRGB, as the viewer shows it. Alpha is straight.
-    pub async fn picture(
+    pub async fn picture<C: Channel>(
         &self,
         camera: &Camera,
         sampling: &Sampling,
         developing: &Developing,
         progress: Progress<'_>,
-    ) -> Result<RgbaImage> {
+    ) -> Result<ImageBuffer<Rgba<C>, Vec<C>>>
+    where
+        Rgba<C>: Pixel<Subpixel = C>,
+    {
         let size = sampling.size.0;
         if size.max_element() <= TILE_SIDE || self.takes_whole(size) {
             let mut film = self.context().film(size);
@@ -64,7 +101,8 @@ impl Shot {
         small.will_be_denoised = true;
         self.accumulate_async(camera, &mut small, sampling.at_most(BLOOM_SOURCE_SAMPLES), &mut |_| {}).await?;
         let bloom = self.bloom(&small, size, developing);
-        self.tiled(camera, (sampling, true), progress, async |film| {
+        self.tiled((size, true), progress, async |film, progress| {
+            self.accumulate_async(camera, film, sampling.samples, progress).await?;
             self.read_picture_with(film, developing, &bloom).await
         })
         .await
@@ -84,9 +122,13 @@ impl Shot {
         pollster::block_on(self.read_picture_async(film, developing))
     }
 
-    async fn read_picture_async(&self, film: &Film, developing: &Developing) -> Result<RgbaImage> {
-        let bytes = self.read_picture_with(film, developing, &self.bloom(film, film.size, developing)).await?;
-        RgbaImage::from_raw(film.size.x, film.size.y, bytes).context("the GPU returned too few pixels")
+    async fn read_picture_async<P: Pixel<Subpixel: Channel>>(
+        &self,
+        film: &Film,
+        developing: &Developing,
+    ) -> Result<ImageBuffer<P, Vec<P::Subpixel>>> {
+        let channels = self.read_picture_with(film, developing, &self.bloom(film, film.size, developing)).await?;
+        ImageBuffer::from_raw(film.size.x, film.size.y, channels).context("the GPU returned too few pixels")
     }
 
     /// Post-processes a film into a target of the film's size and of [`PICTURE_FORMAT`], without waiting.
@@ -123,16 +165,22 @@ impl Shot {
         bloom
     }
 
-    async fn read_picture_with(&self, film: &Film, developing: &Developing, bloom: &Bloom) -> Result<Vec<u8>> {
-        let (gpu, post, inputs) = (self.gpu(), &self.context().post, &self.inputs(developing));
-        let target = gpu.target("picture", film.size, 1, PICTURE_FORMAT);
+    async fn read_picture_with<C: Channel>(
+        &self,
+        film: &Film,
+        developing: &Developing,
+        bloom: &Bloom,
+    ) -> Result<Vec<C>> {
+        let (gpu, post, mut inputs) = (self.gpu(), &self.context().post, self.inputs(developing));
+        inputs.record.dither = C::STEP;
+        let (target, inputs) = (gpu.target("picture", film.size, 1, C::FORMAT), &inputs);
         let view = view_as("picture", &target, wgpu::TextureViewDimension::D2);
         gpu.submit("post", |encoder| {
             post.record(encoder, (film, inputs), (bloom, false), Some(&view), Timestamps::NONE)
         });
         gpu.check()?;
-        let texels = gemcube_bake::internal::read_texture_async::<[u8; 4]>(&gpu.device, &gpu.queue, &target).await?;
-        Ok(texels.into_flattened())
+        let texels = gemcube_bake::internal::read_texture_async(&gpu.device, &gpu.queue, &target).await?;
+        Ok(C::from_texels(texels))
     }
 
     /// Adds samples until the film has this many, which may be [`Sampling::UNTIL_CLEAN`], and resolves it.
@@ -157,14 +205,13 @@ impl Shot {
         Ok(())
     }
 
-    async fn tiled<P: Pixel>(
+    /// Puts a picture together from tiles. `draw` fills a restarted film, and reads it.
+    pub(super) async fn tiled<P: Pixel>(
         &self,
-        camera: &Camera,
-        (sampling, denoises): (&Sampling, bool),
+        (size, denoises): (UVec2, bool),
         progress: Progress<'_>,
-        read: impl AsyncFn(&Film) -> Result<Vec<P::Subpixel>>,
+        draw: impl AsyncFn(&mut Film, Progress) -> Result<Vec<P::Subpixel>>,
     ) -> Result<ImageBuffer<P, Vec<P::Subpixel>>> {
-        let (size, samples) = (sampling.size.0, sampling.samples);
         // Tiles overlap by what the denoiser reads, and start at multiples of that, so that their seams do not show.
         let overlap = if denoises && self.has_noise() { DENOISER_REACH } else { 0 };
         let tiles = size.map(|side| if side <= TILE_SIDE { 1 } else { side.div_ceil(TILE_SIDE - 2 * overlap) });
@@ -177,11 +224,7 @@ impl Shot {
             let first = UVec2::new(tile % tiles.x, tile / tiles.x) * step;
             film.corner = first.saturating_sub(UVec2::splat(overlap));
             film.restart();
-            self.accumulate_async(camera, &mut film, samples, &mut |done| {
-                progress((tile as f32 + done) / count as f32)
-            })
-            .await?;
-            let drawn = read(&film).await?;
+            let drawn = draw(&mut film, &mut |done| progress((tile as f32 + done) / count as f32)).await?;
             let (skipped, kept) = (first - film.corner, step.min(size - first));
             let [left, width, film_left, film_width, kept_width] = [first.x, size.x, skipped.x, film.size.x, kept.x]
                 .map(|pixels| pixels as usize * usize::from(P::CHANNEL_COUNT));

@@ -26,9 +26,15 @@ impl Projection {
         self.camera.half_frame(self.rect.aspect_ratio().into()) * DVec2::new(depth, -depth)
     }
 
+    /// Where the line of sight meets the window.
+    fn axis(&self) -> Pos2 {
+        let shift = self.camera.shift.as_vec2();
+        self.rect.center() + vec2(shift.x, -shift.y) * self.rect.size()
+    }
+
     /// The origin and unit direction of the ray through a place in the window.
     pub fn ray(&self, place: Pos2) -> [DVec3; 2] {
-        let across = (place - self.rect.center()) / self.rect.size() * 2.0;
+        let across = (place - self.axis()) / self.rect.size() * 2.0;
         let at = |depth: f64| (DVec2::new(across.x.into(), across.y.into()) * self.half_frame(depth)).extend(-depth);
         let axes = self.camera.world_from_camera();
         [self.camera.eye + axes * at(0.0), (axes * (at(1.0) - at(0.0))).normalize()]
@@ -37,7 +43,7 @@ impl Projection {
     fn place(&self, point: DVec3) -> Option<Pos2> {
         let seen = self.camera.world_from_camera().transpose() * (point - self.camera.eye);
         let across = (seen.xy() / self.half_frame(-seen.z)).as_vec2();
-        (seen.z < 0.0).then(|| self.rect.center() + vec2(across.x, across.y) * self.rect.size() / 2.0)
+        (seen.z < 0.0).then(|| self.axis() + vec2(across.x, across.y) * self.rect.size() / 2.0)
     }
 }
 

@@ -121,6 +121,7 @@ fn convert(json: &Value) -> Material {
         name: file::printable(json["name"].as_str().unwrap_or_default()),
         defined: true,
         surface: Surface {
+            gem: None,
             base_colour: colour(base).unwrap_or(Vec3::ONE),
             metallic,
             // A roughness factor that scales a texture is usually left at 1, and the texture may be unreadable.
