@@ -3,7 +3,7 @@
 //
 // The surroundings differ in what a ray can meet, and in how long a path goes on. Each supplies
 //   fn branch_out() -> bool                              adds the vertex's branches, or says that it is the last
-//   fn last_radiance(started_on_prop: bool) -> vec3f     the radiance from the last vertex
+//   fn last_radiance() -> vec3f                          the radiance from the last vertex
 //   fn exit_radiance(exit: Exit, room: vec3f) -> vec3f   for the light loop; zero for an exit that is made a branch
 //   fn take_branches() -> u32                            their number; the next vertex then starts with none
 //   fn branch_at(number: u32) -> Branch
@@ -30,6 +30,7 @@ struct Path {
     throughput: vec3f,
     radiance: vec3f,
     depth: u32,
+    started_on_prop: bool,
     // The branch that led here, and the probability of choosing it.
     branch: u32,
     probability: f32,
@@ -102,6 +103,10 @@ fn follow_branches() -> bool {
     path.probability = energy_of(branch.throughput) / energy_of(blocked);
     path.throughput = branch.throughput / path.probability;
     path.depth++;
+    // In a crevice gold would tint itself again and again, until it is red.
+    if NEUTRAL_STONES && path.started_on_prop {
+        neutrality = min(0.45 * f32(path.depth), 1.0);
+    }
     return true;
 }
 
@@ -115,6 +120,7 @@ fn trace_path(primary: PrimaryHit) -> vec3f {
     path.point = primary.origin + primary.depth * primary.direction;
     path.direction = normalize(primary.direction);
     path.throughput = vec3f(1.0);
+    path.started_on_prop = primary.is_prop;
     if primary.is_prop {
         path.surface = primary.surface;
         path.surface.specular = specular_of_instance(primary.instance);
@@ -129,5 +135,5 @@ fn trace_path(primary: PrimaryHit) -> vec3f {
             break;
         }
     }
-    return path.radiance + path.throughput * last_radiance(primary.is_prop);
+    return path.radiance + path.throughput * last_radiance();
 }

@@ -40,14 +40,14 @@ fn branch_out() -> bool {
     return true;
 }
 
-fn last_radiance(started_on_prop: bool) -> vec3f {
-    if started_on_prop && is_matt() {
+fn last_radiance() -> vec3f {
+    if path.started_on_prop && is_matt() {
         // All pixels share one sample's direction, so an image of the occluder would stay on the prop as streaks.
         if path.hit.kind == PROP {
             return PAST_PROP * surface_of(path.hit).base_colour;
         }
         return THROUGH_STONE * neighbour_of(path.hit.number).rgb;
-    } else if started_on_prop && (!PROBES || path.hit.kind == PROP) {
+    } else if path.started_on_prop && (!PROBES || path.hit.kind == PROP) {
         return prop_in_room(path.hit, path.direction, 0.0, vec3f(0.0), 0.0);
     }
     enter_stone(path.hit.number);

@@ -234,6 +234,6 @@ fn branch_out() -> bool {
     return scatter();
 }
 
-fn last_radiance(started_on_prop: bool) -> vec3f {
+fn last_radiance() -> vec3f {
     return vec3f(0.0);
 }

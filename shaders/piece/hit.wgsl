@@ -30,7 +30,7 @@ struct SurfaceHit {
     is_solid: bool,
 }
 
-// How far the path sees metal as white, from 0 to 1.
+// How far the path sees metal as white, as a share of `view.neutral_stones`.
 var<private> neutrality: f32;
 // A ray passes through a blended prop whose alpha is below this. Over the samples it is uniform from 0 to 1.
 var<private> opacity_threshold: f32;

@@ -6,6 +6,8 @@
 const EXTRA_ROWS = 7u;
 // The alpha factor of a prop that is not see-through.
 const OPAQUE = 1e9;
+// Metal that is seen as white is also a little darker, which sets a small stone off from its seat.
+const NEUTRAL_DIMMING = 0.9;
 
 // Two rows: base colour and roughness; then metallic, specular, the texture's layer or -1, and an entry of the draw
 // order. In material n, that entry is the scene's prop that is drawn as prop instance n.
@@ -30,14 +32,14 @@ fn surface_of(hit: SurfaceHit) -> Surface {
     let rest = material_row(hit.number, 1u);
     var base_colour = colour.rgb * texel_of(rest.z, hit.uv).rgb;
     if NEUTRAL_STONES {
-        base_colour = mix(base_colour, vec3f(max(base_colour.r, base_colour.g) + base_colour.g) / 2.0, neutrality * step(0.5, rest.x));
+        base_colour = mix(base_colour, vec3f(NEUTRAL_DIMMING * base_colour.g), neutrality * step(0.5, rest.x) * view.neutral_stones);
     }
     return Surface(base_colour, rest.x, colour.a, rest.y);
 }
 
 // A watch's glass shows its gold hands as they are.
 fn neutrality_through(number: u32) -> f32 {
-    return select(view.neutral_stones, 0.0, probe_of(number).is_pane);
+    return f32(!probe_of(number).is_pane);
 }
 
 fn is_see_through(prop: u32) -> bool {

@@ -83,10 +83,12 @@ fn a_film_has_every_frame_in_the_form_that_shops_take_and_needs_ffmpeg() {
     let dir = TestDir::new();
     for (name, codec) in [("a.mp4", "h264"), ("a.webm", "vp9")] {
         dir.succeed(&format!("render round -o {name} --turntable 5 --rock 10 {SMALL}"));
-        let asked =
-            "-v error -count_frames -of csv=p=0 -show_entries stream=codec_name,pix_fmt,color_space,nb_read_frames";
+        let asked = "-v error -count_frames -of csv=p=0 -show_entries stream=codec_name,pix_fmt,color_space,color_transfer,color_primaries,nb_read_frames";
         let probed = std::process::Command::new("ffprobe").args(asked.split(' ')).arg(dir.path(name)).output().unwrap();
-        assert_eq!(String::from_utf8_lossy(&probed.stdout).trim(), format!("{codec},yuv420p,bt709,5"));
+        assert_eq!(
+            String::from_utf8_lossy(&probed.stdout).trim(),
+            format!("{codec},yuv420p,bt709,iec61966-2-1,bt709,5")
+        );
     }
     dir.run("render round -o b.mp4 --turntable 5 --size 25x24").assert_refused(2, &["even"]);
     let ran = dir.command(&format!("render round -o b.mp4 --turntable 5 {SMALL}")).env("PATH", "").output().unwrap();

@@ -20,10 +20,12 @@ mod presets;
 mod quote;
 mod refusals;
 mod render;
+mod retouching;
 mod shop;
 #[cfg(feature = "flip")]
 mod snapshots;
 mod turntable;
+mod views;
 mod web;
 
 use common::{Ran, TestDir};

@@ -10,7 +10,10 @@ fn the_classic_preset_is_cheap_with_a_lowered_angle_and_flags_override_it() {
         dir.read("out.png")
     };
     let classic = picture("--preset classic");
-    assert_eq!(classic, picture("--tracer cheap --bounces 7 --critical-angle 7 --fire exit"));
+    assert_eq!(
+        classic,
+        picture("--tracer cheap --bounces 7 --critical-angle 7 --fire exit --fov 60 --env splinters --glints 0.4")
+    );
     assert_ne!(classic, picture("--preset classic --bounces 2"));
 }
 

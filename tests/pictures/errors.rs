@@ -106,7 +106,12 @@ fn a_device_that_is_lost_amid_uploads_gives_an_error() {
         };
         let (settings, shot) =
             (small(8), gemcube_render::Shot::new(context, (ring.model(), &small(8).look()), &losing, None)?);
-        pollster::block_on(shot.picture(&ring.camera(&settings), &settings.sampling, &settings.developing, &mut |_| {}))
+        pollster::block_on(shot.picture::<u8>(
+            &ring.camera(&settings),
+            &settings.sampling,
+            &settings.developing,
+            &mut |_| {},
+        ))
     });
     assert!(error.unwrap_err().to_string().contains("was lost"));
 }

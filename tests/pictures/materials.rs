@@ -1,8 +1,7 @@
-//! Doubling, opaque gems, finishes, maps, the lens and the ground.
+//! Doubling, finishes, maps, the lens and the ground.
 
 use crate::fixtures::*;
-use gemcube::{Gem, Scene, Settings, options::Surroundings};
-use gemcube_core::internal::SceneInternals;
+use gemcube::{Scene, options::Surroundings};
 use gemcube_model::Detail;
 use glam::{DVec3, Vec3};
 
@@ -43,20 +42,6 @@ fn piece(input: &std::path::Path, flags: &[(&str, &str)], surroundings: Surround
     settings.tracing.surroundings = surroundings;
     let scene = Scene::open(input, &settings).unwrap();
     pixels(renderer().render_linear(&scene, &settings).unwrap())
-}
-
-#[test]
-fn an_opaque_gem_takes_a_stones_place_and_shows_its_colour_in_all_surroundings() {
-    for gem in Gem::all().filter(Gem::is_opaque) {
-        let settings = Settings::default().with("part-gem", format!("centre={}", gem.name().unwrap())).unwrap();
-        let [plain, changed] = [&Settings::default(), &settings].map(|own| Scene::open("ring", own).unwrap());
-        assert_eq!(changed.model().stones.len() + 1, plain.model().stones.len());
-    }
-    for surroundings in [Surroundings::None, Surroundings::Baked, Surroundings::Traced] {
-        let [jade, red] =
-            ["jade", "jade:#c01010"].map(|gem| mean(&ring(&[("gem", gem), ("view", "head")], surroundings)));
-        assert!(jade.y > red.y && red.x > jade.x, "{surroundings:?}: {jade} {red}");
-    }
 }
 
 #[test]

@@ -43,7 +43,6 @@ fn patterns_and_maps_look_through_a_stone_as_they_do_directly() {
     let mapped = |detail: Detail| Surface { detail: Some(Arc::new(detail)), ..gold.clone() };
     let varied = [
         Surface { pattern: Pattern::Hammered, ..gold.clone() },
-        Surface { pattern: Pattern::Opal, ..Surface::plain(Vec3::splat(0.2), 0.0, 0.1) },
         mapped(Detail { normals: map([200, 128, 230, 255]), normal_scale: 1.0, ..Detail::default() }),
         mapped(Detail { occlusion: map([80; 4]), occlusion_strength: 1.0, ..Detail::default() }),
         mapped(Detail { finish: map([0, 255, 0, 255]), finish_factors: [1.0; 2], ..Detail::default() }),

@@ -73,21 +73,21 @@ fn hero_black() -> Settings {
     let mut settings = finished().with_quality(Quality::High);
     (settings.backdrop.background, settings.framing.margin) = (Background::Colour(Srgb([0; 3])), 0.15);
     (settings.framing.pose, settings.backdrop.reflection) = (Stance::Lie, 0.3);
-    (settings.developing.exposure, settings.developing.glints, settings.framing.depth_of_field) = (0.3, 0.5, 0.2);
+    (settings.developing.exposure, settings.developing.glints, settings.framing.depth_of_field) = (0.1, 0.5, 0.15);
     settings
 }
 
 fn hero_white() -> Settings {
     let mut settings = catalogue().with_quality(Quality::High);
-    (settings.framing.pose, settings.framing.margin, settings.backdrop.shadow) = (Stance::Lie, 0.13, 0.55);
-    (settings.developing.exposure, settings.framing.depth_of_field) = (0.1, 0.2);
+    (settings.framing.pose, settings.framing.margin) = (Stance::Lie, 0.13);
+    settings.framing.depth_of_field = 0.15;
     settings
 }
 
 fn close_up() -> Settings {
     let mut settings = finished().with_quality(Quality::High);
-    (settings.framing.view, settings.framing.margin, settings.framing.depth_of_field) = (vec![View::Head], 0.06, 0.5);
-    (settings.developing.exposure, settings.developing.glints) = (0.2, 0.3);
+    (settings.framing.view, settings.framing.margin, settings.framing.depth_of_field) = (vec![View::Head], 0.06, 0.3);
+    (settings.developing.exposure, settings.developing.glints) = (0.1, 0.3);
     settings
 }
 

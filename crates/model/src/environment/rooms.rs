@@ -86,7 +86,7 @@ pub static ROOMS: &[Room] = &[
             lamp(140.0, 330.0, [16.0, 10.0], cool(-0.62)),
         ],
         spots: spots(40, [14.0, 100.0], 0.8, grey(6.0)),
-        tent: Some(Tent { walls: 0.8, outline: [0.01, 0.08] }),
+        tent: Some(Tent { walls: 0.88, outline: [0.01, 0.08] }),
         ..STUDIO
     },
     Room {

@@ -103,14 +103,14 @@ mod tests {
 
     #[test]
     fn a_fit_follows_its_spectrum_and_a_deep_ruby_stays_red() {
-        let gap = |a: Vec3, b: Vec3| (a.powf(1.0 / 2.2) - b.powf(1.0 / 2.2)).abs().max_element();
+        let gap = |a: Vec3, b: Vec3| ((a + 0.02).sqrt() - (b + 0.02).sqrt()).abs().max_element();
         for gem in crate::SPECIES.iter().filter(|gem| !gem.bands.is_empty()) {
             for (kelvin, path) in
                 [6500.0, 2700.0].into_iter().flat_map(|kelvin| [1.0, 2.4, 5.0, 10.0].map(|path| (kelvin, path)))
             {
                 let [fitted, own] =
                     [BandFit::of(gem.bands, kelvin).transmittance(path), transmittance(gem.bands, kelvin, path)];
-                assert!(gap(fitted, own) < 0.1, "{} at {path} and {kelvin} K: {fitted} for {own}", gem.name);
+                assert!(gap(fitted, own) < 0.06, "{} at {path} and {kelvin} K: {fitted} for {own}", gem.name);
             }
             let [own, listed] = [transmittance(gem.bands, 6500.0, PATH), gem.gem().absorption.shown()];
             assert!(own.abs_diff_eq(listed, 0.05), "{}: {own} for {listed}", gem.name);

@@ -23,7 +23,7 @@ options! {
         temperature: Option<f32> = None => Light.takes("KELVIN").within(1000.0, 40_000.0).slider(1800.0, 12_000.0, 0);
         /// Whether the viewer's head blocks the light. By default it does in a room, and not in a file
         head_shadow: Option<bool> = None => Light;
-        /// How far stones see the metal as white, from 0 to 1, which keeps diamonds cool in yellow gold. An .exr has the true light
+        /// How far stones see the metal as white, from 0 to 1, which keeps diamonds cool in yellow gold and its crevices from going red. An .exr has the true light
         neutral_stones: f32 = 0.0 => Light.takes("AMOUNT").within(0.0, 1.0).whole_slider(2);
         /// Whether the metal shades and mirrors itself
         occlusion: bool = true => Light;

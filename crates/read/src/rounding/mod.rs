@@ -5,8 +5,6 @@
 
 mod creases;
 mod sheet;
-#[cfg(test)]
-mod tests;
 
 use creases::{Creases, Nearby};
 use gemcube_model::{Scene, points::corners, size::Scale, wording::setting};
@@ -22,8 +20,8 @@ const MAX_HALVINGS: usize = 7;
 /// Lengths in this module are in radii of the rounding. An edge is searched for strips in steps of this length.
 const STEP: f32 = 0.45;
 const MAX_STEPS: f32 = 400.0;
-/// Two bends that differ by more than this are not blended along a long edge.
-const SAME_BEND: f32 = 0.2;
+/// How far a bend may stray from what its edge's ends interpolate.
+const MAX_BOW: f32 = 0.1;
 
 pub(crate) fn round_edges(scene: &mut Scene, radius_mm: f64) {
     let is_metal = scene.metal_test();
@@ -87,7 +85,7 @@ fn is_cornered(sheet: &Sheet, creases: &Creases, [a, b, c]: [u32; 3]) -> bool {
         && [[a, b], [b, c], [c, a]].into_iter().filter(is_in_strip).count() >= 2
 }
 
-/// Where an edge enters or leaves a strip, or turns a corner within one, as shares of its length.
+/// Where an edge enters or leaves a strip, or turns within one, as shares of its length.
 fn strip_borders(sheet: &Sheet, creases: &Creases, ends: [u32; 2]) -> Vec<f32> {
     let (length, mut borders) = (sheet.length(ends), Vec::new());
     let nearby = if length > 1.5 { creases.near(ends.map(|end| sheet.point(end))) } else { Nearby::default() };
@@ -111,12 +109,23 @@ fn strip_borders(sheet: &Sheet, creases: &Creases, ends: [u32; 2]) -> Vec<f32> {
         borders.push(if was_inside { before } else { after });
         was_inside = !was_inside;
     }
-    if borders.is_empty() && was_inside && length > 4.0 {
-        let [near_start, near_end] = [1.0 / length, 1.0 - 1.0 / length];
-        for (end, inward, further) in [(0.0, near_start, 2.0 * near_start), (1.0, near_end, 2.0 * near_end - 1.0)] {
-            let [own, next, last] = [end, inward, further].map(|share| bend_at(share).unwrap_or_default());
-            borders.extend((own.distance(2.0 * next - last) > SAME_BEND).then_some(inward));
-        }
+    let knots = [&[0.0], &borders[..], &[1.0]].concat();
+    for run in knots.windows(2).filter(|run| bend_at(run[0].midpoint(run[1])).is_some()) {
+        borders.extend(turns([run[0], run[1]], length.recip(), |share| bend_at(share).unwrap_or_default()));
     }
     borders
+}
+
+/// Where the bend along a run within a strip is far from linear: in its middle, where it passes a post, or one `radius`
+/// from an end, where it turns a corner.
+fn turns([start, end]: [f32; 2], radius: f32, bend_at: impl Fn(f32) -> Vec3) -> Vec<f32> {
+    let middles = if end - start > 6.0 * radius {
+        vec![(start + radius, radius), (end - radius, radius)]
+    } else {
+        vec![(start.midpoint(end), (end - start) / 2.0)]
+    };
+    let is_bowed = |&(middle, step): &(f32, f32)| {
+        bend_at(middle).distance(bend_at(middle - step).midpoint(bend_at(middle + step))) > MAX_BOW
+    };
+    middles.into_iter().filter(is_bowed).map(|(middle, _)| middle).collect()
 }

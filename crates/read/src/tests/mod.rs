@@ -4,6 +4,7 @@ mod awkward;
 mod bad_input;
 mod colours;
 mod finding;
+mod finishing;
 mod formats;
 mod game_gems;
 mod materials;

@@ -83,8 +83,10 @@ fn a_lone_pearl_is_no_diamond() {
     let by_material = Gltf::of(&bead(24), json!({"name": "Pearl"})).scene();
     let by_node = Gltf::new().part("pearl", &bead(24), Value::Null).scene();
     for scene in [by_material, by_node, scene("Pearl 8mm.stl", binary_stl("", &bead(24)))] {
-        let surface = &scene.props[0].surface;
-        assert!(scene.stones.is_empty() && scene.notes.is_empty() && surface.pattern == gemcube_model::Pattern::Nacre);
+        assert!(scene.props.is_empty() && scene.notes.is_empty() && scene.stones[0].material.name() == Some("pearl"));
+        let mut as_rubies = gemcube_model::options::Materials::default();
+        as_rubies.gem = gemcube_model::Gem::named("ruby");
+        assert_eq!(gemcube_model::stone_gems(&scene, &as_rubies)[0].name(), Some("pearl"));
     }
 }
 
