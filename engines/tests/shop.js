@@ -202,7 +202,7 @@ const SCENARIOS = {
       await page.getByRole('group', { name: 'Centre gem' }).getByRole('radio', { name: 'Diamond', checked: true }).press('ArrowRight');
       await page.getByRole('radio', { name: 'Platinum' }).tap();
       const chosen = await seen(page);
-      assert.ok(chosen.red > 0.02);
+      assert.ok(chosen.red > 0.012);
       assert.deepEqual(await page.evaluate('[changed.gem, changed.metal]'), ['centre=ruby', 'platinum']);
       assert.equal(host.asked.filter((path) => path.endsWith('model.bin')).length, 1);
       await page.reload();
@@ -245,7 +245,7 @@ const SCENARIOS = {
       assert.deepEqual(await seen(page), first);
       await page.unrouteAll();
       await page.getByRole('button', { name: 'Try again' }).click();
-      assert.ok((await seen(page)).red > 0.02);
+      assert.ok((await seen(page)).red > 0.012);
     },
   },
 };

@@ -41,7 +41,7 @@ fn soft_light(direction: vec3f, solid_angle: f32) -> vec3f {
     // Seen sharply, the box is square, and brighter at its top.
     let on_box = normalize(vec2f(dot(in_room, across), dot(in_room, cross(toward, across))) + 1e-6);
     let squareness = mix(1.2 * length(on_box * on_box), 1.0, blur);
-    let from_key = (1.0 - dot(in_room, toward)) * 6.2831853 / covered * squareness;
+    let from_key = max(1.0 - dot(in_room, toward), 0.0) * 6.2831853 / covered * squareness;
     let softness = mix(0.3, 1.0, blur);
     let shape = (1.0 - smoothstep(1.0 - softness, 1.0 + softness, from_key)) * (1.0 + 0.55 * (1.0 - blur) * on_box.y * sqrt(from_key));
     let walls = mix(1.15, mix(0.22, 0.55, saturate(solid_angle / MATT_BLUR)), smoothstep(-0.45, 0.6, in_room.z));

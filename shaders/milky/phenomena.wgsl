@@ -48,7 +48,7 @@ fn play_of_colour(entry: Entry, lamp: KeyLamp) -> vec4f {
         let lattice = normalize(1.1 * (random - 0.5) + 0.35 * warp - entry.refracted * 0.4 + 0.6 * stone.optics.crystal_axes[2] * sign(-dot(entry.refracted, stone.optics.crystal_axes[2])));
         let flash = exp(7.0 * (dot(reflect(lamp.inside, lattice), -entry.refracted) - 1.0));
         let spacing = 470.0 + 200.0 * fract(7.0 * random.x + 3.0 * random.y) + 50.0 * warp.y;
-        let cover = flash * smoothstep(0.95, 0.35, distance(warped, grain));
+        let cover = flash * (1.0 - smoothstep(0.35, 0.95, distance(warped, grain)));
         light += passed * cover * spectral_colour(spacing * abs(dot(entry.refracted, lattice)));
         uncovered *= 1.0 - 0.75 * passed * cover * lamp.strength;
         passed *= (1.0 - 0.8 * cover) * exp(-0.5 * stone.scattering * thickness / f32(OPAL_LAYERS));

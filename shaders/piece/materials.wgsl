@@ -6,8 +6,8 @@
 const EXTRA_ROWS = 7u;
 // The alpha factor of a prop that is not see-through.
 const OPAQUE = 1e9;
-// Metal that is seen as white is also a little darker, which sets a small stone off from its seat.
-const NEUTRAL_DIMMING = 0.9;
+// Metal that is seen as white is no lighter than this, which sets a small stone off from its seat.
+const NEUTRAL_GREY = 0.73;
 
 // Two rows: base colour and roughness; then metallic, specular, the texture's layer or -1, and an entry of the draw
 // order. In material n, that entry is the scene's prop that is drawn as prop instance n.
@@ -32,7 +32,7 @@ fn surface_of(hit: SurfaceHit) -> Surface {
     let rest = material_row(hit.number, 1u);
     var base_colour = colour.rgb * texel_of(rest.z, hit.uv).rgb;
     if NEUTRAL_STONES {
-        base_colour = mix(base_colour, vec3f(NEUTRAL_DIMMING * base_colour.g), neutrality * step(0.5, rest.x) * view.neutral_stones);
+        base_colour = mix(base_colour, vec3f(min(base_colour.g, NEUTRAL_GREY)), neutrality * step(0.5, rest.x) * view.neutral_stones);
     }
     return Surface(base_colour, rest.x, colour.a, rest.y);
 }

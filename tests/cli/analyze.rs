@@ -126,9 +126,9 @@ fn a_built_in_cut_leaks_less_at_the_angles_that_suit_its_gem() {
 #[test]
 fn an_opaque_gem_outlives_an_export_and_is_not_analysed() {
     let dir = TestDir::new();
-    for gem in ["pearl", "turquoise", "star-ruby"] {
+    for (gem, stones) in [("pearl", 15), ("turquoise", 14), ("star-ruby", 15)] {
         dir.succeed(&format!("export ring --part-gem centre={gem} -o ring.glb"));
-        assert_eq!(dir.json("inspect ring.glb")["stones"], 14, "{gem}");
+        assert_eq!(dir.json("inspect ring.glb")["stones"], stones, "{gem}");
     }
     dir.run("analyze ring --part-gem centre=pearl").assert_refused(1, &["opaque"]);
     dir.run("analyze round --gem pearl").assert_refused(2, &["opaque"]);

@@ -44,7 +44,7 @@ fn a_bad_flag_is_wrong_usage_and_says_what_would_do() {
     TestDir::new().run("render round -o out.gif").assert_refused(2, &["out.gif", "--turntable"]);
     TestDir::new().run("bake round -o a.png --preview a.png").assert_refused(2, &["--preview"]);
     TestDir::new().run("export round -o a.glsl --mode light-return").assert_refused(2, &["--mode"]);
-    TestDir::new().run("render round -o out.tiff").assert_refused(2, &["out.tiff", ".png"]);
+    TestDir::new().run("render round -o out.bmp").assert_refused(2, &["out.bmp", ".png"]);
     TestDir::new().run("render round -o out.jpg --background transparent").assert_refused(2, &["JPEG", ".png"]);
 }
 

@@ -35,6 +35,15 @@ fn every_gem_is_shot_by_the_same_camera() {
 }
 
 #[test]
+fn a_pearl_that_the_shared_camera_would_crop_gets_its_own() {
+    let dir = TestDir::new();
+    for view in ["hero", "head"] {
+        dir.succeed(&format!("render ring --part-gem centre=pearl --view {view} --size 64 {QUICK} -o a.png"));
+        assert!(extent(&dir, "a.png")[0].y >= 1.0, "{view}");
+    }
+}
+
+#[test]
 fn a_view_that_lays_the_ring_down_is_that_pose_with_its_own_shadow() {
     let (dir, look) = (TestDir::new(), format!("render ring --size 48 {QUICK} --shadow 1"));
     dir.succeed(&format!("{look} --view hero,lying,leaning -o {{view}}.png"));

@@ -141,6 +141,10 @@ fn the_page_draws_pearls_finishes_and_variants() {
     dir.succeed(&format!("export {look} --engine web -o site"));
     dir.visit("site 96x96 open");
     assert!(dir.linear_error(0, &look) < 0.04);
+    let opal = "oval --gem black-opal --size 64x64 --samples 2 --background transparent";
+    dir.succeed(&format!("export {opal} --engine web -o site"));
+    dir.visit("site 64x64 open");
+    assert!(dir.linear_error(0, opal) < 0.04);
 
     dir.succeed("export round -o round.glb");
     let glb = dir.read("round.glb");
@@ -169,7 +173,7 @@ fn a_ring_draws_on_a_phone_and_in_a_three_js_scene() {
     let notes = dir.succeed(&format!("export {look} --engine web -o site")).stderr;
     assert!(notes.contains("so `exact` draws it"), "{notes}");
     dir.succeed(&format!("render {look} -o want.png"));
-    dir.succeed(&format!("render {look} --occlusion=false -o plain.png"));
+    dir.succeed(&format!("render {look} --occlusion=false --tone-map neutral -o plain.png"));
     dir.visit("site 256x420 open three:plain three:sky three:fog three:changed webgpu:plain webgpu:changed");
     let [open, in_three, in_sky, fogged, changed, in_webgpu, changed_in_webgpu] =
         std::array::from_fn(|step| dir.picture(&format!("{step}.png")));

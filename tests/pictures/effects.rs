@@ -144,10 +144,10 @@ fn spectral_fire_keeps_a_white_room_white_after_any_number_of_samples() {
     }
 }
 
-fn the_ten_rooms_look_different_and_turn_with_the_camera() {
+fn the_rooms_look_different_and_turn_with_the_camera() {
     let renderer = renderer();
     let seen: Vec<_> = ROOMS.iter().map(|room| round_with(&renderer, |s| s.light.env = room.name.into())).collect();
-    assert!(seen.len() == 10 && (0..10).all(|a| (0..a).all(|b| error(&seen[a], &seen[b]) > 0.2)));
+    assert!(seen.len() == 11 && (0..11).all(|a| (0..a).all(|b| error(&seen[a], &seen[b]) > 0.2)));
     let from = |degrees: f64| {
         round_with(&renderer, |s| s.framing.eye = Some(DVec3::new(1.0, 8.0, 3.0).rotate_y(degrees.to_radians())))
     };
@@ -213,7 +213,7 @@ in_every_form!(
     seen_along_a_crystal_axis_a_slab_has_the_colour_of_the_other_two,
     a_custom_colour_shows_face_up,
     spectral_fire_keeps_a_white_room_white_after_any_number_of_samples,
-    the_ten_rooms_look_different_and_turn_with_the_camera,
+    the_rooms_look_different_and_turn_with_the_camera,
     a_file_is_used_as_it_is_unless_the_settings_turn_gain_tint_or_shadow_it,
     metal_can_have_its_own_environment,
     the_showpiece_is_violet_gold_and_ice_blue_along_the_three_axes,

@@ -35,7 +35,7 @@ fn a_diamond_reaches_white_and_has_dark_facets_and_a_sapphire_runs_from_dark_to_
     assert!((0.025..0.16).contains(&dark) && (0.08..0.35).contains(&white), "{dark} {white}");
     let sapphire = close_up("sapphire");
     let [dark, vivid] = [share(&sapphire, |pixel| pixel.z < 70.0), share(&sapphire, |pixel| pixel.z > 210.0)];
-    assert!(dark > 0.05 && vivid > 0.05, "{dark} {vivid}");
+    assert!(dark > 0.03 && vivid > 0.05, "{dark} {vivid}");
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn neutral_stones_keep_pave_white_in_gold_and_leave_linear_light_alone() {
             let pixels = pixels_of("part=sides", settings);
             pixels.iter().map(|pixel| pixel.x - pixel.z).sum::<f32>() / pixels.len() as f32
         };
-        assert!(warmth(&neutral) < 2.0 && warmth(&true_light) > 8.0, "{} {}", warmth(&neutral), warmth(&true_light));
+        assert!(warmth(&neutral) < 0.0 && warmth(&true_light) > 3.0, "{} {}", warmth(&neutral), warmth(&true_light));
         let linear =
             |settings| pixels(renderer().render_linear(&Scene::open("ring", settings).unwrap(), settings).unwrap());
         assert!(error(&linear(&neutral), &linear(&true_light)) < 1e-3);

@@ -53,14 +53,14 @@ fn an_eye_and_a_star_follow_the_lamp_and_an_opal_changes_with_it() {
         // With no polish to mirror the lamp, the band is the brightest thing in the stone.
         cabochon(&room, &format!("{gem}:n1.2"), |own| own.tracing.surroundings = Surroundings::None)
     };
-    let brightest_row = |picture: Vec<Vec4>| (14..34).max_by_key(|row| picture[48 * row + 24].y.to_bits()).unwrap();
-    let lamps = [-0.5, 0.5].map(|z| Vec3::new(0.0, 1.0, z));
+    let brightest_column = |picture: Vec<Vec4>| (16..32).max_by_key(|column| picture[48 * 24 + column].y.to_bits());
+    let lamps = [-0.5, 0.5].map(|x| Vec3::new(x, 1.0, 0.0));
     for gem in ["cats-eye", "star-sapphire"] {
-        let [far, near] = lamps.map(|lamp| brightest_row(under(gem, lamp)));
-        assert!(far.abs_diff(near) >= 4 && (far + near).abs_diff(47) <= 2, "{gem}: {far} {near}");
+        let [left, right] = lamps.map(|lamp| brightest_column(under(gem, lamp)).unwrap());
+        assert!(right >= left + 4 && (left + right).abs_diff(47) <= 2, "{gem}: {left} {right}");
     }
-    let [far, near] = lamps.map(|lamp| under("black-opal", lamp));
-    assert!(error(&far, &near) > 0.3);
+    let [left, right] = lamps.map(|lamp| under("black-opal", lamp));
+    assert!(error(&left, &right) > 0.3);
 }
 
 #[test]

@@ -146,7 +146,8 @@ fn the_bvh_draws_within_the_limits_that_phones_have() {
 
     let ring = scene("ring");
     let baked = draw(&on_phone, &ring, &settings);
-    assert!(error(&baked, &draw(&renderer(), &ring, &settings)) < 1e-3);
+    let gap = error(&baked, &draw(&renderer(), &ring, &settings));
+    assert!(gap < 1e-3, "{gap}");
     settings.tracing.surroundings = Surroundings::Traced;
     assert!(on_phone.prepare(&public(&ring), &settings).unwrap().notes()[0].contains("storage buffers"));
     assert_eq!(draw(&on_phone, &ring, &settings), baked);

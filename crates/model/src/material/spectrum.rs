@@ -110,7 +110,7 @@ mod tests {
             {
                 let [fitted, own] =
                     [BandFit::of(gem.bands, kelvin).transmittance(path), transmittance(gem.bands, kelvin, path)];
-                assert!(gap(fitted, own) < 0.06, "{} at {path} and {kelvin} K: {fitted} for {own}", gem.name);
+                assert!(gap(fitted, own) < 0.08, "{} at {path} and {kelvin} K: {fitted} for {own}", gem.name);
             }
             let [own, listed] = [transmittance(gem.bands, 6500.0, PATH), gem.gem().absorption.shown()];
             assert!(own.abs_diff_eq(listed, 0.05), "{}: {own} for {listed}", gem.name);

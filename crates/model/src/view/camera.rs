@@ -44,7 +44,11 @@ pub struct Camera {
 pub fn framed_camera(scene: &Scene, framing: &Framing, aspect: f64) -> Camera {
     let placed = |scene| Camera { shift: framing.shift, ..Camera::placed(scene, framing, aspect) };
     let shared = scene.framed_as.as_deref().map(placed);
-    let keeps_it_whole = |camera: &Camera| framing.first_view() == View::Head || !scene.is_cropped_by(camera, aspect);
+    let keeps_it_whole = |camera: &Camera| {
+        let head = centre_stone(scene).filter(|_| framing.first_view() == View::Head);
+        let matters = |point: &DVec3| head.is_none_or(|(centre, radius)| point.distance(centre) < 1.01 * radius);
+        scene.points().filter(matters).map(camera.outcodes(aspect)).all(|sides| sides == 0)
+    };
     shared.filter(keeps_it_whole).unwrap_or_else(|| placed(scene)).focused(scene, framing)
 }
 

@@ -12,7 +12,7 @@ const SIDE: u32 = 384;
 /// The map's width, in the subject's greatest extents.
 const WIDTH: f64 = 1.6;
 /// Each layer's blur as a share of the map's width, and its weight.
-const LAYERS: [(f32, f32); 4] = [(0.004, 0.9), (0.01, 0.8), (0.026, 0.26), (0.06, 0.06)];
+const LAYERS: [(f32, f32); 4] = [(0.004, 0.9), (0.01, 0.8), (0.028, 0.4), (0.06, 0.08)];
 /// The height at which a part's shadow has faded by 1 / e, in a layer's blurs.
 const FADE_HEIGHT: f32 = 2.0;
 /// The darkest part lies hidden under the subject, so the shadow stays nearly as dark for a little way around it.

@@ -10,7 +10,7 @@ use creases::{Creases, Nearby};
 use gemcube_model::{Scene, points::corners, size::Scale, wording::setting};
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
-use sheet::Sheet;
+use sheet::{MIN_GAP, Sheet};
 use std::sync::Arc;
 
 /// Splitting may treble the triangles, and rays meet only so many.
@@ -106,7 +106,10 @@ fn strip_borders(sheet: &Sheet, creases: &Creases, ends: [u32; 2]) -> Vec<f32> {
             let middle = before.midpoint(after);
             *(if bend_at(middle).is_some() == was_inside { &mut before } else { &mut after }) = middle;
         }
-        borders.push(if was_inside { before } else { after });
+        // Where a strip ends inside another solid, it still bends. That cut must not be lost for lying near a vertex.
+        let border = if was_inside { before } else { after };
+        let room = if bend_at(border).is_some_and(|bend| bend.length() > 0.5) { 1.1 * MIN_GAP / length } else { 0.0 };
+        borders.push(border.clamp(room, 1.0 - room));
         was_inside = !was_inside;
     }
     let knots = [&[0.0], &borders[..], &[1.0]].concat();

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 /// No two vertices on an edge lie closer than this.
-const MIN_GAP: f32 = 0.25;
+pub const MIN_GAP: f32 = 0.25;
 
 pub struct Sheet {
     pub mesh: Mesh,

@@ -43,7 +43,11 @@ pub struct PieceLayout {
 impl PieceLayout {
     pub fn new(inputs: &PieceInputs) -> Self {
         let PieceInputs { scene, geometry, blases, tree, surfaces, variant, .. } = inputs;
-        let placed = |(record, &stone): (_, &usize)| StoneInstance { record, blas: blases[scene.stones[stone].shape] };
+        let largest = inputs.stones.iter().map(|record| record.radius).fold(0.0, f32::max);
+        let placed = |(record, &stone): (_, &usize)| {
+            let (record, blas): (&layout::Stone, _) = (record, blases[scene.stones[stone].shape]);
+            StoneInstance { record, blas, is_pane: blas.is_thin() && record.radius > 0.6 * largest }
+        };
         let stones: Vec<StoneInstance> = inputs.stones.iter().zip(&geometry.stone_order).map(placed).collect();
         let subject = subject_sphere(scene, geometry);
         let (probes, are_probes_coarser) =
@@ -73,7 +77,7 @@ impl PieceLayout {
             stone_count: stones.len() as u32,
             ..tree_record(*tree, geometry)
         };
-        let has_panes = stones.iter().any(|stone| stone.blas.is_pane());
+        let has_panes = stones.iter().any(|stone| stone.is_pane);
         Self { rows, record, probes, are_probes_coarser, layers, has_panes }
     }
 }

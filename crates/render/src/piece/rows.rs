@@ -17,6 +17,8 @@ pub const NEIGHBOUR_PATH: f32 = 2.5;
 pub struct StoneInstance<'a> {
     pub record: &'a layout::Stone,
     pub blas: Blas,
+    /// Whether it is a watch's glass or the like: thin, and among the piece's largest stones.
+    pub is_pane: bool,
 }
 
 /// The TLAS: a BVH whose leaves are stone instances.
@@ -24,7 +26,7 @@ pub fn stone_tree(stones: &[StoneInstance]) -> Vec<Vec4> {
     if stones.is_empty() {
         return Vec::new();
     }
-    let boxed = |StoneInstance { record, blas }: &StoneInstance| {
+    let boxed = |StoneInstance { record, blas, .. }: &StoneInstance| {
         let rotation = unpadded(record.world_from_unit).as_mat3() * record.radius;
         let (middle, half) = (record.centre + rotation * blas.middle, rotation.abs() * blas.half_size);
         let [low, high] =
@@ -35,7 +37,7 @@ pub fn stone_tree(stones: &[StoneInstance]) -> Vec<Vec4> {
     let Bvh { mut rows, first_triangle_row, order } = Bvh::new(&stones.iter().map(boxed).collect::<Vec<_>>());
     rows.truncate(first_triangle_row);
     rows.extend(order.into_iter().flat_map(|number| {
-        let StoneInstance { record, blas } = &stones[number as usize];
+        let StoneInstance { record, blas, .. } = &stones[number as usize];
         let unit_from_world = unpadded(record.world_from_unit).transpose();
         let handedness = unit_from_world.determinant().signum();
         [
@@ -47,9 +49,9 @@ pub fn stone_tree(stones: &[StoneInstance]) -> Vec<Vec4> {
     rows
 }
 
-pub fn stone_rows(StoneInstance { record, blas }: &StoneInstance, probe: Probe) -> [Vec4; 2] {
+pub fn stone_rows(StoneInstance { record, blas, is_pane }: &StoneInstance, probe: Probe) -> [Vec4; 2] {
     let colour: Vec3 = (-NEIGHBOUR_PATH * record.optics.absorption).exp();
-    let place = [probe.first_texel, probe.side, u32::from(blas.is_pane()) + 2 * u32::from(blas.is_convex), blas.root];
+    let place = [probe.first_texel, probe.side, u32::from(*is_pane) + 2 * u32::from(blas.is_convex), blas.root];
     [place.map(|number| number as f32).into(), colour.extend(record.optics.ior.y)]
 }
 

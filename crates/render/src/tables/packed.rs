@@ -67,8 +67,8 @@ pub struct Blas {
 }
 
 impl Blas {
-    /// Whether the shape is a thin sheet, such as a watch's glass.
-    pub fn is_pane(&self) -> bool {
+    /// Whether the shape is a sheet, flat or domed.
+    pub fn is_thin(&self) -> bool {
         self.inradius < 0.12
     }
 }
