@@ -11,7 +11,7 @@ tiles=()
 # A label, then the arguments of `render`.
 tile() {
   local file=$scratch/${#tiles[@]}.png
-  "$gemcube" render "${@:2}" -o "$file" --size 200x170 --samples 12 --margin 0.05
+  "$gemcube" render "${@:2}" -o "$file" --size 200x170 --samples 64 --margin 0.05
   tiles+=(-label "$1" "$file")
 }
 
@@ -21,7 +21,7 @@ sheet() {
   tiles=()
 }
 
-for gem in $("$gemcube" gems | tail -n +2 | cut -d' ' -f1); do tile "$gem" round --gem "$gem" --view top --exposure 0.3; done
+for gem in $("$gemcube" gems | tail -n +2 | cut -d' ' -f1); do tile "$gem" round --gem "$gem" --view top; done
 sheet gems 10
 
 for grade in D H M R Z; do tile "colour $grade" round --colour-grade "$grade" --view top --env lightbox; done
@@ -31,10 +31,26 @@ for grade in none faint medium strong very-strong; do tile "fluorescence $grade"
 sheet grades 5
 
 for room in $("$gemcube" rooms | cut -d' ' -f1); do tile "$room" round --env "$room"; done
-sheet rooms 5
+sheet rooms 6
 
 for eye in 0,3,7 6,3,-3.5 -6,3,-3.5 5,4.5,4; do tile "from $eye" --preset pleochroic --eye "$eye"; done
 sheet showpiece 4
+
+# A name, the number of columns, and then the pictures, on white.
+plate() {
+  montage "${@:3}" -tile "$2x" -geometry +0+0 -quality 90 "docs/images/$1.jpg"
+}
+
+"$gemcube" render meshes/ring.glb -o "$scratch/{view}.png" --preset catalogue --size 400 --view hero,bridal,leaning,lying
+plate views 4 "$scratch"/{hero,bridal,leaning,lying}.png
+"$gemcube" render oval -o "$scratch/milky-{gem}.png" --preset catalogue --size 300 --margin 0.08 \
+  --gem pearl,black-pearl,opal,black-opal,jade,moonstone,star-sapphire,cats-eye
+plate milky 4 "$scratch"/milky-*.png
+for radius in 0 0.08; do
+  "$gemcube" render meshes/ring.glb -o "$scratch/edges-$radius.png" --preset catalogue --size 600 --view head --elevation 12 \
+    --metal yellow-gold --round-edges "$radius"
+done
+plate edges 2 "$scratch"/edges-{0,0.08}.png
 
 for mode in none baked traced; do
   "$gemcube" render meshes/ring.glb -o "$scratch/$mode.png" --size 1200x1200 --quality high --samples 256 --surroundings "$mode"
@@ -43,7 +59,7 @@ for mode in none baked traced; do
 done
 sheet surroundings 3
 
-"$gemcube" render meshes/ring.glb -o docs/images/ring.jpg --size 720x720 --quality high --glints 0.6 --margin 0.08
+"$gemcube" render meshes/ring.glb -o docs/images/ring.jpg --size 720x720 --preset catalogue --quality high --margin 0.06
 "$gemcube" inspect ring --metal 18k-yellow-gold --part-metal head=platinum -o "$scratch/quote.png" >/dev/null
 convert "$scratch/quote.png" -crop 1240x1160+0+0 -resize 70% -quality 85 docs/images/quote.jpg
 "$gemcube" analyze round --report "$scratch/report.png" >/dev/null

@@ -7,7 +7,7 @@ fn studio(radiance: vec3f) -> vec3f {
     const KNEE = 0.5;
     const WHITE = 1.9;
     const DESATURATION = 0.06;
-    let deepened = radiance * radiance / (radiance + TOE);
+    let deepened = radiance * radiance / (abs(radiance) + TOE);
     let below_white = saturate((WHITE - deepened) / (WHITE - KNEE));
     // The exponent gives the shoulder a slope of 1 at the knee.
     let shoulder = 1.0 - (1.0 - KNEE) * pow(max(below_white, vec3f(1e-6)), vec3f((WHITE - KNEE) / (1.0 - KNEE)));

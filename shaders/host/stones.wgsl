@@ -74,9 +74,10 @@ fn next_hit(origin: vec3f, direction: vec3f) -> Hit {
     } else if uses(TRACER_DISTANCE) {
         return distance_hit(origin, direction);
     } else if uses(TRACER_CHEAP) {
-        // A wide lens magnifies the cubemap's texels, so each sample looks up to half a texel aside.
+        // A wide lens magnifies the cubemap's texels. Samples look a little aside, which smooths their steps.
+        const SPREAD_RADIANS = 0.009;
         let aside = vec3f(vec3u(3518319155u, 2882110345u, 2360945575u) * view.sample + 2147483648u) / 4294967296.0 - 0.5;
-        return cheap_hit(origin, direction + aside / 110.0);
+        return cheap_hit(origin, direction + SPREAD_RADIANS * aside);
     }
     return Hit(vec3f(0.0), 0.0);
 }

@@ -42,7 +42,7 @@ fn soft_light(direction: vec3f, solid_angle: f32) -> vec3f {
     let on_box = normalize(vec2f(dot(in_room, across), dot(in_room, cross(toward, across))) + 1e-6);
     let squareness = mix(1.2 * length(on_box * on_box), 1.0, blur);
     let from_key = max(1.0 - dot(in_room, toward), 0.0) * 6.2831853 / covered * squareness;
-    let softness = mix(0.3, 1.0, blur);
+    let softness = mix(0.55, 1.0, blur);
     let shape = (1.0 - smoothstep(1.0 - softness, 1.0 + softness, from_key)) * (1.0 + 0.55 * (1.0 - blur) * on_box.y * sqrt(from_key));
     let walls = mix(1.15, mix(0.22, 0.55, saturate(solid_angle / MATT_BLUR)), smoothstep(-0.45, 0.6, in_room.z));
     return blurred_environment(in_world, max(solid_angle, 2.0)) * (walls + KEY_RADIANCE * KEY_SOLID_ANGLE / covered * shape);
@@ -53,7 +53,7 @@ fn absorption_at(point: vec3f) -> vec3f {
         return stone.optics.absorption;
     }
     let cloud = 0.65 * value_noise(1.9 * point + 7.0).x + 0.35 * value_noise(vec3f(4.0, 9.0, 6.0) * point).x;
-    return stone.optics.absorption * mix(0.5, 1.5, smoothstep(0.2, 0.8, cloud));
+    return stone.optics.absorption * mix(0.3, 1.9, smoothstep(0.25, 0.75, cloud));
 }
 
 // The colour that the stone is listed with.
@@ -76,9 +76,10 @@ fn milky_radiance(point: vec3f, incoming: vec3f, normal: vec3f) -> vec3f {
         let mean_path = 1.3 / stone.optics.half_widths_per_radius + hit.distance;
         let per_half = 1.0 / (1.0 + 0.5 * mean_path * absorption);
         let scattered = per_half * per_half * mix(soft_light(normal, MATT_BLUR), soft_light(entry.refracted, MATT_BLUR), 0.4);
-        let onward = refract(entry.refracted, -hit.normal, stone.optics.ior.g);
-        let unscattered = exp(-stone.scattering * hit.distance) * f32(any(onward != vec3f(0.0)));
-        body = mix(scattered, exp(-absorption * hit.distance) * soft_light(onward + 1e-6, 1.0), unscattered);
+        let cos_critical = cos_inside(0.0, stone.optics.ior.g);
+        let leaves = smoothstep(cos_critical - 0.3, cos_critical + 0.2, dot(entry.refracted, hit.normal));
+        let unscattered = exp(-absorption * hit.distance) * soft_light(entry.refracted, MATT_BLUR);
+        body = mix(scattered, unscattered, leaves * exp(-stone.scattering * hit.distance));
     }
     let direct = phenomenon_light(entry);
     return mix(direct.rgb + direct.a * body, soft_light(entry.mirrored, f32(is_dense()) * 0.2), entry.reflectance);

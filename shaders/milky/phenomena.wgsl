@@ -68,9 +68,9 @@ fn chatoyancy(entry: Entry, lamp: KeyLamp) -> vec3f {
     if stone.phenomenon == PHENOMENON_EYE {
         let off = dot(halfway, axes[1]);
         let silk = 0.8 + 0.4 * value_noise(vec3f(70.0, 1.5, 20.0) * ((entry.point + 0.1 * entry.refracted) * axes)).x;
-        let milky_side = 0.22 * smoothstep(-0.03, 0.1, off) * bell(off, 0.7);
+        let milky_side = 0.3 * smoothstep(-0.05, 0.08, off) * bell(off, 0.6);
         let honey = pow(body_colour(), vec3f(0.45));
-        return lamp.radiance * silk * (0.75 * bell(off, 0.04) * sqrt(honey) + (0.5 * bell(off, 0.17) + milky_side) * honey);
+        return lamp.radiance * silk * ((0.7 * bell(off, 0.06) + milky_side) * pow(honey, vec3f(0.35)) + 0.4 * bell(off, 0.2) * honey);
     }
     var rays = 0.0;
     for (var needles = 0; needles < 3; needles++) {
@@ -92,23 +92,34 @@ fn lustre(entry: Entry, lamp: KeyLamp) -> vec3f {
     let facing = saturate(dot(entry.normal, entry.eye));
     let phase = 6.2831853 * (0.93 + 0.6 * (1.0 - facing) + 0.16 * value_noise(1.5 * entry.point).x - vec3f(0.0, 1.0, 2.0) / 3.0);
     let colour = body_colour();
-    let overtone = sqrt(colour) * (1.0 + mix(0.6, 0.12, sqrt(colour.r)) * cos(phase));
+    let overtone = sqrt(colour) * (1.0 + mix(0.6, 0.2, sqrt(colour.r)) * cos(phase));
     let highlight = bell(distance(entry.normal, normalize(entry.eye + lamp.toward)), 0.19);
     let rim = 0.17 + 0.4 * (1.0 - facing) * (1.0 - facing);
     return overtone * rim * soft_light(entry.mirrored, 1.0) + 0.25 * highlight * lamp.radiance * pow(colour, vec3f(0.15));
 }
 
+// Seen at a slant, light comes from just under the surface, and has lost little. In w, the share that this replaces.
+fn edge_glow(entry: Entry) -> vec4f {
+    let share = mix(0.25, 0.9, 1.0 - smoothstep(0.3, 0.95, dot(entry.normal, entry.eye)));
+    let path = mix(0.75, 0.1, share) * FACE_UP_PATH / stone.optics.half_widths_per_radius;
+    let colour = exp(-path * absorption_at(entry.point + 0.15 * entry.refracted));
+    let light = mix(soft_light(entry.eye, MATT_BLUR), soft_light(entry.refracted, MATT_BLUR), 0.4);
+    return f32(stone.phenomenon != PHENOMENON_NONE) * share * vec4f(colour * light, 1.0);
+}
+
 // In w, the share of light that goes on into the stone's body.
 fn phenomenon_light(entry: Entry) -> vec4f {
     let lamp = key_lamp(entry.normal);
+    var own = vec4f(0.0, 0.0, 0.0, 1.0);
     if stone.phenomenon == PHENOMENON_LUSTRE {
         return vec4f(lustre(entry, lamp), 1.0);
     } else if stone.phenomenon == PHENOMENON_PLAY_OF_COLOUR {
-        return play_of_colour(entry, lamp);
+        own = play_of_colour(entry, lamp);
     } else if stone.phenomenon == PHENOMENON_ADULARESCENCE {
-        return vec4f(adularescence(entry, lamp), 1.0);
+        own = vec4f(adularescence(entry, lamp), 1.0);
     } else if stone.phenomenon == PHENOMENON_EYE || stone.phenomenon == PHENOMENON_STAR {
-        return vec4f(chatoyancy(entry, lamp), 1.0);
+        own = vec4f(chatoyancy(entry, lamp), 1.0);
     }
-    return vec4f(0.0, 0.0, 0.0, 1.0);
+    let edge = edge_glow(entry);
+    return vec4f(own.rgb + own.a * edge.rgb, own.a * (1.0 - edge.a));
 }

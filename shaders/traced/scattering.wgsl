@@ -4,6 +4,8 @@
 const MAX_WALK = 192;
 // A walk with less energy than this plays Russian roulette.
 const FAINT_WALK = 0.05;
+// A gem's grain also bends light a little on its way, by about this many radians. So a dome is no lens on its prongs.
+const FORWARD_BLUR = 0.55;
 
 fn branch_from_milky(position: vec3f, outward: vec3f, normal: vec3f, weight: vec3f, is_scattered: bool) {
     let direction = normalize(stone.world_from_unit * outward);
@@ -41,6 +43,9 @@ fn walk(start: vec3f, start_normal: vec3f, refracted: vec3f, entered: vec3f) {
     var weight = entered;
     var flight_and_choice = next_2d();
     var turn = next_2d();
+    if stone.phenomenon != PHENOMENON_NONE {
+        direction = normalize(refracted + FORWARD_BLUR * sample_spherical_cap(random_2d(15u), -1.0));
+    }
     for (var step = 0; step < MAX_WALK; step++) {
         let hit = next_hit(position, direction);
         let flight = min(-log(1.0 - flight_and_choice.x) / stone.scattering, hit.distance);

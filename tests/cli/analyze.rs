@@ -130,6 +130,8 @@ fn an_opaque_gem_outlives_an_export_and_is_not_analysed() {
         dir.succeed(&format!("export ring --part-gem centre={gem} -o ring.glb"));
         assert_eq!(dir.json("inspect ring.glb")["stones"], stones, "{gem}");
     }
+    dir.run("analyze ring.glb --part centre").assert_refused(1, &["opaque"]);
+    dir.run("bake round --gem jade -o a.ktx2").assert_refused(1, &["round", "opaque"]);
     dir.run("analyze ring --part-gem centre=pearl").assert_refused(1, &["opaque"]);
     dir.run("analyze round --gem pearl").assert_refused(2, &["opaque"]);
 }

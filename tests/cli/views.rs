@@ -35,6 +35,15 @@ fn every_gem_is_shot_by_the_same_camera() {
 }
 
 #[test]
+fn rounded_edges_change_no_figure() {
+    let dir = TestDir::new().with("../../meshes/ring.glb", "ring.glb");
+    let [sharp, round] = ["0", "0.08"].map(|radius| dir.json(&format!("inspect ring.glb --round-edges {radius}")));
+    for key in ["metal_volume_mm3", "ring_inner_diameter_mm", "total_carats"] {
+        assert!(sharp[key].is_number() && sharp[key] == round[key], "{key}");
+    }
+}
+
+#[test]
 fn a_pearl_that_the_shared_camera_would_crop_gets_its_own() {
     let dir = TestDir::new();
     for view in ["hero", "head"] {

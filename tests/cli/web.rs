@@ -169,11 +169,11 @@ fn a_ring_draws_on_a_phone_and_in_a_three_js_scene() {
     let dir = TestDir::new();
     dir.write("ring.obj", ring());
     let look = "ring.obj --stone Sapphire --stone Ruby --size 256x420 --samples 1 --bloom 0 --background transparent \
-        --surroundings none";
+        --surroundings none --tone-map neutral";
     let notes = dir.succeed(&format!("export {look} --engine web -o site")).stderr;
     assert!(notes.contains("so `exact` draws it"), "{notes}");
     dir.succeed(&format!("render {look} -o want.png"));
-    dir.succeed(&format!("render {look} --occlusion=false --tone-map neutral -o plain.png"));
+    dir.succeed(&format!("render {look} --occlusion=false -o plain.png"));
     dir.visit("site 256x420 open three:plain three:sky three:fog three:changed webgpu:plain webgpu:changed");
     let [open, in_three, in_sky, fogged, changed, in_webgpu, changed_in_webgpu] =
         std::array::from_fn(|step| dir.picture(&format!("{step}.png")));

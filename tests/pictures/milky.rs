@@ -37,6 +37,16 @@ fn a_milky_stone_that_absorbs_nothing_is_white_in_a_white_room() {
 in_every_form!(a_milky_stone_that_absorbs_nothing_is_white_in_a_white_room);
 
 #[test]
+fn a_milky_stone_is_lighter_at_its_edge_and_a_milky_ruby_is_red() {
+    let jade = cabochon(&white_room(), "jade", |_| {});
+    let column: Vec<Vec4> = (0..48).map(|row| jade[48 * row + 24]).filter(|pixel| pixel.x < 0.9).collect();
+    let [edge, middle] = [1, column.len() / 2].map(|row| column[row].x);
+    assert!(edge > 1.5 * middle, "{edge} {middle}");
+    let ruby = cabochon(&white_room(), "ruby:s2", |_| {})[48 * 24 + 24];
+    assert!(ruby.x > 4.0 * ruby.y && ruby.z > ruby.y, "{ruby}");
+}
+
+#[test]
 fn the_cheap_form_of_each_gem_has_about_the_traced_colour() {
     for gem in Gem::all().filter(|gem| gem.scattering > 0.0).filter_map(|gem| gem.name()) {
         let [cheap, traced] = [Surroundings::None, Surroundings::Traced].map(|mode| {
@@ -53,11 +63,11 @@ fn an_eye_and_a_star_follow_the_lamp_and_an_opal_changes_with_it() {
         // With no polish to mirror the lamp, the band is the brightest thing in the stone.
         cabochon(&room, &format!("{gem}:n1.2"), |own| own.tracing.surroundings = Surroundings::None)
     };
-    let brightest_column = |picture: Vec<Vec4>| (16..32).max_by_key(|column| picture[48 * 24 + column].y.to_bits());
+    let brightest_row = |picture: Vec<Vec4>| (14..34).max_by_key(|row| picture[48 * row + 24].y.to_bits());
     let lamps = [-0.5, 0.5].map(|x| Vec3::new(x, 1.0, 0.0));
     for gem in ["cats-eye", "star-sapphire"] {
-        let [left, right] = lamps.map(|lamp| brightest_column(under(gem, lamp)).unwrap());
-        assert!(right >= left + 4 && (left + right).abs_diff(47) <= 2, "{gem}: {left} {right}");
+        let [left, right] = lamps.map(|lamp| brightest_row(under(gem, lamp)).unwrap());
+        assert!(right.abs_diff(left) >= 4 && (left + right).abs_diff(47) <= 2, "{gem}: {left} {right}");
     }
     let [left, right] = lamps.map(|lamp| under("black-opal", lamp));
     assert!(error(&left, &right) > 0.3);

@@ -73,7 +73,7 @@ fn dispersion_colours_a_caustic_and_the_ground_catches_one() {
     let mut settings = small(32).with("background", "transparent").unwrap();
     settings.framing.margin = 0.3;
     let stone_alone = draw(&renderer, &scene("round"), &with(Surroundings::None, 16, &settings));
-    let settings = settings.with("background", "black").unwrap().with("shadow", "1").unwrap();
+    let settings = settings.with("background", "#000000").unwrap().with("shadow", "1").unwrap();
     let on_ground = |surroundings| {
         let pixels = draw(&renderer, &scene("round"), &with(surroundings, 16, &settings));
         pixels.iter().zip(&stone_alone).filter(|(_, stone)| stone.w == 0.0).map(|(pixel, _)| pixel.y).sum::<f32>()
@@ -150,12 +150,12 @@ fn traced_keeps_every_effect_of_the_light_loop() {
 fn the_bounces_change_a_loose_stone_only_without_tracing() {
     let drawn = |surroundings, bounces| {
         let mut settings = with(surroundings, 64, &small(24));
-        settings.tracing.bounces = bounces;
+        (settings.tracing.bounces, settings.framing.elevation) = (bounces, Some(54.0));
         draw(&soft_room(), &scene("round"), &settings)
     };
     let whole = drawn(Surroundings::None, 64);
     let cut_short = error(&drawn(Surroundings::None, 7), &whole);
-    assert!(drawn(Surroundings::Baked, 64) == whole && cut_short > 0.015, "{cut_short}");
+    assert!(drawn(Surroundings::Baked, 64) == whole && cut_short > 0.02, "{cut_short}");
     let traced = drawn(Surroundings::Traced, 64);
     assert!(error(&traced, &whole) < 0.5 * cut_short, "{}", error(&traced, &whole));
     for (bounces, limit) in [(0, 0.03), (7, 0.01)] {

@@ -193,7 +193,8 @@ impl Overrides {
     }
 
     /// Lists the choices that other settings leave without effect on a picture: each one's key, and a note on why.
-    pub fn idle(&self, Settings { framing, tracing, light, backdrop, .. }: &Settings) -> Vec<(&'static str, String)> {
+    pub fn idle(&self, settings: &Settings) -> Vec<(&'static str, String)> {
+        let Settings { reading, framing, tracing, light, backdrop, .. } = settings;
         let is_placed = framing.eye.is_some() || framing.camera.is_some();
         let placer = setting(if framing.eye.is_some() { "eye" } else { "camera" });
         let rules = [
@@ -207,6 +208,8 @@ impl Overrides {
                 !is_placed && framing.frame_height.is_some(),
                 format!("{} sets the scale", setting("frame-height")),
             ),
+            (&["pose"], framing.view.len() < 2 && framing.stance() != framing.pose, "the view has its own".into()),
+            (&["keep-facets"], reading.smooth, format!("{} makes new normals", setting("smooth"))),
             (&["camera"], framing.eye.is_some(), format!("{placer} places the camera")),
             (&["focus"], framing.depth_of_field == 0.0, format!("{} is 0", setting("depth-of-field"))),
             (

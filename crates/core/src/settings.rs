@@ -11,6 +11,7 @@ use gemcube_model::{
         Backdrop, Cut, Developing, Field, Fire, Framing, Item, Light, Materials, Options, Quality, Reading, Sampling,
         Surroundings, Tracing, spelled_out, within,
     },
+    require,
     wording::setting,
 };
 
@@ -164,7 +165,7 @@ impl Settings {
 pub(crate) fn check_gem(gem: &Gem) -> Result<()> {
     within("ior", [gem.ior], 1.0..=5.0)?;
     within("dispersion", [gem.dispersion], 0.0..=1.0)?;
-    within("birefringence", [gem.birefringence], -0.5..=0.5)?;
-    within("scattering", [gem.scattering], 0.0..=50.0)?;
+    require!(gem.birefringence.abs() <= 0.5, BadValue, "a gem's birefringence lies from -0.5 to 0.5");
+    require!((0.0..=50.0).contains(&gem.scattering), BadValue, "a gem's scattering lies from 0 to 50");
     within("absorption", gem.absorption.coefficients().to_array(), 0.0..=1e9)
 }

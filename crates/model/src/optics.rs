@@ -30,7 +30,7 @@ pub struct StoneOptics {
     pub ior: Vec3,
     /// Beer–Lambert coefficients per radius.
     pub absorption: Vec3,
-    /// For a gem that is drawn by its spectrum: what takes the place of `absorption` along a path.
+    /// For a clear gem that is drawn by its spectrum: what takes the place of `absorption` along a path.
     pub bands: Option<BandFit>,
     /// The crystal's axes, as columns. The third is the optic axis.
     pub crystal_axes: Mat3,
@@ -121,7 +121,9 @@ pub fn stone_optics_under(scene: &Scene, materials: &Materials, kelvin: f32) -> 
             .unwrap_or_else(|| Species::most_like(ior.y, body)),
             ior: ior.max(Vec3::ONE),
             absorption: (body + graded * per_radius).min(Vec3::splat(1e4)),
-            bands: spectral.map(|(_, fit)| BandFit { absorption: fit.absorption + graded, ..fit }),
+            bands: spectral
+                .filter(|_| gem.scattering == 0.0)
+                .map(|(_, fit)| BandFit { absorption: fit.absorption + graded, ..fit }),
             crystal_axes: crystal_axes(shape.axes, materials),
             pleochroism: natural
                 .and_then(|species| species.pleochroism)

@@ -24,7 +24,8 @@ pub fn add(site: &mut Site, scene: &Scene, settings: &Settings) -> Result<Value>
     if own.room.is_some() && !scene.stones.is_empty() {
         stones[usize::from(!is_coloured)] = add_one(site, &open(Purpose::of_stones(light, !is_coloured))?, own.scale)?;
     }
-    let has_own = Purpose::needs_metals(scene, &settings.materials) && own.room.is_some() || light.metal_env.is_some();
+    let has_own =
+        Purpose::needs_metal_light(scene, &settings.materials) && own.room.is_some() || light.metal_env.is_some();
     let metal = has_own.then(|| open(Purpose::of_metal(light)).and_then(|metal| add_one(site, &metal, metal.scale)));
     Ok(json!({ "stones": stones, "metal": metal.transpose()? }))
 }

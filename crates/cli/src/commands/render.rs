@@ -45,7 +45,7 @@ pub struct Args {
     #[arg(long, value_name = "PASSES", value_delimiter = ',')]
     passes: Vec<Pass>,
     /// The bits of a channel: 8, or 16 in a .png or a .tif
-    #[arg(long, value_name = "BITS")]
+    #[arg(long, value_name = "BITS", value_parser = clap::value_parser!(u8).range(8..=16))]
     bit_depth: Option<u8>,
     #[command(flatten)]
     bakes: SavedBakes,

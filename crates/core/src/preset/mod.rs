@@ -65,7 +65,7 @@ fn finished() -> Settings {
 fn catalogue() -> Settings {
     let mut settings = finished();
     (settings.light.env, settings.backdrop.background) = ("lightbox".into(), Background::Colour(Srgb([255; 3])));
-    settings.backdrop.shadow = 0.75;
+    settings.backdrop.shadow = 0.9;
     settings
 }
 

@@ -13,6 +13,11 @@ use gemcube_model::{
 use image::codecs::{jpeg::JpegEncoder, tiff::TiffEncoder, webp::WebPEncoder};
 use image::{DynamicImage, ImageEncoder, ImageFormat, Rgba, Rgba32FImage, RgbaImage};
 use std::{io::Cursor, path::Path};
+use tiff::encoder::{
+    TiffValue,
+    colortype::{ColorType, RGBA8, RGBA16},
+};
+use tiff::tags::{ExtraSamples, Tag};
 
 /// High enough that facet edges do not ring.
 const JPEG_QUALITY: u8 = 95;
@@ -109,7 +114,11 @@ impl Format {
             ImageFormat::Jpeg => write_with(image, is_srgb, JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))?,
             ImageFormat::Png => write_png(image, is_srgb, &mut bytes)?,
             ImageFormat::WebP => write_with(image, is_srgb, WebPEncoder::new_lossless(&mut bytes))?,
-            ImageFormat::Tiff => write_with(image, is_srgb, TiffEncoder::new(&mut bytes))?,
+            ImageFormat::Tiff => match image {
+                DynamicImage::ImageRgba8(own) => write_tiff_with_alpha::<RGBA8>(own.dimensions(), own, &mut bytes)?,
+                DynamicImage::ImageRgba16(own) => write_tiff_with_alpha::<RGBA16>(own.dimensions(), own, &mut bytes)?,
+                _ => write_with(image, is_srgb, TiffEncoder::new(&mut bytes))?,
+            },
             format => image.write_to(&mut bytes, format)?,
         }
         Ok(bytes.into_inner())
@@ -135,14 +144,34 @@ fn write_png(image: &DynamicImage, is_srgb: bool, bytes: impl std::io::Write) ->
     Ok(writer.finish()?)
 }
 
+/// `image` does not say what a TIFF's fourth channel is, and editors would then ignore it.
+fn write_tiff_with_alpha<C: ColorType>(
+    (width, height): (u32, u32),
+    samples: &[C::Inner],
+    bytes: &mut Cursor<Vec<u8>>,
+) -> Result<()>
+where
+    [C::Inner]: TiffValue,
+{
+    let mut file = tiff::encoder::TiffEncoder::new(bytes)?;
+    let mut picture = file.new_image::<C>(width, height)?;
+    picture.encoder().write_tag(Tag::ExtraSamples, ExtraSamples::UnassociatedAlpha.to_u16())?;
+    picture.encoder().write_tag(Tag::IccProfile, &srgb_profile()?[..])?;
+    Ok(picture.write_data(samples)?)
+}
+
+fn srgb_profile() -> Result<Vec<u8>> {
+    let mut profile = moxcms::ColorProfile::new_srgb().encode()?;
+    // Fix the ICC header's creation time: the same command must give the same file.
+    profile[24..36].copy_from_slice(&[2026u16, 1, 1, 0, 0, 0].map(u16::to_be_bytes).concat());
+    // Readers want the ICC header's D50 illuminant exact to the last bit.
+    profile[68..80].copy_from_slice(&[0xf6d6u32, 0x10000, 0xd32d].map(u32::to_be_bytes).concat());
+    Ok(profile)
+}
+
 fn write_with(image: &DynamicImage, is_srgb: bool, mut encoder: impl ImageEncoder) -> Result<()> {
     if is_srgb {
-        let mut profile = moxcms::ColorProfile::new_srgb().encode()?;
-        // Fix the ICC header's creation time: the same command must give the same file.
-        profile[24..36].copy_from_slice(&[2026u16, 1, 1, 0, 0, 0].map(u16::to_be_bytes).concat());
-        // Readers want the ICC header's D50 illuminant exact to the last bit.
-        profile[68..80].copy_from_slice(&[0xf6d6u32, 0x10000, 0xd32d].map(u32::to_be_bytes).concat());
-        encoder.set_icc_profile(profile)?;
+        encoder.set_icc_profile(srgb_profile()?)?;
     }
     Ok(encoder.write_image(image.as_bytes(), image.width(), image.height(), image.color().into())?)
 }

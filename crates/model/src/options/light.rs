@@ -81,7 +81,7 @@ impl Purpose {
     }
 
     /// Whether a scene has anything that the metal's environment lights: a prop, or a milky stone.
-    pub fn needs_metals(scene: &Scene, materials: &Materials) -> bool {
+    pub fn needs_metal_light(scene: &Scene, materials: &Materials) -> bool {
         !scene.props.is_empty() || stone_gems(scene, materials).iter().any(Gem::is_opaque)
     }
 

@@ -84,6 +84,7 @@ impl Framing {
     /// How a ring rests: as its view says, or else as `pose` does.
     pub fn stance(&self) -> Stance {
         match self.first_view() {
+            View::Bridal => Stance::Stand,
             View::Leaning => Stance::Lean,
             View::Lying => Stance::Lie,
             _ => self.pose,

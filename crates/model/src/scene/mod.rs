@@ -1,5 +1,6 @@
 //! What there is to draw.
 
+mod cabochon;
 mod opaque;
 mod part;
 

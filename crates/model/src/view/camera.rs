@@ -44,11 +44,7 @@ pub struct Camera {
 pub fn framed_camera(scene: &Scene, framing: &Framing, aspect: f64) -> Camera {
     let placed = |scene| Camera { shift: framing.shift, ..Camera::placed(scene, framing, aspect) };
     let shared = scene.framed_as.as_deref().map(placed);
-    let keeps_it_whole = |camera: &Camera| {
-        let head = centre_stone(scene).filter(|_| framing.first_view() == View::Head);
-        let matters = |point: &DVec3| head.is_none_or(|(centre, radius)| point.distance(centre) < 1.01 * radius);
-        scene.points().filter(matters).map(camera.outcodes(aspect)).all(|sides| sides == 0)
-    };
+    let keeps_it_whole = |camera: &Camera| scene.is_whole_in(camera, framing, aspect);
     shared.filter(keeps_it_whole).unwrap_or_else(|| placed(scene)).focused(scene, framing)
 }
 
@@ -60,9 +56,11 @@ impl Scene {
         triangles.all(|[a, b, c]| outside(a) & outside(b) & outside(c) != 0)
     }
 
-    /// Whether some of the subject lies outside the camera's frame.
-    pub fn is_cropped_by(&self, camera: &Camera, aspect: f64) -> bool {
-        self.points().map(camera.outcodes(aspect)).any(|sides| sides != 0)
+    /// Whether the camera's frame holds all of the subject or, in the `head` view, all of its centre stone.
+    pub fn is_whole_in(&self, camera: &Camera, framing: &Framing, aspect: f64) -> bool {
+        let head = (framing.first_view() == View::Head).then(|| centre_stone(self)).flatten();
+        let matters = |point: &DVec3| head.is_none_or(|(centre, radius)| point.distance(centre) < 1.01 * radius);
+        self.points().filter(matters).map(camera.outcodes(aspect)).all(|sides| sides == 0)
     }
 }
 

@@ -12,11 +12,11 @@ const SIDE: u32 = 384;
 /// The map's width, in the subject's greatest extents.
 const WIDTH: f64 = 1.6;
 /// Each layer's blur as a share of the map's width, and its weight.
-const LAYERS: [(f32, f32); 4] = [(0.004, 0.9), (0.01, 0.8), (0.028, 0.4), (0.06, 0.08)];
+const LAYERS: [(f32, f32); 4] = [(0.005, 1.4), (0.011, 0.9), (0.028, 0.16), (0.07, 0.06)];
 /// The height at which a part's shadow has faded by 1 / e, in a layer's blurs.
 const FADE_HEIGHT: f32 = 2.0;
 /// The darkest part lies hidden under the subject, so the shadow stays nearly as dark for a little way around it.
-const STEEPNESS: f32 = 2.0;
+const STEEPNESS: f32 = 4.5;
 
 type Heights = ImageBuffer<Luma<f32>, Vec<f32>>;
 

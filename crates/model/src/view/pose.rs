@@ -85,7 +85,6 @@ impl Pose {
             (View::Top, _) => (0.0, 90.0),
             (View::Front, _) => (0.0, 0.0),
             (View::Side, _) => (90.0, 0.0),
-            (View::Bridal, SubjectKind::Ring(Stance::Lie)) => (0.0, 24.0),
             (View::Bridal, _) => (0.0, 62.0),
             (_, SubjectKind::Ring(Stance::Lie)) => (24.0, 26.0),
             (_, SubjectKind::Ring(Stance::Lean)) => (-38.0, 36.0),

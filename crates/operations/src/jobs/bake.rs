@@ -151,7 +151,8 @@ impl Steps for Baking {
     }
 
     fn work(&self, task: &mut Task) -> Result<BakeReport> {
-        task.scene = super::open::with_clear_stones(&task.scene, task.settings);
+        task.scene = super::open::with_clear_stones(&task.scene, task.settings)
+            .with_context(|| format!("cannot bake {}", task.input()))?;
         let (format, input, scene) = (self.format()?, task.input(), task.scene.model().clone());
         ensure!(!scene.shapes.is_empty(), "{input} has no stone to bake. {}", how_to_get_a_stone());
         task.notes.extend(recut_note(task.subject, &task.scene, task.settings));

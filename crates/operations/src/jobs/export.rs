@@ -136,7 +136,8 @@ impl Steps for Export {
     fn work(&self, task: &mut Task) -> Result<Exported> {
         task.notes.extend(recut_note(task.subject, &task.scene, task.settings));
         if matches!(self.engine, Some(Engine::Unity)) || self.language().is_some() {
-            task.scene = with_clear_stones(&task.scene, task.settings);
+            task.scene = with_clear_stones(&task.scene, task.settings)
+                .with_context(|| format!("cannot export {}", task.input()))?;
         }
         let exported = match &self.engine {
             Some(engine) => kit::export(task, engine),

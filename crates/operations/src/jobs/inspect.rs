@@ -36,7 +36,10 @@ pub struct Inspection {
 
 /// Quotes a piece: its stones, the metal's weights and the ring's size.
 pub fn quote(subject: &Subject, settings: &Settings) -> Result<Noted<Quote>, Error> {
-    let Noted { value: scene, notes } = crate::open(subject, settings)?;
+    // Rounding splits triangles, which would move the points that a bore is fitted to.
+    let mut as_cast = settings.clone();
+    as_cast.reading.round_edges = 0.0;
+    let Noted { value: scene, notes } = crate::open(subject, &as_cast)?;
     let quote = Quote::of(scene.model(), &settings.materials);
     let notes = [quote.caveats.clone(), notes].concat();
     Ok(Noted::new(quote, notes))

@@ -15,8 +15,10 @@ pub fn open(subject: &Subject, settings: &Settings) -> Result<Noted<Scene>, Erro
 }
 
 /// The scene with its milky stones as props, for a job that bakes facets or writes their shader.
-pub fn with_clear_stones(scene: &Scene, settings: &Settings) -> Scene {
-    scene.model().with_clear_stones(&settings.materials).map_or_else(|| scene.clone(), Scene::from_model)
+pub fn with_clear_stones(scene: &Scene, settings: &Settings) -> Result<Scene> {
+    let Some(clear) = scene.model().with_clear_stones(&settings.materials) else { return Ok(scene.clone()) };
+    ensure!(!clear.stones.is_empty(), "{OPAQUE}: choose a clear one");
+    Ok(Scene::from_model(clear))
 }
 
 const OPAQUE: &str = "light does not pass through a pearl or another opaque gem";

@@ -165,15 +165,14 @@ impl Steps for Render {
 fn framing_notes(scene: &Scene, camera: &Camera, settings: &Settings) -> Vec<String> {
     let (scene, framing, aspect) = (scene.model(), &settings.framing, settings.sampling.size.aspect());
     let [eye, target, height] = ["eye", "target", "frame-height"].map(setting);
-    let mut notes = Vec::from_iter(scene.is_unseen_by(camera, aspect).then(|| {
-        format!("the camera sees nothing of the model: check {eye} and {target}, which are in the file's own units")
-    }));
     if framing.frame_height.is_some() && framing.eye.is_none() && framing.camera.is_none() {
-        notes.extend(Scale::of(scene, &Default::default()).note());
-        let is_cropped = framing.first_view() != View::Head && scene.is_cropped_by(camera, aspect);
-        notes.extend(is_cropped.then(|| format!("the piece is larger than the frame: give a greater {height}")));
+        let is_cropped = !scene.is_whole_in(camera, framing, aspect);
+        let cropped = is_cropped.then(|| format!("the piece is larger than the frame: give a greater {height}"));
+        return Scale::of(scene, &Default::default()).note().into_iter().chain(cropped).collect();
     }
-    notes
+    Vec::from_iter(scene.is_unseen_by(camera, aspect).then(|| {
+        format!("the camera sees nothing of the model: check {eye} and {target}, which are in the file's own units")
+    }))
 }
 
 impl Session {

@@ -93,7 +93,7 @@ impl Parts {
                         name,
                         reason: one.reason(),
                         rule: one.rule_name(),
-                        stone_area: fit.map(|_| one.features.area_in_world),
+                        stone_area: (fit.is_some() || milky.is_some()).then_some(one.features.area_in_world),
                     },
                     piece: parts.pieces.len(),
                     placement,

@@ -80,7 +80,7 @@ impl PreparedScene {
             Purpose::of_stones(&look.light, has_coloured_stones(scene, &look.materials)),
             &look.light,
         )?;
-        let metal_lighting = if !Purpose::needs_metals(scene, &look.materials) && look.light.metal_env.is_none() {
+        let metal_lighting = if !Purpose::needs_metal_light(scene, &look.materials) && look.light.metal_env.is_none() {
             lighting.clone()
         } else {
             Lighting::new(environments, Purpose::of_metal(&look.light), &look.light)?
