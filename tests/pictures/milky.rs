@@ -39,7 +39,7 @@ in_every_form!(a_milky_stone_that_absorbs_nothing_is_white_in_a_white_room);
 #[test]
 fn a_milky_stone_is_lighter_at_its_edge_and_a_milky_ruby_is_red() {
     let jade = cabochon(&white_room(), "jade", |_| {});
-    let column: Vec<Vec4> = (0..48).map(|row| jade[48 * row + 24]).filter(|pixel| pixel.x < 0.9).collect();
+    let column: Vec<Vec4> = (0..48).map(|row| jade[48 * row + 24]).filter(|pixel| pixel.w == 1.0).collect();
     let [edge, middle] = [1, column.len() / 2].map(|row| column[row].x);
     assert!(edge > 1.5 * middle, "{edge} {middle}");
     let ruby = cabochon(&white_room(), "ruby:s2", |_| {})[48 * 24 + 24];
