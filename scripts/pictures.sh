@@ -47,7 +47,7 @@ plate views 4 "$scratch"/{hero,bridal,leaning,lying}.png
   --gem pearl,black-pearl,opal,black-opal,jade,moonstone,star-sapphire,cats-eye
 plate milky 4 "$scratch"/milky-*.png
 for radius in 0 0.08; do
-  "$gemcube" render meshes/ring.glb -o "$scratch/edges-$radius.png" --preset catalogue --size 600 --view head --elevation 12 \
+  "$gemcube" render tests/data/pieces/casting.glb -o "$scratch/edges-$radius.png" --preset catalogue --size 600 --view head --elevation 30 \
     --metal yellow-gold --round-edges "$radius"
 done
 plate edges 2 "$scratch"/edges-{0,0.08}.png

@@ -39,6 +39,15 @@ fn a_diamond_reaches_white_and_has_dark_facets_and_a_sapphire_runs_from_dark_to_
 }
 
 #[test]
+fn a_coloured_stone_has_a_few_white_reflections_in_each_usual_view() {
+    for view in ["hero", "head", "bridal", "top"] {
+        let flags = [("view", view), ("gem", "ruby"), ("size", "256"), ("surroundings", "none"), ("samples", "1")];
+        let white = share(&pixels_of("part=centre", &catalogue(&flags)), |pixel| pixel.min_element() > 215.0);
+        assert!((0.002..0.12).contains(&white), "{view}: {white}");
+    }
+}
+
+#[test]
 fn metal_is_mostly_bright_with_a_few_dark_lines() {
     for metal in ["yellow-gold", "white-gold", "rose-gold"] {
         let pixels = pixels_of("metal", &catalogue(&[("metal", metal), ("size", "256"), ("samples", "1")]));

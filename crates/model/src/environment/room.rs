@@ -75,9 +75,11 @@ pub const HEAD_SHADOW_DEGREES: [f32; 2] = [6.0, 10.5];
 const COLOURED_GAIN: f32 = 1.15;
 const LEFT_BY_HEAD: f32 = 0.25;
 const LEFT_BY_CARD: f32 = 0.3;
-/// The places of small, hot lamps for coloured stones, which a few facets mirror as pure white.
-const FLASHES: [[f32; 2]; 7] =
-    [[48.0, 135.0], [62.0, 28.0], [78.0, 122.0], [44.0, 236.0], [70.0, 305.0], [96.0, 165.0], [100.0, 58.0]];
+/// The places of small, hot lamps for coloured stones. In each usual view, a few crown facets mirror one as pure white.
+#[rustfmt::skip]
+const FLASHES: [[f32; 2]; 9] = [
+    [53.0, 4.0], [71.0, 43.0], [77.0, 62.0], [75.0, 129.0], [78.0, 143.0], [87.0, 145.0], [63.0, 153.0], [68.0, 160.0], [48.0, 338.0],
+];
 /// The background shows only what lies beyond this polar angle.
 const BACKDROP_DEGREES: f32 = 168.0;
 const PLEATS: f32 = 11.0;
@@ -122,8 +124,8 @@ impl Room {
         let flashes = FLASHES.map(|[polar, clock]| Lamp {
             polar,
             clock,
-            half_size: [6.0, 4.0],
-            radiance: (10.0 * front_light).into(),
+            half_size: [7.0, 4.5],
+            radiance: (14.0 * front_light).into(),
         });
         let flashes = flashes.map(|lamp| lamp.radiance(false));
         move |direction| {
@@ -164,7 +166,7 @@ impl Room {
                 * smoothstep(64.0, 56.0, polar);
             let hard = hard
                 * 1f32.lerp(foil(direction, polar), smoothstep(128.0, 140.0, polar) * smoothstep(170.0, 164.0, polar));
-            let flashes: Vec3 = flashes.iter().map(|flash| flash(direction)).sum();
+            let flashes = flashes.iter().map(|flash| flash(direction)).fold(Vec3::ZERO, Vec3::max);
             (hard * 1f32.lerp(COLOURED_GAIN, smoothstep(166.0, 158.0, polar)) + reflector + flashes)
                 * LEFT_BY_HEAD.lerp(1.0, head)
                 * 1f32.lerp(LEFT_BY_CARD, card)
