@@ -28,15 +28,25 @@ impl BatchArgs {
         Inputs::of(&self.inputs, chosen).map_err(before_work)
     }
 
-    /// Runs the batch, and prints its notes and outcomes. `tell` prints what one job has done.
-    pub fn run<O: Operation>(
-        &self,
-        session: &Session,
-        (operation, inputs, at_once): (&O, Inputs, usize),
-        tell: impl Fn(&Done<O::Report>),
-    ) -> Result<()> {
+    pub fn run<O: Operation>(&self, session: &Session, work: (&O, Inputs, usize), tell: impl Fn(&Done<O::Report>)) -> Result<()> {
+        run(session, work, Manner { skips_up_to_date: self.skip_up_to_date, is_json: self.json }, tell)
+    }
+}
+
+pub struct Manner {
+    pub skips_up_to_date: bool,
+    pub is_json: bool,
+}
+
+/// Runs a batch, and prints its notes and outcomes. `tell` prints what one job has done.
+pub fn run<O: Operation>(
+    session: &Session,
+    (operation, inputs, at_once): (&O, Inputs, usize),
+    Manner { skips_up_to_date, is_json }: Manner,
+    tell: impl Fn(&Done<O::Report>),
+) -> Result<()> {
         let mut batch = Batch::new(operation, inputs).map_err(before_work)?;
-        (batch.skips_up_to_date, batch.at_once) = (self.skip_up_to_date, at_once);
+        (batch.skips_up_to_date, batch.at_once) = (skips_up_to_date, at_once);
         say::notes(batch.notes());
         let (is_single, bar) = (batch.is_single(), (!batch.is_single()).then(|| say::progress(batch.count() as u64)));
         let (mut done, mut skipped, mut failed, mut noted) = (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
@@ -60,12 +70,12 @@ impl BatchArgs {
         if is_single && skipped.is_empty() {
             return match failed.pop() {
                 Some((_, error)) => Err(error.into()),
-                None => done.iter().filter(|_| self.json).try_for_each(say::json),
+                None => done.iter().filter(|_| is_json).try_for_each(say::json),
             };
         }
         say::status(format!("{} done, {} up to date, {} failed", done.len(), skipped.len(), failed.len()));
         failed.iter().for_each(|(input, error)| say::warning(format!("  {input}: {error}")));
-        if self.json {
+        if is_json {
             let failed: Vec<_> =
                 failed.iter().map(|(input, error)| json!({ "input": input, "error": error.to_string() })).collect();
             say::json(&json!({ "done": done, "up_to_date": skipped, "failed": failed, "notes": batch.notes() }))?;
@@ -75,7 +85,6 @@ impl BatchArgs {
         }
         Ok(())
     }
-}
 
 /// Runs an operation on one input and prints what was written. The report and the notes are left to the caller.
 pub fn run_one<O: Operation>(session: &Session, operation: &O, inputs: Inputs) -> Result<Done<O::Report>> {

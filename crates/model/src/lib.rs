@@ -29,8 +29,8 @@ pub use optics::{
     stone_optics, stone_optics_under,
 };
 pub use scene::{
-    BAND, CENTRE, HEAD, HeadAndBand, Mesh, Part, Prop, SIDES, Scene, Stone, is_head_or_band, part_numbers,
+    BAND, CENTRE, HEAD, HeadAndBand, Mesh, Part, Piece, Prop, SIDES, Scene, Stone, is_head_or_band, part_numbers,
 };
 pub use shape::{Axes, HalfSpaces, Shape};
 pub use view::file_camera::FileCamera;
-pub use view::{Camera, GroundShadow, Pose, Turntable, framed_camera};
+pub use view::{Camera, GroundShadow, Hanging, Pose, Turntable, framed_camera};

@@ -29,3 +29,11 @@ pub fn list_of_parts() -> &'static str {
 pub fn how_to_get_a_stone() -> String {
     format!("{} says why, and {} PART makes a part one", list_of_parts(), setting("stone"))
 }
+
+/// The first few of some names, with commas between them.
+pub fn some_of(names: impl IntoIterator<Item = String>) -> String {
+    const SHOWN: usize = 8;
+    let mut names = names.into_iter();
+    let shown = names.by_ref().take(SHOWN).collect::<Vec<_>>().join(", ");
+    if names.next().is_some() { shown + ", …" } else { shown }
+}

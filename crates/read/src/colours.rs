@@ -15,6 +15,8 @@ use std::sync::Arc;
 const ALIKE: f32 = 0.06;
 /// A colour that varies and is no more saturated than this is painted shading or sparkle, and not a body colour.
 const MAX_SHADE_SATURATION: f32 = 0.35;
+/// A solid on a darker part of a transmission map is opaque.
+const MIN_TRANSMISSION: f32 = 0.3;
 const MAX_SAMPLES: usize = 500;
 /// This many samples of a texture are enough to find any hole in its alpha.
 const SURE_SAMPLES: usize = 50;
@@ -27,6 +29,9 @@ struct SolidColour {
     /// The texture's mean colour and alpha.
     texture: Vec4,
     covers_all: bool,
+    /// The means of the maps of transmission and of metalness, or 1 for a map that the material lacks.
+    transmission: f32,
+    metallic: f32,
 }
 
 pub(crate) fn assign(source: &mut Source, solids: &mut [Solid]) {
@@ -77,23 +82,28 @@ fn measure(source: &mut Source, primitive: usize, patches: &[Patch]) -> SolidCol
         primitive.colours.get(triangle).map_or(Vec4::ONE, |colour| colour.extend(1.0))
     });
     let image = source.materials[primitive.material].surface.texture.as_ref().filter(|_| !primitive.uvs.is_empty());
-    let look_up = |triangle: usize| {
-        let middle = || primitive.triangles[triangle].iter().map(|&at| primitive.uvs[at as usize] / 3.0).sum::<Vec2>();
-        image.map_or(Vec4::ONE, |image| texel(image, middle()))
-    };
+    let middle = |triangle: usize| primitive.triangles[triangle].iter().map(|&at| primitive.uvs[at as usize] / 3.0).sum::<Vec2>();
+    let linear = |[red, green, blue, alpha]: [u8; 4]| Srgb([red, green, blue]).linear().extend(f32::from(alpha) / 255.0);
+    let look_up = |triangle: usize| image.map_or(Vec4::ONE, |image| linear(texel(image, middle(triangle))));
     let covers_all = sampled.len() >= SURE_SAMPLES && sampled.iter().all(|&at| look_up(at as usize).w > 0.98);
     let texture = mean(primitive, &sampled, look_up).0;
+    let own = &source.materials[primitive.material];
+    let mean_of = |map: Option<&Arc<RgbaImage>>, channel: usize| {
+        let Some(map) = map.filter(|_| !primitive.uvs.is_empty()) else { return 1.0 };
+        mean(primitive, &sampled, |triangle| Vec4::splat(f32::from(texel(map, middle(triangle))[channel]) / 255.0)).0.w
+    };
+    let transmission = mean_of(own.transmission_map.as_ref(), 0);
+    let metallic = mean_of(own.surface.detail.as_ref().and_then(|detail| detail.finish.as_ref()), 2);
     if vertices_vary {
         source.note("vertex colours that vary across a solid are not drawn: it gets their mean, unless that is grey");
     }
-    SolidColour { vertices: vertices.truncate(), texture, covers_all }
+    SolidColour { vertices: vertices.truncate(), texture, covers_all, transmission, metallic }
 }
 
-fn texel(image: &RgbaImage, uv: Vec2) -> Vec4 {
+fn texel(image: &RgbaImage, uv: Vec2) -> [u8; 4] {
     let size = glam::UVec2::from(image.dimensions());
     let at = (uv.rem_euclid(Vec2::ONE) * size.as_vec2()).as_uvec2().min(size - 1);
-    let [red, green, blue, alpha] = image.get_pixel(at.x, at.y).0;
-    Srgb([red, green, blue]).linear().extend(f32::from(alpha) / 255.0)
+    image.get_pixel(at.x, at.y).0
 }
 
 /// The area-weighted mean colour, and whether the colour varies. Painted shading counts as white.
@@ -117,7 +127,8 @@ fn distance(a: Vec4, b: Vec4) -> f32 {
 impl SolidColour {
     fn distance(&self, other: &Self) -> f32 {
         let colours = distance(self.vertices.extend(0.0), other.vertices.extend(0.0));
-        colours.max(distance(self.texture, other.texture)).max(f32::from(self.covers_all != other.covers_all))
+        let kind = |own: &Self| (own.covers_all, own.transmission > MIN_TRANSMISSION, own.metallic >= 0.5);
+        colours.max(distance(self.texture, other.texture)).max(f32::from(kind(self) != kind(other)))
     }
 
     fn applied_to(&self, original: &Material) -> Material {
@@ -125,7 +136,11 @@ impl SolidColour {
         if !original.defined && self.vertices.min_element() < 0.99 {
             material = Material::coloured(&original.name, Vec3::ONE);
         }
+        material.refracts_by = material.refracts_by.filter(|_| self.transmission > MIN_TRANSMISSION);
         let surface = &mut material.surface;
+        if let Some(detail) = surface.detail.as_ref().filter(|detail| detail.finish.is_some()) {
+            surface.metallic = detail.finish_factors[0] * self.metallic;
+        }
         surface.base_colour *= self.vertices;
         material.body_colour.get_or_insert(surface.base_colour * self.texture.truncate());
         material.see_through |=

@@ -18,13 +18,14 @@ mod formats;
 mod guard;
 mod limits;
 mod model;
+mod pieces;
 mod rounding;
 mod subject;
 #[cfg(test)]
 mod tests;
 mod topology;
 
-pub use classify::names::names_a_metal;
+pub use classify::names::{metal_in_name, names_a_metal};
 pub use formats::texture::open_picture;
 pub use guard::is_reading;
 pub use subject::Subject;

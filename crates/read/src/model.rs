@@ -31,6 +31,7 @@ impl Model {
         let mut source = formats::read(&bytes, extension, folder)?;
         drop(bytes);
         source.check_size()?;
+        source.skip_tools();
         name_a_lone_opaque_gem(&mut source);
         Ok(Self {
             variants: source.variants.iter().map(|_| OnceLock::new()).collect(),
@@ -58,6 +59,11 @@ impl Model {
             }
         };
         classified.scene(roles)
+    }
+
+    /// The file's name, without its extension.
+    pub(crate) fn name(&self) -> &str {
+        &self.classified.source.name
     }
 
     pub(crate) fn has_variants(&self) -> bool {

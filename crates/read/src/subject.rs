@@ -7,10 +7,11 @@ use crate::{
     formats,
     guard::guarded,
     model::Model,
+    pieces,
 };
 use anyhow::{Context, Result, ensure};
 use gemcube_model::{
-    Absorption, Gem, SPECIES, Scene, Shape, Species,
+    Absorption, Gem, Piece, SPECIES, Scene, Shape, Species,
     cut::{BuiltIn, CATALOGUE, Design, Proportions, Scaling},
     options::{Cut, Grade, Recipe},
     require, ring,
@@ -112,6 +113,17 @@ impl Subject {
             },
         };
         scene.scale = recipe.units.map(|units| Scale::stated(units.mm()));
+        match (self, recipe.kind) {
+            (Self::File(model), given) => pieces::find(&mut scene, model.name(), given),
+            (_, Some(given)) => pieces::find(&mut scene, "", Some(given)),
+            (_, None) => scene.pieces = vec![Piece { kind: scene.kind(), clues: vec!["given"], close_call: None }],
+        }
+        pieces::arrange(&mut scene, recipe.pair);
+        if let Some(known) = recipe.scale_to {
+            let idle = || format!("{} has no effect, since {} tells the scale", setting("units"), setting("scale-to"));
+            scene.notes.extend(recipe.units.map(|_| idle()));
+            scene.scale = Some(Scale::giving(&scene, known)?);
+        }
         if recipe.parts_head_from_band {
             changes::part_head_from_band(&mut scene);
         }

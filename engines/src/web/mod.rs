@@ -127,7 +127,7 @@ pub fn kit(renderer: &Renderer, subject: &Subject, settings: &Settings, page: &P
 /// The scene with a ring's head and band as separate parts, since a page may select either.
 fn parted(subject: &Subject, settings: &Settings) -> Result<Scene> {
     let (whole, mut recipe) = (subject.scene(settings)?, settings.recipe());
-    if recipe.parts_head_from_band || gemcube_model::Pose::of(whole.model()).bore.is_none() {
+    if recipe.parts_head_from_band || gemcube_model::Pose::of(whole.model()).hole.is_none() {
         return Ok(whole);
     }
     recipe.parts_head_from_band = true;

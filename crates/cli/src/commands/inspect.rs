@@ -1,15 +1,16 @@
 use crate::{
     arguments::{help::Help, settings::Offer},
-    batch,
+    batch::{self, Manner},
     terminal::say,
+    usage::before_work,
 };
 use anyhow::Result;
-use gemcube_operations::{Inputs, Inspect, Overrides, Session};
+use gemcube_operations::{Done, Inputs, Inspect, Inspection, Overrides, Session};
 use std::path::PathBuf;
 
 pub const HELP: Help = Help {
     examples: &["inspect ring.3dm", "inspect ring.glb --parts", "inspect ring.stl --units mm --metal 18K -o quote.pdf"],
-    essentials: &["output", "parts", "units", "gem", "metal", "json"],
+    essentials: &["output", "parts", "units", "scale-to", "gem", "metal", "json"],
     settings: |setting| {
         Offer::listed_if(gemcube_operations::uses(&Inspect::default(), setting) || setting.key == "view")
     },
@@ -19,7 +20,11 @@ pub const HELP: Help = Help {
 #[derive(clap::Args)]
 pub struct Args {
     /// A file, or a built-in cut
-    input: PathBuf,
+    #[arg(required_unless_present = "skus")]
+    input: Option<PathBuf>,
+    /// A spreadsheet (.csv or .xlsx) with a piece in each row, as for `render`. In an output's name {COLUMN} stands for a cell
+    #[arg(long, value_name = "FILE", conflicts_with = "input")]
+    skus: Option<PathBuf>,
     /// Writes the quote as .csv, or as one page with pictures (.pdf, .png or .svg). It may be repeated
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
@@ -35,18 +40,29 @@ impl Args {
     pub fn run(self, session: &Session, chosen: &Overrides) -> Result<()> {
         let mut inspect = Inspect::default();
         inspect.outputs = self.output;
-        let done = batch::run_one(session, &inspect, Inputs::one(self.input, chosen))?;
+        let tell = |done: &Done<Inspection>| {
+            // The notes are a part of a quote, so they go to standard output with it.
+            say::result(&done.report);
+            done.notes.iter().for_each(|note| say::result(format!("note: {note}")));
+            self.parts.then(|| say::result(done.report.contents.to_string().trim_end()));
+        };
+        if let Some(list) = &self.skus {
+            let (inputs, is_json) = (Inputs::of_skus(list, chosen).map_err(before_work)?, self.json);
+            return batch::run(session, (&inspect, inputs, 1), Manner { skips_up_to_date: false, is_json }, |done| {
+                say::wrote(&done.written);
+                if !is_json {
+                    let sku = done.report.sku.as_ref().map_or(String::new(), |sku| format!("{}: ", sku.escape_debug()));
+                    say::result(format!("\n{sku}{}", done.report.input));
+                    tell(done);
+                }
+            });
+        }
+        let done = batch::run_one(session, &inspect, Inputs::one(self.input.unwrap_or_default(), chosen))?;
         if self.json {
             return say::json(&done);
         }
-        // The notes are a part of a quote, so they go to standard output with it.
-        say::result(&done.report);
-        done.notes.iter().for_each(|note| say::result(format!("note: {note}")));
-        say::result(if self.parts {
-            done.report.contents.to_string().trim_end().into()
-        } else {
-            "--parts lists them.".to_string()
-        });
+        tell(&done);
+        (!self.parts).then(|| say::result("--parts lists them."));
         Ok(())
     }
 }

@@ -35,7 +35,7 @@ pub const HELP: Help = Help {
 pub struct Args {
     #[command(flatten)]
     batch: BatchArgs,
-    /// A CSV with a picture in each row: an `input` column, and columns named as settings. {COLUMN} stands for a cell
+    /// A spreadsheet (.csv or .xlsx) with a picture in each row: an `input` column, and columns named as settings. {COLUMN} stands for a cell
     #[arg(long, value_name = "FILE", conflicts_with = "inputs")]
     skus: Option<PathBuf>,
     /// How many inputs are read and encoded while the GPU draws another. By default half the cores, up to 8

@@ -4,8 +4,9 @@ use super::sheet::{A4, FAINT, MARGIN, Sheet, shortened, wrapped};
 use anyhow::Result;
 use gemcube_measure::{
     appraisal::shown_carats,
-    quote::{MetalRow, Quote, StoneRow},
+    quote::{MetalBasis, MetalRow, PieceRow, Quote, StoneRow},
 };
+use glam::DVec3;
 use image::RgbaImage;
 
 /// The size of each of the page's three pictures on the sheet. The pictures have twice as many pixels a side.
@@ -17,33 +18,71 @@ const STONE_HEADINGS: [&str; 6] = ["count", "cut", "gem", "size, mm", "each, ct"
 /// The quote's summary: a label and a value for each line.
 fn figures(quote: &Quote) -> Vec<(&'static str, String)> {
     let assumed = if quote.is_assumed { ", assumed" } else { "" };
-    let (size, count) = (quote.piece_size_mm, quote.stone_list.iter().map(|row| row.count).sum::<usize>());
-    let bore = quote.ring_inner_diameter_mm.map(|mm| {
-        let size = quote.ring_size.as_ref().map_or(String::new(), |size| format!(": {size}"));
-        ("bore", format!("{mm:.2} mm{size}{assumed}"))
-    });
-    let unsure = if quote.metal_is_unsure { ", unsure" } else { "" };
-    let metal = (quote.metal_volume_mm3 > 0.0)
-        .then(|| ("metal", format!("{:.1} mm³{unsure}{assumed}", quote.metal_volume_mm3)));
-    let chosen = quote.chosen_metals.iter().map(|row| ("", format!("{}: {}", row.metal, weight(row))));
-    let stones = if count == 0 {
-        "none".into()
-    } else {
-        format!("{count}, {} ct in all{assumed}", shown_carats(quote.total_carats))
+    let count: usize = quote.stone_list.iter().map(|row| row.count).sum();
+    let size = |size: DVec3| format!("{:.1} × {:.1} × {:.1} mm{assumed}", size.x, size.y, size.z);
+    let bore = |piece: &PieceRow| {
+        let finger = piece.ring_size.as_ref().map_or(String::new(), |size| format!(": {size}"));
+        piece.ring_inner_diameter_mm.map(|mm| format!("{mm:.2} mm{finger}{assumed}"))
     };
-    let is_loose_stone = count == 1 && metal.is_none();
-    let whole =
-        (!is_loose_stone).then(|| ("size", format!("{:.1} × {:.1} × {:.1} mm{assumed}", size.x, size.y, size.z)));
-    whole.into_iter().chain(bore).chain([("stones", stones)]).chain(metal).chain(chosen).collect()
+    let stones = |count: usize, carats: f64| match count {
+        0 => "none".into(),
+        _ if quote.is_assumed || carats == 0.0 => count.to_string(),
+        _ => format!("{count}, {} ct in all", shown_carats(carats)),
+    };
+    let mut lines = Vec::new();
+    match &quote.pieces[..] {
+        [_] if count == 1 && quote.metal_volume_mm3 == 0.0 => {}
+        [piece] => {
+            lines.extend([("kind", piece.kind.to_string()), ("size", size(piece.size_mm))]);
+            lines.extend(bore(piece).map(|bore| ("bore", bore)));
+        }
+        pieces => {
+            for piece in pieces {
+                let whole = bore(piece).map_or_else(|| size(piece.size_mm), |bore| format!("bore {bore}"));
+                let stones = format!("stones: {}", stones(piece.stones, piece.total_carats));
+                let metals = piece.chosen_metals.iter().filter(|_| !quote.is_assumed).map(metal_and_weight);
+                lines.push(("piece", format!("{}, {whole}", piece.kind)));
+                lines.push(("", [stones].into_iter().chain(metals).collect::<Vec<_>>().join("; ")));
+            }
+        }
+    }
+    lines.push(("stones", stones(count, quote.total_carats)));
+    if quote.is_assumed {
+        lines.push(("weight", "not known, since the scale is not".into()));
+    } else if quote.metal_volume_mm3 > 0.0 {
+        let unsure = if quote.metal_is_unsure { ", unsure" } else { "" };
+        lines.push(("metal", format!("{:.1} mm³{unsure}", quote.metal_volume_mm3)));
+        lines.extend(quote.chosen_metals.iter().map(|row| ("", metal_and_weight(row))));
+    }
+    lines
+}
+
+fn metal_and_weight(row: &MetalRow) -> String {
+    let basis = if row.basis == Some(MetalBasis::Colour) { ", by its colour" } else { "" };
+    format!("{}{basis}: {}", row.metal, weight(row))
 }
 
 fn weight(row: &MetalRow) -> String {
     row.grams.map_or_else(|| format!("{:.1} mm³", row.volume_mm3), |grams| format!("{grams:.2} g"))
 }
 
-fn stone_cells(row: &StoneRow) -> [String; 6] {
-    let size = format!("{:.2} × {:.2} × {:.2}", row.length_mm, row.width_mm, row.depth_mm);
-    let [each, total] = [row.carats, row.total_carats()].map(shown_carats);
+/// The weight in each alloy, where that is known.
+fn alloys(quote: &Quote) -> &[MetalRow] {
+    if quote.is_assumed { &[] } else { &quote.metal_grams }
+}
+
+/// One stone's weight and the row's, unless the stone is a pearl or the scale is only assumed.
+fn carats(quote: &Quote, row: &StoneRow) -> Option<[f64; 2]> {
+    (!quote.is_assumed && !row.is_pearl).then(|| [row.carats, row.total_carats()])
+}
+
+fn stone_cells(quote: &Quote, row: &StoneRow) -> [String; 6] {
+    let narrow = row.narrow_width_mm.map_or(String::new(), |mm| format!("/{mm:.2}"));
+    let size = match row.length_mm - row.depth_mm {
+        ..0.1 if row.is_pearl => format!("{:.1}", row.width_mm),
+        _ => format!("{:.2} × {:.2}{narrow} × {:.2}", row.length_mm, row.width_mm, row.depth_mm),
+    };
+    let [each, total] = carats(quote, row).map(|both| both.map(shown_carats)).unwrap_or_default();
     [row.count.to_string(), shortened(&row.cut, 20), shortened(&row.coloured_gem(), 20), size, each, total]
 }
 
@@ -51,23 +90,23 @@ pub fn text(quote: &Quote) -> String {
     let mut lines: Vec<String> = figures(quote).iter().map(|(label, value)| format!("{label:<7} {value}")).collect();
     if !quote.stone_list.is_empty() {
         let rows: Vec<_> =
-            [STONE_HEADINGS.map(String::from)].into_iter().chain(quote.stone_list.iter().map(stone_cells)).collect();
-        let [cuts, gems] = [1, 2].map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+            [STONE_HEADINGS.map(String::from)].into_iter().chain(quote.stone_list.iter().map(|row| stone_cells(quote, row))).collect();
+        let [cuts, gems, sizes] = [1, 2, 3].map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
         lines.push(String::new());
         lines.extend(rows.iter().map(|[count, cut, gem, size, each, total]| {
-            format!("{count:>5}  {cut:<cuts$}  {gem:<gems$}  {size:<21} {each:>8} {total:>10}")
+            format!("{count:>5}  {cut:<cuts$}  {gem:<gems$}  {size:<sizes$}  {each:>8} {total:>10}").trim_end().into()
         }));
     }
     let weights: Vec<String> =
-        quote.metal_grams.iter().map(|row| format!("{:<15} {:>8}", row.metal, weight(row))).collect();
+        alloys(quote).iter().map(|row| format!("{:<24} {:>8}", row.metal, weight(row))).collect();
     lines.extend(weights.first().map(|_| "\nall its metal in".into()));
-    lines.extend(weights.chunks(3).map(|row| format!("  {}", row.join("    "))));
+    lines.extend(weights.chunks(2).map(|row| format!("  {}", row.join("    "))));
     lines.join("\n")
 }
 
 /// The quote as CSV, with the byte order mark that tells a spreadsheet it is UTF-8.
 pub fn csv(name: &str, quote: &Quote, notes: &[String]) -> Result<Vec<u8>> {
-    const COLUMNS: [&str; 14] = [
+    const COLUMNS: [&str; 15] = [
         "item",
         "name",
         "count",
@@ -82,6 +121,7 @@ pub fn csv(name: &str, quote: &Quote, notes: &[String]) -> Result<Vec<u8>> {
         "grams",
         "value",
         "is_assumed",
+        "narrow_width_mm",
     ];
     let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
     writer.write_record(COLUMNS)?;
@@ -92,26 +132,33 @@ pub fn csv(name: &str, quote: &Quote, notes: &[String]) -> Result<Vec<u8>> {
     };
     let size =
         |size: [f64; 3]| ["length_mm", "width_mm", "depth_mm"].into_iter().zip(size.map(|mm| format!("{mm:.2}")));
-    let whole = [
-        ("total_carats", format!("{:.4}", quote.total_carats)),
-        ("volume_mm3", format!("{:.1}", quote.metal_volume_mm3)),
-    ];
-    write("piece", name, &size(quote.piece_size_mm.into()).chain(whole).collect::<Vec<_>>())?;
+    let known = |figure: String| if quote.is_assumed { String::new() } else { figure };
+    let totals = |size_mm: DVec3, carats: f64, mm3: f64, kind: String| {
+        let weights = [("total_carats", known(format!("{carats:.4}"))), ("volume_mm3", known(format!("{mm3:.1}")))];
+        size(size_mm.into()).chain(weights).chain([("value", kind)]).collect::<Vec<_>>()
+    };
+    write("piece", name, &totals(quote.piece_size_mm, quote.total_carats, quote.metal_volume_mm3, quote.kind.to_string()))?;
+    for piece in quote.pieces.iter().filter(|_| quote.pieces.len() > 1) {
+        let finger = piece.ring_size.as_ref().map(ToString::to_string).unwrap_or_default();
+        write("separate piece", &piece.kind.to_string(), &totals(piece.size_mm, piece.total_carats, piece.metal_volume_mm3, finger))?;
+    }
     for row in &quote.stone_list {
+        let [each, total] = carats(quote, row).map(|both| both.map(|carats| format!("{carats:.4}"))).unwrap_or_default();
         let cells = [
             ("count", row.count.to_string()),
             ("cut", as_text(&row.cut)),
             ("gem", as_text(&row.coloured_gem())),
-            ("carats", format!("{:.4}", row.carats)),
-            ("total_carats", format!("{:.4}", row.total_carats())),
+            ("carats", each),
+            ("total_carats", total),
+            ("narrow_width_mm", row.narrow_width_mm.map(|mm| format!("{mm:.2}")).unwrap_or_default()),
         ];
         let names = shortened(&row.names.join("; "), 200);
         write("stone", &names, &size([row.length_mm, row.width_mm, row.depth_mm]).chain(cells).collect::<Vec<_>>())?;
     }
-    for (item, rows) in [("chosen metal", &quote.chosen_metals), ("all metal in", &quote.metal_grams)] {
+    for (item, rows) in [("chosen metal", &quote.chosen_metals[..]), ("all metal in", alloys(quote))] {
         for row in rows {
             let grams = row.grams.map_or(String::new(), |grams| format!("{grams:.2}"));
-            write(item, &row.metal, &[("volume_mm3", format!("{:.1}", row.volume_mm3)), ("grams", grams)])?;
+            write(item, &row.metal, &[("volume_mm3", known(format!("{:.1}", row.volume_mm3))), ("grams", grams)])?;
         }
     }
     let bore = quote.ring_inner_diameter_mm.map(|mm| ("inner diameter, mm", format!("{mm:.2}")));
@@ -153,25 +200,25 @@ pub fn sheet(name: &str, quote: &Quote, notes: &[String], pictures: &[RgbaImage]
         line(&mut sheet, FAINT, &[], &[]);
         line(&mut sheet, FAINT, &STONE_HEADINGS.map(String::from), &LEFTS);
         let (shown, rest) = quote.stone_list.split_at(quote.stone_list.len().min(MAX_PAGE_ROWS));
-        shown.iter().for_each(|row| line(&mut sheet, "black", &stone_cells(row), &LEFTS));
+        shown.iter().for_each(|row| line(&mut sheet, "black", &stone_cells(quote, row), &LEFTS));
         if !rest.is_empty() {
-            let (count, carats) =
-                rest.iter().fold((0, 0.0), |sum, row| (sum.0 + row.count, sum.1 + row.total_carats()));
+            let (count, weight) =
+                rest.iter().fold((0, 0.0), |sum, row| (sum.0 + row.count, sum.1 + carats(quote, row).unwrap_or_default()[1]));
             let cells = [
                 count.to_string(),
                 format!("smaller stones of {} sizes, which the CSV lists", rest.len()),
-                shown_carats(carats),
+                if quote.is_assumed { String::new() } else { shown_carats(weight) },
             ];
             line(&mut sheet, "black", &cells, &[0, LEFTS[1], LEFTS[5]]);
         }
     }
-    for (rows, number) in quote.metal_grams.chunks(3).zip(0..) {
+    for (rows, number) in alloys(quote).chunks(3).zip(0..) {
         if number == 0 {
             line(&mut sheet, FAINT, &[], &[]);
             line(&mut sheet, FAINT, &["all its metal in".into()], &[0]);
         }
         let cells: Vec<String> = rows.iter().flat_map(|row| [row.metal.clone(), weight(row)]).collect();
-        line(&mut sheet, "black", &cells, &[0, 170, 378, 548, 756, 926]);
+        line(&mut sheet, "black", &cells, &[0, 240, 378, 618, 756, 996]);
     }
     line(&mut sheet, FAINT, &[], &[]);
     let always = "Weights follow from the model's volumes, with no allowance for casting or polishing.".to_string();

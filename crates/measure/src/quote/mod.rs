@@ -1,26 +1,31 @@
 //! What a jeweller needs to price a piece: its stones, its metal and its size.
 
+mod metal;
 mod stones;
 mod volume;
 
+pub use metal::MetalBasis;
 pub use stones::StoneRow;
 
 use gemcube_model::{
     Gem, Metal, Pose, Scene, StoneOptics,
-    options::Materials,
-    points::corners,
+    options::{Materials, PieceKind},
     prop_metals,
     size::{Basis, Bore, RingSize, Scale},
     stone_optics,
+    wording::{setting, some_of},
 };
 use glam::DVec3;
-use volume::Face;
+use metal::Weighed;
+use std::collections::BTreeSet;
 
 /// Below this fraction, the uncertainty from holes in the mesh is less than a casting varies.
 const MIN_DOUBT: f64 = 0.02;
 
 #[derive(serde::Serialize)]
 pub struct Quote {
+    /// What the first piece is.
+    pub kind: PieceKind,
     pub mm_per_unit: f64,
     /// How `mm_per_unit` is known.
     pub unit_basis: Basis,
@@ -29,107 +34,147 @@ pub struct Quote {
     /// The piece's width, height and depth, as it stands.
     pub piece_size_mm: DVec3,
     pub stone_list: Vec<StoneRow>,
+    /// The weight of all the stones but pearls.
     pub total_carats: f64,
     pub metal_volume_mm3: f64,
     pub metal_is_unsure: bool,
-    /// The metals that were chosen for the piece, or for a part of it.
+    /// All the metal, by what each part is of: the metals that were chosen, and then the file's own.
     pub chosen_metals: Vec<MetalRow>,
     /// The weight of all the piece's metal, in each alloy.
     pub metal_grams: Vec<MetalRow>,
+    /// The first piece's bore, if it is a ring or a bangle.
     pub ring_inner_diameter_mm: Option<f64>,
     pub ring_size: Option<RingSize>,
+    /// The separate pieces, the one with the largest stone first. The figures above are of them all.
+    pub pieces: Vec<PieceRow>,
     /// What is guessed or unsure in these figures.
     pub caveats: Vec<String>,
 }
 
 #[derive(serde::Serialize)]
+pub struct PieceRow {
+    pub kind: PieceKind,
+    /// The names of the clues that speak for the kind.
+    pub kind_clues: Vec<&'static str>,
+    pub size_mm: DVec3,
+    pub stones: usize,
+    pub total_carats: f64,
+    pub metal_volume_mm3: f64,
+    pub chosen_metals: Vec<MetalRow>,
+    pub ring_inner_diameter_mm: Option<f64>,
+    pub ring_size: Option<RingSize>,
+    #[serde(skip)]
+    has_sprue: bool,
+}
+
+#[derive(serde::Serialize)]
 pub struct MetalRow {
     pub metal: String,
+    /// How a part's metal is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub basis: Option<MetalBasis>,
     pub volume_mm3: f64,
-    /// `None` for a metal of the user's own, which has no density.
+    /// `None` for a metal of the user's own, which has no density, and where the scale is only assumed.
     pub grams: Option<f64>,
 }
 
-impl MetalRow {
-    fn new(name: &str, metal: &Metal, volume_mm3: f64) -> Self {
-        Self {
-            metal: name.into(),
-            volume_mm3,
-            grams: metal.density().map(|density| f64::from(density) * volume_mm3 / 1e3),
+/// What every figure of a quote depends on.
+#[derive(Clone, Copy)]
+struct Quoting<'a> {
+    materials: &'a Materials,
+    scale: Scale,
+}
+
+impl Quoting<'_> {
+    fn metal_row(&self, metal: &Metal, basis: Option<MetalBasis>, volume_mm3: f64) -> MetalRow {
+        let density = metal.density().filter(|_| !self.scale.is_assumed());
+        let name = if basis == Some(MetalBasis::Chosen) { self.materials.metal_name(metal) } else { metal.name() };
+        MetalRow { metal: name.into(), basis, volume_mm3, grams: density.map(|density| f64::from(density) * volume_mm3 / 1e3) }
+    }
+
+    fn metal_rows(&self, weighed: &Weighed) -> Vec<MetalRow> {
+        weighed.metals.iter().map(|(metal, basis, mm3)| self.metal_row(metal, Some(*basis), *mm3)).collect()
+    }
+
+    fn piece_row(&self, piece: &Scene, stones: &[StoneRow], weighed: &Weighed) -> PieceRow {
+        let (pose, mm) = (Pose::of(piece), self.scale.mm_per_unit);
+        let (bore, (low, high)) = (Bore::of(piece, &pose), pose.bounds(piece));
+        let diameter = bore.map(|bore| 2.0 * bore.radius * mm);
+        PieceRow {
+            kind: piece.kind(),
+            kind_clues: piece.pieces.first().map(|own| own.clues.clone()).unwrap_or_default(),
+            size_mm: (high - low).max(DVec3::ZERO) * mm,
+            stones: stones.iter().map(|row| row.count).sum(),
+            total_carats: stones.iter().filter(|row| !row.is_pearl).fold(0.0, |sum, row| sum + row.total_carats()),
+            metal_volume_mm3: weighed.volume_mm3(),
+            chosen_metals: self.metal_rows(weighed),
+            ring_inner_diameter_mm: diameter,
+            ring_size: diameter.filter(|_| piece.kind() == PieceKind::Ring).and_then(RingSize::of_diameter),
+            has_sprue: bore.is_some_and(|bore| bore.has_sprue),
         }
     }
 }
 
 impl Quote {
     pub fn of(scene: &Scene, materials: &Materials) -> Self {
-        let (scale, pose) = (Scale::of(scene, materials), Pose::of(scene));
-        let mm = scale.mm_per_unit;
-        let stone_list = stones::rows(scene, materials, mm);
-        let (metals, volumes) = metal(scene, materials, mm);
-        let metal_volume_mm3: f64 = volumes.of_groups.iter().fold(0.0, |sum, volume| sum + volume);
-        let chosen = metals.iter().zip(&volumes.of_groups).filter_map(|(metal, &volume)| {
-            metal.as_ref().map(|metal| MetalRow::new(materials.metal_name(metal), metal, volume))
-        });
-        let alloys = Metal::alloys().filter(|_| metal_volume_mm3 > 0.0);
-        let diameter = Bore::of(scene, &pose).map(|bore| 2.0 * bore.radius * mm);
-        let axes = [pose.up.cross(pose.front), pose.up, pose.front];
-        let (low, high) = corners(scene.points().map(|point| axes.map(|axis| axis.dot(point)).into()));
-
-        let metal_is_unsure = volumes.doubt > MIN_DOUBT;
-        let open = "the metal's mesh is open, so its volume and weight are unsure. Close its holes, and save it again";
-        let is_in_doubt = |optics: &StoneOptics| {
-            gemcube_model::Species::of(&optics.gem) != Some(optics.weighed_as)
-                && (optics.ior.y - Gem::diamond().ior).abs() > 0.01
+        let scale = Scale::of(scene, materials);
+        let (quoting, mm) = (Quoting { materials, scale }, scale.mm_per_unit);
+        let measure = |scene: &Scene| (stones::rows(scene, materials, mm), Weighed::of(scene, materials, mm));
+        let (stone_list, weighed) = measure(scene);
+        let apart = |number: usize| {
+            let piece = scene.piece(number);
+            let (stones, weighed) = measure(&piece);
+            quoting.piece_row(&piece, &stones, &weighed)
         };
-        let unnamed = stone_optics(scene, materials).iter().any(is_in_doubt);
-        let ring_size = diameter.and_then(RingSize::of_diameter);
-        let no_finger = (diameter.is_some() && ring_size.is_none())
-            .then(|| "its bore fits no finger, so it has no ring size".into());
-        let by_index = "a stone whose gem has no name is weighed as the gem that is nearest in index";
-        let caveats = [scale.note(), no_finger, metal_is_unsure.then(|| open.into()), unnamed.then(|| by_index.into())];
+        let pieces: Vec<PieceRow> = match scene.pieces.len() {
+            ..2 => vec![quoting.piece_row(scene, &stone_list, &weighed)],
+            count => (0..count).map(apart).collect(),
+        };
+        let (metal_volume_mm3, (low, high)) = (weighed.volume_mm3(), Pose::of(scene).bounds(scene));
+        let alloys = Metal::alloys().filter(|_| metal_volume_mm3 > 0.0);
         Self {
+            kind: scene.kind(),
             mm_per_unit: mm,
             unit_basis: scale.basis,
             is_assumed: scale.is_assumed(),
             piece_size_mm: (high - low).max(DVec3::ZERO) * mm,
-            total_carats: stone_list.iter().fold(0.0, |sum, row| sum + row.total_carats()),
+            total_carats: pieces.iter().fold(0.0, |sum, piece| sum + piece.total_carats),
             stone_list,
             metal_volume_mm3,
-            metal_is_unsure,
-            chosen_metals: chosen.collect(),
-            metal_grams: alloys.map(|metal| MetalRow::new(metal.name(), &metal, metal_volume_mm3)).collect(),
-            ring_inner_diameter_mm: diameter,
-            ring_size,
-            caveats: caveats.into_iter().flatten().collect(),
+            metal_is_unsure: weighed.doubt > MIN_DOUBT || scene.lacks_metal,
+            chosen_metals: quoting.metal_rows(&weighed),
+            metal_grams: alloys.map(|metal| quoting.metal_row(&metal, None, metal_volume_mm3)).collect(),
+            ring_inner_diameter_mm: pieces[0].ring_inner_diameter_mm,
+            ring_size: pieces[0].ring_size.clone(),
+            caveats: caveats(scene, quoting, &pieces, &weighed),
+            pieces,
         }
     }
 }
 
-/// Each chosen metal, or `None` for the file's own, and their volumes.
-fn metal(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> (Vec<Option<Metal>>, volume::Volumes) {
-    let (is_metal, mut metals, mut faces) = (scene.metal_test(), Vec::new(), Vec::new());
-    let mut shells = std::collections::HashMap::new();
-    for (solid, (prop, chosen)) in scene.props.iter().zip(prop_metals(scene, materials)).enumerate() {
-        if chosen.is_none() && !is_metal(prop) {
-            continue;
-        }
-        let group = metals.iter().position(|known| *known == chosen).unwrap_or_else(|| {
-            metals.push(chosen);
-            metals.len() - 1
-        });
-        // Rewind a mirrored half: it closes its other half only if both are wound alike.
-        let is_mirrored = prop.world_from_mesh.matrix3.determinant() < 0.0;
-        let triangles =
-            scene.triangles_of(std::iter::once(prop)).map(|[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
-        let (mesh, first) = (&scene.meshes[prop.mesh], faces.len());
-        let (shell_of, _) = shells.entry(prop.mesh).or_insert_with(|| gemcube_read::shells(mesh));
-        faces.extend(triangles.zip(&mesh.triangles).map(|(corners, &[vertex, ..])| Face {
-            corners: corners.map(|corner| corner * mm_per_unit),
-            shell: 3 * first + shell_of[vertex as usize] as usize,
-            solid,
-            group,
-        }));
-    }
-    let volumes = volume::union(&faces, metals.len());
-    (metals, volumes)
+fn caveats(scene: &Scene, Quoting { materials, scale }: Quoting, pieces: &[PieceRow], weighed: &Weighed) -> Vec<String> {
+    let close_call = scene.pieces.iter().find_map(|piece| Some((piece.kind, piece.close_call?)));
+    let close_call = close_call.map(|(kind, other)| {
+        format!("a close call: its kind is taken to be `{kind}`. If that is wrong, give {} {other}", setting("kind"))
+    });
+    let is_metal = scene.metal_test();
+    let others = scene.props.iter().zip(prop_metals(scene, materials));
+    let others = others.filter(|(prop, chosen)| prop.is_solid() && !prop.surface.is_gem() && !is_metal(prop) && chosen.is_none());
+    let others: BTreeSet<String> = others.map(|(prop, _)| format!("{:?}", scene.parts[prop.part].name)).collect();
+    let unweighed = (!others.is_empty()).then(|| {
+        format!("what does not look like metal is not weighed: {}. If it is metal, give {}", some_of(others), setting("part-metal"))
+    });
+    let is_in_doubt = |optics: &StoneOptics| {
+        gemcube_model::Species::of(&optics.gem) != Some(optics.weighed_as)
+            && (optics.ior.y - Gem::diamond().ior).abs() > 0.01
+    };
+    let fits_no_finger = |own: &PieceRow| own.kind == PieceKind::Ring && own.ring_inner_diameter_mm.is_some() && own.ring_size.is_none();
+    let plain = [
+        (pieces.iter().any(fits_no_finger), "its bore fits no finger, so it has no ring size"),
+        (pieces.iter().any(|piece| piece.has_sprue), "a bar crosses the bore, as a sprue does. It is weighed with the rest"),
+        (weighed.doubt > MIN_DOUBT, "the metal's mesh is open, so its volume and weight are unsure. Close its holes, and save it again"),
+        (stone_optics(scene, materials).iter().any(is_in_doubt), "a stone whose gem has no name is weighed as the gem that is nearest in index"),
+    ];
+    let plain = plain.into_iter().filter(|caveat| caveat.0).map(|caveat| caveat.1.into());
+    [scale.note(), close_call, unweighed].into_iter().flatten().chain(plain).collect()
 }

@@ -1,6 +1,6 @@
 //! A piece's stones, grouped as a setter orders them.
 
-use gemcube_model::{Prop, Scene, options::Materials, points::corners, prop_surfaces, size, stone_optics};
+use gemcube_model::{Prop, Scene, Species, options::Materials, points::corners, prop_surfaces, size, stone_optics};
 use glam::{DVec3, Vec3};
 use std::collections::HashMap;
 
@@ -16,7 +16,11 @@ pub struct StoneRow {
     pub colour: Option<&'static str>,
     pub length_mm: f64,
     pub width_mm: f64,
+    /// The width at the narrow end of a tapered stone or a trapezoid.
+    pub narrow_width_mm: Option<f64>,
     pub depth_mm: f64,
+    /// Whether the stone is a pearl, which is ordered by its size. Its weight is in no total.
+    pub is_pearl: bool,
     /// The weight of one stone.
     pub carats: f64,
     /// The names of the parts that the stones belong to, each once.
@@ -54,7 +58,9 @@ pub fn rows(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> Vec<Stone
         colour: None,
         length_mm: size.x.max(size.y),
         width_mm: size.x.min(size.y),
+        narrow_width_mm: None,
         depth_mm: size.z,
+        is_pearl: Species::is_pearl(species),
         carats: size::carats(mm3, species),
         names: vec![scene.parts[part].name.clone()],
         mm3,
@@ -62,10 +68,10 @@ pub fn rows(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> Vec<Stone
     let (mut cuts, mut stones) = (HashMap::new(), Vec::new());
     for (stone, optics) in scene.stones.iter().zip(stone_optics(scene, materials)) {
         let (shape, mm) = (&scene.shapes[stone.shape], stone.scale() * mm_per_unit);
-        let cut = *cuts.entry(stone.shape).or_insert_with(|| shape.trade_name());
+        let (cut, narrow_width) = *cuts.entry(stone.shape).or_insert_with(|| (shape.trade_name(), shape.narrow_width()));
         let gem = materials
             .gem_name(&optics.gem)
-            .filter(|_| gemcube_model::Species::of(&optics.gem) == Some(optics.weighed_as));
+            .filter(|_| Species::of(&optics.gem) == Some(optics.weighed_as));
         let size = mm * DVec3::new(shape.axes.length, shape.axes.width, shape.axes.depth);
         let mm3 = shape.mesh.volume() * mm.powi(3);
         let shown = optics.shown_colour(shape);
@@ -74,6 +80,7 @@ pub fn rows(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> Vec<Stone
             Some(colour_word(shown)).filter(|&word| word != colour_word(usual) && !shown.abs_diff_eq(usual, 0.25));
         stones.push(StoneRow {
             colour,
+            narrow_width_mm: narrow_width.map(|width| width * mm),
             ..row(cut, gem.unwrap_or(optics.weighed_as.name), stone.part, size, mm3, optics.weighed_as)
         });
     }
@@ -103,20 +110,24 @@ pub fn rows(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> Vec<Stone
     rows
 }
 
+/// What a person would call a colour, by its hue, saturation and value in sRGB.
 fn colour_word(linear: Vec3) -> &'static str {
-    const WORDS: [(&str, [f32; 3]); 9] = [
-        ("white", [1.0, 1.0, 1.0]),
-        ("black", [0.1, 0.1, 0.1]),
-        ("red", [0.8, 0.1, 0.15]),
-        ("pink", [1.0, 0.55, 0.7]),
-        ("orange", [0.9, 0.5, 0.15]),
-        ("yellow", [1.0, 0.9, 0.3]),
-        ("green", [0.2, 0.7, 0.35]),
-        ("blue", [0.2, 0.45, 0.9]),
-        ("purple", [0.55, 0.25, 0.75]),
-    ];
-    let gap = |word: &(&str, [f32; 3])| linear.powf(1.0 / 2.2).distance(word.1.into());
-    WORDS.into_iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).map_or("", |word| word.0)
+    let seen @ Vec3 { x: red, y: green, z: blue } = linear.powf(1.0 / 2.2);
+    let (value, chroma) = (seen.max_element(), seen.max_element() - seen.min_element());
+    let hue = (3f32.sqrt() * (green - blue)).atan2(2.0 * red - green - blue).to_degrees().rem_euclid(360.0);
+    match hue as u32 {
+        _ if chroma < 0.1 && value > 0.8 => "white",
+        _ if chroma < 0.1 && value > 0.3 => "grey",
+        _ if chroma < 0.1 || value < 0.15 => "black",
+        15..48 if value < 0.78 => "brown",
+        15..42 => "orange",
+        42..72 => "yellow",
+        72..172 => "green",
+        172..252 => "blue",
+        252..312 => "purple",
+        _ if seen.min_element() > 0.45 || (312..336).contains(&(hue as u32)) => "pink",
+        _ => "red",
+    }
 }
 
 /// A prop's size along its mesh's own axes, the longest first, and its volume.
@@ -126,4 +137,15 @@ fn measured(scene: &Scene, prop: &Prop) -> (DVec3, f64) {
     let mut size = [0, 1, 2].map(|axis| (high - low)[axis] * placed.col(axis).length());
     size.sort_by(|a, b| b.total_cmp(a));
     (size.into(), mesh.volume() * placed.determinant().abs())
+}
+
+#[test]
+fn colours_have_their_everyday_names() {
+    let named = [
+        ("#ffffff", "white"), ("#615d6f", "grey"), ("#101014", "black"), ("#c01828", "red"), ("#f8a0c0", "pink"), ("#c490ff", "purple"),
+        ("#f08020", "orange"), ("#8a5a30", "brown"), ("#f8e050", "yellow"), ("#20a060", "green"), ("#90d0f0", "blue"),
+    ];
+    for (colour, word) in named {
+        assert_eq!(colour_word(colour.parse::<gemcube_model::options::Srgb>().unwrap().linear()), word);
+    }
 }

@@ -177,6 +177,11 @@ impl Species {
         SPECIES[..MAIN_GEMS].iter()
     }
 
+    /// Whether the gem is a pearl, which is sold by its size and not by its weight.
+    pub fn is_pearl(&self) -> bool {
+        self.name.ends_with("pearl")
+    }
+
     /// Among the main gems with about the nearest index, the one nearest in colour. `absorption` may be in any unit.
     pub fn most_like(ior: f32, absorption: glam::Vec3) -> &'static Self {
         let nearest = Self::nearest(ior);

@@ -127,7 +127,7 @@ const RHODIUM: [f32; 3] = [0.802, 0.78, 0.757];
 /// others come from published colours and measured optical constants, as `docs/gems-and-light.md` tells. White gold is sold plated with
 /// rhodium. Densities are trade values.
 #[rustfmt::skip]
-pub static METALS: [Metal; 21] = [
+pub static METALS: [Metal; 23] = [
     metal("yellow-gold",         15.5,  [0.97, 0.70, 0.385]),
     metal("white-gold",          15.7,  [0.81, 0.81, 0.805]),
     metal("rose-gold",           15.1,  [0.95, 0.66, 0.48]),
@@ -147,9 +147,12 @@ pub static METALS: [Metal; 21] = [
     metal("18k-white-gold",      15.7,  RHODIUM),
     metal("palladium",           12.0,  [0.731, 0.698, 0.652]),
     metal("rhodium",             15.7,  RHODIUM),
-    // The last two colours are chosen by eye. A plated metal has the density of the 18 carat white gold beneath.
+    // The next two colours are chosen by eye. A plated metal has the density of the 18 carat white gold beneath.
     metal("unplated-white-gold", 15.7,  [0.72, 0.69, 0.62]),
     metal("black-rhodium",       15.7,  [0.13, 0.13, 0.14]),
+    // White gold's other usual alloys. The 14 carat above is whitened with nickel, and the 18 carat with palladium.
+    metal("14k-palladium-white-gold", 14.4, RHODIUM),
+    metal("18k-nickel-white-gold",    14.7, RHODIUM),
 ];
 
 impl Metal {

@@ -133,6 +133,29 @@ choice! {
     }
 }
 
+choice! {
+    /// What a piece is. That decides its pose, and which sizes are plausible.
+    pub enum PieceKind {
+        /// Stands on its shank, and has a ring size
+        Ring,
+        /// A bangle, a cuff or a line of links
+        Bracelet,
+        /// Hangs with its pendant below
+        Necklace,
+        /// Hangs from its bail
+        Pendant,
+        /// Hang from their hooks or posts, side by side
+        Earrings,
+        /// Stands with twelve at the top
+        Watch,
+        /// Loose stones
+        Stone,
+        /// Lies with its stones up
+        #[default]
+        Other,
+    }
+}
+
 impl Units {
     /// The unit's length in millimetres.
     pub fn mm(self) -> f64 {

@@ -8,6 +8,7 @@ mod cut;
 mod field;
 mod grades;
 mod item;
+mod known_size;
 mod light;
 mod materials;
 mod own_names;
@@ -17,11 +18,12 @@ mod reading;
 mod tracing;
 mod values;
 
-pub use choices::{Finish, Fire, Mode, Quality, ShadingPath, Stance, Surroundings, ToneMap, Tracer, Units, View};
+pub use choices::{Finish, Fire, Mode, PieceKind, Quality, ShadingPath, Stance, Surroundings, ToneMap, Tracer, Units, View};
 pub use cut::Cut;
 pub use field::{About, Field, Options, Section, Slider, Value, within};
 pub use grades::{Clarity, ColourGrade, Fluorescence, Grade};
 pub use item::{Item, Kind};
+pub use known_size::KnownSize;
 pub use light::{Backdrop, Light};
 pub use materials::Materials;
 pub use own_names::{Named, spelled_out};
@@ -52,6 +54,9 @@ pub struct Recipe {
     /// The material overrides, kept only if they name an opaque gem, which changes its stones' shapes.
     pub opaque_gems: Option<Materials>,
     pub units: Option<Units>,
+    pub scale_to: Option<KnownSize>,
+    pub kind: Option<PieceKind>,
+    pub pair: Option<bool>,
     pub stone_changes: Option<StoneChanges>,
     /// Whether some override names `head` or `band`, so that a ring's metal must be split into the two.
     pub parts_head_from_band: bool,
@@ -97,6 +102,9 @@ impl Recipe {
             roles,
             stone_changes,
             units: reading.units,
+            scale_to: reading.scale_to,
+            kind: reading.kind,
+            pair: reading.pair,
             parts_head_from_band: materials.selectors().any(|selector| crate::scene::is_head_or_band(selector)),
             suited_ior,
             opaque_gems,

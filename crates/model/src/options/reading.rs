@@ -1,4 +1,4 @@
-use super::{choices::Units, field::options, values::PartChoice};
+use super::{KnownSize, PieceKind, Units, field::options, values::PartChoice};
 
 options! {
     /// Which parts of a model are stones, and what is changed in the model. A part is `centre`, `sides`, `head`,
@@ -14,6 +14,12 @@ options! {
         part_carat: Vec<PartChoice<f64>> = Vec::new() => Parts.takes("PART=CT").within(1e-4, 1e4);
         /// The file's unit, for sizes and weights. By default it is the one that the file states, or a guess
         units: Option<Units> = None => Parts;
+        /// Tells the scale from one known size: bore=US7, bore=17.3mm, centre=6.5mm or length=42mm
+        scale_to: Option<KnownSize> = None => Parts.takes("WHAT=SIZE");
+        /// What the piece is, which decides its pose and the guess at its unit. By default it is told from its shape and names
+        kind: Option<PieceKind> = None => Parts;
+        /// Makes a pair of one earring. By default a picture stands two side by side; `false` leaves them as they lie
+        pair: Option<bool> = None => Parts;
         /// One of a glTF's sets of materials, which `inspect` lists
         variant: Option<String> = None => Parts.takes("NAME");
         /// Rounds coarse metal, and keeps its edges that are sharper than 35°

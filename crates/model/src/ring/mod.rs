@@ -147,14 +147,14 @@ impl RingBuilder {
         self.0.stones.extend(places.into_iter().map(|placed| {
             self.0.parts[part].stone_area = Some(placed.x_axis.length_squared());
             let world_from_shape = scaled(Self::METRES_PER_MM) * placed;
-            Stone { part, shape: 0, world_from_shape, shape_from_mesh: DAffine3::IDENTITY, material }
+            Stone { part, piece: 0, shape: 0, world_from_shape, shape_from_mesh: DAffine3::IDENTITY, material }
         }));
     }
 
     fn add(&mut self, name: &str, metal: &Metal, mesh: Mesh, places: impl IntoIterator<Item = DAffine3>) {
         self.0.meshes.push(Arc::new(mesh));
         let (part, mesh) = (self.part(name, "it is built in as metal"), self.0.meshes.len() - 1);
-        self.0.props.extend(places.into_iter().map(|placed| Prop {
+        self.0.props.extend(places.into_iter().map(|placed| Prop { piece: 0,
             is_backdrop: false,
             part,
             mesh,

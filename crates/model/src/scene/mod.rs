@@ -3,8 +3,10 @@
 mod cabochon;
 mod opaque;
 mod part;
+mod piece;
 
 pub use part::{BAND, CENTRE, HEAD, HeadAndBand, Part, SIDES, is_head_or_band, part_numbers};
+pub use piece::Piece;
 
 use crate::{
     material::{Gem, Surface},
@@ -19,6 +21,8 @@ use std::sync::Arc;
 pub struct Scene {
     /// What the user can select. Each stone and each prop belongs to one part.
     pub parts: Vec<Part>,
+    /// A model's separate pieces, the one with the largest stone first. A scene that was built by hand lists none.
+    pub pieces: Vec<Piece>,
     /// The distinct stone shapes. Each is baked once.
     pub shapes: Vec<Arc<Shape>>,
     pub stones: Vec<Stone>,
@@ -31,6 +35,8 @@ pub struct Scene {
     pub unit_mm: Option<f64>,
     /// The unit that the user gives, or the one that held before the stones were changed.
     pub scale: Option<crate::size::Scale>,
+    /// Whether the file has metal that could not be read.
+    pub lacks_metal: bool,
     /// Whether the file had Z up, and so was turned.
     pub was_z_up: bool,
     /// A ring's head and band. They are found only when an override names one, since finding them may split a mesh.
@@ -49,6 +55,7 @@ pub struct Scene {
 #[derive(Clone, Debug)]
 pub struct Stone {
     pub part: usize,
+    pub piece: usize,
     pub shape: usize,
     /// Rotation, reflection, translation and uniform scale only. Non-uniform scale is baked into the shape.
     pub world_from_shape: DAffine3,
@@ -67,6 +74,7 @@ impl Stone {
 #[derive(Clone, Debug)]
 pub struct Prop {
     pub part: usize,
+    pub piece: usize,
     pub mesh: usize,
     pub world_from_mesh: DAffine3,
     pub surface: Surface,
@@ -112,7 +120,7 @@ impl Scene {
                 stone_area: Some(1.0),
             }],
             shapes: vec![shape],
-            stones: vec![Stone { part: 0, shape: 0, world_from_shape: identity, shape_from_mesh: identity, material }],
+            stones: vec![Stone { part: 0, piece: 0, shape: 0, world_from_shape: identity, shape_from_mesh: identity, material }],
             ..Self::default()
         }
     }
@@ -123,6 +131,13 @@ impl Scene {
             |stone: &Stone| self.shapes[stone.shape].mesh.volume() * stone.world_from_shape.matrix3.determinant().abs();
         let chosen = self.stones.iter().enumerate().filter(|(_, stone)| wanted(stone));
         chosen.max_by(|a, b| volume(a.1).total_cmp(&volume(b.1))).map(|(number, _)| number)
+    }
+
+    /// The largest stone's length, in the world.
+    pub fn centre_stone_length(&self) -> Option<f64> {
+        let stone = &self.stones[self.largest_stone(|_| true)?];
+        let axes = self.shapes[stone.shape].axes;
+        Some(axes.length.max(axes.width) * stone.scale())
     }
 
     /// The parts that a selector matches: a number, a range such as `3-8`, a name, a prefix and `*`, or `centre` or
@@ -153,13 +168,17 @@ impl Scene {
 
     /// Every triangle of every stone, in the world.
     pub fn stone_triangles(&self) -> impl Iterator<Item = [DVec3; 3]> + '_ {
-        self.stones.iter().flat_map(|stone| {
-            let placed = self.world_from_unit(stone);
-            self.shapes[stone.shape]
-                .mesh
-                .faces()
-                .map(move |(corners, _)| corners.map(|corner| placed.transform_point3(corner.as_dvec3())))
-        })
+        self.stones.iter().flat_map(|stone| self.triangles_of_stone(stone))
+    }
+
+    pub fn triangles_of_stone(&self, stone: &Stone) -> impl Iterator<Item = [DVec3; 3]> {
+        let (placed, faces) = (self.world_from_unit(stone), self.shapes[stone.shape].mesh.faces());
+        faces.map(move |(corners, _)| corners.map(|corner| placed.transform_point3(corner.as_dvec3())))
+    }
+
+    /// Points spread evenly over the whole subject.
+    pub fn samples(&self) -> Vec<DVec3> {
+        crate::points::surface_samples(|| self.prop_triangles().chain(self.stone_triangles()))
     }
 
     /// Every triangle of the subject's props, in the world.

@@ -1,8 +1,11 @@
 //! One distinct stone shape, shared by all the stones that have it.
 
 mod mirror;
+mod outline;
 mod trade_name;
 pub mod upright;
+
+pub use trade_name::NAMED_CUTS;
 
 use gemcube_bake::GemMesh;
 use glam::{DVec3, DVec4, Vec3};
@@ -16,6 +19,8 @@ const MIN_TAPER: f32 = 0.05;
 #[derive(Clone, Debug)]
 pub struct Shape {
     pub name: String,
+    /// The one of [`NAMED_CUTS`] that a name in the file mentions.
+    pub named_cut: Option<&'static str>,
     pub mesh: GemMesh,
     pub axes: Axes,
     /// The planes that an analytic cut was made from.
@@ -50,7 +55,7 @@ impl Shape {
     /// A faceted shape from a mesh that may lie any way up.
     pub fn from_mesh(name: impl Into<String>, mesh: GemMesh) -> Self {
         let axes = Axes::about(&mesh, upright::up(&mesh));
-        Self { name: name.into(), mesh, axes, half_spaces: None, corner_normals: None }
+        Self { name: name.into(), named_cut: None, mesh, axes, half_spaces: None, corner_normals: None }
     }
 
     pub fn half_widths_per_radius(&self) -> f32 {

@@ -1,5 +1,6 @@
 //! The thickest mandrel that a ring slides onto.
 
+use super::hole::sector;
 use crate::{scene::Scene, view::Pose};
 use glam::{DVec2, DVec3, DVec4, Vec3Swizzles, Vec4Swizzles};
 
@@ -9,27 +10,40 @@ const HALVINGS: i32 = 9;
 const TRIES: usize = 160;
 /// How far the mandrel may move from the first guess. Without a limit it would wander out of an open ring's gap.
 const MAX_DRIFT: f64 = 0.2;
+/// Metal that comes this near the axis, in rough radii, is a sprue. It will be cut off, so the mandrel passes it.
+const SPRUE_REACH: f64 = 0.8;
+const SECTORS: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Bore {
     pub centre: DVec3,
     pub radius: f64,
+    pub has_sprue: bool,
 }
 
 impl Bore {
-    /// The ring's bore, or `None` if the scene is not a ring.
+    /// The bore of the scene's first piece, or `None` if that is no ring or bangle.
     pub fn of(scene: &Scene, pose: &Pose) -> Option<Self> {
-        let (middle, rough) = pose.bore?;
+        let (hole, scene) = (pose.hole?, scene.piece(0));
+        let (middle, rough) = (hole.centre, hole.radius);
         let (right, up) = (pose.up.cross(pose.front), pose.up);
         let local = |point: DVec3| DVec3::from([right, up, pose.front].map(|axis| (point - middle).dot(axis))) / rough;
         let triangles = scene.triangles_of(scene.metal_props()).map(|corners| corners.map(local));
         let mut edges: Vec<[DVec3; 2]> = triangles.flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
         // A mandrel is given by its axis: where that crosses the ring's plane (xy), and its slope (zw).
-        let clearance = |axis: DVec4, edge: &[DVec3; 2]| {
+        let nearest = |axis: DVec4, edge: &[DVec3; 2]| {
             let [from, to] = edge.map(|end| end.xy() - axis.xy() - axis.zw() * end.z);
             let along = (-from.dot(to - from) / from.distance_squared(to).max(1e-30)).clamp(0.0, 1.0);
-            from.lerp(to, along).length()
+            from.lerp(to, along)
         };
+        let clearance = |axis, edge: &[DVec3; 2]| nearest(axis, edge).length();
+        if hole.is_barred {
+            let is_inside = |edge: &[DVec3; 2]| clearance(DVec4::ZERO, edge) < SPRUE_REACH;
+            let ends = edges.iter().filter(|edge| is_inside(edge)).flatten().filter(|end| end.xy().length() > 0.6);
+            let barred = ends.fold(0u32, |sectors, end| sectors | 1 << sector(end.xy(), SECTORS));
+            let barred = barred | barred.rotate_left(1) | barred.rotate_right(1);
+            edges.retain(|edge| !is_inside(edge) && barred >> sector(nearest(DVec4::ZERO, edge), SECTORS) & 1 == 0);
+        }
         let radius_of =
             |axis, edges: &[[DVec3; 2]]| edges.iter().map(|edge| clearance(axis, edge)).fold(f64::MAX, f64::min);
         let (mut axis, mut random) = (DVec4::ZERO, fastrand::Rng::with_seed(1));
@@ -46,6 +60,6 @@ impl Bore {
             }
         }
         let centre = middle + rough * (right * axis.x + up * axis.y);
-        (0.5..2.0).contains(&radius).then_some(Self { centre, radius: radius * rough })
+        (0.5..2.0).contains(&radius).then_some(Self { centre, radius: radius * rough, has_sprue: hole.is_barred })
     }
 }

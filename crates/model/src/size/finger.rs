@@ -7,7 +7,7 @@ const US_MM: [f64; 2] = [11.63, 0.8128];
 /// In the UK scale, size C is 40 mm around and each letter adds 1.25 mm.
 const UK_MM: [f64; 2] = [37.5, 1.25];
 /// The diameters that the scales cover.
-pub(super) const FINGERS_MM: std::ops::Range<f64> = 11.8..25.0;
+pub const FINGERS_MM: std::ops::Range<f64> = 11.8..25.0;
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct RingSize {
@@ -32,6 +32,25 @@ impl RingSize {
             uk: letter + if halves % 2 == 1 { "½" } else { "" },
             iso: (2.0 * PI * mm).round() / 2.0,
         })
+    }
+
+    /// The inner diameter of a size in lower case, such as `us7.5`, `ukn½` or `iso54`.
+    pub(crate) fn diameter_of(size: &str) -> Option<f64> {
+        let fractions = [("¼", 0.25), ("½", 0.5), ("¾", 0.75), ("1/4", 0.25), ("1/2", 0.5), ("3/4", 0.75), ("", 0.0)];
+        let (size, more) = fractions.iter().find_map(|&(text, more)| Some((size.strip_suffix(text)?, more)))?;
+        let mm = match size.split_at_checked(2)? {
+            ("us", number) => US_MM[0] + US_MM[1] * (number.parse::<f64>().ok()? + more),
+            ("uk", letter) => {
+                let place = match letter.as_bytes() {
+                    [letter @ b'a'..=b'z'] => letter - b'a',
+                    [b'z', b'+', digit @ b'1'..=b'9'] => 25 + digit - b'0',
+                    _ => return None,
+                };
+                (UK_MM[0] + UK_MM[1] * (f64::from(place) + more)) / PI
+            }
+            _ => (size.strip_prefix("iso")?.parse::<f64>().ok()? + more) / PI,
+        };
+        FINGERS_MM.contains(&mm).then_some(mm)
     }
 }
 

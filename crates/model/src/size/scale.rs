@@ -1,32 +1,29 @@
 //! How long a scene's unit is. glTF says metres, but real files do not keep to that, so a unit that is
 //! not stated is guessed.
 
-use super::{Bore, finger::FINGERS_MM, weight};
+use super::{Bore, plausible::Measures, weight};
 use crate::{
-    options::{Materials, Units},
-    points::corners,
+    error,
+    options::{KnownSize, Materials, PieceKind, Units},
     scene::Scene,
     stone_optics,
     view::Pose,
     wording::setting,
 };
-use std::ops::Range;
+use anyhow::Result;
+use strum::VariantArray;
 
-/// The units to try, most common first.
-const UNITS: [Units; 4] = [Units::Mm, Units::M, Units::Cm, Units::In];
-/// The bores that suggest centimetres or inches: a narrower range, since those rarer units need better evidence.
-const USUAL_FINGERS_MM: Range<f64> = 14.0..22.0;
-const BANGLES_MM: Range<f64> = 45.0..80.0;
-/// US size 7.
-const USUAL_BORE_MM: f64 = 17.32;
-/// Plausible sizes of a piece. One that would be smaller is likelier a model that was made 1 or 2 units wide.
-const PIECES_MM: Range<f64> = 3.0..250.0;
-const LOOSE_STONES_MM: Range<f64> = 3.0..40.0;
+/// A file's own unit is not believed if it makes a stone longer than this: a diamond of 750 ct.
+const LONGEST_STONE_MM: f64 = 60.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scale {
     pub mm_per_unit: f64,
     pub basis: Basis,
+    /// The kind of piece that a guess rests on.
+    kind: PieceKind,
+    /// The unit that the file states, if it is not believed.
+    doubted_mm: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -38,50 +35,61 @@ pub enum Basis {
     GuessedFromSize,
     AssumedBore,
     AssumedWeight,
-    /// The scene has no stone and no bore, and its size suits no unit.
+    /// The piece has no bore, and its size suits no unit.
     AssumedSize,
 }
 
 impl Scale {
     pub fn stated(mm_per_unit: f64) -> Self {
-        Self { mm_per_unit, basis: Basis::Stated }
+        Self { mm_per_unit, basis: Basis::Stated, kind: PieceKind::Other, doubted_mm: None }
+    }
+
+    /// The scale at which the scene's first piece has a known size.
+    pub fn giving(scene: &Scene, known: KnownSize) -> Result<Self> {
+        let pose = Pose::of(scene);
+        let (mm, length, what) = match known {
+            KnownSize::Bore(mm) => (mm, Bore::of(scene, &pose).map(|bore| 2.0 * bore.radius), "bore"),
+            KnownSize::Centre(mm) => (mm, scene.centre_stone_length(), "stone"),
+            KnownSize::Length(mm) => {
+                let (low, high) = pose.bounds(&scene.piece(0));
+                (mm, Some((high - low).max_element()), "length")
+            }
+        };
+        let lack = || error!(BadValue, "{} needs a {what}, and this piece has none: it is of the kind `{}`", setting("scale-to"), scene.kind());
+        length.filter(|length| length.is_normal()).map(|length| Self::stated(mm / length)).ok_or_else(lack)
     }
 
     pub fn of(scene: &Scene, materials: &Materials) -> Self {
-        if let Some(scale) = scene.scale.or(scene.unit_mm.map(Self::stated)) {
+        if let Some(scale) = scene.scale {
             return scale;
         }
-        let guess = |length: f64, units: &[Units], plausible: Range<f64>, basis| {
-            let unit = units.iter().find(|unit| plausible.contains(&(length * unit.mm())))?;
-            Some(Self { mm_per_unit: unit.mm(), basis })
-        };
-        if let Some(across) = Bore::of(scene, &Pose::of(scene)).map(|bore| 2.0 * bore.radius) {
-            return guess(across, &UNITS[..2], FINGERS_MM, Basis::GuessedFromBore)
-                .or_else(|| guess(across, &UNITS[2..], USUAL_FINGERS_MM, Basis::GuessedFromBore))
-                .or_else(|| guess(across, &UNITS[..2], BANGLES_MM, Basis::GuessedFromBore))
-                .unwrap_or(Self { mm_per_unit: USUAL_BORE_MM / across, basis: Basis::AssumedBore });
-        }
-        let (low, high) = corners(scene.points());
+        let measures = Measures::of(scene);
+        let Measures { kind, has_bore, size, stone, .. } = measures;
         let largest = scene.largest_stone(|_| true).map(|number| (number, &scene.stones[number]));
-        let extent = (high - low).max_element();
-        let guessed = match largest {
-            // A cut or a design has no size of its own.
-            Some((_, stone)) if scene.shapes[stone.shape].half_spaces.is_some() => None,
-            Some((_, stone)) if scene.metal_props().next().is_none() => {
-                let length = scene.shapes[stone.shape].axes.length * stone.scale();
-                guess(length, &[Units::Mm], LOOSE_STONES_MM, Basis::GuessedFromSize)
-                    .or_else(|| guess(length, &[Units::M], 0.5..LOOSE_STONES_MM.end, Basis::GuessedFromSize))
+        // A cut or a design has no size of its own.
+        let is_design = kind == PieceKind::Stone && largest.is_some_and(|own| scene.shapes[own.1.shape].half_spaces.is_some());
+        // An exporter's wrong unit is mostly off by a power of ten.
+        let near_stated = scene.unit_mm.into_iter().flat_map(|mm| [0.1, 0.01, 0.001].map(|factor| mm * factor));
+        let guess = measures.likeliest_unit(near_stated).filter(|_| !is_design);
+        if let Some(mm) = scene.unit_mm {
+            let is_absurd = stone.is_some_and(|stone| stone * mm > LONGEST_STONE_MM);
+            let is_vague = matches!(kind, PieceKind::Stone | PieceKind::Other) || kind == PieceKind::Ring && !has_bore;
+            let sizes = measures.sizes_mm().0;
+            let is_far_off = !is_vague && !(sizes.start / 3.0..sizes.end * 3.0).contains(&(size * mm));
+            if !(is_absurd || is_far_off && guess.is_some()) {
+                return Self::stated(mm);
             }
-            _ => guess(extent, &UNITS[..2], PIECES_MM, Basis::GuessedFromSize),
-        };
-        guessed.unwrap_or_else(|| match largest {
-            Some((number, stone)) => {
+        }
+        let (mm_per_unit, basis) = match (guess, largest) {
+            (Some(mm), _) => (mm, if has_bore { Basis::GuessedFromBore } else { Basis::GuessedFromSize }),
+            (None, Some((number, stone))) if !has_bore => {
                 let volume = scene.shapes[stone.shape].mesh.volume() * stone.scale().powi(3);
                 let carats = weight::carats(volume, stone_optics(scene, materials)[number].weighed_as);
-                Self { mm_per_unit: carats.recip().cbrt(), basis: Basis::AssumedWeight }
+                (carats.recip().cbrt(), Basis::AssumedWeight)
             }
-            None => Self { mm_per_unit: 20.0 / extent, basis: Basis::AssumedSize },
-        })
+            (None, _) => (measures.sizes_mm().1 / size, if has_bore { Basis::AssumedBore } else { Basis::AssumedSize }),
+        };
+        Self { mm_per_unit, basis, kind, doubted_mm: scene.unit_mm }
     }
 
     /// Whether no unit fitted, so that the sizes are only an example.
@@ -91,20 +99,29 @@ impl Scale {
 
     /// A note that tells the user how the unit was guessed, or `None` if the unit is stated.
     pub fn note(&self) -> Option<String> {
-        let unit = UNITS.into_iter().find(|unit| unit.mm() == self.mm_per_unit).unwrap_or_default();
-        let flag = setting("units");
-        Some(match self.basis {
+        let named = |mm: f64| {
+            let unit = Units::VARIANTS.iter().find(|unit| (unit.mm() / mm - 1.0).abs() < 1e-6);
+            unit.map_or_else(|| format!("{} mm", mm as f32), Units::to_string)
+        };
+        let (unit, flags) = (named(self.mm_per_unit), format!("{} or {}", setting("units"), setting("scale-to")));
+        let piece = match self.kind {
+            PieceKind::Earrings => "an earring".into(),
+            PieceKind::Other => "the piece".into(),
+            kind => format!("a {kind}"),
+        };
+        let guess = match self.basis {
             Basis::Stated => return None,
-            Basis::GuessedFromBore => format!("the unit is guessed to be {unit}, from the bore. If not, give {flag}"),
-            Basis::GuessedFromSize => format!("the unit is guessed to be {unit}, from the size. If not, give {flag}"),
-            Basis::AssumedBore => format!("the bore suits no unit, so it is assumed to be US size 7. Give {flag}"),
-            Basis::AssumedWeight => {
-                format!(
-                    "the largest stone is assumed to weigh 1 ct. Give {flag}, or {} centre=CT",
-                    setting("part-carat")
-                )
+            Basis::GuessedFromBore => format!("the unit is guessed to be {unit}, from the bore of {piece}. If not, give {flags}"),
+            Basis::GuessedFromSize => format!("the unit is guessed to be {unit}, from the size of {piece}. If not, give {flags}"),
+            Basis::AssumedBore if self.kind == PieceKind::Ring => {
+                format!("the bore suits no unit, so it is assumed to be US size 7. Give {flags}")
             }
-            Basis::AssumedSize => format!("its size suits no unit, so it is assumed to be 20 mm long. Give {flag}"),
-        })
+            Basis::AssumedWeight => {
+                format!("the largest stone is assumed to weigh 1 ct. Give {flags}, or {} centre=CT", setting("part-carat"))
+            }
+            Basis::AssumedBore | Basis::AssumedSize => format!("its size suits no unit, so a usual one is assumed. Give {flags}"),
+        };
+        let doubt = self.doubted_mm.map(|mm| format!("the file's own unit, {}, gives a size that no jewel has; ", named(mm)));
+        Some(doubt.unwrap_or_default() + &guess)
     }
 }

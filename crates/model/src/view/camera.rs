@@ -2,7 +2,7 @@
 
 use super::pose::Pose;
 use crate::{
-    options::{Framing, Materials, Mode, View},
+    options::{Framing, Materials, Mode, PieceKind, View},
     points::corners,
     scene::Scene,
     size::Scale,
@@ -56,11 +56,22 @@ impl Scene {
         triangles.all(|[a, b, c]| outside(a) & outside(b) & outside(c) != 0)
     }
 
-    /// Whether the camera's frame holds all of the subject or, in the `head` view, all of its centre stone.
+    /// Whether the camera's frame holds all of the subject that the view is to show.
     pub fn is_whole_in(&self, camera: &Camera, framing: &Framing, aspect: f64) -> bool {
-        let head = (framing.first_view() == View::Head).then(|| centre_stone(self)).flatten();
-        let matters = |point: &DVec3| head.is_none_or(|(centre, radius)| point.distance(centre) < 1.01 * radius);
+        let matters = self.framed_in(framing, || Pose::resting(self, framing.stance()), 1.01);
         self.points().filter(matters).map(camera.outcodes(aspect)).all(|sides| sides == 0)
+    }
+
+    /// A test of the points that a view shows: in `head` those within some radii of the centre stone, and of a necklace
+    /// its lower part.
+    fn framed_in(&self, framing: &Framing, pose: impl FnOnce() -> Pose, radii: f64) -> impl Fn(&DVec3) -> bool {
+        let head = (framing.first_view() == View::Head).then(|| centre_stone(self)).flatten();
+        let hanging = (head.is_none() && self.kind() == PieceKind::Necklace).then(pose);
+        let neckline = hanging.and_then(|pose| Some((pose.up, pose.neckline(self)?)));
+        move |point| {
+            head.is_none_or(|(centre, radius)| point.distance(centre) < radii * radius)
+                && neckline.is_none_or(|(up, height)| point.dot(up) <= height)
+        }
     }
 }
 
@@ -116,15 +127,14 @@ impl Camera {
             return own;
         }
         let view = framing.first_view();
-        let (mut toward_eye, view_up) = Pose::resting(scene, framing.stance()).view(framing);
+        let pose = Pose::resting(scene, framing.stance());
+        let (mut toward_eye, view_up) = pose.view(framing);
         if view == View::Hero && framing.azimuth.or(framing.elevation).is_none() {
             toward_eye = off_every_axis(toward_eye);
         }
-        let head = centre_stone(scene).filter(|_| view == View::Head);
-        let is_framed =
-            |point: &DVec3| head.is_none_or(|(centre, radius)| point.distance(centre) < HEAD_RADII * radius);
+        let is_framed = scene.framed_in(framing, || pose, HEAD_RADII);
         let framed =
-            Self::fitting(|| scene.points().filter(is_framed), toward_eye, up.unwrap_or(view_up), framing, aspect);
+            Self::fitting(|| scene.points().filter(&is_framed), toward_eye, up.unwrap_or(view_up), framing, aspect);
         Self { target: target.unwrap_or(framed.target), ..framed }.to_scale(scene, framing)
     }
 

@@ -7,6 +7,6 @@ mod turntable;
 
 pub use camera::{Camera, framed_camera};
 pub use ground::GroundShadow;
-pub use pose::Pose;
+pub use pose::{Hanging, Pose};
 pub use turntable::Turntable;
 pub mod file_camera;

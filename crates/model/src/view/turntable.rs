@@ -3,6 +3,7 @@
 use super::{camera::Camera, pose::Pose};
 use crate::{
     options::{Framing, View},
+    points::span,
     scene::Scene,
 };
 use glam::{DQuat, DVec3};
@@ -31,8 +32,8 @@ impl Turntable {
     fn around(scene: &Scene, framing: &Framing, aspect: f64) -> Self {
         let (still, pose) = (crate::framed_camera(scene, framing, aspect), Pose::resting(scene, framing.stance()));
         let axes = [pose.up, pose.front, pose.up.cross(pose.front)];
-        let [heights, ..] = axes.map(|axis| extent(scene, axis));
-        let pivot = axes.map(|axis| axis * extent(scene, axis).iter().sum::<f64>() / 2.0).iter().sum();
+        let [heights, ..] = axes.map(|axis| span(scene.points(), axis));
+        let pivot = axes.map(|axis| axis * span(scene.points(), axis).iter().sum::<f64>() / 2.0).iter().sum();
         if framing.eye.is_some() || framing.camera.is_some() {
             return Self { first: still, pivot, axis: pose.up };
         }
@@ -78,11 +79,4 @@ impl Turntable {
         let [eye, target] = [eye, target].map(|point| self.pivot + turn * (point - self.pivot));
         Camera { eye, target, focus, up: turn * self.first.up, ..self.first }
     }
-}
-
-fn extent(scene: &Scene, axis: DVec3) -> [f64; 2] {
-    scene
-        .points()
-        .map(|point| point.dot(axis))
-        .fold([f64::MAX, f64::MIN], |[low, high], reach| [low.min(reach), high.max(reach)])
 }

@@ -16,7 +16,7 @@ const UNREAD_MODELS: &[&str] = &["blend", "iges", "igs", "step", "stp", "usdz", 
 pub struct Inputs {
     pub(super) items: Vec<Item>,
     pub(super) notes: Vec<String>,
-    /// The CSV list that the inputs came from, if any.
+    /// The list that the inputs came from, if any.
     pub(super) list: Option<PathBuf>,
     /// Whether the user named exactly one input, which is not a folder of models.
     pub(super) is_one_named: bool,
@@ -29,11 +29,13 @@ pub struct Item {
     pub chosen: Overrides,
     pub row: Overrides,
     pub names: Names,
+    /// The item's row in a list.
+    pub row_number: Option<usize>,
 }
 
 impl Item {
     pub fn new(input: PathBuf, chosen: &Overrides) -> Self {
-        Self { names: Names::of(&input), input, chosen: chosen.clone(), row: Overrides::default() }
+        Self { names: Names::of(&input), input, chosen: chosen.clone(), row: Overrides::default(), row_number: None }
     }
 }
 
@@ -59,7 +61,7 @@ impl Inputs {
         })
     }
 
-    /// Takes the rows of a CSV list with an `input` column. Columns that are named as settings override `chosen`, and
+    /// Takes the rows of a CSV file or a workbook with an `input` column. Columns that are named as settings override `chosen`, and
     /// `{COLUMN}` in an output's name stands for a cell. File names are relative to the list's folder.
     pub fn of_skus(list: &Path, chosen: &Overrides) -> Result<Self, Error> {
         let read = || skus::read(list, chosen).with_context(|| format!("cannot use the list {}", list.display()));

@@ -3,6 +3,7 @@
 mod build_cache;
 mod inputs;
 mod names;
+mod sheet;
 mod skus;
 mod workers;
 
@@ -46,6 +47,7 @@ struct Job {
     names: Names,
     outputs: Vec<PathBuf>,
     notes: Vec<String>,
+    row_number: Option<usize>,
 }
 
 /// A model that is shared by consecutive jobs, so that it is read once.
@@ -69,7 +71,7 @@ impl<'a, O: Operation> Batch<'a, O> {
                     settings.files().into_iter().chain(chosen.preset().map(PathBuf::from)).chain([item.input.clone()]),
                 );
                 let outputs = item.names.outputs(operation, &settings)?;
-                jobs.push(Job { input: item.input, settings, names: item.names, outputs, notes });
+                jobs.push(Job { input: item.input, settings, names: item.names, outputs, notes, row_number: item.row_number });
             }
             let (read, guard) = (Vec::from_iter(read), Guard::default());
             guard.add(&read);
@@ -122,7 +124,11 @@ impl<'a, O: Operation> Batch<'a, O> {
         let models: Mutex<Vec<Option<Arc<Shared>>>> = Mutex::new(models.collect());
         let attempt = |number: usize| {
             let model = locked(&models)[number].take().unwrap_or_default();
-            self.attempt(session, &self.jobs[number], &model, &guard)
+            let job = &self.jobs[number];
+            self.attempt(session, job, &model, &guard).or_else(|error| match job.row_number {
+                Some(row) => public(error.kind(), || Err(anyhow!("row {row}: {error}"))),
+                None => Err(error),
+            })
         };
         public(Io, || {
             Ok(workers::in_order(self.jobs.len(), self.at_once, attempt, |outcomes| {
@@ -177,7 +183,8 @@ fn refuse_collisions(jobs: &[Job]) -> Result<()> {
     let mut writers: HashMap<String, &Job> = HashMap::new();
     for (job, output) in jobs.iter().flat_map(|job| job.outputs.iter().map(move |output| (job, output))) {
         let Some(other) = writers.insert(guard::key(output), job) else { continue };
-        let (first, second, output) = (other.input.display(), job.input.display(), output.display());
+        let named = |job: &Job| job.row_number.map_or(String::new(), |row| format!("row {row}: ")) + &job.input.to_string_lossy();
+        let (first, second, output) = (named(other), named(job), output.display());
         if std::ptr::eq(other, job) {
             let remedy = if job.settings.framing.view.len() > 1 {
                 "put {view} in the output's name"

@@ -12,6 +12,8 @@ pub struct Names {
     name: String,
     /// The other placeholders, with their values: a listed gem or metal, or a row's cell. A key's last value wins.
     fields: Vec<(String, String)>,
+    /// A row's `sku` cell, as it is.
+    pub sku: Option<String>,
 }
 
 pub fn filled(pattern: &Path, field: &str, value: &str) -> PathBuf {
@@ -25,7 +27,7 @@ fn without_only_dots(name: &str) -> String {
 
 impl Names {
     pub fn of(input: &Path) -> Self {
-        Self { name: without_only_dots(&input.file_stem().unwrap_or_default().to_string_lossy()), fields: Vec::new() }
+        Self { name: without_only_dots(&input.file_stem().unwrap_or_default().to_string_lossy()), ..Self::default() }
     }
 
     /// Adds the placeholder `{key}`. The value is made safe as a single file name on any system.

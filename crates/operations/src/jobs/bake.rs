@@ -125,6 +125,10 @@ impl Baking {
 impl Steps for Baking {
     type Report = BakeReport;
 
+    fn adjust(&self, _: &Path, settings: &mut Settings) {
+        super::keep_places(settings, true);
+    }
+
     fn uses(&self, setting: &Setting) -> bool {
         matches!(setting.stage, Stage::Reading | Stage::Cut) || SHAPING.contains(&setting.key.as_str())
     }

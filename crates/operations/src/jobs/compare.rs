@@ -65,6 +65,7 @@ impl Steps for Compare {
 
     fn adjust(&self, input: &Path, settings: &mut Settings) {
         self.bakes.keep_its_angles(input, settings);
+        super::keep_places(settings, settings.framing.eye.is_some() || settings.framing.camera.is_some());
     }
 
     fn uses(&self, _: &Setting) -> bool {

@@ -21,7 +21,7 @@ use gemcube_export::{
 };
 use gemcube_model::{cut::Row, size::Scale, stone_optics, wording::setting};
 use gemcube_render::Portable;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// An operation that writes a subject as glTF (.glb), STL, GemCad (.asc) or Gem Cut Studio (.gcs); its shader (.wgsl,
 /// .glsl or .hlsl); or a kit for an engine.
@@ -103,6 +103,10 @@ impl Steps for Export {
         if tracing.surroundings == Surroundings::Traced {
             tracing.surroundings = Surroundings::Baked;
         }
+    }
+
+    fn adjust(&self, _: &Path, settings: &mut Settings) {
+        super::keep_places(settings, !matches!(self.engine, Some(Engine::Web(_))));
     }
 
     fn uses(&self, setting: &Setting) -> bool {

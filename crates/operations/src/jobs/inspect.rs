@@ -26,6 +26,11 @@ pub struct Inspect {
 #[derive(serde::Serialize)]
 #[non_exhaustive]
 pub struct Inspection {
+    /// The input, as it was named.
+    pub input: String,
+    /// The `sku` cell, if the input is a row of a list that has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sku: Option<String>,
     /// The stones, the metal's weights and the ring's size.
     #[serde(flatten)]
     pub quote: Quote,
@@ -103,6 +108,7 @@ impl Steps for Inspect {
         // A customer reads the quote, so its caveats leave out the notes on settings that had no effect.
         let caveats = Noted::new((), [&quote.caveats, task.scene.notes()].concat()).notes;
         let name = task.subject.input().file_name().unwrap_or_default().to_string_lossy();
+        let name = task.names.sku.clone().unwrap_or(name.into());
         let (mut files, mut page) = (output::Together::default(), None);
         for path in task.outputs {
             let bytes = match (output::extension(path).as_str(), &page) {
@@ -114,7 +120,7 @@ impl Steps for Inspect {
         }
         task.commit(files)?;
         task.notes = notes;
-        Ok(Inspection { quote, contents: Contents::new(&task.scene, task.settings) })
+        Ok(Inspection { input: task.input(), sku: task.names.sku.clone(), quote, contents: Contents::new(&task.scene, task.settings) })
     }
 }
 

@@ -27,3 +27,8 @@ pub use open::open;
 pub use render::{Render, Rendered, RenderedView};
 pub use saved_bakes::BakeSource;
 pub use turntable::Turntable;
+
+/// Leaves a pair of earrings as it lies, where places in the file's own space matter, unless the user has asked otherwise.
+fn keep_places(settings: &mut crate::Settings, do_matter: bool) {
+    settings.reading.pair = settings.reading.pair.or(do_matter.then_some(false));
+}

@@ -77,6 +77,7 @@ impl Steps for Render {
 
     fn adjust(&self, input: &Path, settings: &mut Settings) {
         self.bakes.keep_its_angles(input, settings);
+        super::keep_places(settings, settings.framing.eye.is_some() || settings.framing.camera.is_some());
     }
 
     /// An EXR holds the true light, before post-processing.

@@ -7,7 +7,7 @@ use gemcube_measure::light_return::Shares;
 use gemcube_model::{
     ErrorKind, Shape,
     cut::Proportions,
-    options::{Options, Surroundings},
+    options::{Options, PieceKind, Surroundings},
     size::{self, Bore, RingSize, Scale, SizeMm},
     stone_optics,
 };
@@ -26,7 +26,7 @@ pub struct Facts {
     pub is_size_assumed: bool,
     /// A note on what was assumed about the size.
     pub size_note: Option<String>,
-    /// The total weight of all the clear stones, in carats.
+    /// The total weight of all the stones but pearls, in carats.
     pub total_carats: f64,
     /// The ring's size in words, if the piece is a ring.
     pub ring_size: Option<String>,
@@ -62,7 +62,7 @@ impl Facts {
             let mm3 = scene.shapes[stone.shape].mesh.volume() * (stone.scale() * scale.mm_per_unit).powi(3);
             size::carats(mm3, all_optics[number].weighed_as)
         };
-        let bore = Bore::of(scene, &live.pose);
+        let bore = Bore::of(scene, &live.pose).filter(|_| scene.kind() == PieceKind::Ring);
         let ior = optics.ior.y;
         let known = last.filter(|last| Arc::ptr_eq(&last.shape, shape) && last.ior == ior);
         let shares = match known {
@@ -101,7 +101,7 @@ impl Facts {
             size_mm: [length, width, depth],
             is_size_assumed: scale.is_assumed(),
             size_note: scale.note(),
-            total_carats: (0..scene.stones.len()).map(weight).sum(),
+            total_carats: (0..scene.stones.len()).filter(|&own| !all_optics[own].weighed_as.is_pearl()).map(weight).sum(),
             ring_size: bore
                 .and_then(|bore| RingSize::of_diameter(2.0 * bore.radius * scale.mm_per_unit))
                 .map(|size| size.to_string()),

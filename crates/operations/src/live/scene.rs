@@ -28,7 +28,7 @@ impl LiveScene {
 
     /// Whether the piece has a hole for a finger.
     pub fn is_ring(&self) -> bool {
-        self.pose.bore.is_some()
+        self.pose.hole.is_some()
     }
 
     /// The first stone of this part, or else the largest of all.

@@ -1,7 +1,7 @@
 //! What a file's material becomes on a stone or on a prop.
 
 use crate::classify::names::{NamedAs, NamedGem, Words};
-use crate::formats::material::{Dispersion, Material, is_warm, saturation};
+use crate::formats::material::{Dispersion, Material, has_a_metals_colour, is_warm, saturation};
 use gemcube_model::{Absorption, Gem, METALS, Metal, Opacity, SPECIES, Species, Surface, wording};
 use glam::Vec3;
 
@@ -17,8 +17,6 @@ const LIGHTEST_BLENDED_GREY: f32 = 0.25;
 const BLACKEST: f32 = 0.05;
 /// No gold is as saturated as the yellow that CAD paints it.
 const MAX_METAL_SATURATION: f32 = 0.85;
-/// No bare metal of a jeweller's is darker.
-const DARKEST_METAL: f32 = 0.45;
 /// A brilliant's area over the square of its half width.
 const AREA_PER_HALF_WIDTH_SQUARED: f64 = 7.6;
 /// The opacity of glass that encloses no volume, and so cannot refract.
@@ -92,7 +90,11 @@ pub(super) fn on_stone(material: &Material, part_gem: Option<NamedGem>, also_on_
     let black = || {
         format!("a stone's black colour is taken for a default, and not for the gem's: see {}", wording::setting("gem"))
     };
-    let note = note.or_else(|| is_black.then(black));
+    let lost = || {
+        let (name, gem) = (&material.name, wording::setting("gem"));
+        format!("{name:?} is empty, as Blender exports a Glass BSDF, so any colour that it had is lost: see {gem}")
+    };
+    let note = note.or_else(|| is_black.then(black)).or_else(|| (material.is_emptied && words.gem().is_none()).then(lost));
     FileOptics { gem, tint: tint.map_or(Vec3::ZERO, Absorption::coefficients), note }
 }
 
@@ -125,6 +127,10 @@ fn tint(material: &Material) -> Option<Vec3> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum PropRole {
     Jewellery,
+    /// Jewellery in a file whose colours are only those of its layers.
+    LayerColoured,
+    /// What is no stone, but may be glass.
+    Pane,
     Backdrop,
     Other,
 }
@@ -135,12 +141,12 @@ pub(super) fn on_prop(material: &Material, names: [&str; 2], role: PropRole) -> 
     let own = &material.surface;
     if role == PropRole::Backdrop {
         return if material.defined { own.clone() } else { Surface::plain(Vec3::splat(0.6), 0.0, 1.0) };
-    } else if material.refracts_by.is_some() {
+    } else if material.refracts_by.is_some() && (role == PropRole::Pane || !material.may_be_metal()) {
         return Surface { opacity: Some(SHEET_GLASS), ..Surface::plain(own.base_colour, 1.0, 0.05) };
     }
     let words = [material.name.as_str(), names[0], names[1]].map(Words::of);
     let named = words.iter().find_map(Words::metal);
-    let named_metal = words[..2].iter().find_map(Words::named_as) == Some(NamedAs::Metal);
+    let named_metal = words[..2].iter().find_map(Words::named_as) == Some(NamedAs::Metal) || words.iter().any(Words::is_finding) && role != PropRole::Other;
     let (colour, polished) = (own.base_colour, Surface::from(named.unwrap_or(METALS[0])));
     let grey = saturation(colour) < 0.15;
     if let Some(gem) = opaque_gem(material, names) {
@@ -150,12 +156,12 @@ pub(super) fn on_prop(material: &Material, names: [&str; 2], role: PropRole) -> 
         return Surface { roughness: if is_metallic { own.roughness } else { polished.roughness }, ..metal.into() };
     } else if material.finish_stated || own.texture.is_some() || own.opacity.is_some() && !named_metal {
         return own.clone();
-    } else if !material.defined {
+    } else if !material.defined || role == PropRole::LayerColoured && !has_a_metals_colour(colour) {
         return polished;
     }
     // Black is the colour of a CAD layer that nobody has given a material.
     let looks_metal =
-        role == PropRole::Jewellery && (colour.x > 0.3 && (grey || is_warm(colour)) || colour == Vec3::ZERO);
+        matches!(role, PropRole::Jewellery | PropRole::LayerColoured) && (colour.x > 0.3 && (grey || is_warm(colour)) || colour == Vec3::ZERO);
     if !(named_metal || looks_metal) {
         return own.clone();
     }
@@ -183,12 +189,16 @@ pub(super) fn opaque_gem(material: &Material, names: [&str; 2]) -> Option<Gem> {
 /// its reflection, and leave the diffuse colour dark.
 pub(super) fn miscoloured_metal(material: &Material) -> Option<Metal> {
     let (words, Surface { base_colour: colour, texture, .. }) = (Words::of(&material.name), &material.surface);
-    let [green, blue] = [colour.y, colour.z].map(|channel| channel / colour.x);
-    // Copper lies at one side of the golds, and green gold at the other.
-    let is_golden = (0.2..1.0).contains(&blue) && (0.15 + 0.7 * blue..0.665 + 0.38 * blue).contains(&green);
-    let is_metals = colour.max_element() > DARKEST_METAL && (is_golden || saturation(*colour) < 0.15);
     let is_plain = material.defined && material.refracts_by.is_none() && texture.is_none() && !words.names_a_coating();
-    words.metal().filter(|_| is_plain && !is_metals && words.named_as() == Some(NamedAs::Metal))
+    words.metal().filter(|_| is_plain && !has_a_metals_colour(*colour) && words.named_as() == Some(NamedAs::Metal))
+}
+
+/// Whether a material that is named as metal has a flat colour that no metal has, as CAD programs give their layers.
+pub(super) fn is_layer_coloured_metal(material: &Material) -> bool {
+    let (words, own) = (Words::of(&material.name), &material.surface);
+    let is_flat = material.defined && !material.finish_stated && own.metallic < 0.5 && own.texture.is_none();
+    is_flat && saturation(own.base_colour) > 0.5 && !has_a_metals_colour(own.base_colour)
+        && words.named_as() == Some(NamedAs::Metal) && words.metal().is_none() && !words.names_a_coating()
 }
 
 /// The best-known gem of a saturated colour's hue.

@@ -173,7 +173,9 @@ fn notes(judged: &[Judged], forms: &[Option<Form>]) -> Vec<String> {
     let pearl =
         || format!("a ball is taken for a clear stone. If it is a pearl, give {} pearl", wording::setting("gem"));
     let ball = judged.iter().any(is_plain_ball).then(pearl);
-    skipped.into_iter().map(String::from).chain([lack, stand, ball].into_iter().flatten()).collect()
+    let is_open = |one: &Judged| one.verdict.is_stone() && one.features.is_open_dome && one.skipped.is_none();
+    let open = judged.iter().any(is_open).then(|| "a stone has no back, so it gets a flat one: its depth and weight may be short".into());
+    skipped.into_iter().map(String::from).chain([lack, stand, ball, open].into_iter().flatten()).collect()
 }
 
 /// The fit of each form that is a stone in at least one placement.

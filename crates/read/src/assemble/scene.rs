@@ -33,6 +33,7 @@ impl Assembler<'_> {
             parts,
             notes: [&self.source.notes[..], &self.parts.notes].concat(),
             unit_mm: self.source.unit_mm,
+            lacks_metal: self.source.lacks_metal,
             was_z_up: self.source.was_z_up,
             variants: self.source.variants.clone(),
             cameras: self.source.cameras.clone(),
@@ -126,7 +127,7 @@ impl Assembler<'_> {
             let found = &self.parts.list[part];
             for fit in found.fits.get().into_iter().flatten() {
                 scene.stones.push(Stone {
-                    part,
+                    part, piece: 0,
                     shape: number_in(&mut scene.shapes, &mut numbers, &fit.shape),
                     world_from_shape: self.world_from_mesh(part) * fit.shape_from_mesh.inverse(),
                     shape_from_mesh: fit.shape_from_mesh,
@@ -144,6 +145,9 @@ impl Assembler<'_> {
 
         // A file that states its unit is from CAD, where a colour stands for a metal.
         let is_jewellery = source.unit_mm.is_some() || list.iter().any(|found| found.verdict.is_stone());
+        let has_layer_colours = is_jewellery && source.materials.iter().any(appearance::is_layer_coloured_metal);
+        let by_layer = "its metal has only the colours of its layers, so it is drawn as gold";
+        scene.notes.extend(has_layer_colours.then(|| by_layer.into()));
         let (mut numbers, mut surfaces) = (FxHashMap::default(), FxHashMap::default());
         for &part in parts {
             let found = &list[part];
@@ -152,6 +156,8 @@ impl Assembler<'_> {
                 let placement = &source.meshes[primitive.mesh].placements[found.placement];
                 let role = match found.verdict {
                     Verdict::Backdrop => PropRole::Backdrop,
+                    Verdict::OtherPart | Verdict::NoVolume if source.materials[prop.material].refracts_by.is_some() => PropRole::Pane,
+                    _ if has_layer_colours => PropRole::LayerColoured,
                     _ if is_jewellery && primitive.triangles.len() > BOX_TRIANGLES => PropRole::Jewellery,
                     _ => PropRole::Other,
                 };
@@ -172,7 +178,7 @@ impl Assembler<'_> {
                 // A stone that the user has made a prop should not stay see-through.
                 let opacity = surface.opacity.filter(|_| scene.parts[part].rule != OVERRULED);
                 scene.props.push(Prop {
-                    part,
+                    part, piece: 0,
                     mesh: number_in(&mut scene.meshes, &mut numbers, &prop.mesh),
                     world_from_mesh: placement.world_from_mesh * DAffine3::from_translation(prop.origin),
                     surface: gemcube_model::Surface {

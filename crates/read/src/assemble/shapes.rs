@@ -1,7 +1,7 @@
 //! Gives congruent bodies one shared [`Shape`], so that the shape is baked once.
 
 use super::{flatten, normals, recut};
-use crate::classify::form::Form;
+use crate::classify::{form::Form, names::Words};
 use crate::formats::source::Source;
 use crate::topology::body::Body;
 use crate::topology::copies::{self, Copies, Original};
@@ -45,7 +45,9 @@ pub(super) fn fit(source: &Source, solids: &[Solid], forms: &[(&Form, &str)]) ->
         let ((form, name), is_curved) = (forms[original.body], is_curved(original.body));
         let flatten = || flatten::facets(&form.body, &original.cloud, source, solids);
         let flattened = if is_curved { None } else { recut::from_planes(&form.body).or_else(flatten) };
-        Arc::new(shape(name, flattened.unwrap_or_else(|| form.body.mesh.clone()), form, is_curved))
+        let own = &solids[form.body.solid].placements(source)[0];
+        let named_cut = [name, &own.parent_name].into_iter().find_map(|name| Words::of(name).cut());
+        Arc::new(Shape { named_cut, ..shape(name, flattened.unwrap_or_else(|| form.body.mesh.clone()), form, is_curved) })
     };
     let shapes: Vec<Arc<Shape>> = originals.par_iter().map(shape_of).collect();
     let fit = |((shape, shape_from_body), body): ((usize, DAffine3), &Body)| Fit {

@@ -59,7 +59,7 @@ pub(crate) fn part_head_from_band(scene: &mut Scene) {
 impl Head {
     fn of(scene: &Scene) -> Option<Self> {
         let pose = Pose::of(scene);
-        let Bore { centre, radius } = Bore::of(scene, &pose)?;
+        let Bore { centre, radius, .. } = Bore::of(scene, &pose)?;
         let turn = DMat3::from_cols(pose.up.cross(pose.front), pose.up, pose.front);
         let bore_from_world = DAffine3::from_mat3_translation(turn * radius, centre).inverse();
         // Each stone's position, half length, and the cosine between its table's normal and the ring's up.
@@ -181,7 +181,7 @@ fn divide(scene: &mut Scene, head: &Head, found: &mut HeadAndBand) {
 }
 
 /// The part of the mesh where the depth has the sign of `side`.
-fn clipped(mesh: &Mesh, depths: &[f64], side: f64) -> Mesh {
+pub(crate) fn clipped(mesh: &Mesh, depths: &[f64], side: f64) -> Mesh {
     let (mut half, mut known) = (Mesh::default(), FxHashMap::default());
     let is_kept = |vertex: u32| (depths[vertex as usize] > 0.0) == (side > 0.0);
     for &[a, b, c] in &mesh.triangles {

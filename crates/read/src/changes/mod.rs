@@ -4,5 +4,5 @@ mod fit;
 mod head;
 mod stones;
 
-pub(crate) use head::part_head_from_band;
+pub(crate) use head::{clipped, part_head_from_band};
 pub(crate) use stones::change_stones;

@@ -29,6 +29,8 @@ enum BackdropKind {
     Mirror,
     /// Thin along this axis.
     Slab(usize),
+    /// Thinnest along this axis.
+    Box(usize),
 }
 
 /// Whether each solid is a backdrop, in each of its placements.
@@ -44,15 +46,23 @@ pub(super) fn find(source: &Source, solids: &[Solid], outlines: &[Silhouette], h
         let is_larger = |times: f64| {
             span(rest) > 0.0 && span(bounds(corners(outline.bounds, world_from_mesh))) > times * span(rest)
         };
+        // How deep all else is sunk into the solid along an axis, how far it stands out, and how thick the solid is.
+        let depths = |axis: usize| {
+            let (own, (low, high)) = (outline.bounds, bounds(corners(rest, world_from_mesh.inverse())));
+            let depths = [(own.1 - low).min(high - own.0), (high - own.1).max(own.0 - low), own.1 - own.0];
+            depths.map(|depth| depth[axis] * world_from_mesh.matrix3.col(axis).length())
+        };
         match kind {
             None => false,
             Some(BackdropKind::Scenery) => is_larger(1.0),
             Some(BackdropKind::Sheet) => is_larger(MIN_SPAN),
             Some(BackdropKind::Mirror) => is_larger(MIN_MIRROR_SPAN) && outline.is_flat,
-            Some(BackdropKind::Slab(axis)) => {
-                let (own, (low, high)) = (outline.bounds, bounds(corners(rest, world_from_mesh.inverse())));
-                let sunk = (own.1[axis] - low[axis]).min(high[axis] - own.0[axis]);
-                is_larger(MIN_SPAN) && sunk * world_from_mesh.matrix3.col(axis).length() < DEEPEST_SUNK * span(rest)
+            Some(BackdropKind::Slab(axis)) => is_larger(MIN_SPAN) && depths(axis)[0] < DEEPEST_SUNK * span(rest),
+            Some(BackdropKind::Box(axis)) => {
+                // A tag is a box too, but what is set in it hardly stands out, and is larger than the tag is thick.
+                let [sunk, standing_out, thickness] = depths(axis);
+                let is_set = sunk > DEEPEST_SUNK * span(rest) && standing_out < thickness && thickness < span(rest);
+                is_larger(MIN_SPAN) && !is_set
             }
         }
     };
@@ -68,17 +78,21 @@ fn kind(source: &Source, solid: &Solid, outline: &Silhouette, hints: &Hints, pla
     let (thin, face) = (stretched.min_position(), (size * DVec3::new(size.y, size.z, size.x)).max_element());
     let is_sheet = outline.openness > MIN_OPENNESS && outline.area > MIN_FILL * face;
     let width = stretched.element_sum() - stretched.max_element() - stretched[thin];
-    let is_metal = hint.named_as == Some(NamedAs::Metal) || material.finish_stated && material.surface.metallic >= 0.5;
+    let is_named_metal = hint.named_as == Some(NamedAs::Metal) || hints.by_source(primitive, placement)[2].named_as == Some(NamedAs::Metal);
+    let is_metal = is_named_metal || material.finish_stated && material.surface.metallic >= 0.5;
     let is_slab = stretched[thin] < THICKEST_SLAB * width && outline.area > 2.0 * MIN_FILL * face;
+    let is_box = primitive.triangles.len() <= BOX_TRIANGLES && solid.triangle_count() <= BOX_TRIANGLES;
     if hint.is_scenery && (is_sheet || is_slab && !is_metal) {
         Some(BackdropKind::Scenery)
+    } else if material.refracts_by.is_some() && is_sheet && outline.is_flat {
+        Some(BackdropKind::Sheet)
     } else if material.refracts_by.is_some() || hint.named_as == Some(NamedAs::Stone) {
         None
     } else if hint.is_scenery && outline.is_compact && !is_metal || is_sheet && material.surface.opacity.is_some() {
         Some(BackdropKind::Scenery)
-    } else if primitive.triangles.len() <= BOX_TRIANGLES && solid.triangle_count() <= BOX_TRIANGLES
-        || is_sheet && !is_metal
-    {
+    } else if is_box && outline.is_compact {
+        (!is_named_metal).then_some(BackdropKind::Box(thin))
+    } else if is_box || is_sheet && !is_metal {
         Some(BackdropKind::Sheet)
     } else if is_sheet {
         Some(BackdropKind::Mirror)

@@ -8,7 +8,10 @@ use crate::formats::material::{is_warm, saturation};
 use crate::formats::source::{Placement, Source};
 use crate::topology::solid::Solid;
 use glam::{DVec3, Vec3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Only this many of the largest panes and faces are tried as a watch's glass and its dial.
+const MAX_PANES: usize = 64;
 
 #[derive(Default)]
 pub(crate) struct Features {
@@ -31,6 +34,10 @@ pub(crate) struct Features {
     pub is_flat: bool,
     /// Whether the solid is closed, and neither a ring nor a cup.
     pub is_compact: bool,
+    /// Whether the solid is a shell with one wide opening, as a cabochon with no back is.
+    pub is_open_dome: bool,
+    /// Whether the solid is thin and clear, and lies over an opaque face of about its size.
+    pub covers_a_dial: bool,
     /// Whether the file has just one solid, placed once, that is neither flat nor a backdrop.
     pub is_only_solid: bool,
     pub named_as: Option<NamedAs>,
@@ -49,6 +56,8 @@ pub(crate) struct Features {
     /// Whether the solid has a material, if only by name.
     pub material_is_chosen: bool,
     pub material_is_named_metal: bool,
+    /// Whether the solid's primitive also has a ring or a setting, so that its name and material are about the whole jewel.
+    pub marks_metal_too: bool,
     /// Whether any solid in the file has a material that refracts.
     pub file_marks_stones: bool,
     /// This field and the next two are filled in only after the other solids are judged.
@@ -60,7 +69,7 @@ pub(crate) struct Features {
 impl Features {
     /// Whether the solid is taken for a stone whatever its silhouette and name, unless its body shows otherwise.
     pub fn is_presumed_stone(&self) -> bool {
-        self.refracts_by.is_some() || self.is_only_solid
+        self.refracts_by.is_some() || self.is_only_solid || self.is_open_dome && self.is_marked_stone()
     }
 
     pub fn is_marked_stone(&self) -> bool {
@@ -80,8 +89,14 @@ impl Features {
 pub(super) fn measure(source: &Source, solids: &[Solid], hints: &Hints) -> Vec<Features> {
     let outlines = outline::measure(source, solids);
     let backdrops = backdrop::find(source, solids, &outlines, hints);
-    let refracts_by =
-        |solid: &Solid| solid.patches.iter().find_map(|patch| source.materials[patch.material].refracts_by);
+    // Metal passes no light, but `metallicFactor` is 1 on many stones. So it is believed only of a material that is also
+    // on a ring or a setting.
+    let hollow = solids.iter().zip(&outlines).filter(|(_, own)| !(own.is_compact || own.is_flat || own.is_open_dome));
+    let on_metal: FxHashSet<usize> = hollow.map(|(solid, _)| solid.material()).filter(|&own| source.materials[own].may_be_metal()).collect();
+    let refracts_by = |solid: &Solid| {
+        let materials = solid.patches.iter().map(|patch| patch.material);
+        materials.filter(|own| !on_metal.contains(own)).find_map(|own| source.materials[own].refracts_by)
+    };
     let file_marks_stones = solids.iter().any(|solid| refracts_by(solid).is_some());
 
     let (mut features, mut groups) = (Vec::new(), FxHashMap::default());
@@ -107,6 +122,7 @@ pub(super) fn measure(source: &Source, solids: &[Solid], hints: &Hints) -> Vec<F
                 is_flat: outline.is_flat,
                 is_thin: outline.is_thin,
                 is_compact: outline.is_compact,
+                is_open_dome: outline.is_open_dome,
                 named_as: hint.named_as,
                 is_itself_named_metal: own == Some(NamedAs::Metal) && of_material != Some(NamedAs::Stone),
                 is_named_opaque_gem: hint.is_opaque_gem && hint.gem.is_none(),
@@ -127,7 +143,27 @@ pub(super) fn measure(source: &Source, solids: &[Solid], hints: &Hints) -> Vec<F
     if features.iter().filter(|one| !one.is_flat && !one.is_backdrop).count() == 1 {
         features.iter_mut().for_each(|one| one.is_only_solid = true);
     }
+    let hollow = features.iter().filter(|one| !(one.is_compact || one.is_flat || one.is_open_dome));
+    let with_metal: FxHashSet<usize> = hollow.map(|one| one.primitive).collect();
+    features.iter_mut().for_each(|one| one.marks_metal_too = with_metal.contains(&one.primitive));
+    mark_glass_over_dials(&mut features);
     features
+}
+
+fn mark_glass_over_dials(features: &mut [Features]) {
+    let is_clear = |one: &Features| one.refracts_by.is_some() || one.material_is_see_through;
+    let largest = |wanted: &dyn Fn(&Features) -> bool| {
+        let mut found: Vec<usize> = (0..features.len()).filter(|&at| !features[at].is_backdrop && wanted(&features[at])).collect();
+        found.sort_by(|&a, &b| features[b].radius.total_cmp(&features[a].radius));
+        found.truncate(MAX_PANES);
+        found
+    };
+    let (panes, dials) = (largest(&|one| one.is_thin && is_clear(one)), largest(&|one| (one.is_flat || one.is_thin && one.is_compact) && !is_clear(one)));
+    for pane in panes {
+        let Features { middle, radius, .. } = features[pane];
+        let is_under = |dial: &Features| (0.7..1.3).contains(&(dial.radius / radius)) && dial.middle.distance(middle) < 0.4 * radius;
+        features[pane].covers_a_dial = dials.iter().any(|&dial| is_under(&features[dial]));
+    }
 }
 
 /// Whether a colour is one that no metal has. Gold and copper are saturated too, but warm.

@@ -2,7 +2,7 @@
 
 use super::dome::Dome;
 use super::facets::Facets;
-use super::{curvature, cut, fancy_cut};
+use super::{curvature, cut, fancy_cut, stock};
 use crate::topology::body::Body;
 use gemcube_bake::GemMesh;
 use glam::{Vec3, Vec4};
@@ -27,6 +27,7 @@ pub(crate) struct Form {
     facets: OnceLock<Facets>,
     table_normal: OnceLock<Option<Vec3>>,
     is_fancy_cut: OnceLock<bool>,
+    is_wire_or_plate: OnceLock<bool>,
     slopes: OnceLock<cut::Slopes>,
     dome: OnceLock<Option<Dome>>,
     hull: OnceLock<Vec<Vec4>>,
@@ -40,6 +41,7 @@ impl Form {
             facets: OnceLock::new(),
             table_normal: OnceLock::new(),
             is_fancy_cut: OnceLock::new(),
+            is_wire_or_plate: OnceLock::new(),
             slopes: OnceLock::new(),
             dome: OnceLock::new(),
             hull: OnceLock::new(),
@@ -82,6 +84,10 @@ impl Form {
     /// alone does not make a stone.
     pub fn is_fancy_cut(&self) -> bool {
         *self.is_fancy_cut.get_or_init(|| fancy_cut::is_fancy_cut(&self.body, self.facets()))
+    }
+
+    pub fn is_wire_or_plate(&self) -> bool {
+        *self.is_wire_or_plate.get_or_init(|| stock::is_wire_or_plate(&self.body, self.facets()))
     }
 
     /// Whether the body is curved and not faceted. `shaded_smooth` is what the file's normals say, if it has any.

@@ -17,6 +17,8 @@ use rayon::prelude::*;
 
 /// With this share of its surface patched over holes, a body is not sound.
 const MAX_PATCHED_SHARE: f64 = 0.45;
+/// The same for an open dome that is marked as a stone. A flat sheet has 0.5.
+const MAX_PATCHED_SHARE_OF_DOME: f64 = 0.495;
 /// A solid with no volume is debris if its area is below this fraction of that of its primitive's smallest stone.
 const DEBRIS_SHARE: f64 = 0.01;
 
@@ -117,13 +119,16 @@ fn examine_undecided(source: &Source, solids: &[Solid], judged: &mut [Judged]) -
         let Features { solid, placement, .. } = one.features;
         one.form = Some(requests.add(solids, solid, solids[solid].placements(source)[placement].world_from_mesh)?);
     }
+    let mut limits = vec![MAX_PATCHED_SHARE; requests.list.len()];
+    let domes = judged.iter().filter(|one| one.features.is_open_dome && one.features.is_marked_stone());
+    domes.filter_map(|one| one.form).for_each(|form| limits[form] = MAX_PATCHED_SHARE_OF_DOME);
     let bodies = requests.list.par_iter().map(|&request| Body::new(source, solids, request).ok());
-    Ok(bodies.map(|body| body.filter(|body| body.patched_share < MAX_PATCHED_SHARE).map(Form::new)).collect())
+    Ok(bodies.zip(limits).map(|(body, limit)| body.filter(|body| body.patched_share < limit).map(Form::new)).collect())
 }
 
 fn skip_what_is_inside_stones(source: &Source, solids: &[Solid], forms: &[Option<Form>], judged: &mut [Judged]) {
     for inner in Neighbours::new(source, solids, forms, judged).inside_stones() {
-        judged[inner].skipped = Some("a second copy of a stone in its place, or a shard inside it, is skipped");
+        judged[inner].skipped = Some("a second copy of a stone in its place, or a body inside it, is skipped");
     }
 }
 

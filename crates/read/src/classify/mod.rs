@@ -20,4 +20,6 @@ mod neighbours;
 mod outline;
 mod peers;
 pub mod rules;
+mod stock;
+mod tools;
 pub mod verdict;

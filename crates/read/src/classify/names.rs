@@ -1,6 +1,6 @@
 //! What the names in a file say about a part.
 
-use gemcube_model::{Absorption, Gem, Metal, Species, options::Item};
+use gemcube_model::{Absorption, Gem, Metal, Species, options::{Item, PieceKind}, shape::NAMED_CUTS};
 
 #[rustfmt::skip]
 const STONE_WORDS: &[&str] = &[
@@ -28,7 +28,20 @@ const COATING_WORDS: &[&str] = &[
 ];
 /// Words for parts of a setting. They win over a stone's name: a "diamond prong" is a prong.
 const SETTING_WORDS: &[&str] =
-    &["prong", "claw", "shank", "setting", "bezel", "chaton", "collet", "basket", "mount", "holder", "cutter"];
+    &["prong", "claw", "shank", "setting", "bezel", "chaton", "collet", "basket", "mount", "holder"];
+/// Words for metal that are too loose to tell it from a stone: a "head" may hold its stone.
+const FINDING_WORDS: &[&str] = &["head", "gallery", "bail", "chain", "clasp", "link", "rail", "bead", "wire", "post"];
+/// Words for what a CAD file keeps to make the piece with, and is no part of it.
+const TOOL_WORDS: &[&str] = &["cutter", "sprue", "mandrel", "sizer"];
+#[rustfmt::skip]
+const KIND_WORDS: &[(PieceKind, &[&str])] = &[
+    (PieceKind::Ring, &["ring", "shank", "solitaire", "signet", "bague", "anillo", "anello", "anel", "кольцо", "戒指", "指輪", "반지"]),
+    (PieceKind::Bracelet, &["bracelet", "bangle", "cuff", "anklet", "armband", "pulsera", "bracciale", "браслет", "手链", "手镯"]),
+    (PieceKind::Necklace, &["necklace", "choker", "torc", "collier", "collana", "halskette", "ожерелье", "колье", "项链"]),
+    (PieceKind::Pendant, &["pendant", "charm", "locket", "bail", "pendentif", "colgante", "ciondolo", "anhänger", "кулон", "吊坠"]),
+    (PieceKind::Earrings, &["earring", "stud", "huggie", "ohrring", "arete", "orecchini", "brinco", "серьги", "耳环", "耳钉"]),
+    (PieceKind::Watch, &["watch", "dial", "montre", "reloj", "orologio", "armbanduhr", "часы", "手表"]),
+];
 #[rustfmt::skip]
 const SCENERY_WORDS: &[&str] = &["floor", "ground", "backdrop", "background", "shadow", "cyclorama", "studio", "stage", "boden", "sol", "suelo"];
 /// Words for a whole jewel. They only cancel a stone's name: a "diamond ring" may be stone or metal.
@@ -106,6 +119,11 @@ pub fn names_a_metal(name: &str) -> bool {
     matches!(Words::of(name).named_as(), Some(NamedAs::Metal))
 }
 
+/// The alloy that a material's name mentions.
+pub fn metal_in_name(name: &str) -> Option<Metal> {
+    Metal::named(name).or_else(|| Words::of(name).metal())
+}
+
 /// A name as lower-case words, split at punctuation, digits and inner capitals.
 pub(crate) struct Words(Vec<String>);
 
@@ -157,6 +175,26 @@ impl Words {
     /// Whether a metal is named as one that may have any colour.
     pub fn names_a_coating(&self) -> bool {
         self.has_any(COATING_WORDS)
+    }
+
+    pub fn is_tool(&self) -> bool {
+        self.has_any(TOOL_WORDS) || self.has("cutting") && self.has_any(&["object", "tool"])
+    }
+
+    pub fn is_finding(&self) -> bool {
+        self.has_any(FINDING_WORDS) && self.named_as().is_none()
+    }
+
+    pub fn piece_kinds(&self) -> Vec<PieceKind> {
+        // A jump ring is a part of something else.
+        let is_meant = |kind: PieceKind| kind != PieceKind::Ring || !self.has_any(&["jump", "ear", "key"]);
+        KIND_WORDS.iter().filter(|(kind, words)| self.has_any(words) && is_meant(*kind)).map(|row| row.0).collect()
+    }
+
+    /// The cut that the name mentions. "Emerald" is one only beside "cut" or another gem, as in `Diamond_Emerald`.
+    pub fn cut(&self) -> Option<&'static str> {
+        let is_gem = |cut: &str| self.gem().is_some_and(|named| named.gem.name == cut);
+        NAMED_CUTS.iter().map(|cut| cut.0).find(|cut| cut.split(' ').all(|word| self.has(word)) && !is_gem(cut))
     }
 
     pub fn is_scenery(&self) -> bool {

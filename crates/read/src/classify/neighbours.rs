@@ -52,7 +52,7 @@ impl<'a> Neighbours<'a> {
         })
     }
 
-    /// A second copy of a stone in its place, and shards of its own material inside it.
+    /// A second copy of a stone in its place, and any body inside it that is not cut.
     pub fn inside_stones(&self) -> Vec<usize> {
         self.around_stones(1.0, |stone, other| {
             let (own, theirs) = (&stone.features, &other.features);
@@ -66,9 +66,10 @@ impl<'a> Neighbours<'a> {
                 return self.rank(stone) > self.rank(other);
             }
             // Cut stones may float in a glass locket.
-            let is_shard = own.material == theirs.material && theirs.radius < own.radius && self.table(other).is_none();
+            let is_shard = theirs.radius < own.radius && (self.table(other).is_none() || !other.verdict.is_stone());
+            // The hull of a jade bangle holds more than the bangle does.
             is_shard
-                && self.form(stone).is_some_and(|form| {
+                && self.form(stone).filter(|form| form.faces_outward || own.material == theirs.material).is_some_and(|form| {
                     let into_stone = self.unit_from_world(own, form);
                     self.points(theirs).all(|point| form.nearly_holds(into_stone.transform_point3(point).as_vec3()))
                 })

@@ -11,6 +11,9 @@ use std::ops::Range;
 const MIN_VOLUME_FOR_AREA: f64 = 1e-3;
 /// How many times a compact solid's surface covers the sphere of directions from its middle. A convex solid has 1.
 const COMPACT_COVERAGE: Range<f64> = 0.7..1.3;
+/// The same for a dome with no base. Half a ball has an openness of 0.5.
+const DOME_COVERAGE: Range<f64> = 0.45..0.9;
+const MIN_DOME_OPENNESS: f64 = 0.4;
 /// A pane's greatest thickness, over the square root of its face's area.
 const THICKEST_PANE: f64 = 0.08;
 /// A solid of fewer triangles than a box is a scrap.
@@ -34,6 +37,7 @@ pub(super) struct Silhouette {
     pub is_flat: bool,
     /// Whether the surface is seen once in every direction from the middle: closed, and neither a ring nor a cup.
     pub is_compact: bool,
+    pub is_open_dome: bool,
 }
 
 /// The silhouette of each solid.
@@ -71,5 +75,6 @@ fn measure_alone(source: &Source, solid: &Solid) -> Silhouette {
         is_thin: volume < THICKEST_PANE * (area / 2.0).powf(1.5),
         is_flat: !has_depth,
         is_compact: has_depth && COMPACT_COVERAGE.contains(&covered),
+        is_open_dome: has_depth && opening.length() > MIN_DOME_OPENNESS * area && DOME_COVERAGE.contains(&covered),
     }
 }

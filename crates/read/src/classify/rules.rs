@@ -34,6 +34,7 @@ impl Rule {
 }
 
 pub(crate) const OPAQUE_GEM: &str = "opaque-gem";
+pub(crate) const WATCH_GLASS: &str = "watch-glass";
 const NO_VOLUME: &str = "it encloses no volume";
 const NOT_COMPACT: &str = "it is hollow, open or shaped like a ring or a setting";
 
@@ -43,6 +44,12 @@ pub(crate) static RULES: &[Rule] = &[
         verdict: Verdict::Backdrop,
         reason: "it is a floor or a backdrop",
         test: Test::Plain(|solid| solid.is_backdrop),
+    },
+    Rule {
+        name: WATCH_GLASS,
+        verdict: Verdict::OtherPart,
+        reason: "it is a clear pane over a dial",
+        test: Test::Plain(|solid| solid.covers_a_dial),
     },
     Rule { name: "flat", verdict: Verdict::NoVolume, reason: NO_VOLUME, test: Test::Plain(|solid| solid.is_flat) },
     Rule {
@@ -93,6 +100,12 @@ pub(crate) static RULES: &[Rule] = &[
         test: Test::Shape(|solid, form| solid.is_named_opaque_gem && form.table_normal().is_none()),
     },
     Rule {
+        name: "wire-or-plate",
+        verdict: Verdict::Unmarked,
+        reason: "it is a wire or a flat plate, and no material or name marks it as a stone",
+        test: Test::Shape(|solid, form| (!solid.is_marked_stone() || solid.marks_metal_too) && !solid.group_is_named_stone && form.is_wire_or_plate()),
+    },
+    Rule {
         name: "only-solid",
         verdict: Verdict::Stone,
         reason: "it is the only solid, and not shaped like a ring or a setting",
@@ -101,7 +114,7 @@ pub(crate) static RULES: &[Rule] = &[
     Rule {
         name: "blended-pane",
         verdict: Verdict::OtherPart,
-        reason: "it is a see-through pane, such as a watch's glass",
+        reason: "it is a see-through pane",
         test: Test::Shape(|solid, form| solid.is_blended && solid.is_thin && form.table_normal().is_none()),
     },
 ];

@@ -26,7 +26,7 @@ pub(crate) fn engrave(scene: &mut Scene, text: &str) -> Result<()> {
     );
     let (strips, length) = lettering::strips(text)?;
     let pose = Pose::of(scene);
-    let Some((centre, radius)) = pose.bore else {
+    let Some(gemcube_model::size::Hole { centre, radius, .. }) = pose.hole else {
         scene.notes.push(format!("{} is for a ring; it has no effect here", setting("engrave")));
         return Ok(());
     };
@@ -72,7 +72,7 @@ pub(crate) fn engrave(scene: &mut Scene, text: &str) -> Result<()> {
     }
     let surface = Surface::plain(Vec3::splat(0.02), 0.0, 0.8);
     let (part, number) = (scene.parts.len(), scene.meshes.len());
-    scene.props.push(Prop { part, mesh: number, world_from_mesh: world_from_bore, surface, is_backdrop: false });
+    scene.props.push(Prop { part, piece: 0, mesh: number, world_from_mesh: world_from_bore, surface, is_backdrop: false });
     scene.parts.push(Part {
         name: "engraving".into(),
         rule: "given",

@@ -1,5 +1,6 @@
 //! FBX, binary and text. ufbx works out the pivots and the axes.
 
+use super::mapping::{Mapping, Wrap};
 use super::material::Material;
 use super::polygon;
 use super::source::{Placement, Primitive, Source, SourceMesh};
@@ -9,7 +10,7 @@ use crate::folder::Folder;
 use crate::limits;
 use anyhow::{Result, anyhow};
 use gemcube_model::error;
-use glam::{DAffine3, DVec2, DVec3, Vec3};
+use glam::{Affine2, DAffine3, DVec2, DVec3, Vec3};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use ufbx::{ErrorType, MaterialMap, Node, Scene};
@@ -27,6 +28,7 @@ pub(super) fn read(bytes: &[u8], folder: &Folder) -> Result<Source> {
         let mut converted = convert(material);
         if let Some(texture) = material.pbr.base_color.texture.as_ref().and_then(|own| own.file_textures.iter().next())
         {
+            converted.mapping = mapping(texture);
             let name =
                 if texture.relative_filename.is_empty() { &texture.filename } else { &texture.relative_filename };
             let bytes = if texture.content.is_empty() { folder.read(name) } else { Ok(texture.content.to_vec()) };
@@ -146,6 +148,14 @@ fn add_mesh(mesh: &ufbx::Mesh, materials: &[usize], source: &mut Source) -> Resu
     Ok(source.meshes.len() - 1)
 }
 
+fn mapping(texture: &ufbx::Texture) -> Mapping {
+    // Exporters write the number of repeats as the scaling, so this matrix, and not its inverse, goes on the UVs.
+    let m = &texture.texture_to_uv;
+    let transform = Affine2::from_cols_array(&[m.m00, m.m10, m.m01, m.m11, m.m03, m.m13].map(|entry| entry as f32));
+    let wrap = |mode| if mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat };
+    Mapping::with_v_up(if texture.has_uv_transform { transform } else { Affine2::IDENTITY }, [texture.wrap_u, texture.wrap_v].map(wrap))
+}
+
 fn colour(value: ufbx::Vec4) -> Vec3 {
     DVec3::new(value.x, value.y, value.z).as_vec3()
 }
@@ -177,5 +187,6 @@ fn convert(fbx: &ufbx::Material) -> Material {
     if opacity < super::material::NEARLY_OPAQUE {
         filter.into_iter().for_each(|filter| material.set_filter(filter));
     }
+    colour(&fbx.fbx.specular_color).into_iter().for_each(|highlight| material.set_highlight(highlight));
     material
 }

@@ -1,10 +1,18 @@
 //! A material, as the file states it.
 
+use super::mapping::Mapping;
 use gemcube_model::{Absorption, Opacity, Surface, options::Srgb};
 use glam::Vec3;
+use image::RgbaImage;
+use std::sync::Arc;
 
 /// A surface that is more opaque than this is not meant as glass.
 pub(crate) const NEARLY_OPAQUE: f32 = 0.95;
+/// No bare metal of a jeweller's is darker.
+const DARKEST_METAL: f32 = 0.45;
+/// A diffuse colour this dark is left so that only the reflection or the filter shows.
+const UNUSED_DIFFUSE: f32 = 0.1;
+const POLISH: f32 = 0.08;
 
 #[derive(Clone)]
 pub(crate) struct Material {
@@ -23,6 +31,11 @@ pub(crate) struct Material {
     pub absorption: Option<Absorption>,
     /// The colour that a stone takes in place of the base colour: a transmission filter, or its part of the texture.
     pub body_colour: Option<Vec3>,
+    /// A linear map whose red scales the transmission.
+    pub transmission_map: Option<Arc<RgbaImage>>,
+    /// Whether an exporter has dropped all of the material but its name.
+    pub is_emptied: bool,
+    pub mapping: Mapping,
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +59,9 @@ impl Default for Material {
             dispersion: None,
             absorption: None,
             body_colour: None,
+            transmission_map: None,
+            is_emptied: false,
+            mapping: Mapping::default(),
         }
     }
 }
@@ -64,12 +80,39 @@ impl Material {
         self.surface.opacity = (0.02..NEARLY_OPAQUE).contains(&factor).then_some(Opacity { factor, cutoff: None });
     }
 
-    /// Sets the colour of transmitted light. Grey is ignored, since exporters give that to opaque materials too.
+    /// Sets the colour of transmitted light. Exporters give a grey one to opaque materials too, so that counts only on
+    /// one that is see-through and has no diffuse colour.
     pub(super) fn set_filter(&mut self, colour: Vec3) {
         let colour = colour.clamp(Vec3::ZERO, Vec3::ONE);
-        if colour.is_finite() && saturation(colour) > 0.1 {
+        let is_only_colour = self.see_through && self.has_no_diffuse() && colour.max_element() > 0.5;
+        if colour.is_finite() && (saturation(colour) > 0.1 || is_only_colour) {
             (self.body_colour, self.see_through) = (Some(colour), true);
         }
+    }
+
+    /// Makes the material a polished metal of this colour, if that is all the colour that it has.
+    pub(super) fn set_reflection(&mut self, colour: Vec3) {
+        let is_tinted = saturation(colour) > 0.15 && saturation(self.surface.base_colour) < 0.15;
+        let is_bright = colour.is_finite() && colour.max_element() > DARKEST_METAL;
+        if is_bright && !self.see_through && (self.has_no_diffuse() || is_tinted) {
+            (self.surface, self.finish_stated) = (Surface::plain(colour.min(Vec3::ONE), 1.0, POLISH), true);
+        }
+    }
+
+    /// Takes a Phong highlight for the reflection if it is golden. A white one is on black plastic too.
+    pub(super) fn set_highlight(&mut self, colour: Vec3) {
+        if is_golden(colour) && saturation(colour) > 0.15 && self.has_no_diffuse() {
+            self.set_reflection(colour);
+        }
+    }
+
+    fn has_no_diffuse(&self) -> bool {
+        self.surface.base_colour.max_element() < UNUSED_DIFFUSE
+    }
+
+    /// Whether the material is metallic, and so may be metal even if it is said to transmit.
+    pub fn may_be_metal(&self) -> bool {
+        self.surface.metallic >= 0.5 && self.refracts_by != Some(super::gltf::WEBGI)
     }
 
     #[cfg(any(feature = "rhino", not(target_arch = "wasm32")))]
@@ -97,4 +140,14 @@ pub(super) fn from_srgb(colour: Vec3) -> Vec3 {
 /// Whether a colour is warm, as gold and copper are.
 pub(crate) fn is_warm(colour: Vec3) -> bool {
     colour.x >= colour.y && colour.y >= colour.z && colour.y > 0.3 * colour.x
+}
+
+fn is_golden(colour: Vec3) -> bool {
+    let [green, blue] = [colour.y, colour.z].map(|channel| channel / colour.x);
+    // Copper lies at one side of the golds, and green gold at the other.
+    (0.2..1.0).contains(&blue) && (0.15 + 0.7 * blue..0.665 + 0.38 * blue).contains(&green)
+}
+
+pub(crate) fn has_a_metals_colour(colour: Vec3) -> bool {
+    colour.max_element() > DARKEST_METAL && (is_golden(colour) || saturation(colour) < 0.15)
 }

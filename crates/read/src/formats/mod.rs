@@ -4,6 +4,7 @@
 mod fbx;
 mod gltf;
 mod grid;
+mod mapping;
 pub mod material;
 mod mtl;
 mod obj;
@@ -58,6 +59,7 @@ pub(crate) fn read(bytes: &[u8], extension: &str, folder: Folder) -> Result<Sour
     let asked = folder.into_asked();
     asked.notes.into_iter().for_each(|note| source.note(note));
     source.primitives.retain(|primitive| !source.meshes[primitive.mesh].placements.is_empty());
+    mapping::apply(&mut source);
     let unrounded = source.primitives.par_iter_mut().filter(|primitive| primitive.grid_step == 0.0);
     unrounded.for_each(|primitive| primitive.grid_step = grid::hidden_step(&primitive.positions));
     Ok(Source { side_files: asked.paths, ..source })

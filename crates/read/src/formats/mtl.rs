@@ -1,6 +1,7 @@
 //! OBJ's material libraries. If a library is missing, materials keep only their names. A bad line is
 //! skipped, and the rest are read.
 
+use super::mapping::{Mapping, Wrap};
 use super::material::Material;
 use super::source::Source;
 use super::texture::TextureBudget;
@@ -8,7 +9,7 @@ use super::words::{first_word, lines, number};
 use crate::file::{self, printable};
 use crate::folder::Folder;
 use anyhow::{Context, Result, ensure};
-use glam::Vec3;
+use glam::{Affine2, Vec2, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The names that exporters write for no material.
@@ -21,6 +22,7 @@ struct MtlMaterial {
     /// The numbers of each keyword, which is in lower case. A single number is repeated three times.
     values: FxHashMap<String, Vec3>,
     texture: Option<String>,
+    mapping: Mapping,
 }
 
 /// Completes the materials of `source`, which so far have only names.
@@ -92,9 +94,12 @@ fn parse(text: &str, library: &str, source: &mut Source) -> Vec<MtlMaterial> {
 impl MtlMaterial {
     fn read(&mut self, keyword: String, rest: &str) -> Result<()> {
         match keyword.as_str() {
-            "map_kd" => self.texture = Some(texture_name(rest).context("it names no texture")?.into()),
+            "map_kd" => {
+                let (name, mapping) = texture(rest).context("it names no texture")?;
+                (self.texture, self.mapping) = (Some(name.into()), mapping);
+            }
             "map_d" => _ = self.values.insert(keyword, Vec3::ONE),
-            "kd" | "tf" | "kt" | "ns" | "ni" | "d" | "tr" | "pm" | "pr" | "illum" => {
+            "kd" | "ks" | "tf" | "kt" | "ns" | "ni" | "d" | "tr" | "pm" | "pr" | "illum" => {
                 let words = rest.split('#').next().unwrap_or_default().split_whitespace();
                 let numbers = words.filter(|word| *word != "-halo").map(|word| Ok(number(word)? as f32));
                 let value = match numbers.collect::<Result<Vec<f32>>>()?[..] {
@@ -128,19 +133,27 @@ impl MtlMaterial {
         // Illumination models 6 and 7 refract.
         material.see_through |= matches!(value("illum"), Some(6.0 | 7.0));
         colour("tf").or(colour("kt")).into_iter().for_each(|filter| material.set_filter(filter));
-        material
+        colour("ks").into_iter().for_each(|highlight| material.set_highlight(highlight));
+        Material { mapping: self.mapping, ..material }
     }
 }
 
-/// The file name in a texture line, after options such as `-s 1 1 1` or `-clamp on`.
-fn texture_name(mut text: &str) -> Option<&str> {
-    let mut in_options = false;
+/// The file name in a texture line, and the mapping from the options before it, such as `-s 2 2 1` or `-clamp on`.
+fn texture(mut text: &str) -> Option<(&str, Mapping)> {
+    let (mut option, mut place, mut scale, mut offset, mut wrap) = ("", 0, Vec2::ONE, Vec2::ZERO, Wrap::Repeat);
     loop {
         let (word, rest) = first_word(text);
-        in_options = word.starts_with('-') || in_options && (number(word).is_ok() || matches!(word, "on" | "off"));
-        if !in_options || rest.is_empty() {
-            return Some(text.trim()).filter(|name| !name.is_empty());
+        match (option, number(word)) {
+            _ if rest.is_empty() => break,
+            ("-s", Ok(value)) if place < 2 => scale[place] = value as f32,
+            ("-o", Ok(value)) if place < 2 => offset[place] = value as f32,
+            ("-clamp", _) if word == "on" => wrap = Wrap::Clamp,
+            (_, Err(_)) if word.starts_with('-') => (option, place) = (word, usize::MAX),
+            (_, value) if option.is_empty() || value.is_err() && !matches!(word, "on" | "off") => break,
+            _ => {}
         }
-        text = rest;
+        (text, place) = (rest, place.wrapping_add(1));
     }
+    let mapping = Mapping::with_v_up(Affine2::from_scale_angle_translation(scale, 0.0, offset), [wrap; 2]);
+    Some((text.trim(), mapping)).filter(|found| !found.0.is_empty())
 }

@@ -19,6 +19,8 @@ pub(crate) struct Source {
     pub name: String,
     /// The length of the file's unit in millimetres, if the file states one.
     pub unit_mm: Option<f64>,
+    /// Whether the file has metal that could not be read.
+    pub lacks_metal: bool,
     /// Whether the file had Z up, and so was turned.
     pub was_z_up: bool,
     /// The names of the file's material variants.

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 /// Larger textures are scaled down until their longest side is this.
-const LONGEST_SIDE: u32 = 4096;
+pub(super) const LONGEST_SIDE: u32 = 4096;
 const MAX_PIXELS: u64 = 256 << 20;
 
 pub fn open_picture(path: &std::path::Path) -> Result<Arc<RgbaImage>> {

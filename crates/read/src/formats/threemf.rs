@@ -65,24 +65,31 @@ fn affine(matrix: Option<[f64; 12]>) -> DAffine3 {
     matrix.as_ref().map_or(DAffine3::IDENTITY, DAffine3::from_cols_array)
 }
 
-/// Strips slicers' own attributes for painted colours, seams and supports, which the parser refuses.
-fn without_paint(text: &str) -> Option<String> {
-    [" paint_", " slic3rpe:", " face_property"].iter().find(|mark| text.contains(**mark))?;
+/// Strips what is never read here, and which the parser may refuse: metadata, and slicers' attributes for painted
+/// colours, seams and supports. Also tells whether there was such paint.
+fn without_unread(text: &str) -> Option<(String, bool)> {
     let document = roxmltree::Document::parse(text).ok()?;
-    let attributes =
-        document.descendants().filter(|node| node.has_tag_name("triangle")).flat_map(|node| node.attributes());
+    let triangles = document.descendants().filter(|node| node.has_tag_name("triangle"));
+    let is_paint = |own: &roxmltree::Attribute| !["v1", "v2", "v3", "p1", "p2", "p3", "pid"].contains(&own.name());
+    let mut unread: Vec<_> = triangles.flat_map(|node| node.attributes()).filter(is_paint).map(|own| own.range()).collect();
+    let is_painted = !unread.is_empty();
+    unread.extend(document.descendants().filter(|node| node.tag_name().name().starts_with("metadata")).map(|node| node.range()));
+    unread.sort_by_key(|range| range.start);
     let (mut plain, mut from) = (String::new(), 0);
-    for paint in attributes.filter(|own| !["v1", "v2", "v3", "p1", "p2", "p3", "pid"].contains(&own.name())) {
-        plain += &text[from..paint.range().start];
-        from = paint.range().end;
+    for range in unread {
+        plain += text.get(from..range.start).unwrap_or_default();
+        from = from.max(range.end);
     }
-    (from > 0).then(|| plain + &text[from..])
+    Some((plain + &text[from..], is_painted))
 }
 
 impl Reader<'_> {
     fn unpack(&mut self, path: &str) -> Result<String> {
         let path = percent_encoding::percent_decode_str(path.trim_start_matches('/')).decode_utf8_lossy();
-        let entry = self.archive.by_name(&path).with_context(|| format!("cannot unpack `{}`", printable(&path)))?;
+        // The names of a package's parts are the same in any letter case.
+        let is_meant = |&index: &usize| self.archive.name_for_index(index).and_then(Result::ok).is_some_and(|name| name.eq_ignore_ascii_case(&path));
+        let index = self.archive.index_for_name(&path).or_else(|| (0..self.archive.len()).find(is_meant));
+        let entry = self.archive.by_index(index.unwrap_or(usize::MAX)).with_context(|| format!("cannot unpack `{}`", printable(&path)))?;
         let (size, mut bytes) = (entry.size(), Vec::new());
         self.unpacked_bytes = self.unpacked_bytes.saturating_add(size);
         limits::FILE_BYTES.check(self.unpacked_bytes)?;
@@ -100,13 +107,17 @@ impl Reader<'_> {
 
     fn part(&mut self, path: &str) -> Result<Rc<ModelFile>> {
         if !self.parts.contains_key(path) {
-            let config = ParserConfig::with_all_extensions().with_spec_conformance(SpecConformance::Lenient);
-            let mut text = self.unpack(path)?;
-            if let Some(plain) = without_paint(&text) {
-                self.source.note("a slicer's painting is skipped");
-                text = plain;
-            }
-            let model = lib3mf::parser::parse_model_from_reader(text.as_bytes(), config)
+            let parse = |text: &str| {
+                let config = ParserConfig::with_all_extensions().with_spec_conformance(SpecConformance::Lenient);
+                lib3mf::parser::parse_model_from_reader(text.as_bytes(), config)
+            };
+            let text = self.unpack(path)?;
+            let again = |error| {
+                let (plain, is_painted) = without_unread(&text).ok_or(error)?;
+                is_painted.then(|| self.source.note("a slicer's painting is skipped"));
+                parse(&plain)
+            };
+            let model = parse(&text).or_else(again)
                 .map_err(|error| anyhow!("`{}` is not valid: {}", printable(path), printable(&error.to_string())))?;
             let objects = model.resources.objects.iter().enumerate().map(|(at, object)| (object.id, at)).collect();
             self.parts.insert(path.into(), Rc::new(ModelFile { path: path.into(), model, objects }));
@@ -124,6 +135,10 @@ impl Reader<'_> {
         let name = printable(object.name.as_deref().unwrap_or_default());
         if matches!(object.object_type, ObjectType::Support | ObjectType::SolidSupport) {
             self.source.note("printing supports are skipped");
+            return Ok(());
+        }
+        if object.object_type == ObjectType::Other {
+            self.source.note("objects of the type `other`, which are not to be built, are skipped");
             return Ok(());
         }
         let has_beams = object.mesh.as_ref().is_some_and(|mesh| mesh.beamset.is_some());

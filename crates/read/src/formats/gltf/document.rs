@@ -18,6 +18,7 @@ pub(super) struct Document {
     pub meshes: Vec<json::Mesh>,
     pub materials: Vec<Value>,
     pub textures: Vec<Value>,
+    pub samplers: Vec<Value>,
     pub nodes: Vec<Node>,
     pub cameras: Vec<serde_json::Value>,
     pub scenes: Vec<Roots>,

@@ -2,8 +2,11 @@
 
 use super::buffers::Buffers;
 use super::document::item;
+use super::glossiness;
+use crate::classify::names::names_a_metal;
 use crate::file;
-use crate::formats::material::{Dispersion, Material, NEARLY_OPAQUE, is_chosen_finish};
+use crate::formats::mapping::Wrap;
+use crate::formats::material::{Dispersion, Material, NEARLY_OPAQUE, is_chosen_finish, saturation};
 use crate::formats::source::Source;
 use crate::formats::texture::TextureBudget;
 use anyhow::{Context, Result};
@@ -19,6 +22,10 @@ const F_TO_C_PER_DISPERSION: f32 = 0.58;
 /// WebGi stores the offset of red and blue from green.
 const WEBGI_OFFSET_PER_DISPERSION: f32 = 0.3;
 const MAPS: [&str; 3] = ["/normalTexture", "/pbrMetallicRoughness/metallicRoughnessTexture", "/occlusionTexture"];
+const GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
+const GLOSSINESS_MAP: &str = "/extensions/KHR_materials_pbrSpecularGlossiness/specularGlossinessTexture";
+const TRANSMISSION_MAP: &str = "/extensions/KHR_materials_transmission/transmissionTexture";
+pub(crate) const WEBGI: &str = "WEBGI_materials_diamond";
 pub(super) const VARIANTS: &str = "KHR_materials_variants";
 
 /// Fills in the file's materials, followed by a default one for primitives that name none.
@@ -53,8 +60,16 @@ pub(super) fn read(buffers: &Buffers, source: &mut Source) {
         };
         let own = &mut source.materials[material];
         own.surface.texture = map(base_texture(json));
-        if own.refracts_by.is_none() {
-            add_maps(own, json, MAPS.map(|pointer| map(json.pointer(pointer))));
+        own.transmission_map = map(json.pointer(TRANSMISSION_MAP));
+        own.mapping.wrap = first_texture(json).map_or_else(Default::default, |texture| wrap_of(buffers, texture));
+        if own.refracts_by.is_none() || own.transmission_map.is_some() {
+            let mut maps = MAPS.map(|pointer| map(json.pointer(pointer)));
+            if let Some(specular) = map(json.pointer(GLOSSINESS_MAP)) {
+                let (diffuse, factor, gloss) = glossiness_factors(&json["extensions"][GLOSSINESS]);
+                let [base, finish] = glossiness::textures((own.surface.texture.as_deref(), diffuse), (&specular, factor), gloss);
+                (own.surface.base_colour, own.surface.texture, maps[1]) = (Vec3::ONE, Some(base.into()), Some(finish.into()));
+            }
+            add_maps(own, json, maps);
         }
         notes.into_iter().for_each(|note| source.note(note));
     }
@@ -65,7 +80,7 @@ fn add_maps(material: &mut Material, json: &Value, [normals, finish, occlusion]:
         return;
     }
     let finish_factors =
-        ["metallicFactor", "roughnessFactor"].map(|key| share(&json["pbrMetallicRoughness"][key]).unwrap_or(1.0));
+        ["metallicFactor", "roughnessFactor"].map(|key| share(&json["pbrMetallicRoughness"][key]).filter(|_| json.pointer(GLOSSINESS_MAP).is_none()).unwrap_or(1.0));
     if let Some(map) = &finish {
         let [_, roughness, metallic, _] =
             imageops::thumbnail(&**map, 1, 1).get_pixel(0, 0).0.map(|mean| f32::from(mean) / 255.0);
@@ -110,19 +125,30 @@ fn share(value: &Value) -> Option<f32> {
 
 fn convert(json: &Value) -> Material {
     let (core, extensions) = (&json["pbrMetallicRoughness"], &json["extensions"]);
-    let older = &extensions["KHR_materials_pbrSpecularGlossiness"];
+    let older = &extensions[GLOSSINESS];
     let base = if older.is_object() { &older["diffuseFactor"] } else { &core["baseColorFactor"] };
-    let roughness = share(&core["roughnessFactor"]).or(share(&older["glossinessFactor"]).map(|gloss| 1.0 - gloss));
-    let metallic = share(&core["metallicFactor"]).unwrap_or(if older.is_object() { 0.0 } else { 1.0 });
-    let transmits = share(&extensions["KHR_materials_transmission"]["transmissionFactor"]) > Some(0.1);
+    let ((base_colour, metallic), roughness) = if older.is_object() {
+        let (diffuse, specular, gloss) = glossiness_factors(older);
+        // Exporters leave the specular colour at its default of white, or at 0.5, on what has a diffuse colour or texture.
+        let is_meant = diffuse.max_element() < 0.2 || saturation(specular) > 0.15;
+        (if is_meant { glossiness::base_and_metallic(diffuse, specular) } else { (diffuse, 0.0) }, Some(1.0 - gloss))
+    } else {
+        let own = (colour(base).unwrap_or(Vec3::ONE), share(&core["metallicFactor"]).unwrap_or(1.0));
+        (own, share(&core["roughnessFactor"]))
+    };
+    let name = file::printable(json["name"].as_str().unwrap_or_default());
+    let is_metal = metallic >= 0.5 && names_a_metal(&name);
+    let transmits = !is_metal && share(&extensions["KHR_materials_transmission"]["transmissionFactor"]) > Some(0.1);
+    let is_emptied = json["doubleSided"] == true && extensions.is_null() && core.as_object().is_none_or(|own| own.is_empty());
     let ior = number(&extensions["KHR_materials_ior"]["ior"]);
     let alpha = share(&base[3]).unwrap_or(1.0);
     let mut material = Material {
-        name: file::printable(json["name"].as_str().unwrap_or_default()),
+        name,
+        is_emptied,
         defined: true,
         surface: Surface {
             gem: None,
-            base_colour: colour(base).unwrap_or(Vec3::ONE),
+            base_colour,
             metallic,
             // A roughness factor that scales a texture is usually left at 1, and the texture may be unreadable.
             roughness: match roughness.unwrap_or(1.0) {
@@ -144,18 +170,23 @@ fn convert(json: &Value) -> Material {
         refracts_by: transmits.then_some("KHR_materials_transmission"),
         see_through: json["alphaMode"] == "BLEND" && alpha < NEARLY_OPAQUE,
         ior,
-        dispersion: None,
-        body_colour: None,
         absorption: attenuation(&extensions["KHR_materials_volume"]),
+        ..Material::default()
     };
     // The extension stores 20 / V, and the Abbe number V is (n − 1) / (n_F − n_C).
     if let Some(stored) = number(&extensions["KHR_materials_dispersion"]["dispersion"]) {
         material.dispersion = Some(Dispersion::Relative(stored / 20.0 / F_TO_C_PER_DISPERSION));
     }
-    if extensions["WEBGI_materials_diamond"].is_object() {
-        apply_webgi(&extensions["WEBGI_materials_diamond"], &mut material);
+    if extensions[WEBGI].is_object() {
+        apply_webgi(&extensions[WEBGI], &mut material);
     }
     material
+}
+
+/// The diffuse and specular colours, and the glossiness.
+fn glossiness_factors(older: &Value) -> (Vec3, Vec3, f32) {
+    let [diffuse, specular] = ["diffuseFactor", "specularFactor"].map(|key| colour(&older[key]).unwrap_or(Vec3::ONE));
+    (diffuse, specular, share(&older["glossinessFactor"]).unwrap_or(1.0))
 }
 
 fn attenuation(volume: &Value) -> Option<Absorption> {
@@ -166,7 +197,7 @@ fn attenuation(volume: &Value) -> Option<Absorption> {
 }
 
 fn apply_webgi(diamond: &Value, material: &mut Material) {
-    material.refracts_by = Some("WEBGI_materials_diamond");
+    material.refracts_by = Some(WEBGI);
     if material.name.is_empty() {
         material.name = file::printable(diamond["name"].as_str().unwrap_or_default());
     }
@@ -197,10 +228,23 @@ fn base_texture(material: &Value) -> Option<&Value> {
 
 /// The UV set and transform of a material's first texture. Anisotropy takes its direction from these UVs.
 pub(super) fn texture_coordinates(material: &Value) -> Option<(u32, DAffine2)> {
-    let others = || {
-        MAPS.into_iter().chain(["/extensions/KHR_materials_anisotropy"]).find_map(|pointer| material.pointer(pointer))
-    };
-    base_texture(material).or_else(others).map(coordinates_of)
+    first_texture(material).map(coordinates_of)
+}
+
+fn first_texture(material: &Value) -> Option<&Value> {
+    let mut others = MAPS.into_iter().chain([GLOSSINESS_MAP, TRANSMISSION_MAP, "/extensions/KHR_materials_anisotropy"]);
+    base_texture(material).or_else(|| others.find_map(|pointer| material.pointer(pointer)))
+}
+
+fn wrap_of(buffers: &Buffers, texture: &Value) -> [Wrap; 2] {
+    let at = |list: &'_ [Value], index: &Value| list.get(index.as_u64()? as usize).cloned();
+    let document = buffers.document;
+    let sampler = at(&document.textures, &texture["index"]).and_then(|own| at(&document.samplers, &own["sampler"]));
+    ["wrapS", "wrapT"].map(|key| match sampler.as_ref().and_then(|own| own[key].as_u64()) {
+        Some(33071) => Wrap::Clamp,
+        Some(33648) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    })
 }
 
 /// A texture's UV set, and its `KHR_texture_transform`.

@@ -4,9 +4,12 @@ mod accessor;
 mod buffers;
 mod document;
 mod draco;
+mod glossiness;
 mod materials;
 mod nodes;
 mod primitive;
+
+pub(super) use materials::WEBGI;
 
 use super::source::{Source, SourceMesh};
 use crate::{file, folder::Folder, limits};

@@ -1,41 +1,18 @@
 //! Rhino stores only a SubD's control cage, so this module meshes it by Catmull–Clark subdivision with creases.
 
+use super::chunks::Chunk;
 use crate::formats::source::Primitive;
 use crate::limits;
-use anyhow::{Context, Result};
-use cadmpeg_ir::subd::{SubdCage, SubdEdgeTag, SubdVertexTag};
+use anyhow::{Context, Result, ensure};
 use glam::DVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Deserialize;
 
 const MAX_LEVELS: usize = 4;
 /// A surface with this many faces is not divided again.
 const FINE_ENOUGH: usize = 20_000;
-
-/// A copy of the decoder's cage, whose contents can be reached only by serialising it.
-#[derive(Deserialize)]
-struct Stored {
-    vertices: Vec<StoredVertex>,
-    edges: Vec<StoredEdge>,
-    faces: Vec<StoredFace>,
-}
-
-#[derive(Deserialize)]
-struct StoredVertex {
-    point: cadmpeg_ir::math::Point3,
-    tag: SubdVertexTag,
-}
-
-#[derive(Deserialize)]
-struct StoredEdge {
-    vertices: [u32; 2],
-    tag: SubdEdgeTag,
-}
-
-#[derive(Deserialize)]
-struct StoredFace {
-    edges: Vec<cadmpeg_ir::subd::SubdEdgeUse>,
-}
+/// The tags of an edge and of a vertex that stay sharp.
+const CREASE: u8 = 2;
+const CORNER: u8 = 3;
 
 #[derive(Default)]
 struct Cage {
@@ -46,18 +23,9 @@ struct Cage {
     corners: FxHashSet<u32>,
 }
 
-pub(super) fn mesh(cage: &SubdCage) -> Result<Primitive> {
-    let Stored { vertices, edges, faces } =
-        serde_json::to_value(cage).and_then(serde_json::from_value).context("a SubD is damaged")?;
-    limits::TRIANGLES.check(2 * faces.iter().map(|face| face.edges.len() as u64).sum::<u64>())?;
-    let start = |used: &cadmpeg_ir::subd::SubdEdgeUse| edges[used.edge as usize].vertices[usize::from(used.reversed)];
-    let creases = edges.iter().filter(|edge| edge.tag == SubdEdgeTag::Crease);
-    let mut cage = Cage {
-        points: vertices.iter().map(|vertex| DVec3::new(vertex.point.x, vertex.point.y, vertex.point.z)).collect(),
-        faces: faces.iter().map(|face| face.edges.iter().map(start).collect()).collect(),
-        creases: creases.map(|edge| edge_between(edge.vertices[0], edge.vertices[1])).collect(),
-        corners: (0..).zip(&vertices).filter(|(_, own)| own.tag == SubdVertexTag::Corner).map(|own| own.0).collect(),
-    };
+pub(super) fn mesh(data: &mut Chunk) -> Result<Primitive> {
+    let mut cage = if data.flag()? { read_cage(data)? } else { Cage::default() };
+    limits::TRIANGLES.check(2 * cage.faces.iter().map(|face| face.len() as u64).sum::<u64>())?;
     for level in 0..MAX_LEVELS {
         if level == 0 || cage.faces.len() < FINE_ENOUGH {
             cage = cage.divided();
@@ -65,6 +33,72 @@ pub(super) fn mesh(cage: &SubdCage) -> Result<Primitive> {
     }
     let triangles = cage.faces.iter().flat_map(|quad| [[quad[0], quad[1], quad[2]], [quad[0], quad[2], quad[3]]]);
     Ok(Primitive { triangles: triangles.collect(), positions: cage.points, ..Primitive::default() })
+}
+
+/// Reads the coarsest level. Its vertices, edges and faces are numbered in one run.
+fn read_cage(data: &mut Chunk) -> Result<Cage> {
+    let mut levels = data.versioned()?.0;
+    levels.skip(64)?;
+    let (data, mut cage, mut edges) = (&mut levels.versioned()?.0, Cage::default(), Vec::new());
+    data.skip(53)?;
+    let [first_vertex, first_edge, first_face, end] = data.read::<[u32; 4]>()?;
+    for vertex in 0..first_edge.saturating_sub(first_vertex) {
+        skip_heading(data)?;
+        cage.corners.extend((data.read::<u8>()? == CORNER).then_some(vertex));
+        cage.points.push(data.read()?);
+        data.skip(4)?;
+        if data.flag()? {
+            let limit_points = data.read::<u32>()?;
+            data.skip(101 * u64::from(limit_points))?;
+        }
+        (0..2).try_for_each(|_| references(data, 0).map(drop))?;
+        skip_additions(data)?;
+    }
+    for _ in first_edge..first_face {
+        skip_heading(data)?;
+        let tag = data.read::<u8>()?;
+        data.skip(26)?;
+        let [(from, _), (to, _)] = references(data, first_vertex)?[..] else { anyhow::bail!("an edge lacks an end") };
+        ensure!((from.max(to) as usize) < cage.points.len(), "a vertex index is out of range");
+        edges.push([from, to]);
+        cage.creases.extend((tag == CREASE).then(|| edge_between(from, to)));
+        references(data, 0)?;
+        skip_additions(data)?;
+    }
+    for _ in first_face..end {
+        skip_heading(data)?;
+        data.skip(10)?;
+        let start = |(edge, is_reversed): (u32, bool)| Some(edges.get(edge as usize)?[usize::from(is_reversed)]);
+        let corners: Option<Vec<u32>> = references(data, first_edge)?.into_iter().map(start).collect();
+        cage.faces.push(corners.filter(|corners| corners.len() > 2).context("a face lacks an edge")?);
+        skip_additions(data)?;
+    }
+    Ok(cage)
+}
+
+/// A list of components, each counted from `first`, and whether it is reversed.
+fn references(data: &mut Chunk, first: u32) -> Result<Vec<(u32, bool)>> {
+    (0..data.read::<u16>()?).map(|_| Ok((data.read::<u32>()?.wrapping_sub(first), data.read::<u8>()? & 1 == 1))).collect()
+}
+
+fn skip_heading(data: &mut Chunk) -> Result<()> {
+    data.skip(10)?;
+    if data.archive >= 70 {
+        return skip_additions(data);
+    }
+    (0..2).try_for_each(|_| data.flag().and_then(|has_point| data.skip(24 * u64::from(has_point))))
+}
+
+/// Passes over a component's optional fields, each of which starts with its size.
+fn skip_additions(data: &mut Chunk) -> Result<()> {
+    loop {
+        match data.read::<u8>()? {
+            _ if data.archive < 70 => return Ok(()),
+            255 => return Ok(()),
+            254 => _ = data.chunk()?,
+            size => data.skip(size.into())?,
+        }
+    }
 }
 
 fn edge_between(a: u32, b: u32) -> [u32; 2] {
@@ -149,21 +183,6 @@ mod tests {
         let corner = |bits: u32| DVec3::from([1, 2, 4].map(|bit| if bits & bit > 0 { 1.0 } else { -1.0 }));
         let faces = [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
         Cage { points: (0..8).map(corner).collect(), faces: faces.map(Vec::from).into(), ..Cage::default() }
-    }
-
-    #[test]
-    fn the_decoders_cage_is_meshed_with_its_corners_in_place() {
-        use cadmpeg_ir::subd::{SubdEdge, SubdEdgeUse, SubdFace, SubdVertex};
-        let vertex = |[x, y]: [f64; 2]| {
-            SubdVertex::new(cadmpeg_ir::math::Point3::new(x, y, 0.0), SubdVertexTag::Corner, None).unwrap()
-        };
-        let edge = |ends| SubdEdge::new(ends, [0.0; 2], SubdEdgeTag::Crease, None, [0.0; 2]).unwrap();
-        let face = SubdFace::new((0..3).map(|edge| SubdEdgeUse { edge, reversed: edge == 2 }).collect()).unwrap();
-        let (vertices, edges) = ([[0.0, 0.0], [2.0, 0.0], [0.0, 1.0]].map(vertex), [[0, 1], [1, 2], [0, 2]].map(edge));
-        let primitive = mesh(&SubdCage::new(vertices.into(), edges.into(), vec![face], Vec::new()).unwrap()).unwrap();
-        let areas = (0..primitive.triangles.len() as u32)
-            .map(|at| crate::topology::surface::area_vector(primitive.corners(at)));
-        assert!(primitive.triangles.len() > 100 && areas.sum::<DVec3>().abs_diff_eq(DVec3::Z, 1e-9));
     }
 
     #[test]

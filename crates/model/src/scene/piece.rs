@@ -1,0 +1,33 @@
+//! The separate pieces of a model, such as a ring and its wedding band.
+
+use super::Scene;
+use crate::options::PieceKind;
+use std::borrow::Cow;
+
+#[derive(Clone, Debug, Default)]
+pub struct Piece {
+    pub kind: PieceKind,
+    /// The names of the clues that speak for the kind.
+    pub clues: Vec<&'static str>,
+    /// Another kind that is nearly as likely.
+    pub close_call: Option<PieceKind>,
+}
+
+impl Scene {
+    /// The first piece's kind. A scene that lists no pieces is a ring if it has metal.
+    pub fn kind(&self) -> PieceKind {
+        let unlisted = if self.subject_props().next().is_some() { PieceKind::Ring } else { PieceKind::Stone };
+        self.pieces.first().map_or(unlisted, |piece| piece.kind)
+    }
+
+    /// One piece, as a scene of its own. Its parts keep their numbers.
+    pub fn piece(&self, number: usize) -> Cow<'_, Self> {
+        if self.pieces.len() < 2 {
+            return Cow::Borrowed(self);
+        }
+        let mut alone = Self { pieces: vec![self.pieces[number].clone()], ..self.clone() };
+        alone.stones.retain(|stone| stone.piece == number);
+        alone.props.retain(|prop| prop.piece == number && !prop.is_backdrop);
+        Cow::Owned(alone)
+    }
+}
