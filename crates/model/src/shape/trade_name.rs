@@ -12,6 +12,8 @@ const MIN_FACETS: usize = 13;
 const SQUARE_CORNERS: f64 = 1.93;
 /// Two sides are parallel, and a facet is parallel to a side, within this sine: 3°.
 const PARALLEL: f64 = 0.052;
+/// A table is at least this share of a stone's surface.
+const MIN_TABLE_SHARE: f32 = 0.05;
 /// The share of a step cut's pavilion that runs along its sides.
 const MIN_STEPPED_SHARE: f32 = 0.8;
 
@@ -38,16 +40,18 @@ pub static NAMED_CUTS: &[(&str, &[&str])] = &[
 impl Shape {
     /// The trade's name for the stone's cut, such as "oval". A built-in cut or a design keeps its own name.
     pub fn trade_name(&self) -> &str {
-        let Axes { length, depth, .. } = self.axes;
+        let Axes { length, width, depth, .. } = self.axes;
         if self.half_spaces.is_some() {
             return &self.name;
         } else if self.corner_normals.is_some() {
             return if depth > 0.9 * length { "bead" } else { "cabochon" };
         } else if self.mesh.planes().len() < MIN_FACETS {
             return FANCY;
+        } else if depth > 0.9 * width && length > 1.25 * width && self.has_no_table() {
+            return "briolette";
         } else if Proportions::of(self).pavilion_angle.is_none() {
             let lies_on_its_base = |facet: &upright::Facet| facet.normal.as_dvec3().dot(self.axes.up) < -0.99;
-            let is_low = depth < 0.7 * self.axes.width;
+            let is_low = depth < 0.7 * width;
             return if is_low && upright::facets(&self.mesh).first().is_some_and(lies_on_its_base) { "rose" } else { FANCY };
         }
         let outline = Outline::of(self);
@@ -61,6 +65,11 @@ impl Shape {
         let sides = Outline::of(self).polygon()?;
         let [narrow, _] = parallel_ends(sides.as_slice().try_into().ok()?)?;
         Some(narrow.length() * self.axes.length.min(self.axes.width))
+    }
+
+    fn has_no_table(&self) -> bool {
+        let facets = upright::facets(&self.mesh);
+        facets[0].area < MIN_TABLE_SHARE * facets.iter().map(|facet| facet.area).sum::<f32>()
     }
 
     /// Whether the pavilion's facets run along the outline's edges, as steps do.
@@ -124,6 +133,7 @@ fn with_one_mirror(outline: &Outline, polygon: &[Side], is_stepped: bool, (mirro
     match polygon {
         [_, _, _] => "trillion",
         &[a, b, c, d] => match parallel_ends([a, b, c, d]) {
+            Some([narrow, wide]) if !is_stepped && narrow.length() > 0.7 * wide.length() => "tapered princess",
             Some(_) if ratio < 1.05 => "trapezoid",
             Some(_) if is_stepped => "tapered baguette",
             Some(_) => "tapered princess",

@@ -1,6 +1,6 @@
 //! The thickest mandrel that a ring slides onto.
 
-use super::hole::sector;
+use super::hole::{SPRUE_REACH, sector};
 use crate::{scene::Scene, view::Pose};
 use glam::{DVec2, DVec3, DVec4, Vec3Swizzles, Vec4Swizzles};
 
@@ -10,8 +10,6 @@ const HALVINGS: i32 = 9;
 const TRIES: usize = 160;
 /// How far the mandrel may move from the first guess. Without a limit it would wander out of an open ring's gap.
 const MAX_DRIFT: f64 = 0.2;
-/// Metal that comes this near the axis, in rough radii, is a sprue. It will be cut off, so the mandrel passes it.
-const SPRUE_REACH: f64 = 0.8;
 const SECTORS: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +36,7 @@ impl Bore {
         };
         let clearance = |axis, edge: &[DVec3; 2]| nearest(axis, edge).length();
         if hole.is_barred {
+            // A sprue will be cut off, so the mandrel passes it, and the metal where it joins.
             let is_inside = |edge: &[DVec3; 2]| clearance(DVec4::ZERO, edge) < SPRUE_REACH;
             let ends = edges.iter().filter(|edge| is_inside(edge)).flatten().filter(|end| end.xy().length() > 0.6);
             let barred = ends.fold(0u32, |sectors, end| sectors | 1 << sector(end.xy(), SECTORS));

@@ -10,6 +10,8 @@ use std::f64::consts::TAU;
 const GRID: usize = 48;
 /// A hole's radius is at least this share of the subject's width.
 const MIN_RADIUS: f64 = 0.14;
+/// Metal that comes this near the axis, in radii, is a sprue.
+pub(super) const SPRUE_REACH: f64 = 0.8;
 const SECTORS: usize = 64;
 /// A hole is round if its rim keeps within `ROUND_SLACK` of one radius for this share of the way.
 const MIN_ROUND_SHARE: f64 = 0.7;
@@ -120,7 +122,7 @@ impl Silhouette {
         let (centre, radius) = (first + right * place.x + up * place.y, cells * right.length());
         let hole = Hole { centre, axis: self.axis, radius, is_barred, is_round: false, wall: 0.0 };
         let mut sectors = [[f64::MAX, 0.0]; SECTORS];
-        for way in samples.iter().map(|&point| hole.across(point)) {
+        for way in samples.iter().map(|&point| hole.across(point)).filter(|way| !is_barred || way.length() > SPRUE_REACH) {
             let [inner, outer] = &mut sectors[sector(way, SECTORS)];
             (*inner, *outer) = (inner.min(way.length()), outer.max(way.length()));
         }

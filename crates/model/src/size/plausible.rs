@@ -13,7 +13,10 @@ pub const USUAL_FINGERS_MM: Range<f64> = 14.0..22.0;
 pub const WRISTS_MM: Range<f64> = 45.0..100.0;
 /// The largest stone's length, and the usual one.
 const STONES_MM: (Range<f64>, f64) = (0.6..45.0, 4.0);
-const USUAL_WIRE_MM: f64 = 1.3;
+const USUAL_MELEE_MM: f64 = 1.8;
+const USUAL_WIRE_MM: f64 = 1.1;
+/// Beyond this sum of squared logarithms, measures that are each plausible are not so together.
+const MAX_ODDNESS: f64 = 3.0;
 /// The units that are guessed, and how unusual each is.
 const UNITS: [(Units, f64); 4] = [(Units::Mm, 0.0), (Units::M, 0.0), (Units::Cm, 0.4), (Units::In, 1.2)];
 
@@ -24,6 +27,8 @@ pub(super) struct Measures {
     /// The bore, a loose stone's length, or else the piece's length.
     pub size: f64,
     pub stone: Option<f64>,
+    /// Whether the largest stone is one of many of about its size.
+    is_melee: bool,
     /// The thickness of a round wire that has the metal's volume and area.
     wire: Option<f64>,
 }
@@ -43,7 +48,9 @@ impl Measures {
             let area = piece.triangles_of(piece.metal_props()).map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0);
             Some(4.0 * piece.metal_props().map(volume).sum::<f64>() / area.sum::<f64>()).filter(|wire| wire.is_normal())
         };
-        Self { kind, has_bore: bore.is_some(), size, stone, wire: if bore.is_some() { None } else { wire() } }
+        let is_as_large = |own: &&crate::Stone| Some(1.6 * scene.shapes[own.shape].axes.length * own.scale()) > stone;
+        let is_melee = scene.stones.iter().filter(is_as_large).count() >= 8;
+        Self { kind, has_bore: bore.is_some(), size, stone, is_melee, wire: if bore.is_some() { None } else { wire() } }
     }
 
     /// The sizes that the kind may have, and the usual one.
@@ -81,8 +88,9 @@ impl Measures {
         let tried = common.filter(|&(mm, rarity)| rarity == 0.0 || is_well_founded(mm)).chain(others.map(|mm| (mm, 0.4)));
         let oddness = |&(mm, rarity): &(f64, f64)| {
             let off = |length: Option<f64>, usual: f64| length.map_or(0.0, |length| (length * mm / usual).ln().powi(2));
-            rarity + off(Some(self.size), self.sizes_mm().1) + 0.5 * (off(self.stone, STONES_MM.1) + off(self.wire, USUAL_WIRE_MM))
+            rarity + off(Some(self.size), self.sizes_mm().1) + 0.5 * (off(self.stone, if self.is_melee { USUAL_MELEE_MM } else { STONES_MM.1 }) + off(self.wire, USUAL_WIRE_MM))
         };
-        tried.filter(|unit| self.suit(unit.0)).min_by(|a, b| oddness(a).total_cmp(&oddness(b))).map(|unit| unit.0)
+        let is_vague = self.has_bore || matches!(self.kind, PieceKind::Stone | PieceKind::Other | PieceKind::Ring);
+        tried.filter(|unit| self.suit(unit.0) && (is_vague || oddness(unit) < MAX_ODDNESS)).min_by(|a, b| oddness(a).total_cmp(&oddness(b))).map(|unit| unit.0)
     }
 }

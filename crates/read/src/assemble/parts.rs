@@ -157,7 +157,7 @@ const MIN_BALL_VOLUME: f32 = 3.9;
 fn notes(judged: &[Judged], forms: &[Option<Form>]) -> Vec<String> {
     let skipped: BTreeSet<&str> = judged.iter().filter_map(|one| one.skipped).collect();
     let has = |test: fn(&Judged) -> bool| judged.iter().any(test);
-    let lacks_stones = !has(|one| one.verdict.is_stone()) && has(|one| one.verdict == Verdict::Unmarked);
+    let lacks_stones = !has(|one| one.verdict.is_stone()) && has(|one| one.verdict == Verdict::Unmarked) && !has(|one| one.features.covers_a_dial);
     let lack = lacks_stones.then(|| format!("no part looks like a stone: {}", wording::how_to_get_a_stone()));
     let has_stand = has(|Judged { verdict, features, .. }| {
         *verdict == Verdict::Backdrop && features.is_compact && features.triangle_count > BOX_TRIANGLES

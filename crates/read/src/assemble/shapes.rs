@@ -7,13 +7,15 @@ use crate::topology::body::Body;
 use crate::topology::copies::{self, Copies, Original};
 use crate::topology::solid::Solid;
 use gemcube_bake::GemMesh;
-use gemcube_model::{Axes, Shape};
-use glam::DAffine3;
+use gemcube_model::{Axes, Shape, shape::upright};
+use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
 use std::sync::Arc;
 
 /// Two axes within 2.6° count as the same.
 const SAME_AXIS_COSINE: f64 = 0.999;
+/// In radii.
+const GIRDLE_SLACK: f32 = 0.1;
 
 /// A shape, and the transform that maps a file's mesh onto the shape.
 #[derive(Clone)]
@@ -59,9 +61,11 @@ pub(super) fn fit(source: &Source, solids: &[Solid], forms: &[(&Form, &str)]) ->
 
 fn shape(name: &str, mesh: GemMesh, form: &Form, is_curved: bool) -> Shape {
     let mut shape = Shape::from_mesh(name, mesh);
-    // The largest facet is not always the table.
+    // The largest facet is not always the table, but a kite's long facet can pass for one. The girdle is level only under the true one.
+    let unevenness = |up: DVec3| upright::span(upright::rim_heights(shape.mesh.positions(), up.as_vec3())).dot(glam::Vec2::new(-1.0, 1.0));
     if let Some(up) = form.table_normal().map(|up| up.as_dvec3().normalize())
         && up.dot(shape.axes.up) < SAME_AXIS_COSINE
+        && unevenness(up) < unevenness(shape.axes.up) + GIRDLE_SLACK
     {
         shape.axes = Axes::about(&shape.mesh, up);
     }

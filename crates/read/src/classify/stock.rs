@@ -1,4 +1,4 @@
-//! Tests whether a body is a piece of a goldsmith's stock: a wire or a plate. A chamfer can make either look cut.
+//! Tests whether a body is a piece of a goldsmith's stock: a wire, a bar or a plate. A chamfer can make any look cut.
 
 use super::facets::{FACING_UP, Facets, bottom_and_top};
 use crate::topology::body::Body;
@@ -7,6 +7,8 @@ use crate::topology::body::Body;
 const MIN_WIRE_RATIO: f32 = 2.8;
 /// A wire's largest face is at most this share of its surface.
 const MAX_WIRE_FACE: f32 = 0.115;
+/// A bar's end covers this share of what is seen along it.
+const MIN_SAWN_SHARE: f32 = 0.5;
 /// A plate's two faces each cover this share of its outline, and its thickness is at most this share of its width.
 const MIN_PLATE_FACE: f32 = 0.45;
 const THICKEST_PLATE: f32 = 0.3;
@@ -30,7 +32,13 @@ pub(super) fn is_wire_or_plate(body: &Body, facets: &Facets) -> bool {
     let (across, other) = along.any_orthonormal_pair();
     let widths = (0..8).map(|step| (step as f32 * std::f32::consts::FRAC_PI_8).sin_cos());
     let narrowest = widths.map(|(sin, cos)| thickness(across * cos + other * sin)).fold(f32::MAX, f32::min);
-    is_plate || thickness(along) > MIN_WIRE_RATIO * narrowest && largest.area < MAX_WIRE_FACE * facets.area && is_round(facets, along)
+    if thickness(along) < MIN_WIRE_RATIO * narrowest {
+        return is_plate;
+    }
+    // A baguette slopes at its ends too, where a bar is sawn off square.
+    let end = facets.largest_first.iter().find(|facet| facet.normal.dot(along).abs() > 0.9).map(|facet| facet.normal);
+    let is_sawn = end.is_some_and(|end| facets.projected_area(end, 0.98..2.0) > MIN_SAWN_SHARE * facets.projected_area(end, FACING_UP));
+    is_plate || is_sawn || largest.area < MAX_WIRE_FACE * facets.area && is_round(facets, along)
 }
 
 /// Whether a body shows about the same area from every side of an axis.

@@ -3,12 +3,15 @@
 mod awkward;
 mod bad_input;
 mod colours;
+mod cut_names;
+mod exporters;
 mod finding;
 mod finishing;
 mod formats;
 mod game_gems;
 mod materials;
 mod mutation;
+mod pieces;
 mod posing;
 mod rules;
 mod sharing;

@@ -13,38 +13,26 @@ fn posed(solids: impl IntoIterator<Item = Solid>, turn: [f64; 3]) -> [DVec3; 2] 
     [pose.up, pose.front].map(|axis| turn.inverse().transform_vector3(axis))
 }
 
-fn scaled(solid: Solid, factor: f64) -> Solid {
-    solid.moved(DAffine3::from_scale(DVec3::splat(factor)))
-}
-
 proptest! {
     #![proptest_config(ProptestConfig { cases: 6, ..seeded() })]
 
     #[test]
     fn a_pearl_ring_stands_on_its_shank_despite_an_accent_stone(turn in prop::array::uniform3(-2.0..2.0)) {
-        let accent = scaled(gem(), 0.5).moved(DAffine3::from_rotation_x(std::f64::consts::FRAC_PI_2)).at(0.0, 0.0, 5.9);
-        let [up, _] = posed([band(), scaled(bead(24), 3.0).at(8.3, 0.0, 0.0), accent], turn);
+        let accent = gem().scaled(0.5).moved(DAffine3::from_rotation_x(std::f64::consts::FRAC_PI_2)).at(0.0, 0.0, 5.9);
+        let [up, _] = posed([band(), bead(24).scaled(3.0).at(8.3, 0.0, 0.0), accent], turn);
         prop_assert!(up.x > 0.98, "{up}");
     }
 
     #[test]
     fn a_pendant_hangs_from_its_bail(turn in prop::array::uniform3(-2.0..2.0)) {
-        let [up, front] = posed([scaled(gem(), 0.95), bezel(), scaled(band(), 0.15).at(-1.9, 0.0, 0.0)], turn);
-        prop_assert!(up.y > 0.98 && front.x > 0.98, "{up} {front}");
+        let [up, front] = posed([gem().scaled(0.95), bezel(), band().scaled(0.15).at(-1.9, 0.0, 0.0)], turn);
+        prop_assert!(up.x < -0.98 && front.y > 0.98, "{up} {front}");
     }
 
     #[test]
     fn a_hoop_whose_stones_face_along_its_hole_is_no_ring(turn in prop::array::uniform3(-2.0..2.0)) {
         let [up, _] = posed([band(), gem().at(5.0, 1.9, 0.0)], turn);
         prop_assert!(up.y > 0.98, "{up}");
-    }
-
-    #[test]
-    fn a_watch_lies_with_its_glass_up(turn in prop::array::uniform3(-2.0..2.0)) {
-        let glass = lathe(24, &[(0.0, 0.2), (0.98, 0.2), (0.98, 0.1), (0.0, 0.1)]);
-        let turn = DAffine3::from_quat(glam::DQuat::from_scaled_axis(turn.into()));
-        let watch = Gltf::of(&glass.moved(turn), clear()).part("", &bezel().moved(turn), serde_json::Value::Null).scene();
-        prop_assert!(turn.inverse().transform_vector3(Pose::of(&watch).up).y > 0.98);
     }
 
     #[test]

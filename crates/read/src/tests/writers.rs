@@ -2,7 +2,7 @@
 
 use super::solids::Solid;
 use crate::model::Model;
-use gemcube_model::Scene;
+use gemcube_model::{Scene, options::Recipe};
 use glam::{DAffine3, DMat4};
 use serde_json::{Value, json};
 use std::fmt::Write;
@@ -30,7 +30,12 @@ pub fn open(name: &str, bytes: impl AsRef<[u8]>) -> anyhow::Result<Model> {
 
 #[track_caller]
 pub fn scene(name: &str, bytes: impl AsRef<[u8]>) -> Scene {
-    open(name, bytes).unwrap().scene(&[]).unwrap()
+    scene_with(name, bytes, &Recipe { keeps_facets: true, ..Recipe::default() })
+}
+
+#[track_caller]
+pub fn scene_with(name: &str, bytes: impl AsRef<[u8]>, recipe: &Recipe) -> Scene {
+    crate::Subject::File(open(name, bytes).unwrap().into()).scene(recipe).unwrap()
 }
 
 #[derive(Clone)]

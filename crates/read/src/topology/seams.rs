@@ -17,6 +17,8 @@ const WIDEST_HAIRLINE: f64 = 0.1;
 const HAIRLINE: f64 = 5e-3;
 /// Rounding that no grid explains, as a share of the primitive's extent.
 const ROUNDING: f64 = 2e-4;
+/// A patch of this many triangles is more than a facet or a sliver.
+const MIN_LARGE_PATCH: usize = 200;
 /// Bounds the search where very many edges lie on top of each other.
 const MAX_TRIED: usize = 32;
 
@@ -50,6 +52,7 @@ pub(crate) fn join(source: &mut Source, patches: &mut [Patch]) -> DisjointSets {
     let roundings: Vec<f64> =
         source.primitives.iter().map(|p| 2.0 * p.grid_step + ROUNDING * extent(&p.positions)).collect();
     let (mut edges, mut points, mut point_at) = (Vec::new(), Vec::new(), FxHashMap::default());
+    let mut touching = FxHashMap::default();
     for (patch, number) in patches.iter().zip(0..) {
         let primitive = &source.primitives[patch.primitive];
         let (space, space_from_mesh) = space_of(source, primitive.mesh);
@@ -63,7 +66,11 @@ pub(crate) fn join(source: &mut Source, patches: &mut [Patch]) -> DisjointSets {
                     points.push(end);
                     (points.len() as u32 - 1, number)
                 });
-                joined.join(number, first_patch);
+                // Two large patches that touch at one point may be a stone and its prong, rounded to one grid.
+                let is_small = |own: u32| patches[own as usize].triangles.len() < MIN_LARGE_PATCH;
+                if is_small(number) || is_small(first_patch) || *touching.entry([number, first_patch]).or_insert(point) != point {
+                    joined.join(number, first_patch);
+                }
                 point
             });
             edges.push(RimEdge { patch: number, space, ends, points, rounding, hairline, material: patch.material });

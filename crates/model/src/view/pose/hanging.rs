@@ -9,8 +9,9 @@ use glam::{DVec2, DVec3};
 
 /// A post is this thin, as a share of the depth from the face to its tip.
 const THICKEST_POST: f64 = 0.16;
-/// The share of the length, at an end, that is searched for a hook or an eye.
+/// The share of the length, at an end, that is searched for a hook or an eye, and then for a large eye.
 const END: f64 = 0.3;
+const LONG_END: f64 = 0.46;
 /// A hook has less than this share of the surface, over `END`. A straight bar has 1.
 const HEAVIEST_HOOK: f64 = 0.45;
 /// A hook's wire bends through this share of the piece's length. A bail is smaller.
@@ -47,8 +48,7 @@ impl Hanging {
 
         let from_stones = stones::away_from_metal(scene, front).map(|down| -down.normalize());
         let long = level(from_stones.unwrap_or(longest_across(&axes, front)));
-        let ends = [long, -long].map(|way| (way, end(&samples, way)));
-        let only = |test: &dyn Fn(&[DVec3]) -> bool| match ends.each_ref().map(|end| test(&end.1)) {
+        let only = |share: f64, test: &dyn Fn(&[DVec3]) -> bool| match [long, -long].map(|way| test(&end(&samples, way, share))) {
             [true, false] => Some(long),
             [false, true] => Some(-long),
             _ => None,
@@ -60,7 +60,9 @@ impl Hanging {
             let is_light = (end.len() as f64) < HEAVIEST_HOOK * END * samples.len() as f64;
             is_light && bend > NARROWEST_HOOK && is_wire(end, long) && !has_eye(side)(end) && !has_eye(front)(end)
         };
-        let (hook, eye) = (only(&is_hook), only(&has_eye(side)).or_else(|| only(&has_eye(front))));
+        let hook = only(END, &is_hook);
+        let eyes = [(END, side), (END, front), (LONG_END, side), (LONG_END, front)];
+        let eye = eyes.into_iter().find_map(|(share, along)| only(share, &has_eye(along)));
         let up = hook.or(eye).or(from_stones.map(level)).unwrap_or(upward(front));
         Some(Self { up, front, has_post: false, has_hook: hook.is_some(), has_eye: hook.is_none() && eye.is_some() })
     }
@@ -143,10 +145,10 @@ fn post(samples: &[DVec3], back: DVec3) -> Option<DVec3> {
     (has_head && pin.len() >= 4).then(|| mean(pin[0]))
 }
 
-/// The points in the last `END` of the length.
-fn end(samples: &[DVec3], way: DVec3) -> Vec<DVec3> {
+/// The points in the last share of the length.
+fn end(samples: &[DVec3], way: DVec3, share: f64) -> Vec<DVec3> {
     let [low, high] = span(samples.iter().copied(), way);
-    samples.iter().copied().filter(|point| point.dot(way) > high - END * (high - low)).collect()
+    samples.iter().copied().filter(|point| point.dot(way) > high - share * (high - low)).collect()
 }
 
 /// The cells of a grid that some points cover, seen across two axes. A border of cells is left clear.

@@ -13,6 +13,8 @@ const DEEPEST_LAYER: usize = 64;
 /// The highest index that is believed. Moissanite's is 2.65; plug-ins write more to make Rhino's viewport sparkle.
 const MAX_IOR: f64 = 2.7;
 const PHYSICALLY_BASED: u32 = 0x5694_e1ac;
+/// The type of a heading that has a flag before each field.
+const FLAGGED_HEADING: u32 = 0x4000_8002;
 const CUSTOM_UNIT: u32 = 11;
 /// Rhino's numbers for the units that a jewel may be drawn in, and their lengths in millimetres.
 #[rustfmt::skip]
@@ -86,6 +88,14 @@ pub(super) fn heading(data: &mut Chunk) -> Result<(Uuid, i32, String)> {
         if data.read::<u8>()? == 1 { read(data) } else { Ok(T::default()) }
     }
     let data = &mut data.versioned()?.0;
+    if data.code != FLAGGED_HEADING {
+        // One number has a bit for each field that follows.
+        let fields = data.read::<u32>()?;
+        let id = if fields & 1 != 0 { data.read()? } else { Uuid::default() };
+        data.skip(if fields & 2 != 0 { 16 } else { 0 })?;
+        let index = if fields & 4 != 0 { data.read()? } else { 0 };
+        return Ok((id, index, if fields & 8 != 0 { data.text()? } else { String::new() }));
+    }
     field(data, |data| data.skip(12))?;
     let id = field(data, |data| data.read())?;
     field(data, |data| data.skip(4))?;
