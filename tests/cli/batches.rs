@@ -29,7 +29,7 @@ fn a_spreadsheets_rows_choose_the_looks_and_name_the_files() {
     dir.succeed(&format!("render shop/stone.glb -o one.png --gem ruby {SMALL}"));
     assert_eq!(dir.read("out/.._R1.png"), dir.read("one.png"));
     dir.write("bad.csv", "input,gem\nround,ruby\nround,rubby\n");
-    dir.run("render --skus bad.csv -o {gem}.png").assert_refused(1, &["bad.csv", "line 3", "rubby"]);
+    dir.run("render --skus bad.csv -o {gem}.png").assert_refused(1, &["bad.csv", "row 3", "rubby"]);
 }
 
 #[test]

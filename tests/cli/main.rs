@@ -24,6 +24,7 @@ mod retouching;
 mod shop;
 #[cfg(feature = "flip")]
 mod snapshots;
+mod spreadsheets;
 mod turntable;
 mod views;
 mod web;

@@ -42,11 +42,13 @@ fn a_ring_has_one_quote_in_any_unit_and_says_how_it_knows() {
         assert_near(&dir.json(&format!("analyze a.obj {flags}"))["carat"], 1.496, 0.002);
     }
     write_ring(&dir, "a.obj", 4.0);
-    for line in ["inspect a.obj", "inspect pear", "analyze pear"] {
-        assert!(
-            dir.succeed(line).stdout.contains("ct in all, assumed") || dir.succeed(line).stdout.contains("ct, assumed")
-        );
-    }
+    assert!(dir.succeed("analyze pear").stdout.contains("ct, assumed"));
+    let (told, table) = (dir.succeed("inspect a.obj -o a.csv").stdout, String::from_utf8(dir.read("a.csv")).unwrap());
+    assert!(told.contains("not known") && !told.contains(" g\n") && !told.contains("ct in all"), "{told}");
+    assert!(!table.contains("all metal in") && table.contains("round,diamond,7.77,7.77,4.72,,,"), "{table}");
+    assert!(dir.json("inspect a.obj")["metal_grams"][0]["grams"].is_null());
+    assert_near(&dir.json("inspect a.obj --scale-to bore=US6")["stone_list"][0]["width_mm"], 7.4, 0.02);
+    dir.run("inspect round --scale-to bore=US6").assert_refused(1, &["--scale-to", "bore"]);
 }
 
 #[test]
@@ -95,7 +97,9 @@ fn a_new_stone_keeps_the_girdle_plane_and_the_axis_and_survives_an_export() {
     assert!((points[..8].iter().sum::<DVec3>() / 8.0).abs_diff_eq(DVec3::Y * 0.014, 1e-5), "{points:?}");
 
     assert!(!dir.succeed("inspect a.obj --part-cut centre=round --part-carat centre=1.52").stdout.contains("fits"));
-    assert_near(&dir.json("inspect round --part-gem 0=pearl --part-carat 0=5")["total_carats"], 5.0, 0.01);
+    let pearl = dir.json("inspect round --part-gem 0=pearl --part-carat 0=5");
+    assert_near(&pearl["stone_list"][0]["carats"], 5.0, 0.01);
+    assert_eq!((&pearl["stone_list"][0]["is_pearl"], &pearl["total_carats"]), (&true.into(), &0.0.into()));
     dir.run("inspect a.obj --part-cut centre=ovall").assert_refused(1, &["--part-cut ovall", "oval"]);
     dir.run("inspect a.obj --part-carat centre=0").assert_refused(2, &["out of range"]);
 }
@@ -154,4 +158,60 @@ fn a_quote_tells_of_an_unusual_colour_and_of_a_cabochon_that_is_too_wide() {
     let opal = dir.succeed("inspect a.obj --part-gem centre=opal --part-carat centre=5");
     assert!((opal.stdout + &opal.stderr).contains("it overhangs"));
     dir.run("inspect a.obj --part-cut head=oval").assert_refused(1, &["ring's metal"]);
+}
+
+/// A tube about Z with a square section, in OBJ. Its volume is 64 sin(π / 32) times its wall, mean radius and length.
+fn tube(name: &str, [inner, outer]: [f64; 2], [back, front]: [f64; 2]) -> String {
+    let mut text = format!("o {name}\nusemtl {name}\n");
+    for angle in (0..64).map(|step| std::f64::consts::TAU * f64::from(step) / 64.0) {
+        for (radius, z) in [(inner, back), (outer, back), (outer, front), (inner, front)] {
+            text += &format!("v {} {} {z}\n", radius * angle.cos(), radius * angle.sin());
+        }
+    }
+    for (step, side) in (0..64).flat_map(|step| (0..4).map(move |side| (step, side))) {
+        let [a, b, c, d] =
+            [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(on, round)| (step + on) % 64 * 4 + (side + round) % 4 - 256);
+        text += &format!("f {a} {b} {c} {d}\n");
+    }
+    text
+}
+
+#[test]
+fn two_rings_are_sized_and_weighed_apart_and_every_metal_is_listed() {
+    let dir = TestDir::new();
+    dir.write("set.obj", tube("Platinum", [8.66, 10.66], [0.0, 3.0]) + &tube("m2", [8.26, 9.26], [3.2, 5.2]));
+    let quote = dir.json("inspect set.obj --part-metal m2=14k-palladium-white-gold");
+    let per_mm3 = 64.0 * (std::f64::consts::PI / 32.0).sin();
+    for (piece, (size, mm3, metal, basis)) in quote["pieces"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .zip([(7.0, 6.0 * 9.66, "platinum", "named"), (6.0, 2.0 * 8.76, "14k-palladium-white-gold", "chosen")])
+    {
+        let own = &piece["chosen_metals"][0];
+        assert_eq!(
+            [&piece["kind"], &piece["ring_size"]["us"], &own["metal"], &own["basis"]],
+            [&Value::from("ring"), &size.into(), &metal.into(), &basis.into()]
+        );
+        assert_near(&piece["metal_volume_mm3"], per_mm3 * mm3, 0.5);
+    }
+    assert_near(&quote["chosen_metals"][0]["grams"], 0.0144 * per_mm3 * 2.0 * 8.76, 0.01);
+    assert_near(&quote["chosen_metals"][1]["grams"], 0.0207 * per_mm3 * 6.0 * 9.66, 0.02);
+    assert_eq!(dir.succeed("inspect set.obj").stdout.matches("piece   ring, bore").count(), 2);
+}
+
+#[test]
+fn a_hollow_bead_weighs_only_its_wall() {
+    let cube = |side: f64, is_inward: bool| {
+        let corners = (0..8).map(|bits| [1, 2, 4].map(|bit| if bits & bit > 0 { side } else { -side } / 2.0));
+        let faces = [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
+        let faces = faces.map(|[a, b, c, d]| if is_inward { [d, c, b, a] } else { [a, b, c, d] }.map(|at| at - 8));
+        let corners = corners.map(|[x, y, z]| format!("v {x} {y} {z}\n"));
+        corners.chain(faces.map(|[a, b, c, d]| format!("f {a} {b} {c} {d}\n"))).collect::<String>()
+    };
+    let dir = TestDir::new();
+    for is_inside_out in [false, true] {
+        dir.write("bead.obj", cube(8.0, is_inside_out) + &cube(7.0, !is_inside_out));
+        assert_near(&dir.json("inspect bead.obj")["metal_volume_mm3"], 512.0 - 343.0, 0.5);
+    }
 }

@@ -88,8 +88,14 @@ fn mirror_with(detail: Detail, light: impl Fn(Vec3) -> Vec3 + Sync) -> Vec3 {
     let is_coated = detail.coat > 0.0;
     let plain = gemcube_model::Surface::plain(Vec3::splat(if is_coated { 0.0 } else { 1.0 }), 1.0, 0.0);
     let surface = gemcube_model::Surface { detail: Some(detail.into()), ..plain };
-    let prop =
-        gemcube_model::Prop { part: 0, piece: 0, mesh: 0, world_from_mesh: Default::default(), surface, is_backdrop: false };
+    let prop = gemcube_model::Prop {
+        part: 0,
+        piece: 0,
+        mesh: 0,
+        world_from_mesh: Default::default(),
+        surface,
+        is_backdrop: false,
+    };
     let scene = gemcube_model::Scene {
         meshes: vec![mesh.into()],
         props: vec![prop],

@@ -34,7 +34,8 @@ fn sheets(count: u32, steps: u32) -> Scene {
         corners.flat_map(|at| [[at, at + 1, at + steps + 2], [at, at + steps + 1, at + steps + 2]]).collect();
     let mesh = Mesh { normals: vec![Vec3::ZERO; positions.len()], positions, uvs: Vec::new(), triangles };
     let sheet = |number: u32| Prop {
-        part: 0, piece: 0,
+        part: 0,
+        piece: 0,
         mesh: 0,
         world_from_mesh: DAffine3::from_translation(DVec3::Z * (1.0 + f64::from(number) * 1e-3)),
         surface: Surface::from(METALS[usize::from(number + 1 == count)]),

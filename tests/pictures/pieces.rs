@@ -46,6 +46,13 @@ pub fn add_box(scene: &mut Scene, centre: DVec3, half_size: DVec3, surface: Surf
         mesh.uvs.extend(corners.map(|corner| Vec2::new(0.5 + 0.5 * corner.x.signum(), 0.5)));
     }
     let world_from_mesh = DAffine3::from_translation(centre) * DAffine3::from_scale(half_size);
-    scene.props.push(Prop { part: 0, piece: 0, mesh: scene.meshes.len(), world_from_mesh, surface, is_backdrop: false });
+    scene.props.push(Prop {
+        part: 0,
+        piece: 0,
+        mesh: scene.meshes.len(),
+        world_from_mesh,
+        surface,
+        is_backdrop: false,
+    });
     scene.meshes.push(Arc::new(mesh));
 }

@@ -69,7 +69,8 @@ fn plate(surface: Surface, winding: [u32; 3]) -> Scene {
         uvs: vec![Vec2::new(0.25, 0.5); 3],
         triangles: vec![winding],
     };
-    let props = vec![Prop { part: 0, piece: 0, mesh: 0, world_from_mesh: DAffine3::IDENTITY, surface, is_backdrop: false }];
+    let props =
+        vec![Prop { part: 0, piece: 0, mesh: 0, world_from_mesh: DAffine3::IDENTITY, surface, is_backdrop: false }];
     Scene { meshes: vec![Arc::new(mesh)], props, ..Scene::default() }
 }
 

@@ -28,7 +28,12 @@ impl BatchArgs {
         Inputs::of(&self.inputs, chosen).map_err(before_work)
     }
 
-    pub fn run<O: Operation>(&self, session: &Session, work: (&O, Inputs, usize), tell: impl Fn(&Done<O::Report>)) -> Result<()> {
+    pub fn run<O: Operation>(
+        &self,
+        session: &Session,
+        work: (&O, Inputs, usize),
+        tell: impl Fn(&Done<O::Report>),
+    ) -> Result<()> {
         run(session, work, Manner { skips_up_to_date: self.skip_up_to_date, is_json: self.json }, tell)
     }
 }
@@ -45,46 +50,46 @@ pub fn run<O: Operation>(
     Manner { skips_up_to_date, is_json }: Manner,
     tell: impl Fn(&Done<O::Report>),
 ) -> Result<()> {
-        let mut batch = Batch::new(operation, inputs).map_err(before_work)?;
-        (batch.skips_up_to_date, batch.at_once) = (skips_up_to_date, at_once);
-        say::notes(batch.notes());
-        let (is_single, bar) = (batch.is_single(), (!batch.is_single()).then(|| say::progress(batch.count() as u64)));
-        let (mut done, mut skipped, mut failed, mut noted) = (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
-        batch.run(session, |input, outcome| {
-            let input = input.display().to_string();
-            bar.iter().for_each(|bar| bar.inc(1));
-            match outcome {
-                Ok(None) => skipped.push(input),
-                Err(error) => failed.push((input, error)),
-                Ok(Some(job)) => {
-                    let own = job.notes.iter().filter(|note| !batch.notes().contains(note));
-                    let named = own.map(|note| if is_single { note.clone() } else { format!("{input}: {note}") });
-                    say::notes(named.filter(|note| noted.insert(note.clone())));
-                    tell(&job);
-                    done.push(job);
-                }
+    let mut batch = Batch::new(operation, inputs).map_err(before_work)?;
+    (batch.skips_up_to_date, batch.at_once) = (skips_up_to_date, at_once);
+    say::notes(batch.notes());
+    let (is_single, bar) = (batch.is_single(), (!batch.is_single()).then(|| say::progress(batch.count() as u64)));
+    let (mut done, mut skipped, mut failed, mut noted) = (Vec::new(), Vec::new(), Vec::new(), HashSet::new());
+    batch.run(session, |input, outcome| {
+        let input = input.display().to_string();
+        bar.iter().for_each(|bar| bar.inc(1));
+        match outcome {
+            Ok(None) => skipped.push(input),
+            Err(error) => failed.push((input, error)),
+            Ok(Some(job)) => {
+                let own = job.notes.iter().filter(|note| !batch.notes().contains(note));
+                let named = own.map(|note| if is_single { note.clone() } else { format!("{input}: {note}") });
+                say::notes(named.filter(|note| noted.insert(note.clone())));
+                tell(&job);
+                done.push(job);
             }
-        })?;
-        drop(bar);
+        }
+    })?;
+    drop(bar);
 
-        if is_single && skipped.is_empty() {
-            return match failed.pop() {
-                Some((_, error)) => Err(error.into()),
-                None => done.iter().filter(|_| is_json).try_for_each(say::json),
-            };
-        }
-        say::status(format!("{} done, {} up to date, {} failed", done.len(), skipped.len(), failed.len()));
-        failed.iter().for_each(|(input, error)| say::warning(format!("  {input}: {error}")));
-        if is_json {
-            let failed: Vec<_> =
-                failed.iter().map(|(input, error)| json!({ "input": input, "error": error.to_string() })).collect();
-            say::json(&json!({ "done": done, "up_to_date": skipped, "failed": failed, "notes": batch.notes() }))?;
-        }
-        if !failed.is_empty() {
-            bail!("{} of {} inputs failed", failed.len(), batch.count());
-        }
-        Ok(())
+    if is_single && skipped.is_empty() {
+        return match failed.pop() {
+            Some((_, error)) => Err(error.into()),
+            None => done.iter().filter(|_| is_json).try_for_each(say::json),
+        };
     }
+    say::status(format!("{} done, {} up to date, {} failed", done.len(), skipped.len(), failed.len()));
+    failed.iter().for_each(|(input, error)| say::warning(format!("  {input}: {error}")));
+    if is_json {
+        let failed: Vec<_> =
+            failed.iter().map(|(input, error)| json!({ "input": input, "error": error.to_string() })).collect();
+        say::json(&json!({ "done": done, "up_to_date": skipped, "failed": failed, "notes": batch.notes() }))?;
+    }
+    if !failed.is_empty() {
+        bail!("{} of {} inputs failed", failed.len(), batch.count());
+    }
+    Ok(())
+}
 
 /// Runs an operation on one input and prints what was written. The report and the notes are left to the caller.
 pub fn run_one<O: Operation>(session: &Session, operation: &O, inputs: Inputs) -> Result<Done<O::Report>> {

@@ -43,8 +43,9 @@ pub mod public {
         pub use crate::setting::{Setting, Stage};
         pub use gemcube_model::options::{
             Backdrop, Background, Clarity, ColourGrade, Cut, Developing, Finish, Fire, Fluorescence, Framing, Grade,
-            Ior, Item, Kind, KnownSize, Light, MAX_BOUNCES, Materials, Mode, Named, PartChoice, Pass, PieceKind, Quality, Reading, Sampling,
-            Section, ShadingPath, Size, Slider, Srgb, Stance, Surroundings, ToneMap, Tracer, Tracing, Units, View,
+            Ior, Item, Kind, KnownSize, Light, MAX_BOUNCES, Materials, Mode, Named, PartChoice, Pass, PieceKind,
+            Quality, Reading, Sampling, Section, ShadingPath, Size, Slider, Srgb, Stance, Surroundings, ToneMap,
+            Tracer, Tracing, Units, View,
         };
     }
 }

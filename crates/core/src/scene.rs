@@ -46,7 +46,8 @@ impl Scene {
             for &world_from_shape in placements {
                 let (part, shape_from_mesh) = (scene.parts.len(), DAffine3::IDENTITY);
                 scene.stones.push(Stone {
-                    part, piece: 0,
+                    part,
+                    piece: 0,
                     shape: scene.shapes.len(),
                     world_from_shape,
                     shape_from_mesh,

@@ -11,7 +11,10 @@ pub fn corners(points: impl IntoIterator<Item = DVec3>) -> (DVec3, DVec3) {
 
 /// The least and the greatest of some points' distances along an axis.
 pub fn span(points: impl IntoIterator<Item = DVec3>, axis: DVec3) -> [f64; 2] {
-    points.into_iter().map(|point| point.dot(axis)).fold([f64::MAX, f64::MIN], |[low, high], at| [low.min(at), high.max(at)])
+    points
+        .into_iter()
+        .map(|point| point.dot(axis))
+        .fold([f64::MAX, f64::MIN], |[low, high], at| [low.min(at), high.max(at)])
 }
 
 /// The longest side of the box around some points.

@@ -82,8 +82,11 @@ fn measure(source: &mut Source, primitive: usize, patches: &[Patch]) -> SolidCol
         primitive.colours.get(triangle).map_or(Vec4::ONE, |colour| colour.extend(1.0))
     });
     let image = source.materials[primitive.material].surface.texture.as_ref().filter(|_| !primitive.uvs.is_empty());
-    let middle = |triangle: usize| primitive.triangles[triangle].iter().map(|&at| primitive.uvs[at as usize] / 3.0).sum::<Vec2>();
-    let linear = |[red, green, blue, alpha]: [u8; 4]| Srgb([red, green, blue]).linear().extend(f32::from(alpha) / 255.0);
+    let middle = |triangle: usize| {
+        primitive.triangles[triangle].iter().map(|&at| primitive.uvs[at as usize] / 3.0).sum::<Vec2>()
+    };
+    let linear =
+        |[red, green, blue, alpha]: [u8; 4]| Srgb([red, green, blue]).linear().extend(f32::from(alpha) / 255.0);
     let look_up = |triangle: usize| image.map_or(Vec4::ONE, |image| linear(texel(image, middle(triangle))));
     let covers_all = sampled.len() >= SURE_SAMPLES && sampled.iter().all(|&at| look_up(at as usize).w > 0.98);
     let texture = mean(primitive, &sampled, look_up).0;

@@ -89,9 +89,12 @@ fn stone_cells(quote: &Quote, row: &StoneRow) -> [String; 6] {
 pub fn text(quote: &Quote) -> String {
     let mut lines: Vec<String> = figures(quote).iter().map(|(label, value)| format!("{label:<7} {value}")).collect();
     if !quote.stone_list.is_empty() {
-        let rows: Vec<_> =
-            [STONE_HEADINGS.map(String::from)].into_iter().chain(quote.stone_list.iter().map(|row| stone_cells(quote, row))).collect();
-        let [cuts, gems, sizes] = [1, 2, 3].map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+        let rows: Vec<_> = [STONE_HEADINGS.map(String::from)]
+            .into_iter()
+            .chain(quote.stone_list.iter().map(|row| stone_cells(quote, row)))
+            .collect();
+        let [cuts, gems, sizes] =
+            [1, 2, 3].map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
         lines.push(String::new());
         lines.extend(rows.iter().map(|[count, cut, gem, size, each, total]| {
             format!("{count:>5}  {cut:<cuts$}  {gem:<gems$}  {size:<sizes$}  {each:>8} {total:>10}").trim_end().into()
@@ -137,13 +140,22 @@ pub fn csv(name: &str, quote: &Quote, notes: &[String]) -> Result<Vec<u8>> {
         let weights = [("total_carats", known(format!("{carats:.4}"))), ("volume_mm3", known(format!("{mm3:.1}")))];
         size(size_mm.into()).chain(weights).chain([("value", kind)]).collect::<Vec<_>>()
     };
-    write("piece", name, &totals(quote.piece_size_mm, quote.total_carats, quote.metal_volume_mm3, quote.kind.to_string()))?;
+    write(
+        "piece",
+        name,
+        &totals(quote.piece_size_mm, quote.total_carats, quote.metal_volume_mm3, quote.kind.to_string()),
+    )?;
     for piece in quote.pieces.iter().filter(|_| quote.pieces.len() > 1) {
         let finger = piece.ring_size.as_ref().map(ToString::to_string).unwrap_or_default();
-        write("separate piece", &piece.kind.to_string(), &totals(piece.size_mm, piece.total_carats, piece.metal_volume_mm3, finger))?;
+        write(
+            "separate piece",
+            &piece.kind.to_string(),
+            &totals(piece.size_mm, piece.total_carats, piece.metal_volume_mm3, finger),
+        )?;
     }
     for row in &quote.stone_list {
-        let [each, total] = carats(quote, row).map(|both| both.map(|carats| format!("{carats:.4}"))).unwrap_or_default();
+        let [each, total] =
+            carats(quote, row).map(|both| both.map(|carats| format!("{carats:.4}"))).unwrap_or_default();
         let cells = [
             ("count", row.count.to_string()),
             ("cut", as_text(&row.cut)),
@@ -202,8 +214,9 @@ pub fn sheet(name: &str, quote: &Quote, notes: &[String], pictures: &[RgbaImage]
         let (shown, rest) = quote.stone_list.split_at(quote.stone_list.len().min(MAX_PAGE_ROWS));
         shown.iter().for_each(|row| line(&mut sheet, "black", &stone_cells(quote, row), &LEFTS));
         if !rest.is_empty() {
-            let (count, weight) =
-                rest.iter().fold((0, 0.0), |sum, row| (sum.0 + row.count, sum.1 + carats(quote, row).unwrap_or_default()[1]));
+            let (count, weight) = rest
+                .iter()
+                .fold((0, 0.0), |sum, row| (sum.0 + row.count, sum.1 + carats(quote, row).unwrap_or_default()[1]));
             let cells = [
                 count.to_string(),
                 format!("smaller stones of {} sizes, which the CSV lists", rest.len()),

@@ -78,7 +78,8 @@ fn pave_ring() -> Result<Scene> {
         triangles: grid().flat_map(quad).collect(),
     }));
     scene.props.push(Prop {
-        part: 0, piece: 0,
+        part: 0,
+        piece: 0,
         mesh: 0,
         world_from_mesh: DAffine3::IDENTITY,
         surface: Surface::from(METALS[0]),

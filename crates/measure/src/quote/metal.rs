@@ -29,12 +29,18 @@ pub struct Weighed {
 impl Weighed {
     pub fn of(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> Self {
         let (is_metal, mut known) = (scene.metal_test(), HashMap::new());
-        let props = scene.props.iter().zip(prop_metals(scene, materials)).filter(|(prop, chosen)| chosen.is_some() || is_metal(prop));
+        let props = scene
+            .props
+            .iter()
+            .zip(prop_metals(scene, materials))
+            .filter(|(prop, chosen)| chosen.is_some() || is_metal(prop));
         let mut own = |prop: &'_ Prop| {
             let key = (prop.surface.name.clone(), prop.surface.base_colour.to_array().map(f32::to_bits));
             *known.entry(key).or_insert_with(|| of_file(prop))
         };
-        let mut props: Vec<_> = props.map(|(prop, chosen)| (prop, chosen.map_or_else(|| own(prop), |metal| (metal, MetalBasis::Chosen)))).collect();
+        let mut props: Vec<_> = props
+            .map(|(prop, chosen)| (prop, chosen.map_or_else(|| own(prop), |metal| (metal, MetalBasis::Chosen))))
+            .collect();
         props.sort_by_key(|(_, (_, basis))| *basis as u8);
 
         let solids = solids(scene, &props.iter().map(|own| own.0).collect::<Vec<_>>());
@@ -66,8 +72,10 @@ impl Weighed {
 fn of_file(prop: &Prop) -> (Metal, MetalBasis) {
     let hue = |colour: glam::Vec3| colour / colour.max_element().max(1e-3);
     let unlikeness = |metal: &Metal| hue(metal.colour()).distance(hue(prop.surface.base_colour)).to_bits();
-    let by_colour = || USUAL_METALS.into_iter().filter_map(Metal::named).min_by_key(unlikeness).unwrap_or(gemcube_model::METALS[0]);
-    gemcube_read::metal_in_name(&prop.surface.name).map_or_else(|| (by_colour(), MetalBasis::Colour), |metal| (metal, MetalBasis::Named))
+    let by_colour =
+        || USUAL_METALS.into_iter().filter_map(Metal::named).min_by_key(unlikeness).unwrap_or(gemcube_model::METALS[0]);
+    gemcube_read::metal_in_name(&prop.surface.name)
+        .map_or_else(|| (by_colour(), MetalBasis::Colour), |metal| (metal, MetalBasis::Named))
 }
 
 /// A prop's triangles in the world. A mirrored half is rewound, since it closes its other half only if both are wound alike.
@@ -82,7 +90,9 @@ fn solids(scene: &Scene, props: &[&Prop]) -> Vec<usize> {
     const MAX_TRIED: usize = 100_000_000;
     let measure = |prop: &&Prop| {
         let (low, high) = corners(wound(scene, prop).flatten());
-        let cones = wound(scene, prop).map(|own| own.map(|corner| corner - low.midpoint(high))).map(|[a, b, c]| a.dot(b.cross(c)));
+        let cones = wound(scene, prop)
+            .map(|own| own.map(|corner| corner - low.midpoint(high)))
+            .map(|[a, b, c]| a.dot(b.cross(c)));
         (low, high, cones.sum::<f64>())
     };
     let measured: Vec<_> = props.iter().map(measure).collect();
@@ -94,7 +104,8 @@ fn solids(scene: &Scene, props: &[&Prop]) -> Vec<usize> {
             let (around_low, around_high, around) = measured[at];
             around * sign > volume.abs() && around_low.cmplt(low).all() && around_high.cmpgt(high).all()
         };
-        solids[number] = (0..props.len()).filter(holds).min_by_key(|&at| measured[at].2.abs().to_bits()).unwrap_or(number);
+        solids[number] =
+            (0..props.len()).filter(holds).min_by_key(|&at| measured[at].2.abs().to_bits()).unwrap_or(number);
     }
     solids
 }

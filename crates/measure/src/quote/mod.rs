@@ -89,7 +89,12 @@ impl Quoting<'_> {
     fn metal_row(&self, metal: &Metal, basis: Option<MetalBasis>, volume_mm3: f64) -> MetalRow {
         let density = metal.density().filter(|_| !self.scale.is_assumed());
         let name = if basis == Some(MetalBasis::Chosen) { self.materials.metal_name(metal) } else { metal.name() };
-        MetalRow { metal: name.into(), basis, volume_mm3, grams: density.map(|density| f64::from(density) * volume_mm3 / 1e3) }
+        MetalRow {
+            metal: name.into(),
+            basis,
+            volume_mm3,
+            grams: density.map(|density| f64::from(density) * volume_mm3 / 1e3),
+        }
     }
 
     fn metal_rows(&self, weighed: &Weighed) -> Vec<MetalRow> {
@@ -152,28 +157,48 @@ impl Quote {
     }
 }
 
-fn caveats(scene: &Scene, Quoting { materials, scale }: Quoting, pieces: &[PieceRow], weighed: &Weighed) -> Vec<String> {
+fn caveats(
+    scene: &Scene,
+    Quoting { materials, scale }: Quoting,
+    pieces: &[PieceRow],
+    weighed: &Weighed,
+) -> Vec<String> {
     let close_call = scene.pieces.iter().find_map(|piece| Some((piece.kind, piece.close_call?)));
     let close_call = close_call.map(|(kind, other)| {
         format!("a close call: its kind is taken to be `{kind}`. If that is wrong, give {} {other}", setting("kind"))
     });
     let is_metal = scene.metal_test();
     let others = scene.props.iter().zip(prop_metals(scene, materials));
-    let others = others.filter(|(prop, chosen)| prop.is_solid() && !prop.surface.is_gem() && !is_metal(prop) && chosen.is_none());
+    let others = others
+        .filter(|(prop, chosen)| prop.is_solid() && !prop.surface.is_gem() && !is_metal(prop) && chosen.is_none());
     let others: BTreeSet<String> = others.map(|(prop, _)| format!("{:?}", scene.parts[prop.part].name)).collect();
     let unweighed = (!others.is_empty()).then(|| {
-        format!("what does not look like metal is not weighed: {}. If it is metal, give {}", some_of(others), setting("part-metal"))
+        format!(
+            "what does not look like metal is not weighed: {}. If it is metal, give {}",
+            some_of(others),
+            setting("part-metal")
+        )
     });
     let is_in_doubt = |optics: &StoneOptics| {
         gemcube_model::Species::of(&optics.gem) != Some(optics.weighed_as)
             && (optics.ior.y - Gem::diamond().ior).abs() > 0.01
     };
-    let fits_no_finger = |own: &PieceRow| own.kind == PieceKind::Ring && own.ring_inner_diameter_mm.is_some() && own.ring_size.is_none();
+    let fits_no_finger =
+        |own: &PieceRow| own.kind == PieceKind::Ring && own.ring_inner_diameter_mm.is_some() && own.ring_size.is_none();
     let plain = [
         (pieces.iter().any(fits_no_finger), "its bore fits no finger, so it has no ring size"),
-        (pieces.iter().any(|piece| piece.has_sprue), "a bar crosses the bore, as a sprue does. It is weighed with the rest"),
-        (weighed.doubt > MIN_DOUBT, "the metal's mesh is open, so its volume and weight are unsure. Close its holes, and save it again"),
-        (stone_optics(scene, materials).iter().any(is_in_doubt), "a stone whose gem has no name is weighed as the gem that is nearest in index"),
+        (
+            pieces.iter().any(|piece| piece.has_sprue),
+            "a bar crosses the bore, as a sprue does. It is weighed with the rest",
+        ),
+        (
+            weighed.doubt > MIN_DOUBT,
+            "the metal's mesh is open, so its volume and weight are unsure. Close its holes, and save it again",
+        ),
+        (
+            stone_optics(scene, materials).iter().any(is_in_doubt),
+            "a stone whose gem has no name is weighed as the gem that is nearest in index",
+        ),
     ];
     let plain = plain.into_iter().filter(|caveat| caveat.0).map(|caveat| caveat.1.into());
     [scale.note(), close_call, unweighed].into_iter().flatten().chain(plain).collect()

@@ -68,10 +68,9 @@ pub fn rows(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> Vec<Stone
     let (mut cuts, mut stones) = (HashMap::new(), Vec::new());
     for (stone, optics) in scene.stones.iter().zip(stone_optics(scene, materials)) {
         let (shape, mm) = (&scene.shapes[stone.shape], stone.scale() * mm_per_unit);
-        let (cut, narrow_width) = *cuts.entry(stone.shape).or_insert_with(|| (shape.trade_name(), shape.narrow_width()));
-        let gem = materials
-            .gem_name(&optics.gem)
-            .filter(|_| Species::of(&optics.gem) == Some(optics.weighed_as));
+        let (cut, narrow_width) =
+            *cuts.entry(stone.shape).or_insert_with(|| (shape.trade_name(), shape.narrow_width()));
+        let gem = materials.gem_name(&optics.gem).filter(|_| Species::of(&optics.gem) == Some(optics.weighed_as));
         let size = mm * DVec3::new(shape.axes.length, shape.axes.width, shape.axes.depth);
         let mm3 = shape.mesh.volume() * mm.powi(3);
         let shown = optics.shown_colour(shape);
@@ -142,8 +141,17 @@ fn measured(scene: &Scene, prop: &Prop) -> (DVec3, f64) {
 #[test]
 fn colours_have_their_everyday_names() {
     let named = [
-        ("#ffffff", "white"), ("#615d6f", "grey"), ("#101014", "black"), ("#c01828", "red"), ("#f8a0c0", "pink"), ("#c490ff", "purple"),
-        ("#f08020", "orange"), ("#8a5a30", "brown"), ("#f8e050", "yellow"), ("#20a060", "green"), ("#90d0f0", "blue"),
+        ("#ffffff", "white"),
+        ("#615d6f", "grey"),
+        ("#101014", "black"),
+        ("#c01828", "red"),
+        ("#f8a0c0", "pink"),
+        ("#c490ff", "purple"),
+        ("#f08020", "orange"),
+        ("#8a5a30", "brown"),
+        ("#f8e050", "yellow"),
+        ("#20a060", "green"),
+        ("#90d0f0", "blue"),
     ];
     for (colour, word) in named {
         assert_eq!(colour_word(colour.parse::<gemcube_model::options::Srgb>().unwrap().linear()), word);

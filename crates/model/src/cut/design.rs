@@ -109,7 +109,14 @@ impl Design {
         ensure!(count <= most, "it has {count} facets, past the limit of {most}");
         let mesh = Polytope::new(&half_spaces).mesh()?;
         let axes = self.along.map_or_else(|| Axes::about(&mesh, DVec3::Y), |along| Axes::new(&mesh, DVec3::Y, along));
-        Ok(Shape { name: self.name.clone(), named_cut: None, mesh, axes, half_spaces: Some(half_spaces), corner_normals: None })
+        Ok(Shape {
+            name: self.name.clone(),
+            named_cut: None,
+            mesh,
+            axes,
+            half_spaces: Some(half_spaces),
+            corner_normals: None,
+        })
     }
 
     /// Moves the design, if need be, so that every facet faces away from the origin, as GemCad requires.

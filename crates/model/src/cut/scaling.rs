@@ -76,7 +76,14 @@ impl Scaling {
         });
         let mesh = GemMesh::new(&moved.collect::<Vec<DVec3>>(), mesh.triangles())?;
         let axes = Axes::new(&mesh, up, along);
-        Ok(Shape { name: shape.name.clone(), named_cut: shape.named_cut, mesh, axes, half_spaces: None, corner_normals: None })
+        Ok(Shape {
+            name: shape.name.clone(),
+            named_cut: shape.named_cut,
+            mesh,
+            axes,
+            half_spaces: None,
+            corner_normals: None,
+        })
     }
 }
 

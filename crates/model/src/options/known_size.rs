@@ -46,7 +46,9 @@ impl Item for KnownSize {
 
 #[test]
 fn a_size_is_read_as_a_jeweller_writes_it_and_saved_whole() {
-    for (text, mm) in [("US 7", 17.32), ("us7½", 17.73), ("UK N½", 17.31), ("UKZ+2", 22.68), ("ISO54", 17.19), ("17.3 mm", 17.3)] {
+    for (text, mm) in
+        [("US 7", 17.32), ("us7½", 17.73), ("UK N½", 17.31), ("UKZ+2", 22.68), ("ISO54", 17.19), ("17.3 mm", 17.3)]
+    {
         let known = KnownSize::parse(&format!("Bore={text}")).unwrap();
         assert!(matches!(known, KnownSize::Bore(own) if (own - mm).abs() < 0.01), "{text}: {known:?}");
         assert_eq!(KnownSize::from_json(&known.to_json()), Ok(known));

@@ -18,7 +18,9 @@ mod reading;
 mod tracing;
 mod values;
 
-pub use choices::{Finish, Fire, Mode, PieceKind, Quality, ShadingPath, Stance, Surroundings, ToneMap, Tracer, Units, View};
+pub use choices::{
+    Finish, Fire, Mode, PieceKind, Quality, ShadingPath, Stance, Surroundings, ToneMap, Tracer, Units, View,
+};
 pub use cut::Cut;
 pub use field::{About, Field, Options, Section, Slider, Value, within};
 pub use grades::{Clarity, ColourGrade, Fluorescence, Grade};

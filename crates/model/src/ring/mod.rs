@@ -154,7 +154,8 @@ impl RingBuilder {
     fn add(&mut self, name: &str, metal: &Metal, mesh: Mesh, places: impl IntoIterator<Item = DAffine3>) {
         self.0.meshes.push(Arc::new(mesh));
         let (part, mesh) = (self.part(name, "it is built in as metal"), self.0.meshes.len() - 1);
-        self.0.props.extend(places.into_iter().map(|placed| Prop { piece: 0,
+        self.0.props.extend(places.into_iter().map(|placed| Prop {
+            piece: 0,
             is_backdrop: false,
             part,
             mesh,

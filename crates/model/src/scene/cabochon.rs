@@ -27,7 +27,8 @@ pub(super) fn cut_as(faceted: &Shape, form: OpaqueForm) -> Option<Shape> {
         }
     }
     let at_corners = |triangle: &[u32; 3]| triangle.map(|vertex| normals[vertex as usize].normalize());
-    Some(Shape { named_cut: None,
+    Some(Shape {
+        named_cut: None,
         name: faceted.name.clone(),
         axes: Axes { front: faceted.axes.front, ..Axes::new(&mesh, faceted.axes.up, faceted.axes.along) },
         corner_normals: Some(mesh.triangles().iter().map(at_corners).collect()),

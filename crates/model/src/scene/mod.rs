@@ -120,7 +120,14 @@ impl Scene {
                 stone_area: Some(1.0),
             }],
             shapes: vec![shape],
-            stones: vec![Stone { part: 0, piece: 0, shape: 0, world_from_shape: identity, shape_from_mesh: identity, material }],
+            stones: vec![Stone {
+                part: 0,
+                piece: 0,
+                shape: 0,
+                world_from_shape: identity,
+                shape_from_mesh: identity,
+                material,
+            }],
             ..Self::default()
         }
     }

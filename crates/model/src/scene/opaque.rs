@@ -72,7 +72,14 @@ impl Scene {
             let name = optics.gem.name().unwrap_or("milky");
             scene.parts[stone.part].reason = format!("it is {name}, which light does not pass through");
             let (world_from_mesh, surface) = (self.world_from_unit(stone), Surface::of_gem(&optics.gem));
-            scene.props.push(Prop { part: stone.part, piece: stone.piece, mesh, world_from_mesh, surface, is_backdrop: false });
+            scene.props.push(Prop {
+                part: stone.part,
+                piece: stone.piece,
+                mesh,
+                world_from_mesh,
+                surface,
+                is_backdrop: false,
+            });
         }
         scene.drop_unused_shapes();
         Some(scene)

@@ -125,8 +125,12 @@ fn hull(points: &[DVec2]) -> Vec<DVec2> {
     corners.dedup_by(|next, kept| next.distance(*kept) < STRAIGHT);
     while corners.len() > 3 {
         let count = corners.len();
-        let rise = |at: usize| Side { from: corners[(at + count - 1) % count], to: corners[(at + 1) % count] }.distance_to(corners[at]);
-        let Some(flattest) = (0..count).filter(|&at| rise(at) < STRAIGHT).min_by_key(|&at| rise(at).to_bits()) else { break };
+        let rise = |at: usize| {
+            Side { from: corners[(at + count - 1) % count], to: corners[(at + 1) % count] }.distance_to(corners[at])
+        };
+        let Some(flattest) = (0..count).filter(|&at| rise(at) < STRAIGHT).min_by_key(|&at| rise(at).to_bits()) else {
+            break;
+        };
         corners.remove(flattest);
     }
     corners

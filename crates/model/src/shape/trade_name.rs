@@ -52,7 +52,11 @@ impl Shape {
         } else if Proportions::of(self).pavilion_angle.is_none() {
             let lies_on_its_base = |facet: &upright::Facet| facet.normal.as_dvec3().dot(self.axes.up) < -0.99;
             let is_low = depth < 0.7 * width;
-            return if is_low && upright::facets(&self.mesh).first().is_some_and(lies_on_its_base) { "rose" } else { FANCY };
+            return if is_low && upright::facets(&self.mesh).first().is_some_and(lies_on_its_base) {
+                "rose"
+            } else {
+                FANCY
+            };
         }
         let outline = Outline::of(self);
         let seen = by_outline(&outline, self.is_stepped(&outline));
@@ -90,12 +94,23 @@ fn by_outline(outline: &Outline, is_stepped: bool) -> &'static str {
     let polygon = outline.polygon().unwrap_or_default();
     match mirrors {
         [false, false] => FANCY,
-        _ if outline.has_cleft => if mirrors == [true; 2] { FANCY } else { "heart" },
+        _ if outline.has_cleft => {
+            if mirrors == [true; 2] {
+                FANCY
+            } else {
+                "heart"
+            }
+        }
         [true, true] => with_two_mirrors(outline, &polygon, is_stepped),
         // The length along the mirror, over the width across it.
         [across, _] => {
             let ratio = outline.half_size.x / outline.half_size.y;
-            with_one_mirror(outline, &polygon, is_stepped, if across { (DVec2::Y, ratio.recip()) } else { (DVec2::X, ratio) })
+            with_one_mirror(
+                outline,
+                &polygon,
+                is_stepped,
+                if across { (DVec2::Y, ratio.recip()) } else { (DVec2::X, ratio) },
+            )
         }
     }
 }
@@ -124,12 +139,18 @@ fn with_two_mirrors(outline: &Outline, polygon: &[Side], is_stepped: bool) -> &'
     }
 }
 
-fn with_one_mirror(outline: &Outline, polygon: &[Side], is_stepped: bool, (mirror, ratio): (DVec2, f64)) -> &'static str {
+fn with_one_mirror(
+    outline: &Outline,
+    polygon: &[Side],
+    is_stepped: bool,
+    (mirror, ratio): (DVec2, f64),
+) -> &'static str {
     let width = 2.0 * outline.half_size.dot(mirror.perp().abs());
     let is_base = |side: &Side| side.way().dot(mirror).abs() < PARALLEL;
     let base = outline.sides().into_iter().filter(is_base).map(|side| side.length() / width).fold(0.0, f64::max);
     // How much of the two corners of its box the narrower end fills. A point has 1, and a half circle 1.24.
-    let fullness = [1.0, -1.0].map(|end| outline.reach(mirror * end + mirror.perp())).into_iter().fold(f64::MAX, f64::min);
+    let fullness =
+        [1.0, -1.0].map(|end| outline.reach(mirror * end + mirror.perp())).into_iter().fold(f64::MAX, f64::min);
     match polygon {
         [_, _, _] => "trillion",
         &[a, b, c, d] => match parallel_ends([a, b, c, d]) {
@@ -150,6 +171,8 @@ fn with_one_mirror(outline: &Outline, polygon: &[Side], is_stepped: bool, (mirro
 
 /// The shorter and the longer of a trapezoid's parallel sides.
 fn parallel_ends([a, b, c, d]: [Side; 4]) -> Option<[Side; 2]> {
-    let is_tapered = |[one, other]: &[Side; 2]| one.way().perp_dot(other.way()).abs() < PARALLEL && other.length() > 1.08 * one.length();
+    let is_tapered = |[one, other]: &[Side; 2]| {
+        one.way().perp_dot(other.way()).abs() < PARALLEL && other.length() > 1.08 * one.length()
+    };
     [[a, c], [c, a], [b, d], [d, b]].into_iter().find(is_tapered)
 }

@@ -30,7 +30,8 @@ impl Bore {
         let mut edges: Vec<[DVec3; 2]> = triangles.flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
         // A mandrel is given by its axis: where that crosses the ring's plane (xy), and its slope (zw).
         let nearest = |axis: DVec4, edge: &[DVec3; 2]| {
-            let [from, to] = edge.map(|end| end.xy() - axis.xy() - axis.zw() * end.z);
+            let seen = |end: DVec3| end.xy() - axis.xy() - axis.zw() * end.z;
+            let (from, to) = (seen(edge[0]), seen(edge[1]));
             let along = (-from.dot(to - from) / from.distance_squared(to).max(1e-30)).clamp(0.0, 1.0);
             from.lerp(to, along)
         };
@@ -43,18 +44,30 @@ impl Bore {
             let barred = barred | barred.rotate_left(1) | barred.rotate_right(1);
             edges.retain(|edge| !is_inside(edge) && barred >> sector(nearest(DVec4::ZERO, edge), SECTORS) & 1 == 0);
         }
-        let radius_of =
-            |axis, edges: &[[DVec3; 2]]| edges.iter().map(|edge| clearance(axis, edge)).fold(f64::MAX, f64::min);
+        let deepest = edges.iter().flatten().map(|end| end.z.abs()).fold(0.0, f64::max);
         let (mut axis, mut random) = (DVec4::ZERO, fastrand::Rng::with_seed(1));
-        let mut radius = radius_of(axis, &edges);
+        let mut edges: Vec<(f64, [DVec3; 2])> = edges.into_iter().map(|edge| (clearance(axis, &edge), edge)).collect();
+        let mut radius = edges.iter().map(|edge| edge.0).fold(f64::MAX, f64::min);
         for step in (0..HALVINGS).map(|halvings| FIRST_STEP / 2f64.powi(halvings)) {
-            edges.retain(|edge| clearance(axis, edge) < radius + 8.0 * step);
+            let start = axis;
+            edges.iter_mut().for_each(|(own, edge)| *own = clearance(start, edge));
+            edges.retain(|edge| edge.0 < radius + 8.0 * step);
+            // The nearest edges come first, so most tries fail at once, and the rest can stop early.
+            edges.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
             for attempt in 0..TRIES {
                 let mut way = || DVec2::from_angle(std::f64::consts::TAU * random.f64()) * step * random.f64();
                 let (shift, tilt) = (way(), way() * (attempt % 2) as f64);
                 let tried = axis + DVec4::new(shift.x, shift.y, tilt.x, tilt.y);
-                if tried.length() < MAX_DRIFT && edges.iter().all(|edge| clearance(tried, edge) > radius) {
-                    (axis, radius) = (tried, radius_of(tried, &edges));
+                let (moved, mut least) =
+                    ((tried - start).xy().length() + deepest * (tried - start).zw().length(), f64::MAX);
+                for (own, edge) in &edges {
+                    if least <= radius || own - moved > least {
+                        break;
+                    }
+                    least = least.min(clearance(tried, edge));
+                }
+                if tried.length() < MAX_DRIFT && least > radius {
+                    (axis, radius) = (tried, least);
                 }
             }
         }

@@ -41,13 +41,16 @@ struct Silhouette {
 
 impl Hole {
     pub fn of(scene: &Scene) -> Option<Self> {
-        let metal = surface_samples(|| scene.prop_triangles());
         // A bezel or a halo has a hole too, but its stone fills it.
-        let all = scene.samples();
-        let middle = mean(&metal);
-        let views = principal_axes(&metal, middle)?.map(|axis| Silhouette::of(&all, middle, axis));
+        Self::among(&surface_samples(|| scene.prop_triangles()), &scene.samples())
+    }
+
+    /// The hole through points on a piece's metal, and on all of it.
+    pub fn among(metal: &[DVec3], all: &[DVec3]) -> Option<Self> {
+        let middle = mean(metal);
+        let views = principal_axes(metal, middle)?.map(|axis| Silhouette::of(all, middle, axis));
         let widest = |find: fn(&Silhouette) -> Option<(DVec2, f64)>, is_barred| {
-            let holes = views.iter().filter_map(|view| Some(view.hole(find(view)?, is_barred, &all)));
+            let holes = views.iter().filter_map(|view| Some(view.hole(find(view)?, is_barred, all)));
             holes.max_by(|a, b| a.radius.total_cmp(&b.radius))
         };
         let clear = widest(Silhouette::clear_circle, false);
@@ -88,8 +91,9 @@ impl Silhouette {
 
     /// The largest empty circle that has metal nearly all around it.
     fn clear_circle(&self) -> Option<(DVec2, f64)> {
-        let clearance =
-            |place: DVec2| self.filled.iter().map(|other| other.distance_squared(place)).fold(f64::MAX, f64::min).sqrt();
+        let clearance = |place: DVec2| {
+            self.filled.iter().map(|other| other.distance_squared(place)).fold(f64::MAX, f64::min).sqrt()
+        };
         let is_surrounded = |&(place, radius): &(DVec2, f64)| {
             let near = self.filled.iter().filter(|other| other.distance(place) < 1.5 * radius);
             near.fold(0u32, |sectors, &other| sectors | 1 << sector(other - place, 16)).count_ones() >= 12
@@ -122,7 +126,9 @@ impl Silhouette {
         let (centre, radius) = (first + right * place.x + up * place.y, cells * right.length());
         let hole = Hole { centre, axis: self.axis, radius, is_barred, is_round: false, wall: 0.0 };
         let mut sectors = [[f64::MAX, 0.0]; SECTORS];
-        for way in samples.iter().map(|&point| hole.across(point)).filter(|way| !is_barred || way.length() > SPRUE_REACH) {
+        for way in
+            samples.iter().map(|&point| hole.across(point)).filter(|way| !is_barred || way.length() > SPRUE_REACH)
+        {
             let [inner, outer] = &mut sectors[sector(way, SECTORS)];
             (*inner, *outer) = (inner.min(way.length()), outer.max(way.length()));
         }

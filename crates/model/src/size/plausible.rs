@@ -44,7 +44,9 @@ impl Measures {
         };
         let size = bore.or(stone.filter(|_| kind == PieceKind::Stone)).unwrap_or_else(length);
         let wire = || {
-            let volume = |prop: &crate::Prop| piece.meshes[prop.mesh].volume() * prop.world_from_mesh.matrix3.determinant().abs();
+            let volume = |prop: &crate::Prop| {
+                piece.meshes[prop.mesh].volume() * prop.world_from_mesh.matrix3.determinant().abs()
+            };
             let area = piece.triangles_of(piece.metal_props()).map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0);
             Some(4.0 * piece.metal_props().map(volume).sum::<f64>() / area.sum::<f64>()).filter(|wire| wire.is_normal())
         };
@@ -71,7 +73,8 @@ impl Measures {
     }
 
     pub fn suit(&self, mm_per_unit: f64) -> bool {
-        let is_small_stone = self.kind == PieceKind::Stone && mm_per_unit >= 1e3 && (0.5..3.0).contains(&(self.size * mm_per_unit));
+        let is_small_stone =
+            self.kind == PieceKind::Stone && mm_per_unit >= 1e3 && (0.5..3.0).contains(&(self.size * mm_per_unit));
         let stone_suits = self.has_bore || self.stone.is_none_or(|stone| STONES_MM.0.contains(&(stone * mm_per_unit)));
         is_small_stone || stone_suits && self.sizes_mm().0.contains(&(self.size * mm_per_unit))
     }
@@ -79,18 +82,27 @@ impl Measures {
     /// The unit under which size, stones and wire together are most usual. `others` are tried beside the common ones.
     pub fn likeliest_unit(&self, others: impl Iterator<Item = f64>) -> Option<f64> {
         // Nearly any model suits one of four units, so the rarer ones need a known kind and a second measure.
-        let is_known = !matches!(self.kind, PieceKind::Stone | PieceKind::Other | PieceKind::Ring) && self.stone.is_some();
+        let is_known =
+            !matches!(self.kind, PieceKind::Stone | PieceKind::Other | PieceKind::Ring) && self.stone.is_some();
         let is_well_founded = |mm: f64| match (self.kind, self.has_bore) {
             (PieceKind::Ring, true) => USUAL_FINGERS_MM.contains(&(self.size * mm)),
             _ => self.has_bore || is_known,
         };
         let common = UNITS.into_iter().map(|(unit, rarity)| (unit.mm(), rarity));
-        let tried = common.filter(|&(mm, rarity)| rarity == 0.0 || is_well_founded(mm)).chain(others.map(|mm| (mm, 0.4)));
+        let tried =
+            common.filter(|&(mm, rarity)| rarity == 0.0 || is_well_founded(mm)).chain(others.map(|mm| (mm, 0.4)));
         let oddness = |&(mm, rarity): &(f64, f64)| {
             let off = |length: Option<f64>, usual: f64| length.map_or(0.0, |length| (length * mm / usual).ln().powi(2));
-            rarity + off(Some(self.size), self.sizes_mm().1) + 0.5 * (off(self.stone, if self.is_melee { USUAL_MELEE_MM } else { STONES_MM.1 }) + off(self.wire, USUAL_WIRE_MM))
+            rarity
+                + off(Some(self.size), self.sizes_mm().1)
+                + 0.5
+                    * (off(self.stone, if self.is_melee { USUAL_MELEE_MM } else { STONES_MM.1 })
+                        + off(self.wire, USUAL_WIRE_MM))
         };
         let is_vague = self.has_bore || matches!(self.kind, PieceKind::Stone | PieceKind::Other | PieceKind::Ring);
-        tried.filter(|unit| self.suit(unit.0) && (is_vague || oddness(unit) < MAX_ODDNESS)).min_by(|a, b| oddness(a).total_cmp(&oddness(b))).map(|unit| unit.0)
+        tried
+            .filter(|unit| self.suit(unit.0) && (is_vague || oddness(unit) < MAX_ODDNESS))
+            .min_by(|a, b| oddness(a).total_cmp(&oddness(b)))
+            .map(|unit| unit.0)
     }
 }

@@ -55,7 +55,14 @@ impl Scale {
                 (mm, Some((high - low).max_element()), "length")
             }
         };
-        let lack = || error!(BadValue, "{} needs a {what}, and this piece has none: it is of the kind `{}`", setting("scale-to"), scene.kind());
+        let lack = || {
+            error!(
+                BadValue,
+                "{} needs a {what}, and this piece has none: it is of the kind `{}`",
+                setting("scale-to"),
+                scene.kind()
+            )
+        };
         length.filter(|length| length.is_normal()).map(|length| Self::stated(mm / length)).ok_or_else(lack)
     }
 
@@ -67,7 +74,8 @@ impl Scale {
         let Measures { kind, has_bore, size, stone, .. } = measures;
         let largest = scene.largest_stone(|_| true).map(|number| (number, &scene.stones[number]));
         // A cut or a design has no size of its own.
-        let is_design = kind == PieceKind::Stone && largest.is_some_and(|own| scene.shapes[own.1.shape].half_spaces.is_some());
+        let is_design =
+            kind == PieceKind::Stone && largest.is_some_and(|own| scene.shapes[own.1.shape].half_spaces.is_some());
         // An exporter's wrong unit is mostly off by a power of ten.
         let near_stated = scene.unit_mm.into_iter().flat_map(|mm| [0.1, 0.01, 0.001].map(|factor| mm * factor));
         let guess = measures.likeliest_unit(near_stated).filter(|_| !is_design);
@@ -111,17 +119,27 @@ impl Scale {
         };
         let guess = match self.basis {
             Basis::Stated => return None,
-            Basis::GuessedFromBore => format!("the unit is guessed to be {unit}, from the bore of {piece}. If not, give {flags}"),
-            Basis::GuessedFromSize => format!("the unit is guessed to be {unit}, from the size of {piece}. If not, give {flags}"),
+            Basis::GuessedFromBore => {
+                format!("the unit is guessed to be {unit}, from the bore of {piece}. If not, give {flags}")
+            }
+            Basis::GuessedFromSize => {
+                format!("the unit is guessed to be {unit}, from the size of {piece}. If not, give {flags}")
+            }
             Basis::AssumedBore if self.kind == PieceKind::Ring => {
                 format!("the bore suits no unit, so it is assumed to be US size 7. Give {flags}")
             }
             Basis::AssumedWeight => {
-                format!("the largest stone is assumed to weigh 1 ct. Give {flags}, or {} centre=CT", setting("part-carat"))
+                format!(
+                    "the largest stone is assumed to weigh 1 ct. Give {flags}, or {} centre=CT",
+                    setting("part-carat")
+                )
             }
-            Basis::AssumedBore | Basis::AssumedSize => format!("its size suits no unit, so a usual one is assumed. Give {flags}"),
+            Basis::AssumedBore | Basis::AssumedSize => {
+                format!("its size suits no unit, so a usual one is assumed. Give {flags}")
+            }
         };
-        let doubt = self.doubted_mm.map(|mm| format!("the file's own unit, {}, gives a size that no jewel has; ", named(mm)));
+        let doubt =
+            self.doubted_mm.map(|mm| format!("the file's own unit, {}, gives a size that no jewel has; ", named(mm)));
         Some(doubt.unwrap_or_default() + &guess)
     }
 }

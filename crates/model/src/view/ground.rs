@@ -17,6 +17,7 @@ const LAYERS: [(f32, f32); 4] = [(0.005, 1.4), (0.011, 0.9), (0.028, 0.16), (0.0
 const FADE_HEIGHT: f32 = 2.0;
 /// The darkest part lies hidden under the subject, so the shadow stays nearly as dark for a little way around it.
 const STEEPNESS: f32 = 4.5;
+const HANGING_STRENGTH: f32 = 0.15;
 
 type Heights = ImageBuffer<Luma<f32>, Vec<f32>>;
 
@@ -44,7 +45,10 @@ impl GroundShadow {
         let heights =
             underside(triangles.map(|corners| corners.map(|at| ground_from_world.transform_point3(at).as_vec3())));
         let mut sum = Heights::new(SIDE, SIDE);
-        for (blur, weight) in LAYERS {
+        // A necklace hangs clear of the ground, so it has only a faint halo.
+        let (layers, strength) =
+            if pose.neckline(scene).is_some() { (&LAYERS[2..], HANGING_STRENGTH) } else { (&LAYERS[..], 1.0) };
+        for &(blur, weight) in layers {
             let mut near = heights.clone();
             near.iter_mut().for_each(|height| *height = (-*height / (FADE_HEIGHT * blur)).exp());
             let blurred = imageops::fast_blur(&near, blur * SIDE as f32);
@@ -54,7 +58,7 @@ impl GroundShadow {
         let darkness = GrayImage::from_fn(SIDE, SIDE, |x, y| {
             let from_rim = 1.0 - (2.0 * Vec2::new(x as f32, y as f32) / (SIDE - 1) as f32 - 1.0).length();
             let darkness = (-STEEPNESS * sum[(x, y)][0] / darkest).exp_m1() / (-STEEPNESS).exp_m1();
-            Luma([(255.0 * darkness * (6.0 * from_rim).clamp(0.0, 1.0)) as u8])
+            Luma([(255.0 * strength * darkness * (6.0 * from_rim).clamp(0.0, 1.0)) as u8])
         });
         Self { ground_from_world, darkness }
     }

@@ -71,7 +71,14 @@ impl<'a, O: Operation> Batch<'a, O> {
                     settings.files().into_iter().chain(chosen.preset().map(PathBuf::from)).chain([item.input.clone()]),
                 );
                 let outputs = item.names.outputs(operation, &settings)?;
-                jobs.push(Job { input: item.input, settings, names: item.names, outputs, notes, row_number: item.row_number });
+                jobs.push(Job {
+                    input: item.input,
+                    settings,
+                    names: item.names,
+                    outputs,
+                    notes,
+                    row_number: item.row_number,
+                });
             }
             let (read, guard) = (Vec::from_iter(read), Guard::default());
             guard.add(&read);
@@ -183,7 +190,9 @@ fn refuse_collisions(jobs: &[Job]) -> Result<()> {
     let mut writers: HashMap<String, &Job> = HashMap::new();
     for (job, output) in jobs.iter().flat_map(|job| job.outputs.iter().map(move |output| (job, output))) {
         let Some(other) = writers.insert(guard::key(output), job) else { continue };
-        let named = |job: &Job| job.row_number.map_or(String::new(), |row| format!("row {row}: ")) + &job.input.to_string_lossy();
+        let named = |job: &Job| {
+            job.row_number.map_or(String::new(), |row| format!("row {row}: ")) + &job.input.to_string_lossy()
+        };
         let (first, second, output) = (named(other), named(job), output.display());
         if std::ptr::eq(other, job) {
             let remedy = if job.settings.framing.view.len() > 1 {

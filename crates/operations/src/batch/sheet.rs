@@ -31,12 +31,15 @@ pub fn rows(path: &Path, heading: &str, is_input: impl Fn(&str) -> bool) -> Resu
     }
     // A spreadsheet saves with semicolons where a comma is the decimal mark.
     let text = file::text(&bytes).replace("\r\n", "\n").replace('\r', "\n") + "\n" + LAST_ROW;
-    let tried = DELIMITERS.into_iter().rev().filter_map(|delimiter| Some((delimiter, from_heading(parsed(&text, delimiter))?)));
+    let tried =
+        DELIMITERS.into_iter().rev().filter_map(|delimiter| Some((delimiter, from_heading(parsed(&text, delimiter))?)));
     let (delimiter, mut rows) = tried.max_by_key(|(_, rows)| rows[0].cells.len()).with_context(lack)?;
     for Row { number, cells } in &rows {
         // A second stray quote closes the first, and hides the rows between.
         let later_lines = cells.iter().flat_map(|cell| cell.lines().skip(1));
-        let is_a_row = |line: &str| line.contains(char::from(delimiter)) && line.split(char::from(delimiter)).any(|own| is_input(own.trim()));
+        let is_a_row = |line: &str| {
+            line.contains(char::from(delimiter)) && line.split(char::from(delimiter)).any(|own| is_input(own.trim()))
+        };
         if later_lines.into_iter().any(|line| line.ends_with(LAST_ROW) || is_a_row(line)) {
             bail!("row {number} opens a quote that it does not close. Write an inch mark as two, in a quoted cell");
         }
@@ -52,7 +55,8 @@ fn parsed(text: &str, delimiter: u8) -> Vec<Row> {
     let mut within_cells = 0;
     let row = |record: csv::StringRecord| {
         let (byte, line) = record.position().map_or((0, 1), |start| (start.byte() as usize, start.line() as usize));
-        let number = line + text.as_bytes()[byte..].iter().take_while(|&&letter| letter == b'\n').count() - within_cells;
+        let number =
+            line + text.as_bytes()[byte..].iter().take_while(|&&letter| letter == b'\n').count() - within_cells;
         within_cells += record.as_slice().matches('\n').count();
         Row { number, cells: record.iter().map(|cell| cell.trim().into()).collect() }
     };
@@ -62,7 +66,8 @@ fn parsed(text: &str, delimiter: u8) -> Vec<Row> {
 fn sheets(bytes: Vec<u8>) -> Result<Vec<Vec<Row>>> {
     const MAX_BYTES: usize = 32 << 20;
     ensure!(bytes.len() <= MAX_BYTES, "it is past the limit of {MAX_BYTES} bytes: save it as CSV");
-    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).context("it is damaged, or no workbook")?;
+    let mut workbook =
+        calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).context("it is damaged, or no workbook")?;
     let names = workbook.sheet_names();
     let sheet = |name: &String| {
         let range = workbook.worksheet_range(name)?;

@@ -4,7 +4,10 @@ use super::{
     inputs::Item,
     sheet::{self, Row},
 };
-use crate::{Overrides, Settings, Subject, options::{Item as _, Setting, Size}};
+use crate::{
+    Overrides, Settings, Subject,
+    options::{Item as _, Setting, Size},
+};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gemcube_core::internal::SceneInternals;
 use gemcube_model::names;
@@ -23,7 +26,8 @@ const SMALLEST_PICTURE: u32 = 100;
 
 /// Returns the list's rows and notes on the list. Rows are sorted by model, so that each model is read once.
 pub fn read(path: &Path, chosen: &Overrides) -> Result<(Vec<Item>, Vec<String>)> {
-    let is_input = |cell: &str| is_built_in(cell) || Subject::extensions().contains(&file::extension(cell.as_ref()).as_str());
+    let is_input =
+        |cell: &str| is_built_in(cell) || Subject::extensions().contains(&file::extension(cell.as_ref()).as_str());
     let mut rows = sheet::rows(path, INPUT, is_input)?;
     let headings = rows.remove(0).cells;
     let keys: Vec<String> = headings.iter().map(|heading| names::canonical(heading)).collect();
@@ -127,12 +131,22 @@ impl List<'_> {
             if is_file { format!("{}{}", &word[..start], beside.display()) } else { word.into() }
         };
         let value = |cell: &str| -> Value {
-            if setting.is_list { cell.split(',').map(|word| located(word.trim())).collect() } else { located(cell).into() }
+            if setting.is_list {
+                cell.split(',').map(|word| located(word.trim())).collect()
+            } else {
+                located(cell).into()
+            }
         };
         let is_digit = |at: Option<usize>| at.and_then(|at| cell.as_bytes().get(at)).is_some_and(u8::is_ascii_digit);
-        let pointed = |(at, letter): (usize, char)| if letter == ',' && is_digit(at.checked_sub(1)) && is_digit(Some(at + 1)) { '.' } else { letter };
+        let pointed = |(at, letter): (usize, char)| {
+            if letter == ',' && is_digit(at.checked_sub(1)) && is_digit(Some(at + 1)) { '.' } else { letter }
+        };
         let [plain, pointed] = [value(cell), value(&cell.char_indices().map(pointed).collect::<String>())];
-        if plain != pointed && !is_valid(setting, plain.clone()) && is_valid(setting, pointed.clone()) { pointed } else { plain }
+        if plain != pointed && !is_valid(setting, plain.clone()) && is_valid(setting, pointed.clone()) {
+            pointed
+        } else {
+            plain
+        }
     }
 }
 

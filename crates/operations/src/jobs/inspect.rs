@@ -10,7 +10,10 @@ use anyhow::Result;
 use gemcube_core::internal::{PictureInternals, SceneInternals};
 use gemcube_export::{output, reports::quote};
 use image::RgbaImage;
-use std::{fmt, path::PathBuf};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+};
 
 const USUAL_VIEWS: [View; 3] = [View::Hero, View::Top, View::Front];
 
@@ -79,6 +82,12 @@ pub fn parts(subject: &Subject, settings: &Settings) -> Result<Noted<Vec<PartSum
     Ok(Noted::new(scene.parts().into_iter().zip(gems).map(summary).collect(), notes))
 }
 
+impl Inspect {
+    fn has_pictures(&self) -> bool {
+        self.outputs.iter().any(|path| output::extension(path) != "csv")
+    }
+}
+
 impl Steps for Inspect {
     type Report = Inspection;
 
@@ -89,9 +98,15 @@ impl Steps for Inspect {
         }
     }
 
+    fn adjust(&self, _: &Path, settings: &mut Settings) {
+        if !self.has_pictures() {
+            settings.reading.round_edges = 0.0;
+        }
+    }
+
     fn uses(&self, setting: &Setting) -> bool {
-        let has_pictures = self.outputs.iter().any(|path| output::extension(path) != "csv");
-        matches!(setting.stage, Stage::Reading | Stage::Cut | Stage::Materials) || has_pictures && setting.key != "size"
+        matches!(setting.stage, Stage::Reading | Stage::Cut | Stage::Materials)
+            || self.has_pictures() && setting.key != "size"
     }
 
     fn draws_other_pictures_with(&self, key: &str) -> bool {
@@ -120,7 +135,12 @@ impl Steps for Inspect {
         }
         task.commit(files)?;
         task.notes = notes;
-        Ok(Inspection { input: task.input(), sku: task.names.sku.clone(), quote, contents: Contents::new(&task.scene, task.settings) })
+        Ok(Inspection {
+            input: task.input(),
+            sku: task.names.sku.clone(),
+            quote,
+            contents: Contents::new(&task.scene, task.settings),
+        })
     }
 }
 

@@ -101,7 +101,10 @@ impl Facts {
             size_mm: [length, width, depth],
             is_size_assumed: scale.is_assumed(),
             size_note: scale.note(),
-            total_carats: (0..scene.stones.len()).filter(|&own| !all_optics[own].weighed_as.is_pearl()).map(weight).sum(),
+            total_carats: (0..scene.stones.len())
+                .filter(|&own| !all_optics[own].weighed_as.is_pearl())
+                .map(weight)
+                .sum(),
             ring_size: bore
                 .and_then(|bore| RingSize::of_diameter(2.0 * bore.radius * scale.mm_per_unit))
                 .map(|size| size.to_string()),

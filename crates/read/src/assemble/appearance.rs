@@ -21,6 +21,8 @@ const MAX_METAL_SATURATION: f32 = 0.85;
 const AREA_PER_HALF_WIDTH_SQUARED: f64 = 7.6;
 /// The opacity of glass that encloses no volume, and so cannot refract.
 const SHEET_GLASS: Opacity = Opacity { factor: 0.15, cutoff: None };
+/// What each face of a watch's glass reflects.
+const WATCH_GLASS: Opacity = Opacity { factor: 0.04, cutoff: None };
 
 pub(super) struct FileOptics {
     gem: Gem,
@@ -94,7 +96,8 @@ pub(super) fn on_stone(material: &Material, part_gem: Option<NamedGem>, also_on_
         let (name, gem) = (&material.name, wording::setting("gem"));
         format!("{name:?} is empty, as Blender exports a Glass BSDF, so any colour that it had is lost: see {gem}")
     };
-    let note = note.or_else(|| is_black.then(black)).or_else(|| (material.is_emptied && words.gem().is_none()).then(lost));
+    let note =
+        note.or_else(|| is_black.then(black)).or_else(|| (material.is_emptied && words.gem().is_none()).then(lost));
     FileOptics { gem, tint: tint.map_or(Vec3::ZERO, Absorption::coefficients), note }
 }
 
@@ -131,6 +134,7 @@ pub(super) enum PropRole {
     LayerColoured,
     /// What is no stone, but may be glass.
     Pane,
+    WatchGlass,
     Backdrop,
     Other,
 }
@@ -141,12 +145,16 @@ pub(super) fn on_prop(material: &Material, names: [&str; 2], role: PropRole) -> 
     let own = &material.surface;
     if role == PropRole::Backdrop {
         return if material.defined { own.clone() } else { Surface::plain(Vec3::splat(0.6), 0.0, 1.0) };
-    } else if material.refracts_by.is_some() && (role == PropRole::Pane || !material.may_be_metal()) {
-        return Surface { opacity: Some(SHEET_GLASS), ..Surface::plain(own.base_colour, 1.0, 0.05) };
+    } else if material.refracts_by.is_some()
+        && (matches!(role, PropRole::Pane | PropRole::WatchGlass) || !material.may_be_metal())
+    {
+        let opacity = if role == PropRole::WatchGlass { WATCH_GLASS } else { SHEET_GLASS };
+        return Surface { opacity: Some(opacity), ..Surface::plain(own.base_colour, 1.0, 0.05) };
     }
     let words = [material.name.as_str(), names[0], names[1]].map(Words::of);
     let named = words.iter().find_map(Words::metal);
-    let named_metal = words[..2].iter().find_map(Words::named_as) == Some(NamedAs::Metal) || words.iter().any(Words::is_finding) && role != PropRole::Other;
+    let named_metal = words[..2].iter().find_map(Words::named_as) == Some(NamedAs::Metal)
+        || words.iter().any(Words::is_finding) && role != PropRole::Other;
     let (colour, polished) = (own.base_colour, Surface::from(named.unwrap_or(METALS[0])));
     let grey = saturation(colour) < 0.15;
     if let Some(gem) = opaque_gem(material, names) {
@@ -160,8 +168,8 @@ pub(super) fn on_prop(material: &Material, names: [&str; 2], role: PropRole) -> 
         return polished;
     }
     // Black is the colour of a CAD layer that nobody has given a material.
-    let looks_metal =
-        matches!(role, PropRole::Jewellery | PropRole::LayerColoured) && (colour.x > 0.3 && (grey || is_warm(colour)) || colour == Vec3::ZERO);
+    let looks_metal = matches!(role, PropRole::Jewellery | PropRole::LayerColoured)
+        && (colour.x > 0.3 && (grey || is_warm(colour)) || colour == Vec3::ZERO);
     if !(named_metal || looks_metal) {
         return own.clone();
     }
@@ -197,8 +205,12 @@ pub(super) fn miscoloured_metal(material: &Material) -> Option<Metal> {
 pub(super) fn is_layer_coloured_metal(material: &Material) -> bool {
     let (words, own) = (Words::of(&material.name), &material.surface);
     let is_flat = material.defined && !material.finish_stated && own.metallic < 0.5 && own.texture.is_none();
-    is_flat && saturation(own.base_colour) > 0.5 && !has_a_metals_colour(own.base_colour)
-        && words.named_as() == Some(NamedAs::Metal) && words.metal().is_none() && !words.names_a_coating()
+    is_flat
+        && saturation(own.base_colour) > 0.5
+        && !has_a_metals_colour(own.base_colour)
+        && words.named_as() == Some(NamedAs::Metal)
+        && words.metal().is_none()
+        && !words.names_a_coating()
 }
 
 /// The best-known gem of a saturated colour's hue.

@@ -157,7 +157,9 @@ const MIN_BALL_VOLUME: f32 = 3.9;
 fn notes(judged: &[Judged], forms: &[Option<Form>]) -> Vec<String> {
     let skipped: BTreeSet<&str> = judged.iter().filter_map(|one| one.skipped).collect();
     let has = |test: fn(&Judged) -> bool| judged.iter().any(test);
-    let lacks_stones = !has(|one| one.verdict.is_stone()) && has(|one| one.verdict == Verdict::Unmarked) && !has(|one| one.features.covers_a_dial);
+    let lacks_stones = !has(|one| one.verdict.is_stone())
+        && has(|one| one.verdict == Verdict::Unmarked)
+        && !has(|one| one.features.covers_a_dial);
     let lack = lacks_stones.then(|| format!("no part looks like a stone: {}", wording::how_to_get_a_stone()));
     let has_stand = has(|Judged { verdict, features, .. }| {
         *verdict == Verdict::Backdrop && features.is_compact && features.triangle_count > BOX_TRIANGLES
@@ -174,7 +176,10 @@ fn notes(judged: &[Judged], forms: &[Option<Form>]) -> Vec<String> {
         || format!("a ball is taken for a clear stone. If it is a pearl, give {} pearl", wording::setting("gem"));
     let ball = judged.iter().any(is_plain_ball).then(pearl);
     let is_open = |one: &Judged| one.verdict.is_stone() && one.features.is_open_dome && one.skipped.is_none();
-    let open = judged.iter().any(is_open).then(|| "a stone has no back, so it gets a flat one: its depth and weight may be short".into());
+    let open = judged
+        .iter()
+        .any(is_open)
+        .then(|| "a stone has no back, so it gets a flat one: its depth and weight may be short".into());
     skipped.into_iter().map(String::from).chain([lack, stand, ball, open].into_iter().flatten()).collect()
 }
 

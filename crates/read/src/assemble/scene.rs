@@ -4,6 +4,7 @@ use super::appearance::{self, PropRole};
 use super::parts::Parts;
 use super::shapes;
 use crate::classify::form::Form;
+use crate::classify::rules::WATCH_GLASS;
 use crate::classify::verdict::Verdict;
 use crate::formats::source::Source;
 use crate::limits;
@@ -127,7 +128,8 @@ impl Assembler<'_> {
             let found = &self.parts.list[part];
             for fit in found.fits.get().into_iter().flatten() {
                 scene.stones.push(Stone {
-                    part, piece: 0,
+                    part,
+                    piece: 0,
                     shape: number_in(&mut scene.shapes, &mut numbers, &fit.shape),
                     world_from_shape: self.world_from_mesh(part) * fit.shape_from_mesh.inverse(),
                     shape_from_mesh: fit.shape_from_mesh,
@@ -156,7 +158,10 @@ impl Assembler<'_> {
                 let placement = &source.meshes[primitive.mesh].placements[found.placement];
                 let role = match found.verdict {
                     Verdict::Backdrop => PropRole::Backdrop,
-                    Verdict::OtherPart | Verdict::NoVolume if source.materials[prop.material].refracts_by.is_some() => PropRole::Pane,
+                    _ if found.part.rule == WATCH_GLASS => PropRole::WatchGlass,
+                    Verdict::OtherPart | Verdict::NoVolume if source.materials[prop.material].refracts_by.is_some() => {
+                        PropRole::Pane
+                    }
                     _ if has_layer_colours => PropRole::LayerColoured,
                     _ if is_jewellery && primitive.triangles.len() > BOX_TRIANGLES => PropRole::Jewellery,
                     _ => PropRole::Other,
@@ -178,7 +183,8 @@ impl Assembler<'_> {
                 // A stone that the user has made a prop should not stay see-through.
                 let opacity = surface.opacity.filter(|_| scene.parts[part].rule != OVERRULED);
                 scene.props.push(Prop {
-                    part, piece: 0,
+                    part,
+                    piece: 0,
                     mesh: number_in(&mut scene.meshes, &mut numbers, &prop.mesh),
                     world_from_mesh: placement.world_from_mesh * DAffine3::from_translation(prop.origin),
                     surface: gemcube_model::Surface {

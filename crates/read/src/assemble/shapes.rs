@@ -49,7 +49,10 @@ pub(super) fn fit(source: &Source, solids: &[Solid], forms: &[(&Form, &str)]) ->
         let flattened = if is_curved { None } else { recut::from_planes(&form.body).or_else(flatten) };
         let own = &solids[form.body.solid].placements(source)[0];
         let named_cut = [name, &own.parent_name].into_iter().find_map(|name| Words::of(name).cut());
-        Arc::new(Shape { named_cut, ..shape(name, flattened.unwrap_or_else(|| form.body.mesh.clone()), form, is_curved) })
+        Arc::new(Shape {
+            named_cut,
+            ..shape(name, flattened.unwrap_or_else(|| form.body.mesh.clone()), form, is_curved)
+        })
     };
     let shapes: Vec<Arc<Shape>> = originals.par_iter().map(shape_of).collect();
     let fit = |((shape, shape_from_body), body): ((usize, DAffine3), &Body)| Fit {
@@ -62,7 +65,9 @@ pub(super) fn fit(source: &Source, solids: &[Solid], forms: &[(&Form, &str)]) ->
 fn shape(name: &str, mesh: GemMesh, form: &Form, is_curved: bool) -> Shape {
     let mut shape = Shape::from_mesh(name, mesh);
     // The largest facet is not always the table, but a kite's long facet can pass for one. The girdle is level only under the true one.
-    let unevenness = |up: DVec3| upright::span(upright::rim_heights(shape.mesh.positions(), up.as_vec3())).dot(glam::Vec2::new(-1.0, 1.0));
+    let unevenness = |up: DVec3| {
+        upright::span(upright::rim_heights(shape.mesh.positions(), up.as_vec3())).dot(glam::Vec2::new(-1.0, 1.0))
+    };
     if let Some(up) = form.table_normal().map(|up| up.as_dvec3().normalize())
         && up.dot(shape.axes.up) < SAME_AXIS_COSINE
         && unevenness(up) < unevenness(shape.axes.up) + GIRDLE_SLACK

@@ -78,7 +78,8 @@ fn kind(source: &Source, solid: &Solid, outline: &Silhouette, hints: &Hints, pla
     let (thin, face) = (stretched.min_position(), (size * DVec3::new(size.y, size.z, size.x)).max_element());
     let is_sheet = outline.openness > MIN_OPENNESS && outline.area > MIN_FILL * face;
     let width = stretched.element_sum() - stretched.max_element() - stretched[thin];
-    let is_named_metal = hint.named_as == Some(NamedAs::Metal) || hints.by_source(primitive, placement)[2].named_as == Some(NamedAs::Metal);
+    let is_named_metal = hint.named_as == Some(NamedAs::Metal)
+        || hints.by_source(primitive, placement)[2].named_as == Some(NamedAs::Metal);
     let is_metal = is_named_metal || material.finish_stated && material.surface.metallic >= 0.5;
     let is_slab = stretched[thin] < THICKEST_SLAB * width && outline.area > 2.0 * MIN_FILL * face;
     let is_box = primitive.triangles.len() <= BOX_TRIANGLES && solid.triangle_count() <= BOX_TRIANGLES;

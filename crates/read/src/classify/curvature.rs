@@ -1,7 +1,7 @@
 //! Tests whether a body's faces approximate a smooth surface: very many small triangles and quads, with gentle bends.
 
 use super::facets::Facets;
-use crate::topology::{body::Body, edges};
+use crate::topology::edges;
 use gemcube_bake::GemMesh;
 use glam::Vec3;
 
@@ -26,7 +26,7 @@ const MAX_FLAT_SHARE: f32 = 0.6;
 
 /// Whether the mesh approximates a smooth surface. `facets` is called only for a mesh that is fine enough.
 pub(super) fn has_smooth_surface<'a>(
-    Body { mesh, patched_share, .. }: &Body,
+    mesh: &GemMesh,
     shaded_smooth: Option<bool>,
     facets: impl FnOnce() -> &'a Facets,
 ) -> bool {
@@ -36,9 +36,7 @@ pub(super) fn has_smooth_surface<'a>(
         None => WITHOUT_NORMALS,
     };
     let count = mesh.planes().len();
-    // An open dome is only half a surface.
-    let own_share = 1.0 - patched_share.max(0.0) as f32;
-    if (count as f32) < own_share * fineness.min_faces as f32 {
+    if count < fineness.min_faces {
         return false;
     }
     let (mut areas, mut triangles) = (vec![0.0; count], vec![0; count]);
@@ -52,7 +50,7 @@ pub(super) fn has_smooth_surface<'a>(
     let gentle = (0..count).filter(|&i| !is_sharp[i] && triangles[i] <= MAX_GENTLE_TRIANGLES && areas[i] < small);
     // Rounding also breaks large flat facets into small triangles, but those merge again within a tolerance.
     let flat_area = || facets().largest_first.iter().map(|facet| facet.area).filter(|&area| area > small).sum::<f32>();
-    gentle.map(|i| areas[i]).sum::<f32>() > MIN_GENTLE_SHARE * own_share * whole && flat_area() < MAX_FLAT_SHARE * whole
+    gentle.map(|i| areas[i]).sum::<f32>() > MIN_GENTLE_SHARE * whole && flat_area() < MAX_FLAT_SHARE * whole
 }
 
 /// For each face, whether it meets another at more than this angle.

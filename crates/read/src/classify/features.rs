@@ -92,7 +92,8 @@ pub(super) fn measure(source: &Source, solids: &[Solid], hints: &Hints) -> Vec<F
     // Metal passes no light, but `metallicFactor` is 1 on many stones. So it is believed only of a material that is also
     // on a ring or a setting.
     let hollow = solids.iter().zip(&outlines).filter(|(_, own)| !(own.is_compact || own.is_flat || own.is_open_dome));
-    let on_metal: FxHashSet<usize> = hollow.map(|(solid, _)| solid.material()).filter(|&own| source.materials[own].may_be_metal()).collect();
+    let on_metal: FxHashSet<usize> =
+        hollow.map(|(solid, _)| solid.material()).filter(|&own| source.materials[own].may_be_metal()).collect();
     let refracts_by = |solid: &Solid| {
         let materials = solid.patches.iter().map(|patch| patch.material);
         materials.filter(|own| !on_metal.contains(own)).find_map(|own| source.materials[own].refracts_by)
@@ -153,15 +154,21 @@ pub(super) fn measure(source: &Source, solids: &[Solid], hints: &Hints) -> Vec<F
 fn mark_glass_over_dials(features: &mut [Features]) {
     let is_clear = |one: &Features| one.refracts_by.is_some() || one.material_is_see_through;
     let largest = |wanted: &dyn Fn(&Features) -> bool| {
-        let mut found: Vec<usize> = (0..features.len()).filter(|&at| !features[at].is_backdrop && wanted(&features[at])).collect();
+        let mut found: Vec<usize> =
+            (0..features.len()).filter(|&at| !features[at].is_backdrop && wanted(&features[at])).collect();
         found.sort_by(|&a, &b| features[b].radius.total_cmp(&features[a].radius));
         found.truncate(MAX_PANES);
         found
     };
-    let (panes, dials) = (largest(&|one| one.is_thin && is_clear(one)), largest(&|one| (one.is_flat || one.is_thin && one.is_compact) && !is_clear(one)));
+    let (panes, dials) = (
+        largest(&|one| one.is_thin && is_clear(one)),
+        largest(&|one| (one.is_flat || one.is_thin && one.is_compact) && !is_clear(one)),
+    );
     for pane in panes {
         let Features { middle, radius, .. } = features[pane];
-        let is_under = |dial: &Features| (0.7..1.3).contains(&(dial.radius / radius)) && dial.middle.distance(middle) < 0.4 * radius;
+        let is_under = |dial: &Features| {
+            (0.7..1.3).contains(&(dial.radius / radius)) && dial.middle.distance(middle) < 0.4 * radius
+        };
         features[pane].covers_a_dial = dials.iter().any(|&dial| is_under(&features[dial]));
     }
 }

@@ -92,7 +92,7 @@ impl Form {
 
     /// Whether the body is curved and not faceted. `shaded_smooth` is what the file's normals say, if it has any.
     pub fn is_curved(&self, shaded_smooth: Option<bool>) -> bool {
-        curvature::has_smooth_surface(&self.body, shaded_smooth, || self.facets()) && self.table_normal().is_none()
+        curvature::has_smooth_surface(&self.body.mesh, shaded_smooth, || self.facets()) && self.table_normal().is_none()
     }
 
     fn facets(&self) -> &Facets {

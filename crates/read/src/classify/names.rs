@@ -1,6 +1,10 @@
 //! What the names in a file say about a part.
 
-use gemcube_model::{Absorption, Gem, Metal, Species, options::{Item, PieceKind}, shape::NAMED_CUTS};
+use gemcube_model::{
+    Absorption, Gem, Metal, Species,
+    options::{Item, PieceKind},
+    shape::NAMED_CUTS,
+};
 
 #[rustfmt::skip]
 const STONE_WORDS: &[&str] = &[

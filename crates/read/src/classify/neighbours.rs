@@ -69,10 +69,12 @@ impl<'a> Neighbours<'a> {
             let is_shard = theirs.radius < own.radius && (self.table(other).is_none() || !other.verdict.is_stone());
             // The hull of a jade bangle holds more than the bangle does.
             is_shard
-                && self.form(stone).filter(|form| form.faces_outward || own.material == theirs.material).is_some_and(|form| {
-                    let into_stone = self.unit_from_world(own, form);
-                    self.points(theirs).all(|point| form.nearly_holds(into_stone.transform_point3(point).as_vec3()))
-                })
+                && self.form(stone).filter(|form| form.faces_outward || own.material == theirs.material).is_some_and(
+                    |form| {
+                        let into_stone = self.unit_from_world(own, form);
+                        self.points(theirs).all(|point| form.nearly_holds(into_stone.transform_point3(point).as_vec3()))
+                    },
+                )
         })
     }
 

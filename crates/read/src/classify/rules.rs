@@ -103,7 +103,11 @@ pub(crate) static RULES: &[Rule] = &[
         name: "wire-or-plate",
         verdict: Verdict::Unmarked,
         reason: "it is a wire or a flat plate, and no material or name marks it as a stone",
-        test: Test::Shape(|solid, form| (!solid.is_marked_stone() || solid.marks_metal_too) && !solid.group_is_named_stone && form.is_wire_or_plate()),
+        test: Test::Shape(|solid, form| {
+            (!solid.is_marked_stone() || solid.marks_metal_too)
+                && !solid.group_is_named_stone
+                && form.is_wire_or_plate()
+        }),
     },
     Rule {
         name: "only-solid",

@@ -22,9 +22,11 @@ pub(super) fn is_wire_or_plate(body: &Body, facets: &Facets) -> bool {
     let (up, points) = (largest.normal, body.mesh.positions());
     let outline = facets.projected_area(up, FACING_UP);
     let faces = [0.999..2.0, -2.0..-0.999].map(|cosines| facets.projected_area(up, cosines));
-    let is_plate = faces.iter().all(|&face| face > MIN_PLATE_FACE * outline) && thickness(up) < THICKEST_PLATE * outline.sqrt();
+    let is_plate =
+        faces.iter().all(|&face| face > MIN_PLATE_FACE * outline) && thickness(up) < THICKEST_PLATE * outline.sqrt();
 
-    let farthest_from = |from: glam::Vec3| points.iter().copied().max_by_key(|point| point.distance_squared(from).to_bits());
+    let farthest_from =
+        |from: glam::Vec3| points.iter().copied().max_by_key(|point| point.distance_squared(from).to_bits());
     let tip = farthest_from(glam::Vec3::ZERO).unwrap_or_default();
     let along = (farthest_from(tip).unwrap_or_default() - tip).normalize_or(glam::Vec3::X);
     // The line between two rims is askew, but the side of a wire is not.
@@ -37,7 +39,9 @@ pub(super) fn is_wire_or_plate(body: &Body, facets: &Facets) -> bool {
     }
     // A baguette slopes at its ends too, where a bar is sawn off square.
     let end = facets.largest_first.iter().find(|facet| facet.normal.dot(along).abs() > 0.9).map(|facet| facet.normal);
-    let is_sawn = end.is_some_and(|end| facets.projected_area(end, 0.98..2.0) > MIN_SAWN_SHARE * facets.projected_area(end, FACING_UP));
+    let is_sawn = end.is_some_and(|end| {
+        facets.projected_area(end, 0.98..2.0) > MIN_SAWN_SHARE * facets.projected_area(end, FACING_UP)
+    });
     is_plate || is_sawn || largest.area < MAX_WIRE_FACE * facets.area && is_round(facets, along)
 }
 

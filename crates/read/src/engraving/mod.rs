@@ -72,7 +72,14 @@ pub(crate) fn engrave(scene: &mut Scene, text: &str) -> Result<()> {
     }
     let surface = Surface::plain(Vec3::splat(0.02), 0.0, 0.8);
     let (part, number) = (scene.parts.len(), scene.meshes.len());
-    scene.props.push(Prop { part, piece: 0, mesh: number, world_from_mesh: world_from_bore, surface, is_backdrop: false });
+    scene.props.push(Prop {
+        part,
+        piece: 0,
+        mesh: number,
+        world_from_mesh: world_from_bore,
+        surface,
+        is_backdrop: false,
+    });
     scene.parts.push(Part {
         name: "engraving".into(),
         rule: "given",

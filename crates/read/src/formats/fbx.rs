@@ -153,7 +153,10 @@ fn mapping(texture: &ufbx::Texture) -> Mapping {
     let m = &texture.texture_to_uv;
     let transform = Affine2::from_cols_array(&[m.m00, m.m10, m.m01, m.m11, m.m03, m.m13].map(|entry| entry as f32));
     let wrap = |mode| if mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat };
-    Mapping::with_v_up(if texture.has_uv_transform { transform } else { Affine2::IDENTITY }, [texture.wrap_u, texture.wrap_v].map(wrap))
+    Mapping::with_v_up(
+        if texture.has_uv_transform { transform } else { Affine2::IDENTITY },
+        [texture.wrap_u, texture.wrap_v].map(wrap),
+    )
 }
 
 fn colour(value: ufbx::Vec4) -> Vec3 {

@@ -81,7 +81,9 @@ pub(super) fn apply(source: &mut Source) {
         let [start, length] = [0, 1].map(|which| Vec2::from(window.map(|own| own[which] as f32 / 4.0)));
         for uv in uvs {
             let within = ((*uv - start) / length).to_array();
-            *uv = [0, 1].map(|axis| if wrap[axis] == Wrap::Clamp { within[axis].clamp(0.0, 1.0) } else { within[axis] }).into();
+            *uv = [0, 1]
+                .map(|axis| if wrap[axis] == Wrap::Clamp { within[axis].clamp(0.0, 1.0) } else { within[axis] })
+                .into();
         }
         let own = &mut materials[material];
         let detail = own.surface.detail.iter_mut().map(Arc::make_mut);

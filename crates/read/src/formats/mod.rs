@@ -34,9 +34,7 @@ const READERS: &[(&str, Reader)] = &[
     #[cfg(feature = "rhino")]
     ("3dm", rhino::read),
     #[cfg(not(feature = "rhino"))]
-    ("3dm", |_, _| {
-        bail!("this build of gemcube has no reader of Rhino files: save the model as .glb, or use the desktop program")
-    }),
+    ("3dm", |_, _| bail!("this build of gemcube has no reader of Rhino files: build it with the feature `rhino`")),
     #[cfg(not(target_arch = "wasm32"))]
     ("fbx", fbx::read),
     #[cfg(target_arch = "wasm32")]

@@ -71,9 +71,12 @@ fn without_unread(text: &str) -> Option<(String, bool)> {
     let document = roxmltree::Document::parse(text).ok()?;
     let triangles = document.descendants().filter(|node| node.has_tag_name("triangle"));
     let is_paint = |own: &roxmltree::Attribute| !["v1", "v2", "v3", "p1", "p2", "p3", "pid"].contains(&own.name());
-    let mut unread: Vec<_> = triangles.flat_map(|node| node.attributes()).filter(is_paint).map(|own| own.range()).collect();
+    let mut unread: Vec<_> =
+        triangles.flat_map(|node| node.attributes()).filter(is_paint).map(|own| own.range()).collect();
     let is_painted = !unread.is_empty();
-    unread.extend(document.descendants().filter(|node| node.tag_name().name().starts_with("metadata")).map(|node| node.range()));
+    unread.extend(
+        document.descendants().filter(|node| node.tag_name().name().starts_with("metadata")).map(|node| node.range()),
+    );
     unread.sort_by_key(|range| range.start);
     let (mut plain, mut from) = (String::new(), 0);
     for range in unread {
@@ -87,9 +90,14 @@ impl Reader<'_> {
     fn unpack(&mut self, path: &str) -> Result<String> {
         let path = percent_encoding::percent_decode_str(path.trim_start_matches('/')).decode_utf8_lossy();
         // The names of a package's parts are the same in any letter case.
-        let is_meant = |&index: &usize| self.archive.name_for_index(index).and_then(Result::ok).is_some_and(|name| name.eq_ignore_ascii_case(&path));
+        let is_meant = |&index: &usize| {
+            self.archive.name_for_index(index).and_then(Result::ok).is_some_and(|name| name.eq_ignore_ascii_case(&path))
+        };
         let index = self.archive.index_for_name(&path).or_else(|| (0..self.archive.len()).find(is_meant));
-        let entry = self.archive.by_index(index.unwrap_or(usize::MAX)).with_context(|| format!("cannot unpack `{}`", printable(&path)))?;
+        let entry = self
+            .archive
+            .by_index(index.unwrap_or(usize::MAX))
+            .with_context(|| format!("cannot unpack `{}`", printable(&path)))?;
         let (size, mut bytes) = (entry.size(), Vec::new());
         self.unpacked_bytes = self.unpacked_bytes.saturating_add(size);
         limits::FILE_BYTES.check(self.unpacked_bytes)?;
@@ -117,7 +125,8 @@ impl Reader<'_> {
                 is_painted.then(|| self.source.note("a slicer's painting is skipped"));
                 parse(&plain)
             };
-            let model = parse(&text).or_else(again)
+            let model = parse(&text)
+                .or_else(again)
                 .map_err(|error| anyhow!("`{}` is not valid: {}", printable(path), printable(&error.to_string())))?;
             let objects = model.resources.objects.iter().enumerate().map(|(at, object)| (object.id, at)).collect();
             self.parts.insert(path.into(), Rc::new(ModelFile { path: path.into(), model, objects }));

@@ -32,7 +32,7 @@ pub(super) struct Clue {
 #[rustfmt::skip]
 pub(super) static CLUES: &[Clue] = &[
     Clue { name: "no-metal", weights: &[(Stone, 20)], test: |it| !it.has_props && !it.is_chain },
-    Clue { name: "hoop", weights: &[(Ring, 3), (Bracelet, 3)], test: |it| it.hoop.is_some_and(|hoop| !hoop.is_barred) },
+    Clue { name: "hoop", weights: &[(Ring, 3), (Bracelet, 3)], test: |it| !it.is_chain && it.hoop.is_some_and(|hoop| !hoop.is_barred) },
     Clue { name: "thick-wall", weights: &[(Ring, 1)], test: |it| it.hoop.is_some_and(|hoop| hoop.wall >= RING_WALL) },
     Clue { name: "thin-wall", weights: &[(Bracelet, 1)], test: |it| it.hoop.is_some_and(|hoop| hoop.wall < RING_WALL) },
     Clue { name: "centre-stone", weights: &[(Ring, 3)], test: |it| it.has_centre_stone },

@@ -38,7 +38,8 @@ fn beside(size: DVec3) -> DAffine3 {
 
 fn add_mirror_image(scene: &mut Scene) {
     let (own, size) = frame(scene);
-    let mut other = Scene { props: scene.subject_props().cloned().collect(), stones: scene.stones.clone(), ..Scene::default() };
+    let mut other =
+        Scene { props: scene.subject_props().cloned().collect(), stones: scene.stones.clone(), ..Scene::default() };
     other.stones.iter_mut().for_each(|stone| stone.piece = 1);
     other.props.iter_mut().for_each(|prop| prop.piece = 1);
     move_second(&mut other, own * beside(size) * DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0)) * own.inverse());
@@ -51,7 +52,11 @@ fn line_up(scene: &mut Scene) {
     let [(first, size), (second, _)] = [0, 1].map(|number| frame(&scene.piece(number)));
     let seen = first.inverse() * second;
     let is_level = seen.translation.with_x(0.0).length() < 0.1 * size.max_element();
-    if seen.y_axis.y > IN_LINE && seen.z_axis.z > IN_LINE && is_level && seen.translation.x.abs() < 3.0 * size.max_element() {
+    if seen.y_axis.y > IN_LINE
+        && seen.z_axis.z > IN_LINE
+        && is_level
+        && seen.translation.x.abs() < 3.0 * size.max_element()
+    {
         return;
     }
     move_second(scene, first * beside(size) * second.inverse());

@@ -115,18 +115,28 @@ impl<'a> Solids<'a> {
     /// Each solid's piece.
     fn pieces(&self) -> (Vec<usize>, Found) {
         let count = self.boxes.len();
-        let narrowly = self.grouped(NARROW_GAP);
-        let (groups, main) = match self.main_groups(&narrowly) {
-            main if main.len() == 2 && self.are_alike(&self.assigned(&narrowly, &main)) => (narrowly, main),
-            _ => self.stacked_rings().unwrap_or_else(|| {
-                let widely = self.grouped(WIDE_GAP);
-                let main = self.main_groups(&widely);
-                (widely, main)
-            }),
+        let size = extent(self.samples.iter().map(|sample| sample.0));
+        let parted_by = |gap: f64| {
+            let groups = self.grouped(gap);
+            let main = self.main_groups(&groups);
+            (groups, main)
         };
-        let mut piece_of = if (2..=MAX_PIECES).contains(&main.len()) { self.assigned(&groups, &main) } else { vec![0; count] };
+        let longest = self.boxes.iter().map(|(low, high)| (high - low).max_element()).fold(0.0, f64::max);
+        let twins = Some(parted_by(NARROW_GAP * size))
+            .filter(|(groups, main)| main.len() == 2 && self.are_alike(&self.assigned(groups, main)));
+        let tray = || {
+            (longest < 0.5 * size)
+                .then(|| parted_by(WIDE_GAP * longest))
+                .filter(|(groups, main)| self.are_rings_apart(groups, main))
+        };
+        let (groups, main) =
+            twins.or_else(tray).or_else(|| self.stacked_rings(size)).unwrap_or_else(|| parted_by(WIDE_GAP * size));
+        let mut piece_of =
+            if (2..=MAX_PIECES).contains(&main.len()) { self.assigned(&groups, &main) } else { vec![0; count] };
         if let Some(largest) = self.scene.largest_stone(|_| true).map(|stone| piece_of[self.first_stone + stone]) {
-            piece_of.iter_mut().for_each(|own| *own = if *own == largest { 0 } else { *own + usize::from(*own < largest) });
+            piece_of
+                .iter_mut()
+                .for_each(|own| *own = if *own == largest { 0 } else { *own + usize::from(*own < largest) });
         }
         let count = piece_of.iter().max().map_or(1, |last| last + 1);
         let are_chains = (0..count).map(|piece| self.is_chain(|solid| piece_of[solid] == piece)).collect();
@@ -134,12 +144,12 @@ impl<'a> Solids<'a> {
         (piece_of, Found { count, are_twins, are_chains })
     }
 
-    /// Joins the solids that come within about this share of the scene's size.
-    fn grouped(&self, gap: f64) -> Grouping {
-        let cell = gap * extent(self.samples.iter().map(|sample| sample.0));
+    /// Joins the solids that come within about this distance.
+    fn grouped(&self, cell: f64) -> Grouping {
         // A small solid may have no sample, and a long chain has many such.
         let is_small = |own: &(&(DVec3, DVec3), usize)| own.0.0.distance(own.0.1) < 4.0 * cell;
-        let middles = self.boxes.iter().zip(0..).filter(is_small).map(|((low, high), solid)| (low.midpoint(*high), solid));
+        let middles =
+            self.boxes.iter().zip(0..).filter(is_small).map(|((low, high), solid)| (low.midpoint(*high), solid));
         let (mut sets, mut cells) = (DisjointSets::new(self.boxes.len()), FxHashMap::<I64Vec3, u32>::default());
         let origin = self.samples.first().map_or(DVec3::ZERO, |sample| sample.0);
         for (point, solid) in self.samples.iter().copied().chain(middles) {
@@ -156,7 +166,10 @@ impl<'a> Solids<'a> {
     /// The groups that have enough metal to be pieces, the largest first.
     fn main_groups(&self, groups: &Grouping) -> Vec<u32> {
         let mut sizes = FxHashMap::<u32, usize>::default();
-        self.samples.iter().filter(|own| own.1 < self.first_stone).for_each(|own| *sizes.entry(groups[own.1]).or_default() += 1);
+        self.samples
+            .iter()
+            .filter(|own| own.1 < self.first_stone)
+            .for_each(|own| *sizes.entry(groups[own.1]).or_default() += 1);
         let least = MIN_SHARE * sizes.values().max().copied().unwrap_or(0) as f64;
         let mut main: Vec<u32> = sizes.keys().copied().filter(|group| sizes[group] as f64 >= least).collect();
         main.sort_by_key(|group| (std::cmp::Reverse(sizes[group]), *group));
@@ -166,10 +179,15 @@ impl<'a> Solids<'a> {
     /// Each solid's place in `main`: that of its own group, or else of the one nearest to its group.
     fn assigned(&self, groups: &Grouping, main: &[u32]) -> Vec<usize> {
         let place = |group: u32| main.iter().position(|&own| own == group);
-        let landmarks = self.samples.iter().step_by(8).filter_map(|&(point, solid)| Some((point, place(groups[solid])?)));
+        let landmarks =
+            self.samples.iter().step_by(8).filter_map(|&(point, solid)| Some((point, place(groups[solid])?)));
         let (landmarks, mut members) = (landmarks.collect::<Vec<_>>(), FxHashMap::<u32, Vec<DVec3>>::default());
-        groups.iter().zip(&self.boxes).for_each(|(&group, own)| members.entry(group).or_default().push(own.0.midpoint(own.1)));
-        let nearest = |to: DVec3| landmarks.iter().min_by_key(|own| own.0.distance_squared(to).to_bits()).map_or(0, |own| own.1);
+        groups
+            .iter()
+            .zip(&self.boxes)
+            .for_each(|(&group, own)| members.entry(group).or_default().push(own.0.midpoint(own.1)));
+        let nearest =
+            |to: DVec3| landmarks.iter().min_by_key(|own| own.0.distance_squared(to).to_bits()).map_or(0, |own| own.1);
         let of_group = members.iter().map(|(&group, own)| (group, place(group).unwrap_or_else(|| nearest(mean(own)))));
         let of_group: FxHashMap<u32, usize> = of_group.collect();
         groups.iter().map(|group| of_group[group]).collect()
@@ -182,6 +200,19 @@ impl<'a> Solids<'a> {
             && 2 * stones.iter().sum::<usize>() == stones.len()
     }
 
+    /// Whether each main group is a ring with a place of its own, as on a tray. The links of a chain reach into each other.
+    fn are_rings_apart(&self, groups: &Grouping, main: &[u32]) -> bool {
+        let points = |&group: &u32| self.samples.iter().filter(|own| groups[own.1] == group).map(|own| own.0).collect();
+        let each: Vec<Vec<DVec3>> = main.iter().take(MAX_PIECES + 1).map(points).collect();
+        let boxes: Vec<_> = each.iter().map(|own| corners(own.iter().copied())).collect();
+        let is_apart = |at: usize| {
+            boxes[..at].iter().all(|(low, high)| low.cmpgt(boxes[at].1).any() || high.cmplt(boxes[at].0).any())
+        };
+        (2..=MAX_PIECES).contains(&main.len())
+            && (0..main.len()).all(is_apart)
+            && each.iter().all(|own| Hole::among(own, own).is_some_and(|hole| hole.is_round))
+    }
+
     fn is_chain(&self, is_own: impl Fn(usize) -> bool) -> bool {
         let own = || self.boxes.iter().zip(0..).filter(|own| is_own(own.1)).map(|own| own.0);
         let length = extent(own().flat_map(|&(low, high)| [low, high]));
@@ -189,8 +220,7 @@ impl<'a> Solids<'a> {
     }
 
     /// The groups of solids that touch, and those of them that are rings, if several stand along one finger.
-    fn stacked_rings(&self) -> Option<(Grouping, Vec<u32>)> {
-        let size = extent(self.samples.iter().map(|sample| sample.0));
+    fn stacked_rings(&self, size: f64) -> Option<(Grouping, Vec<u32>)> {
         self.boxes[..self.first_stone].iter().filter(|(low, high)| (high - low).max_element() > 0.5 * size).nth(1)?;
         let hole = Hole::of(self.scene).filter(|hole| hole.is_round)?;
         let (groups, solid_groups) = self.touching(&hole);
@@ -201,7 +231,9 @@ impl<'a> Solids<'a> {
             places.push(point.dot(hole.axis));
         }
         let rings = shanks.into_iter().filter(|(group, own)| own.0.count_ones() >= 13 && solid_groups.contains(group));
-        let middle = |(group, (_, places)): (u32, (u32, Vec<f64>))| Some((quantile(places.clone(), 0.3)?, quantile(places, 0.7)?, group));
+        let middle = |(group, (_, places)): (u32, (u32, Vec<f64>))| {
+            Some((quantile(places.clone(), 0.3)?, quantile(places, 0.7)?, group))
+        };
         let mut rings: Vec<(f64, f64, u32)> = rings.filter_map(middle).collect();
         rings.sort_by(|a, b| a.0.total_cmp(&b.0));
         // Hoops that lie within each other are one ring, such as a spinner.
@@ -239,7 +271,8 @@ impl<'a> Solids<'a> {
             }
         }
         let groups = sets.numbered().0;
-        let mut thick: Vec<u32> = spans.iter().filter(|own| own.1[1] - own.1[0] > 0.04).map(|own| groups[own.0.1]).collect();
+        let mut thick: Vec<u32> =
+            spans.iter().filter(|own| own.1[1] - own.1[0] > 0.04).map(|own| groups[own.0.1]).collect();
         thick.sort_unstable();
         thick.dedup();
         (groups, thick)

@@ -65,12 +65,14 @@ impl Traits {
             let axes = piece.shapes[stone.shape].axes;
             (stone.world_from_shape.transform_vector3(axes.up).normalize(), (axes.length * stone.scale()).powi(4))
         });
-        let (facing, votes) = tables.fold((glam::DVec3::ZERO, 0.0), |sum, (up, vote)| (sum.0 + up * vote, sum.1 + vote));
+        let (facing, votes) =
+            tables.fold((glam::DVec3::ZERO, 0.0), |sum, (up, vote)| (sum.0 + up * vote, sum.1 + vote));
         let hoop = hole.filter(|hole| hole.is_round && facing.dot(hole.axis).abs() <= 0.8 * votes);
         let is_centre_stone = |hoop: Hole| piece.centre_stone_length() > Some(MIN_CENTRE_STONE * 2.0 * hoop.radius);
         let has_centre_stone = hoop.is_some_and(is_centre_stone) && !is_chain;
         let is_empty_setting = piece.stones.is_empty() && hoop.is_some_and(|hoop| has_prongs(piece, &hoop));
-        let area: f64 = piece.prop_triangles().chain(piece.stone_triangles()).map(|own| area_vector(own).length()).sum();
+        let area: f64 =
+            piece.prop_triangles().chain(piece.stone_triangles()).map(|own| area_vector(own).length()).sum();
         let places = piece.stones.iter().map(|stone| piece.world_from_unit(stone).translation);
         let glass = piece.subject_props().filter(|prop| piece.parts[prop.part].rule == WATCH_GLASS);
         Self {
@@ -126,7 +128,10 @@ fn has_prongs(piece: &Scene, hole: &Hole) -> bool {
     [hole.axis, -hole.axis].into_iter().any(|axis| {
         let tops: Vec<f64> = sectors.iter().map(|points| span(points.iter().copied(), axis)[1]).collect();
         let gallery = quantile(tops.clone(), 0.3).unwrap_or_default();
-        let prongs = tops.iter().zip(0..).fold(0u32, |all, (top, at)| all | u32::from(top - gallery > MIN_PRONG * hole.radius) << at);
+        let prongs = tops
+            .iter()
+            .zip(0..)
+            .fold(0u32, |all, (top, at)| all | u32::from(top - gallery > MIN_PRONG * hole.radius) << at);
         // Three prongs leave gaps of ten sectors.
         (prongs & !prongs.rotate_left(1)).count_ones() >= 3 && (0..32).all(|turn| prongs.rotate_left(turn) & 0xfff != 0)
     })

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 /// A step cut on a convex outline.
 fn stepped(outline: &[DVec2]) -> Solid {
-    let tiers = [(0.0, 0.7), (0.6, 0.7), (0.85, 0.35), (1.0, 0.05), (1.0, -0.05), (0.7, -1.0), (0.35, -1.7), (0.0, -2.2)];
+    let tiers =
+        [(0.0, 0.7), (0.6, 0.7), (0.85, 0.35), (1.0, 0.05), (1.0, -0.05), (0.7, -1.0), (0.35, -1.7), (0.0, -2.2)];
     let mut solid = lathe(outline.len() as u32, &tiers);
     for (point, number) in solid.positions.iter_mut().zip(0..) {
         let corner = outline[number % outline.len()] * tiers[number / outline.len()].0;
@@ -26,7 +27,10 @@ fn mirrored(half: &[[f64; 2]]) -> Vec<DVec2> {
 
 fn built_in(name: &str) -> Solid {
     let mesh = BuiltIn::named(name).unwrap().design(&Default::default()).unwrap().shape().unwrap().mesh;
-    Solid { positions: mesh.positions().iter().map(|point| 3.0 * point.as_dvec3()).collect(), triangles: mesh.triangles().into() }
+    Solid {
+        positions: mesh.positions().iter().map(|point| 3.0 * point.as_dvec3()).collect(),
+        triangles: mesh.triangles().into(),
+    }
 }
 
 fn named(name: &str, solid: &Solid) -> String {
@@ -75,17 +79,25 @@ proptest! {
 #[test]
 fn a_blocks_name_counts_only_where_the_shape_agrees() {
     let radiant = built_in("radiant");
-    assert_eq!(["Diamond_Emerald", "Emerald", "Diamond_Pear"].map(|name| named(name, &radiant)), ["emerald", "radiant", "radiant"]);
+    assert_eq!(
+        ["Diamond_Emerald", "Emerald", "Diamond_Pear"].map(|name| named(name, &radiant)),
+        ["emerald", "radiant", "radiant"]
+    );
 }
 
 #[test]
 fn wires_bars_and_bevelled_plates_are_no_stones_and_a_long_baguette_is() {
-    let wire = lathe(12, &[(0.0, 2.8), (0.3, 2.7), (0.5, 2.5), (0.55, 2.2), (0.55, -2.2), (0.5, -2.5), (0.3, -2.7), (0.0, -2.8)]);
+    let wire = lathe(
+        12,
+        &[(0.0, 2.8), (0.3, 2.7), (0.5, 2.5), (0.55, 2.2), (0.55, -2.2), (0.5, -2.5), (0.3, -2.7), (0.0, -2.8)],
+    );
     let plate = lathe(8, &[(0.0, 0.5), (4.0, 0.5), (4.6, 0.35), (5.0, 0.0), (4.7, -0.3), (4.0, -0.5), (0.0, -0.5)]);
     let mut bar = stepped(&mirrored(&[[4.0, 1.2], [-4.0, 1.2]]));
     let baguette = bar.moved(DAffine3::from_scale(DVec3::new(1.0, 0.55, 1.0)));
     bar.positions.iter_mut().for_each(|point| *point = DVec3::new(4.0 * point.x.signum(), 0.55 * point.y, point.z));
-    let count = |solid: &Solid| scene("a.stl", binary_stl("", &Solid::merged([solid.clone(), band().at(0.0, -4.0, 0.0)]))).stones.len();
+    let count = |solid: &Solid| {
+        scene("a.stl", binary_stl("", &Solid::merged([solid.clone(), band().at(0.0, -4.0, 0.0)]))).stones.len()
+    };
     assert_eq!([&wire, &plate, &bar, &baguette].map(count), [0, 0, 0, 1]);
     assert!(scene("a.stl", binary_stl("", &plate)).stones.is_empty());
 }

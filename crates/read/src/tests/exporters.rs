@@ -39,8 +39,15 @@ fn textured(gltf: &mut Gltf, pixels: &[[u8; 4]], uv: impl Fn(usize, usize) -> [f
 fn specular_glossiness_gives_gold_by_factors_or_by_a_texture() {
     let older = |own: Value| json!({"extensions": {"KHR_materials_pbrSpecularGlossiness": own}});
     let stone = older(json!({"diffuseFactor": [0, 0, 0, 1], "specularFactor": [0.7, 0.7, 0.8]}));
-    assert_is_diamond_in_gold(&ring(older(json!({"diffuseFactor": [0, 0, 0, 1], "specularFactor": GOLD, "glossinessFactor": 0.9})), stone.clone()).scene());
-    let mut gltf = ring(older(json!({"diffuseFactor": [0, 0, 0, 1], "specularGlossinessTexture": {"index": 0}})), stone);
+    assert_is_diamond_in_gold(
+        &ring(
+            older(json!({"diffuseFactor": [0, 0, 0, 1], "specularFactor": GOLD, "glossinessFactor": 0.9})),
+            stone.clone(),
+        )
+        .scene(),
+    );
+    let mut gltf =
+        ring(older(json!({"diffuseFactor": [0, 0, 0, 1], "specularGlossinessTexture": {"index": 0}})), stone);
     textured(&mut gltf, &[[255, 227, 158, 230]], |_, _| [0.5; 2]);
     let surface = &gltf.scene().props[0].surface;
     assert_eq!((surface.texture.as_ref().unwrap()[(0, 0)].0, surface.metallic), ([255, 227, 158, 255], 1.0));
@@ -53,7 +60,8 @@ fn specular_glossiness_gives_gold_by_factors_or_by_a_texture() {
 fn metal_passes_no_light_and_a_transmission_map_marks_the_stone() {
     for name in ["Gold", "m1"] {
         let mut metal = clear();
-        (metal["name"], metal["pbrMetallicRoughness"]) = (name.into(), json!({"baseColorFactor": GOLD.extend(1.0), "roughnessFactor": 0.1}));
+        (metal["name"], metal["pbrMetallicRoughness"]) =
+            (name.into(), json!({"baseColorFactor": GOLD.extend(1.0), "roughnessFactor": 0.1}));
         assert_is_diamond_in_gold(&ring(metal, clear()).scene());
     }
     let mut atlas = clear();
@@ -69,7 +77,9 @@ fn metal_passes_no_light_and_a_transmission_map_marks_the_stone() {
 fn a_black_diffuse_colour_gives_way_to_the_filter_and_the_highlight() {
     let model = format!("mtllib a.mtl\nusemtl a\n{}usemtl b\n{}", obj(&band()), obj(&gem()));
     let library = "newmtl a\nKd 0 0 0\nKs 1 .77 .34\nnewmtl b\nKd 0 0 0\nTf .99 .99 .99\nd 0.01\nillum 7\n";
-    assert_is_diamond_in_gold(&open_among(&[("a.obj", model.as_bytes()), ("a.mtl", library.as_bytes())]).unwrap().scene(&[]).unwrap());
+    assert_is_diamond_in_gold(
+        &open_among(&[("a.obj", model.as_bytes()), ("a.mtl", library.as_bytes())]).unwrap().scene(&[]).unwrap(),
+    );
 }
 
 #[test]
@@ -82,7 +92,11 @@ fn a_texture_is_clamped_or_mirrored_as_its_sampler_says() {
         textured(&mut gltf, &[[0, 0, 0, 255], [255; 4]], |_, vertex| [places[vertex % 4], 0.5]);
         let scene = gltf.scene();
         let (mesh, texture) = (&scene.meshes[0], scene.props[0].surface.texture.as_ref().unwrap());
-        let mut reds: Vec<(f32, u8)> = mesh.uvs.iter().map(|uv| (uv.x, texture[((uv.x.rem_euclid(1.0) * texture.width() as f32) as u32, 0)][0])).collect();
+        let mut reds: Vec<(f32, u8)> = mesh
+            .uvs
+            .iter()
+            .map(|uv| (uv.x, texture[((uv.x.rem_euclid(1.0) * texture.width() as f32) as u32, 0)][0]))
+            .collect();
         reds.sort_by(|a, b| a.0.total_cmp(&b.0));
         reds.dedup();
         reds.into_iter().map(|own| own.1).collect::<Vec<_>>()
@@ -110,7 +124,11 @@ fn cutters_and_bodies_inside_a_stone_are_skipped_and_layer_colours_are_metal() {
     let layer = |name: &str, colour: [f32; 4]| json!({"name": name, "pbrMetallicRoughness": {"baseColorFactor": colour, "metallicFactor": 0}});
     let mut gltf = ring(layer("Metal 01", [0.0, 0.36, 0.16, 1.0]), json!({"name": "Diamond"}));
     gltf.part("", &prong().at(5.4, 0.0, 0.0), layer("User 02", [0.27, 0.06, 0.59, 1.0]));
-    gltf.part("Cutting Objects", &cuboid(1.0, 3.0, 1.0).at(5.0, 0.0, 0.0), Value::Null).part("", &bezel().scaled(0.2).at(6.5, 0.0, 0.0), Value::Null);
+    gltf.part("Cutting Objects", &cuboid(1.0, 3.0, 1.0).at(5.0, 0.0, 0.0), Value::Null).part(
+        "",
+        &bezel().scaled(0.2).at(6.5, 0.0, 0.0),
+        Value::Null,
+    );
     let scene = gltf.scene();
     assert_eq!((scene.props.len(), scene.metal_props().count(), scene.notes.len()), (2, 2, 3), "{:?}", scene.notes);
     assert!(scene.props.iter().all(|prop| prop.surface.name != "Metal 01" || prop.surface.base_colour.x > 0.9));
@@ -119,7 +137,9 @@ fn cutters_and_bodies_inside_a_stone_are_skipped_and_layer_colours_are_metal() {
 #[test]
 fn a_tag_is_no_floor_and_a_sheet_of_glass_is_one() {
     let floors = |gltf: &Gltf| gltf.scene().props.iter().filter(|prop| prop.is_backdrop).count();
-    let on = |name: &str, height: f64| floors(Gltf::of(&gem(), clear()).part(name, &cuboid(20.0, 1.5, 12.0).at(0.0, height, 0.0), Value::Null));
+    let on = |name: &str, height: f64| {
+        floors(Gltf::of(&gem(), clear()).part(name, &cuboid(20.0, 1.5, 12.0).at(0.0, height, 0.0), Value::Null))
+    };
     assert_eq!([on("", -0.75), on("", -1.63), on("Gold", -1.63)], [0, 1, 0]);
     let sheet = lathe(16, &[(0.0, -1.0), (40.0, -1.0)]);
     assert_eq!(floors(ring(Value::Null, clear()).part("", &sheet, clear())), 1);

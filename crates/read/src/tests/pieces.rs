@@ -36,11 +36,17 @@ fn stud() -> Solid {
 
 /// Its larger stone is at the top.
 fn drop_on_a_post() -> Solid {
-    Solid::merged([stud(), rod(dvec3(0.0, -2.6, -1.0), dvec3(0.0, -22.0, -1.0), 1.0), set_stone(2.0).at(0.0, -24.0, 0.0)])
+    Solid::merged([
+        stud(),
+        rod(dvec3(0.0, -2.6, -1.0), dvec3(0.0, -22.0, -1.0), 1.0),
+        set_stone(2.0).at(0.0, -24.0, 0.0),
+    ])
 }
 
 fn drop_on_a_hook() -> Solid {
-    let arc = (0..=8).map(|step| PI * f64::from(step) / 8.0).map(|angle| dvec3(0.0, 18.0 + 5.0 * angle.sin(), 5.0 * angle.cos() - 6.0));
+    let arc = (0..=8)
+        .map(|step| PI * f64::from(step) / 8.0)
+        .map(|angle| dvec3(0.0, 18.0 + 5.0 * angle.sin(), 5.0 * angle.cos() - 6.0));
     let path: Vec<DVec3> = [dvec3(0.0, 4.2, -1.0)].into_iter().chain(arc).chain([dvec3(0.0, 8.0, -12.0)]).collect();
     let wire = path.windows(2).zip(0..).map(|(ends, at)| rod(ends[0], ends[1], 0.8 + 0.01 * f64::from(at)));
     Solid::merged(wire.chain([set_stone(4.0)]))
@@ -60,7 +66,8 @@ fn necklace() -> Solid {
 }
 
 fn empty_setting() -> Solid {
-    let prongs = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)].map(|(x, y)| rod(dvec3(3.0 * x, 3.0 * y, -1.0), dvec3(3.0 * x, 3.0 * y, 4.0), 1.1));
+    let prongs = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)]
+        .map(|(x, y)| rod(dvec3(3.0 * x, 3.0 * y, -1.0), dvec3(3.0 * x, 3.0 * y, 4.0), 1.1));
     Solid::merged(prongs.into_iter().chain([shank(6.6, 1.2)]))
 }
 
@@ -138,8 +145,12 @@ proptest! {
 fn rings_are_apart_unless_they_touch() {
     let count = |z: f64| plain(&Solid::merged([shank(17.5, 1.6).at(0.0, 0.0, z), solitaire()])).pieces.len();
     assert_eq!([count(1.5), count(4.0), count(30.0)], [1, 2, 2]);
+    let tray = plain(&Solid::merged((0..8).map(|place| shank(17.0, 2.0).at(25.0 * f64::from(place), 0.0, 0.0))));
+    assert_eq!((tray.pieces.len(), tray.kind()), (8, PieceKind::Ring));
     let stacked = plain(&Solid::merged([shank(17.0, 2.0), shank(18.0, 1.6).at(0.0, 0.0, 1.9)]));
-    let bores = [0, 1].map(|number| stacked.piece(number)).map(|own| (2.0 * Bore::of(&own, &Pose::of(&own)).unwrap().radius).round());
+    let bores = [0, 1]
+        .map(|number| stacked.piece(number))
+        .map(|own| (2.0 * Bore::of(&own, &Pose::of(&own)).unwrap().radius).round());
     assert_eq!(bores, [17.0, 18.0]);
 }
 

@@ -143,16 +143,24 @@ impl Solid {
 
 /// A ring of round wire about Y.
 pub fn torus(radius: f64, wire: f64) -> Solid {
-    lathe(if radius > 5.0 { 48 } else { 16 }, &arc(8, TAU).map(|(out, up)| (radius + wire / 2.0 * out, wire / 2.0 * up)).collect::<Vec<_>>())
+    lathe(
+        if radius > 5.0 { 48 } else { 16 },
+        &arc(8, TAU).map(|(out, up)| (radius + wire / 2.0 * out, wire / 2.0 * up)).collect::<Vec<_>>(),
+    )
 }
 
 pub fn rod(from: DVec3, to: DVec3, wire: f64) -> Solid {
     let (radius, length) = (wire / 2.0, from.distance(to));
-    lathe(10, &[(0.0, length), (radius, length), (radius, 0.0), (0.0, 0.0)]).toward(to - from).at(from.x, from.y, from.z)
+    lathe(10, &[(0.0, length), (radius, length), (radius, 0.0), (0.0, 0.0)])
+        .toward(to - from)
+        .at(from.x, from.y, from.z)
 }
 
 pub fn cuboid(x: f64, y: f64, z: f64) -> Solid {
     let corner = |bits: u32| DVec3::new(x, y, z) * DVec3::from([1, 2, 4].map(|bit| f64::from(bits & bit > 0) - 0.5));
     let faces = [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
-    Solid { positions: (0..8).map(corner).collect(), triangles: faces.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect() }
+    Solid {
+        positions: (0..8).map(corner).collect(),
+        triangles: faces.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect(),
+    }
 }

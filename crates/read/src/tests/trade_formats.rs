@@ -155,10 +155,12 @@ fn a_slicers_paint_is_skipped_with_a_note() {
 fn a_3mf_opens_despite_its_metadata_and_its_names_case_and_leaves_out_what_is_not_built() {
     let objects = threemf_object(r#"id="1""#, &z_up(gem())) + &threemf_object(r#"id="2" type="other""#, &band());
     let model = String::from_utf8(threemf_model(&objects, r#"<item objectid="1"/><item objectid="2"/>"#)).unwrap();
-    let metadata = r#"<metadata name="a:b">1</metadata><metadata name="Title"/><metadata name="Title"/><metadata/><resources>"#;
+    let metadata =
+        r#"<metadata name="a:b">1</metadata><metadata name="Title"/><metadata name="Title"/><metadata/><resources>"#;
     let mut package = threemf(&[model.replace("<resources>", metadata).into()]);
     // The entry's name stands in its header and in the directory, and the relation's stays as it is.
-    let entries: Vec<usize> = (1..package.len()).filter(|&at| package[at..].starts_with(b"3D/0.model") && package[at - 1] != b'/').collect();
+    let entries: Vec<usize> =
+        (1..package.len()).filter(|&at| package[at..].starts_with(b"3D/0.model") && package[at - 1] != b'/').collect();
     assert_eq!(entries.len(), 2);
     entries.into_iter().for_each(|at| package[at + 1] = b'd');
     let scene = scene("a.3mf", package);
@@ -171,11 +173,17 @@ fn a_3mf_opens_despite_its_metadata_and_its_names_case_and_leaves_out_what_is_no
 fn rhino_has_subd_physical_materials_and_reflection_colours_in_every_version() {
     for version in [6, 7, 8] {
         let scene = rhino(&format!("subd_v{version}.3dm")).unwrap();
-        let [mirror, physical] = ["cage", "bar"].map(|name| scene.props.iter().find(|prop| scene.parts[prop.part].name == name).unwrap());
+        let [mirror, physical] =
+            ["cage", "bar"].map(|name| scene.props.iter().find(|prop| scene.parts[prop.part].name == name).unwrap());
         // The cage is a cube of side 8 with a creased top, and its other corners are drawn in.
         let (low, high) = gemcube_model::points::corners(scene.triangles_of(std::iter::once(mirror)).flatten());
-        assert!((high.y - 4.0).abs() < 1e-6 && (-3.5..-3.0).contains(&low.y) && (3.3..3.8).contains(&high.x), "{low} {high}");
-        assert!(mirror.surface.metallic == 1.0 && mirror.surface.base_colour.abs_diff_eq([1.0, 0.578, 0.08].into(), 1e-3));
+        assert!(
+            (high.y - 4.0).abs() < 1e-6 && (-3.5..-3.0).contains(&low.y) && (3.3..3.8).contains(&high.x),
+            "{low} {high}"
+        );
+        assert!(
+            mirror.surface.metallic == 1.0 && mirror.surface.base_colour.abs_diff_eq([1.0, 0.578, 0.08].into(), 1e-3)
+        );
         assert_eq!((physical.surface.metallic, physical.surface.roughness), (0.75, 0.25));
     }
 }
@@ -189,6 +197,12 @@ fn rhino_names_a_damaged_object_and_refuses_too_many_instances_unexpanded() {
     let mesh = bytes.windows(4).position(|id| id == 0x4ed7_d4e4u32.to_le_bytes()).unwrap();
     bytes[mesh + 32 + 166] ^= 1;
     let scene = scene("a.3dm", bytes);
-    assert!(scene.lacks_metal && scene.notes[0].starts_with("the metal's weight is short") && scene.notes[0].contains("damaged: 1 (`bar`)"), "{:?}", scene.notes);
+    assert!(
+        scene.lacks_metal
+            && scene.notes[0].starts_with("the metal's weight is short")
+            && scene.notes[0].contains("damaged: 1 (`bar`)"),
+        "{:?}",
+        scene.notes
+    );
     assert!(format!("{:#}", rhino("nested_billion.3dm").unwrap_err()).contains("past the limit of 1000000"));
 }

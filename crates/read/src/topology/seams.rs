@@ -68,7 +68,10 @@ pub(crate) fn join(source: &mut Source, patches: &mut [Patch]) -> DisjointSets {
                 });
                 // Two large patches that touch at one point may be a stone and its prong, rounded to one grid.
                 let is_small = |own: u32| patches[own as usize].triangles.len() < MIN_LARGE_PATCH;
-                if is_small(number) || is_small(first_patch) || *touching.entry([number, first_patch]).or_insert(point) != point {
+                if is_small(number)
+                    || is_small(first_patch)
+                    || *touching.entry([number, first_patch]).or_insert(point) != point
+                {
                     joined.join(number, first_patch);
                 }
                 point

@@ -48,7 +48,9 @@ impl Hanging {
 
         let from_stones = stones::away_from_metal(scene, front).map(|down| -down.normalize());
         let long = level(from_stones.unwrap_or(longest_across(&axes, front)));
-        let only = |share: f64, test: &dyn Fn(&[DVec3]) -> bool| match [long, -long].map(|way| test(&end(&samples, way, share))) {
+        let only = |share: f64, test: &dyn Fn(&[DVec3]) -> bool| match [long, -long]
+            .map(|way| test(&end(&samples, way, share)))
+        {
             [true, false] => Some(long),
             [false, true] => Some(-long),
             _ => None,
@@ -96,10 +98,12 @@ pub(super) fn watch(scene: &Scene) -> Option<(DVec3, DVec3)> {
     let (middle, face) = (mean(&samples), if glass.is_empty() { &samples } else { &glass });
     let (centre, axes) = (mean(face), principal_axes(&samples, middle)?);
     let normal = principal_axes(face, centre)?[2];
-    let front = snapped(if glass.is_empty() { toward_viewer(normal) } else { normal * (centre - middle).dot(normal).signum() });
+    let front =
+        snapped(if glass.is_empty() { toward_viewer(normal) } else { normal * (centre - middle).dot(normal).signum() });
 
     let radius = face.iter().map(|&point| (point - centre).reject_from(front).length()).fold(0.0, f64::max);
-    let case: Vec<DVec3> = samples.iter().map(|&point| point - centre).filter(|way| way.length() < 1.7 * radius).collect();
+    let case: Vec<DVec3> =
+        samples.iter().map(|&point| point - centre).filter(|way| way.length() < 1.7 * radius).collect();
     let long = snapped(longest_across(&axes, front)).reject_from(front).normalize();
     let crown = |axis: DVec3| {
         let [low, high] = span(case.iter().copied(), axis);

@@ -73,7 +73,7 @@ impl Pose {
     }
 
     /// For a hanging necklace: the height above which its chain runs out of the frame.
-    pub(super) fn neckline(&self, scene: &Scene) -> Option<f64> {
+    pub(crate) fn neckline(&self, scene: &Scene) -> Option<f64> {
         (scene.kind() == PieceKind::Necklace && scene.pieces.len() == 1 && self.posture != Posture::FaceUp).then(|| {
             let [bottom, top] = span(scene.points(), self.up);
             let pendant = span(scene.stone_triangles().flatten(), self.up)[1] - bottom;

@@ -38,7 +38,8 @@ pub(super) fn vote(scene: &Scene, way: impl Fn(&PlacedStone) -> DVec3) -> DVec3 
 
 /// The direction that most of the tables face, if they agree.
 pub(super) fn facing(scene: &Scene) -> Option<DVec3> {
-    let (sum, area) = placed(scene).fold((DVec3::ZERO, 0.0), |(sum, all), one| (sum + one.up * one.area, all + one.area));
+    let (sum, area) =
+        placed(scene).fold((DVec3::ZERO, 0.0), |(sum, all), one| (sum + one.up * one.area, all + one.area));
     (sum.length() > 0.5 * area).then(|| sum.normalize())
 }
 
@@ -54,4 +55,3 @@ pub(super) fn away_from_metal(scene: &Scene, facing: DVec3) -> Option<DVec3> {
     let is_lopsided = offset.length() > (0.15 * stone).max(0.02 * (reach(-down) + reach(down)));
     (stands_out || is_lopsided).then(|| super::snapped(down).reject_from(facing))
 }
-

@@ -66,8 +66,10 @@ pub(super) fn read(buffers: &Buffers, source: &mut Source) {
             let mut maps = MAPS.map(|pointer| map(json.pointer(pointer)));
             if let Some(specular) = map(json.pointer(GLOSSINESS_MAP)) {
                 let (diffuse, factor, gloss) = glossiness_factors(&json["extensions"][GLOSSINESS]);
-                let [base, finish] = glossiness::textures((own.surface.texture.as_deref(), diffuse), (&specular, factor), gloss);
-                (own.surface.base_colour, own.surface.texture, maps[1]) = (Vec3::ONE, Some(base.into()), Some(finish.into()));
+                let [base, finish] =
+                    glossiness::textures((own.surface.texture.as_deref(), diffuse), (&specular, factor), gloss);
+                (own.surface.base_colour, own.surface.texture, maps[1]) =
+                    (Vec3::ONE, Some(base.into()), Some(finish.into()));
             }
             add_maps(own, json, maps);
         }
@@ -79,8 +81,9 @@ fn add_maps(material: &mut Material, json: &Value, [normals, finish, occlusion]:
     if normals.is_none() && finish.is_none() && occlusion.is_none() {
         return;
     }
-    let finish_factors =
-        ["metallicFactor", "roughnessFactor"].map(|key| share(&json["pbrMetallicRoughness"][key]).filter(|_| json.pointer(GLOSSINESS_MAP).is_none()).unwrap_or(1.0));
+    let finish_factors = ["metallicFactor", "roughnessFactor"].map(|key| {
+        share(&json["pbrMetallicRoughness"][key]).filter(|_| json.pointer(GLOSSINESS_MAP).is_none()).unwrap_or(1.0)
+    });
     if let Some(map) = &finish {
         let [_, roughness, metallic, _] =
             imageops::thumbnail(&**map, 1, 1).get_pixel(0, 0).0.map(|mean| f32::from(mean) / 255.0);
@@ -139,7 +142,8 @@ fn convert(json: &Value) -> Material {
     let name = file::printable(json["name"].as_str().unwrap_or_default());
     let is_metal = metallic >= 0.5 && names_a_metal(&name);
     let transmits = !is_metal && share(&extensions["KHR_materials_transmission"]["transmissionFactor"]) > Some(0.1);
-    let is_emptied = json["doubleSided"] == true && extensions.is_null() && core.as_object().is_none_or(|own| own.is_empty());
+    let is_emptied =
+        json["doubleSided"] == true && extensions.is_null() && core.as_object().is_none_or(|own| own.is_empty());
     let ior = number(&extensions["KHR_materials_ior"]["ior"]);
     let alpha = share(&base[3]).unwrap_or(1.0);
     let mut material = Material {

@@ -72,7 +72,9 @@ fn sorted<'a, 'b: 'a>(
     let (mut members, mut alike) = (Vec::new(), FxHashMap::default());
     for Object { attributes, content, .. } in objects {
         match content {
-            Content::Instance { block, placed } => members.push((attributes, Member::Instance { block, placed: *placed })),
+            Content::Instance { block, placed } => {
+                members.push((attributes, Member::Instance { block, placed: *placed }))
+            }
             Content::Surface(class) => {
                 let group = if joins_alike { *alike.entry(attributes).or_insert(groups.len()) } else { groups.len() };
                 if group == groups.len() {
@@ -113,7 +115,13 @@ impl<'a> Blocks<'a> {
         for (attributes, member) in members {
             chain.push(attributes);
             let placement = || Placement {
-                name: chain.iter().rev().map(|own| &own.name).find(|name| !name.is_empty()).cloned().unwrap_or_default(),
+                name: chain
+                    .iter()
+                    .rev()
+                    .map(|own| &own.name)
+                    .find(|name| !name.is_empty())
+                    .cloned()
+                    .unwrap_or_default(),
                 parent_name: block_name.clone(),
                 group: self.layer_path(chain),
                 world_from_mesh: world_from_block,

@@ -33,8 +33,10 @@ impl Losses {
         if words.iter().any(Words::is_tool) {
             return;
         }
-        let (lost, is_stone) = (self.0.entry(loss).or_default(), words.iter().find_map(Words::named_as) == Some(NamedAs::Stone));
-        (lost.count, lost.has_stones, lost.has_metal) = (lost.count + count, lost.has_stones | is_stone, lost.has_metal | !is_stone);
+        let (lost, is_stone) =
+            (self.0.entry(loss).or_default(), words.iter().find_map(Words::named_as) == Some(NamedAs::Stone));
+        (lost.count, lost.has_stones, lost.has_metal) =
+            (lost.count + count, lost.has_stones | is_stone, lost.has_metal | !is_stone);
         lost.names.insert(match [name, parent_name].into_iter().find(|name| !name.is_empty()) {
             Some(name) => name.to_string(),
             None if group.is_empty() => "no name".into(),

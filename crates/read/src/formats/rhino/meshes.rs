@@ -86,7 +86,8 @@ fn append(mesh: Class, primitive: &mut Primitive) -> Result<()> {
     let width = data.read::<u32>()?;
     ensure!([1, 2, 4].contains(&width), "its faces cannot be read");
     let indices = data.bytes(4 * u64::from(width) * u64::from(faces))?.chunks(width as usize);
-    let indices: Vec<u32> = indices.map(|at| at.iter().rev().fold(0, |sum, &byte| sum << 8 | u32::from(byte))).collect();
+    let indices: Vec<u32> =
+        indices.map(|at| at.iter().rev().fold(0, |sum, &byte| sum << 8 | u32::from(byte))).collect();
     ensure!(indices.iter().all(|&index| index < vertices), "a vertex index is out of range");
     if vertices == 0 {
         return Ok(());
@@ -108,7 +109,8 @@ fn append(mesh: Class, primitive: &mut Primitive) -> Result<()> {
     for &[a, b, c, d] in indices.as_chunks().0 {
         let across = |from: u32, to: u32| positions[from as usize].distance_squared(positions[to as usize]);
         // A triangle repeats its last corner, and a quad is split along its shorter diagonal.
-        let halves = if c == d || across(a, c) <= across(b, d) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] };
+        let halves =
+            if c == d || across(a, c) <= across(b, d) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] };
         for triangle in &halves[..if c == d { 1 } else { 2 }] {
             primitive.triangles.push(triangle.map(|vertex| first + vertex));
             if colours.len() == positions.len() {

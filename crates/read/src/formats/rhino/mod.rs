@@ -99,7 +99,8 @@ fn add_groups(
 ) -> Result<()> {
     groups.retain(|group| !group.placements.is_empty());
     let triangles = AtomicU64::new(0);
-    let count = |more: usize| limits::TRIANGLES.check(triangles.fetch_add(more as u64, Ordering::Relaxed) + more as u64);
+    let count =
+        |more: usize| limits::TRIANGLES.check(triangles.fetch_add(more as u64, Ordering::Relaxed) + more as u64);
     let decode = |surface: &Chunk| {
         let meshed = surface.again().class().and_then(meshes::of);
         count(meshed.as_ref().map_or(0, |own| own.primitive.triangles.len()))?;

@@ -39,7 +39,10 @@ pub(super) struct Object<'a> {
 pub(super) enum Content<'a> {
     /// A cursor at the object's class, which is not yet decoded.
     Surface(Chunk<'a>),
-    Instance { block: Uuid, placed: DAffine3 },
+    Instance {
+        block: Uuid,
+        placed: DAffine3,
+    },
 }
 
 pub(super) struct Definition {
@@ -106,7 +109,8 @@ fn attributes(mut data: Chunk) -> Result<(Uuid, Attributes)> {
 
 pub(super) fn definition(Class { mut data, .. }: Class) -> Result<Definition> {
     const LINKED: u32 = 3;
-    let skip_texts_and_box = |data: &mut Chunk| (0..3).try_for_each(|_| data.text().map(drop)).and_then(|()| data.skip(48));
+    let skip_texts_and_box =
+        |data: &mut Chunk| (0..3).try_for_each(|_| data.text().map(drop)).and_then(|()| data.skip(48));
     // Before Rhino 6 a version comes first, where there is now a chunk.
     if data.peek() != Some(0) {
         data.skip(1)?;

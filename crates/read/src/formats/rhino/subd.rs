@@ -78,7 +78,9 @@ fn read_cage(data: &mut Chunk) -> Result<Cage> {
 
 /// A list of components, each counted from `first`, and whether it is reversed.
 fn references(data: &mut Chunk, first: u32) -> Result<Vec<(u32, bool)>> {
-    (0..data.read::<u16>()?).map(|_| Ok((data.read::<u32>()?.wrapping_sub(first), data.read::<u8>()? & 1 == 1))).collect()
+    (0..data.read::<u16>()?)
+        .map(|_| Ok((data.read::<u32>()?.wrapping_sub(first), data.read::<u8>()? & 1 == 1)))
+        .collect()
 }
 
 fn skip_heading(data: &mut Chunk) -> Result<()> {
