@@ -58,7 +58,7 @@ fn a_fault_names_its_row_and_loses_no_other() {
     for (list, words) in faults {
         dir.write("a.csv", list);
         let ran = dir.run("inspect --skus a.csv");
-        assert!(ran.code == Some(1) && words.iter().all(|word| ran.stderr.contains(word)), "{list}: {}", ran.stderr);
+        assert!(ran.status == 1 && words.iter().all(|word| ran.stderr.contains(word)), "{list}: {}", ran.stderr);
     }
     dir.write("a.xlsx", "input\nround\n");
     dir.run("inspect --skus a.xlsx").assert_refused(1, &["a.xlsx", "no workbook"]);

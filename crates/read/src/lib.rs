@@ -2,7 +2,7 @@
 //!
 //! This crate is a layer of `gemcube`, and only the items that `gemcube` re-exports are kept stable.
 //!
-//! A model passes through `formats`, `topology`, `colours`, `classify` and `assemble`. Each uses only those before it.
+//! A model passes through `formats`, `topology`, `colours`, `classify`, `assemble` and `pieces`. Each uses only those before it.
 
 mod assemble;
 mod changes;
