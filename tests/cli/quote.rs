@@ -45,7 +45,7 @@ fn a_ring_has_one_quote_in_any_unit_and_says_how_it_knows() {
     assert!(dir.succeed("analyze pear").stdout.contains("ct, assumed"));
     let (told, table) = (dir.succeed("inspect a.obj -o a.csv").stdout, String::from_utf8(dir.read("a.csv")).unwrap());
     assert!(told.contains("not known") && !told.contains(" g\n") && !told.contains("ct in all"), "{told}");
-    assert!(!table.contains("all metal in") && table.contains("round,diamond,7.77,7.77,4.72,,,"), "{table}");
+    assert!(!table.contains("all metal in") && table.contains("round,diamond,7.77,7.77,4.73,,,"), "{table}");
     assert!(dir.json("inspect a.obj")["metal_grams"][0]["grams"].is_null());
     assert_near(&dir.json("inspect a.obj --scale-to bore=US6")["stone_list"][0]["width_mm"], 7.4, 0.02);
     dir.run("inspect round --scale-to bore=US6").assert_refused(1, &["--scale-to", "bore"]);

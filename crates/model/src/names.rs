@@ -13,7 +13,32 @@ pub fn is_same(name: &str, typed: &str) -> bool {
 /// The canonical form of a metal's name from a hallmark or a shop: `18K`, `14 ct White Gold`,
 /// `Gold`, `Sterling Silver`.
 pub(crate) fn canonical_metal(typed: &str) -> String {
-    let name = canonical(typed);
+    const HALLMARKS: [(&str, &str); 8] = [
+        ("375", "9k"),
+        ("417", "10k"),
+        ("585", "14k"),
+        ("750", "18k"),
+        ("916", "22k"),
+        ("925", "sterling-silver"),
+        ("pt950", "platinum"),
+        ("pt900", "platinum"),
+    ];
+    const LETTERS: [(&str, &str); 3] = [("kw", "k-white"), ("ky", "k-yellow"), ("kr", "k-rose")];
+    let spelled_out = |word: &str| {
+        let hallmark = HALLMARKS.iter().find(|mark| mark.0 == word).map(|mark| mark.1.into());
+        let lettered = || LETTERS.iter().find_map(|(end, full)| Some(format!("{}{full}", word.strip_suffix(end)?)));
+        hallmark.or_else(lettered).unwrap_or_else(|| word.into())
+    };
+    let mut words: Vec<String> = canonical(typed)
+        .split('-')
+        .map(spelled_out)
+        .collect::<Vec<_>>()
+        .join("-")
+        .split('-')
+        .map(String::from)
+        .collect();
+    words.dedup();
+    let name = words.join("-");
     // The fineness may come last, as in `White Gold 14K`.
     let name = match name.find(|letter: char| letter.is_ascii_digit()) {
         Some(start) if name[..start].ends_with('-') => format!("{}-{}", &name[start..], &name[..start - 1]),
@@ -50,6 +75,11 @@ mod tests {
             ("9 ct rose", "9k-rose-gold"),
             ("14kt_gold", "14k-yellow-gold"),
             ("Sterling Silver", "silver"),
+            ("14KW", "14k-white-gold"),
+            ("750", "18k-yellow-gold"),
+            ("585 rose gold", "14k-rose-gold"),
+            ("925 silver", "silver"),
+            ("Pt950", "platinum"),
         ];
         for (typed, name) in metals {
             assert_eq!(Metal::named(typed).map(|metal| metal.name()), Some(name), "{typed}");

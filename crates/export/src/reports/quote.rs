@@ -147,11 +147,10 @@ pub fn csv(name: &str, quote: &Quote, notes: &[String]) -> Result<Vec<u8>> {
     )?;
     for piece in quote.pieces.iter().filter(|_| quote.pieces.len() > 1) {
         let finger = piece.ring_size.as_ref().map(ToString::to_string).unwrap_or_default();
-        write(
-            "separate piece",
-            &piece.kind.to_string(),
-            &totals(piece.size_mm, piece.total_carats, piece.metal_volume_mm3, finger),
-        )?;
+        let grams = piece.chosen_metals.iter().map(|row| row.grams).sum::<Option<f64>>();
+        let mut cells = totals(piece.size_mm, piece.total_carats, piece.metal_volume_mm3, finger);
+        cells.extend(grams.map(|grams| ("grams", format!("{grams:.2}"))));
+        write("separate piece", &piece.kind.to_string(), &cells)?;
     }
     for row in &quote.stone_list {
         let [each, total] =

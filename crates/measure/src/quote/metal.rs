@@ -35,8 +35,9 @@ impl Weighed {
             .zip(prop_metals(scene, materials))
             .filter(|(prop, chosen)| chosen.is_some() || is_metal(prop));
         let mut own = |prop: &'_ Prop| {
-            let key = (prop.surface.name.clone(), prop.surface.base_colour.to_array().map(f32::to_bits));
-            *known.entry(key).or_insert_with(|| of_file(prop))
+            let name = [&prop.surface.name, &scene.parts[prop.part].name];
+            let key = (name.map(String::clone), prop.surface.base_colour.to_array().map(f32::to_bits));
+            *known.entry(key).or_insert_with(|| of_file(prop, name))
         };
         let mut props: Vec<_> = props
             .map(|(prop, chosen)| (prop, chosen.map_or_else(|| own(prop), |metal| (metal, MetalBasis::Chosen))))
@@ -69,12 +70,15 @@ impl Weighed {
     }
 }
 
-fn of_file(prop: &Prop) -> (Metal, MetalBasis) {
+/// The metal that a prop's material or part is named as, or else the usual one of its colour.
+fn of_file(prop: &Prop, names: [&String; 2]) -> (Metal, MetalBasis) {
     let hue = |colour: glam::Vec3| colour / colour.max_element().max(1e-3);
     let unlikeness = |metal: &Metal| hue(metal.colour()).distance(hue(prop.surface.base_colour)).to_bits();
     let by_colour =
         || USUAL_METALS.into_iter().filter_map(Metal::named).min_by_key(unlikeness).unwrap_or(gemcube_model::METALS[0]);
-    gemcube_read::metal_in_name(&prop.surface.name)
+    names
+        .into_iter()
+        .find_map(|name| gemcube_read::metal_in_name(name))
         .map_or_else(|| (by_colour(), MetalBasis::Colour), |metal| (metal, MetalBasis::Named))
 }
 

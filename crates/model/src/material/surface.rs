@@ -127,7 +127,7 @@ const RHODIUM: [f32; 3] = [0.802, 0.78, 0.757];
 /// others come from published colours and measured optical constants, as `docs/gems-and-light.md` tells. White gold is sold plated with
 /// rhodium. Densities are trade values.
 #[rustfmt::skip]
-pub static METALS: [Metal; 23] = [
+pub static METALS: [Metal; 26] = [
     metal("yellow-gold",         15.5,  [0.97, 0.70, 0.385]),
     metal("white-gold",          15.7,  [0.81, 0.81, 0.805]),
     metal("rose-gold",           15.1,  [0.95, 0.66, 0.48]),
@@ -153,6 +153,10 @@ pub static METALS: [Metal; 23] = [
     // White gold's other usual alloys. The 14 carat above is whitened with nickel, and the 18 carat with palladium.
     metal("14k-palladium-white-gold", 14.4, RHODIUM),
     metal("18k-nickel-white-gold",    14.7, RHODIUM),
+    // Base metals, in colours that are chosen by eye.
+    metal("steel",               8.0,   [0.66, 0.65, 0.63]),
+    metal("titanium",            4.5,   [0.54, 0.51, 0.48]),
+    metal("brass",               8.5,   [0.91, 0.76, 0.42]),
 ];
 
 impl Metal {

@@ -12,7 +12,7 @@ pub enum KnownSize {
     Bore(f64),
     /// The length of the largest stone.
     Centre(f64),
-    /// The greatest of the piece's width, height and depth.
+    /// The greatest of the piece's width, height and depth, or the length around a closed bracelet or necklace.
     Length(f64),
 }
 

@@ -1,7 +1,7 @@
 //! The hole through a piece, found roughly from points on its surface. [`super::Bore`] measures it exactly.
 
 use crate::{
-    points::{mean, principal_axes, quantile, surface_samples},
+    points::{extent, mean, principal_axes, quantile, surface_samples},
     scene::Scene,
 };
 use glam::{DVec2, DVec3};
@@ -26,6 +26,8 @@ pub struct Hole {
     /// Whether a bar crosses the hole, as a sprue does.
     pub is_barred: bool,
     pub is_round: bool,
+    /// Whether the metal around it has a gap, as a cuff's has.
+    pub is_open: bool,
     /// The metal's thickness on its thinner side, over the hole's diameter.
     pub wall: f64,
 }
@@ -47,6 +49,8 @@ impl Hole {
 
     /// The hole through points on a piece's metal, and on all of it.
     pub fn among(metal: &[DVec3], all: &[DVec3]) -> Option<Self> {
+        // The clasp of a strand of pearls says nothing of its plane.
+        let metal = if extent(metal.iter().copied()) > 0.5 * extent(all.iter().copied()) { metal } else { all };
         let middle = mean(metal);
         let views = principal_axes(metal, middle)?.map(|axis| Silhouette::of(all, middle, axis));
         let widest = |find: fn(&Silhouette) -> Option<(DVec2, f64)>, is_barred| {
@@ -124,7 +128,7 @@ impl Silhouette {
     fn hole(&self, (place, cells): (DVec2, f64), is_barred: bool, samples: &[DVec3]) -> Hole {
         let [first, right, up] = self.frame;
         let (centre, radius) = (first + right * place.x + up * place.y, cells * right.length());
-        let hole = Hole { centre, axis: self.axis, radius, is_barred, is_round: false, wall: 0.0 };
+        let hole = Hole { centre, axis: self.axis, radius, is_barred, is_round: false, is_open: false, wall: 0.0 };
         let mut sectors = [[f64::MAX, 0.0]; SECTORS];
         for way in
             samples.iter().map(|&point| hole.across(point)).filter(|way| !is_barred || way.length() > SPRUE_REACH)
@@ -136,6 +140,11 @@ impl Silhouette {
         let rim = quantile(filled().map(|span| span[0]).collect(), 0.5).unwrap_or(1.0);
         let on_rim = filled().filter(|span| (span[0] / rim - 1.0).abs() < ROUND_SLACK).count();
         let wall = quantile(filled().map(|[inner, outer]| outer - inner).collect(), 0.25).unwrap_or(0.0) / (2.0 * rim);
-        Hole { is_round: on_rim as f64 > MIN_ROUND_SHARE * SECTORS as f64, wall, ..hole }
+        Hole {
+            is_round: on_rim as f64 > MIN_ROUND_SHARE * SECTORS as f64,
+            is_open: filled().count() + 3 < SECTORS,
+            wall,
+            ..hole
+        }
     }
 }

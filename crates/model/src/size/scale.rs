@@ -1,7 +1,7 @@
 //! How long a scene's unit is. glTF says metres, but real files do not keep to that, so a unit that is
 //! not stated is guessed.
 
-use super::{Bore, plausible::Measures, weight};
+use super::{Bore, Hole, plausible::Measures, weight};
 use crate::{
     error,
     options::{KnownSize, Materials, PieceKind, Units},
@@ -15,6 +15,8 @@ use strum::VariantArray;
 
 /// A file's own unit is not believed if it makes a stone longer than this: a diamond of 750 ct.
 const LONGEST_STONE_MM: f64 = 60.0;
+/// A closed bracelet or necklace that is said to be longer than this is measured around, as it is sold.
+const LOOPS_MM: [(PieceKind, f64); 2] = [(PieceKind::Bracelet, 120.0), (PieceKind::Necklace, 330.0)];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scale {
@@ -51,8 +53,11 @@ impl Scale {
             KnownSize::Bore(mm) => (mm, Bore::of(scene, &pose).map(|bore| 2.0 * bore.radius), "bore"),
             KnownSize::Centre(mm) => (mm, scene.centre_stone_length(), "stone"),
             KnownSize::Length(mm) => {
-                let (low, high) = pose.bounds(&scene.piece(0));
-                (mm, Some((high - low).max_element()), "length")
+                let piece = scene.piece(0);
+                let (low, high) = pose.bounds(&piece);
+                let around = Hole::of(&piece)
+                    .filter(|_| LOOPS_MM.iter().any(|&(kind, least)| kind == scene.kind() && mm > least));
+                (mm, Some(around.map_or((high - low).max_element(), |hole| girth(&piece, &hole))), "length")
             }
         };
         let lack = || {
@@ -142,4 +147,13 @@ impl Scale {
             self.doubted_mm.map(|mm| format!("the file's own unit, {}, gives a size that no jewel has; ", named(mm)));
         Some(doubt.unwrap_or_default() + &guess)
     }
+}
+
+/// The length of a line through the middle of what surrounds a hole.
+fn girth(piece: &Scene, hole: &Hole) -> f64 {
+    const SECTORS: usize = 32;
+    let mut sectors = vec![Vec::new(); SECTORS];
+    piece.samples().into_iter().for_each(|point| sectors[hole.sector(point, SECTORS)].push(point));
+    let middles: Vec<_> = sectors.iter().filter(|own| !own.is_empty()).map(|own| crate::points::mean(own)).collect();
+    middles.iter().zip(middles.iter().cycle().skip(1)).map(|(from, to)| from.distance(*to)).sum()
 }

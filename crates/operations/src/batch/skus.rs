@@ -13,7 +13,10 @@ use gemcube_core::internal::SceneInternals;
 use gemcube_model::names;
 use gemcube_read::file;
 use serde_json::Value;
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
 
 const INPUT: &str = "input";
 const SKU: &str = "sku";
@@ -24,7 +27,7 @@ const SHOPS_WORDS: [&str; 9] = ["size", "stone", "colour", "quality", "units", "
 /// A smaller `size` is a finger's or a stone's, and not a picture's.
 const SMALLEST_PICTURE: u32 = 100;
 
-/// Returns the list's rows and notes on the list. Rows are sorted by model, so that each model is read once.
+/// Returns the list's rows and notes on the list. A model's rows are put together, so that it is read once.
 pub fn read(path: &Path, chosen: &Overrides) -> Result<(Vec<Item>, Vec<String>)> {
     let is_input =
         |cell: &str| is_built_in(cell) || Subject::extensions().contains(&file::extension(cell.as_ref()).as_str());
@@ -58,7 +61,8 @@ pub fn read(path: &Path, chosen: &Overrides) -> Result<(Vec<Item>, Vec<String>)>
     };
     let items = rows.iter().map(|row| item(row).map_err(|cause| anyhow!("row {}: {cause}", row.number)));
     let mut items = items.collect::<Result<Vec<Item>>>()?;
-    items.sort_by(|a, b| a.input.cmp(&b.input));
+    let mut first_rows = HashMap::new();
+    items.sort_by_cached_key(|item| *first_rows.entry(item.input.clone()).or_insert(item.row_number));
     Ok((items, notes))
 }
 
@@ -124,6 +128,12 @@ impl List<'_> {
 
     /// A cell as a setting's value: as it is or, if only that makes sense of it, with its decimal commas as points.
     fn value_of(&self, setting: &Setting, cell: &str) -> Value {
+        // A shop names its metals as a model's materials do, in its own language.
+        if let Some(metal) =
+            gemcube_read::metal_in_name(cell).filter(|_| setting.key == "metal" && !is_valid(setting, cell.into()))
+        {
+            return metal.name().into();
+        }
         let located = |word: &str| {
             let start = if setting.is_list { word.find('=').map_or(0, |place| place + 1) } else { 0 };
             let beside = self.path.with_file_name(word[start..].trim());

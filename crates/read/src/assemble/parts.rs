@@ -9,7 +9,7 @@ use crate::classify::form::Form;
 use crate::classify::hints::Hints;
 use crate::classify::judge::{Findings, Judged};
 use crate::classify::names::NamedGem;
-use crate::classify::rules::OPAQUE_GEM;
+use crate::classify::rules::{OPAQUE_GEM, PEARL};
 use crate::classify::verdict::Verdict;
 use crate::formats::source::Source;
 use crate::topology::patch::Patch;
@@ -87,7 +87,8 @@ impl Parts {
                     (name(source, &solids[0], placement), &solids[0].placements(source)[placement].group);
                 let named = (one.rule_name() == OPAQUE_GEM)
                     .then(|| appearance::opaque_gem(&source.materials[material], [&name, layer]));
-                let milky = named.flatten().filter(|gem| gem.scattering > 0.0);
+                let pearl = || Gem::named("pearl").filter(|_| one.rule_name() == PEARL);
+                let milky = named.flatten().or_else(pearl).filter(|gem| gem.scattering > 0.0);
                 parts.list.push(FoundPart {
                     part: Part {
                         name,
@@ -151,16 +152,11 @@ impl Parts {
     }
 }
 
-/// The least volume, at a radius of 1, that counts as a ball. A true ball has 4.19.
-const MIN_BALL_VOLUME: f32 = 3.9;
-
 fn notes(judged: &[Judged], forms: &[Option<Form>]) -> Vec<String> {
     let skipped: BTreeSet<&str> = judged.iter().filter_map(|one| one.skipped).collect();
     let has = |test: fn(&Judged) -> bool| judged.iter().any(test);
-    let lacks_stones = !has(|one| one.verdict.is_stone())
-        && has(|one| one.verdict == Verdict::Unmarked)
-        && !has(|one| one.features.covers_a_dial);
-    let lack = lacks_stones.then(|| format!("no part looks like a stone: {}", wording::how_to_get_a_stone()));
+    let white_balls =
+        has(|one| one.rule_name() == PEARL).then(|| "white balls with no name are taken for pearls".into());
     let has_stand = has(|Judged { verdict, features, .. }| {
         *verdict == Verdict::Backdrop && features.is_compact && features.triangle_count > BOX_TRIANGLES
     });
@@ -170,7 +166,7 @@ fn notes(judged: &[Judged], forms: &[Option<Form>]) -> Vec<String> {
         one.verdict.is_stone()
             && one.features.is_only_solid
             && !one.features.is_marked_stone()
-            && form.is_some_and(|form| form.body.volume_at_unit_radius() > MIN_BALL_VOLUME)
+            && form.is_some_and(Form::is_ball)
     };
     let pearl =
         || format!("a ball is taken for a clear stone. If it is a pearl, give {} pearl", wording::setting("gem"));
@@ -180,7 +176,7 @@ fn notes(judged: &[Judged], forms: &[Option<Form>]) -> Vec<String> {
         .iter()
         .any(is_open)
         .then(|| "a stone has no back, so it gets a flat one: its depth and weight may be short".into());
-    skipped.into_iter().map(String::from).chain([lack, stand, ball, open].into_iter().flatten()).collect()
+    skipped.into_iter().map(String::from).chain([white_balls, stand, ball, open].into_iter().flatten()).collect()
 }
 
 /// The fit of each form that is a stone in at least one placement.

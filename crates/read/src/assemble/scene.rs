@@ -4,6 +4,7 @@ use super::appearance::{self, PropRole};
 use super::parts::Parts;
 use super::shapes;
 use crate::classify::form::Form;
+use crate::classify::names::metal_in_name;
 use crate::classify::rules::WATCH_GLASS;
 use crate::classify::verdict::Verdict;
 use crate::formats::source::Source;
@@ -13,10 +14,10 @@ use anyhow::Result;
 use gemcube_model::{Metal, Prop, Scene, Stone, Surface, error, wording};
 use glam::DAffine3;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
-/// A prop of no more triangles than a box is a stand, and not jewellery.
+/// A prop of no more triangles than a box is a stand, and not jewellery, unless it has the jewellery's material.
 pub(super) const BOX_TRIANGLES: usize = 12;
 const OVERRULED: &str = "overruled";
 const MAX_CLOSE_CALL_NOTES: usize = 4;
@@ -57,6 +58,11 @@ impl Assembler<'_> {
         self.add_stones(&mut scene, &stones);
         limits::STONES.check(scene.stones.len() as u64)?;
         self.add_props(&mut scene, &props);
+        let has_gems = !scene.stones.is_empty() || scene.props.iter().any(|prop| prop.surface.is_gem());
+        let is_watch = found.iter().any(|found| found.part.rule == WATCH_GLASS);
+        if !has_gems && !is_watch && found.iter().any(|found| found.verdict == Verdict::Unmarked) {
+            scene.notes.push(format!("no part looks like a stone: {}", wording::how_to_get_a_stone()));
+        }
         self.note_close_calls(&mut scene);
         Ok(scene)
     }
@@ -147,6 +153,8 @@ impl Assembler<'_> {
 
         // A file that states its unit is from CAD, where a colour stands for a metal.
         let is_jewellery = source.unit_mm.is_some() || list.iter().any(|found| found.verdict.is_stone());
+        let intricate = source.primitives.iter().filter(|own| own.triangles.len() > BOX_TRIANGLES);
+        let on_more_than_boxes: FxHashSet<usize> = intricate.map(|own| own.material).collect();
         let has_layer_colours = is_jewellery && source.materials.iter().any(appearance::is_layer_coloured_metal);
         let by_layer = "its metal has only the colours of its layers, so it is drawn as gold";
         scene.notes.extend(has_layer_colours.then(|| by_layer.into()));
@@ -163,7 +171,7 @@ impl Assembler<'_> {
                         PropRole::Pane
                     }
                     _ if has_layer_colours => PropRole::LayerColoured,
-                    _ if is_jewellery && primitive.triangles.len() > BOX_TRIANGLES => PropRole::Jewellery,
+                    _ if is_jewellery && on_more_than_boxes.contains(&primitive.material) => PropRole::Jewellery,
                     _ => PropRole::Other,
                 };
                 let names = [found.part.name.as_str(), &placement.group];
@@ -178,7 +186,10 @@ impl Assembler<'_> {
                         )
                     };
                     scene.notes.extend(miscoloured.map(note).filter(|note| !scene.notes.contains(note)));
-                    Surface { name: material.name.clone(), ..appearance::on_prop(material, names, role) }
+                    // With no material, the part's or its layer's name says which metal it is.
+                    let of_metal = names.into_iter().find(|name| !material.defined && metal_in_name(name).is_some());
+                    let name = of_metal.filter(|_| metal_in_name(&material.name).is_none()).unwrap_or(&material.name);
+                    Surface { name: name.into(), ..appearance::on_prop(material, names, role) }
                 });
                 // A stone that the user has made a prop should not stay see-through.
                 let opacity = surface.opacity.filter(|_| scene.parts[part].rule != OVERRULED);

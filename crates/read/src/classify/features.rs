@@ -48,6 +48,8 @@ pub(crate) struct Features {
     pub group_is_named_metal: bool,
     pub is_blended: bool,
     pub has_gem_colour: bool,
+    /// Whether the material is a white, glossy dielectric, in a file that also has a metallic one.
+    pub is_pearl_white: bool,
     /// The extension by which any of the solid's materials transmits light.
     pub refracts_by: Option<&'static str>,
     pub material_is_see_through: bool,
@@ -98,6 +100,7 @@ pub(super) fn measure(source: &Source, solids: &[Solid], hints: &Hints) -> Vec<F
         let materials = solid.patches.iter().map(|patch| patch.material);
         materials.filter(|own| !on_metal.contains(own)).find_map(|own| source.materials[own].refracts_by)
     };
+    let has_metallic = solids.iter().any(|solid| source.materials[solid.material()].surface.metallic >= 0.5);
     let file_marks_stones = solids.iter().any(|solid| refracts_by(solid).is_some());
 
     let (mut features, mut groups) = (Vec::new(), FxHashMap::default());
@@ -132,6 +135,7 @@ pub(super) fn measure(source: &Source, solids: &[Solid], hints: &Hints) -> Vec<F
                 refracts_by,
                 is_blended: material.surface.opacity.is_some(),
                 has_gem_colour: is_gem_colour(material.body_colour.unwrap_or(material.surface.base_colour)),
+                is_pearl_white: has_metallic && material.is_pearl_white() && hint.named_as.is_none(),
                 material_is_see_through: material.see_through,
                 material_is_defined: material.defined,
                 material_is_chosen: material.defined || !material.name.is_empty(),

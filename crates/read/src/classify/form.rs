@@ -11,6 +11,8 @@ use std::sync::OnceLock;
 /// The least ratio of signed to unsigned volume, summed over the tetrahedra from the centre to each
 /// triangle. A convex body has 1.
 const MIN_OUTWARD_SHARE: f32 = 0.9;
+/// The least volume, at a radius of 1, that counts as a ball. A true ball has 4.19.
+const MIN_BALL_VOLUME: f32 = 3.75;
 /// A single cut has this many on its crown and its pavilion. A post or a bar has fewer.
 const MANY_FACETS: usize = 16;
 /// A turned part has many facets too, but at few slopes.
@@ -84,6 +86,10 @@ impl Form {
     /// alone does not make a stone.
     pub fn is_fancy_cut(&self) -> bool {
         *self.is_fancy_cut.get_or_init(|| fancy_cut::is_fancy_cut(&self.body, self.facets()))
+    }
+
+    pub fn is_ball(&self) -> bool {
+        self.body.volume_at_unit_radius() > MIN_BALL_VOLUME
     }
 
     pub fn is_wire_or_plate(&self) -> bool {

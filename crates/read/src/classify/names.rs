@@ -19,8 +19,12 @@ const GOLD_WORDS: &[&str] = &["gold", "oro", "ouro", "au", "k", "kt", "karat", "
 const METAL_NAMES: &[(&str, &[&str])] = &[
     ("white-gold", &["whitegold", "weissgold", "weißgold", "wg", "kw", "rhodium", "白金"]),
     ("rose-gold", &["rosegold", "roségold", "rotgold", "pinkgold", "redgold", "rg", "kr", "玫瑰金"]),
-    ("yellow-gold", &["yellowgold", "gelbgold", "yg", "ky", "brass"]),
-    ("platinum", &["platinum", "platin", "platine", "platino", "pt", "palladium", "steel", "titanium", "платина", "铂"]),
+    ("yellow-gold", &["yellowgold", "gelbgold", "yg", "ky"]),
+    ("platinum", &["platinum", "platin", "platine", "platino", "pt", "платина", "铂"]),
+    ("palladium", &["palladium"]),
+    ("steel", &["steel", "stainless", "edelstahl"]),
+    ("titanium", &["titanium"]),
+    ("brass", &["brass", "messing"]),
     ("silver", &["silver", "sterling", "silber", "argent", "argento", "plata", "prata", "ag", "серебро", "银"]),
 ];
 const WHITE_WORDS: &[&str] = &["white", "weiss", "weiß", "blanc", "blanco", "bianco", "белое"];
@@ -45,6 +49,7 @@ const KIND_WORDS: &[(PieceKind, &[&str])] = &[
     (PieceKind::Pendant, &["pendant", "charm", "locket", "bail", "pendentif", "colgante", "ciondolo", "anhänger", "кулон", "吊坠"]),
     (PieceKind::Earrings, &["earring", "stud", "huggie", "ohrring", "arete", "orecchini", "brinco", "серьги", "耳环", "耳钉"]),
     (PieceKind::Watch, &["watch", "dial", "montre", "reloj", "orologio", "armbanduhr", "часы", "手表"]),
+    (PieceKind::Other, &["cufflink", "brooch", "tiara", "lapel", "keychain", "manschettenknopf", "broche"]),
 ];
 #[rustfmt::skip]
 const SCENERY_WORDS: &[&str] = &["floor", "ground", "backdrop", "background", "shadow", "cyclorama", "studio", "stage", "boden", "sol", "suelo"];
@@ -123,9 +128,15 @@ pub fn names_a_metal(name: &str) -> bool {
     matches!(Words::of(name).named_as(), Some(NamedAs::Metal))
 }
 
-/// The alloy that a material's name mentions.
+/// The alloy that a material's name mentions, in the fineness that it gives.
 pub fn metal_in_name(name: &str) -> Option<Metal> {
-    Metal::named(name).or_else(|| Words::of(name).metal())
+    let metal = Metal::named(name).or_else(|| Words::of(name).metal())?;
+    let lower = name.to_lowercase();
+    let digits = lower.split(|letter: char| !letter.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    let is_marked =
+        |digits: &str| ["k", " k", "ct", " ct"].iter().any(|unit| lower.contains(&format!("{digits}{unit}")));
+    let mut finenesses = digits.map(|digits| if is_marked(digits) { format!("{digits}k") } else { digits.into() });
+    Some(finenesses.find_map(|fineness| Metal::named(&format!("{fineness} {}", metal.name()))).unwrap_or(metal))
 }
 
 /// A name as lower-case words, split at punctuation, digits and inner capitals.
@@ -190,6 +201,9 @@ impl Words {
     }
 
     pub fn piece_kinds(&self) -> Vec<PieceKind> {
+        if self.has("cuff") && self.has("link") {
+            return vec![PieceKind::Other];
+        }
         // A jump ring is a part of something else.
         let is_meant = |kind: PieceKind| kind != PieceKind::Ring || !self.has_any(&["jump", "ear", "key"]);
         KIND_WORDS.iter().filter(|(kind, words)| self.has_any(words) && is_meant(*kind)).map(|row| row.0).collect()

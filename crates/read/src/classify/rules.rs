@@ -35,6 +35,7 @@ impl Rule {
 
 pub(crate) const OPAQUE_GEM: &str = "opaque-gem";
 pub(crate) const WATCH_GLASS: &str = "watch-glass";
+pub(crate) const PEARL: &str = "white-ball";
 const NO_VOLUME: &str = "it encloses no volume";
 const NOT_COMPACT: &str = "it is hollow, open or shaped like a ring or a setting";
 
@@ -98,6 +99,12 @@ pub(crate) static RULES: &[Rule] = &[
         verdict: Verdict::OtherPart,
         reason: "it is named as a gem that is not clear",
         test: Test::Shape(|solid, form| solid.is_named_opaque_gem && form.table_normal().is_none()),
+    },
+    Rule {
+        name: PEARL,
+        verdict: Verdict::OtherPart,
+        reason: "it is a white, glossy ball that is not metal",
+        test: Test::Shape(|solid, form| solid.is_pearl_white && !solid.is_marked_stone() && form.is_ball()),
     },
     Rule {
         name: "wire-or-plate",

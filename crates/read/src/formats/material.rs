@@ -106,6 +106,15 @@ impl Material {
         }
     }
 
+    pub fn is_pearl_white(&self) -> bool {
+        let Surface { base_colour, metallic, roughness, .. } = self.surface;
+        self.finish_stated
+            && metallic < 0.5
+            && roughness < 0.5
+            && base_colour.max_element() > 0.6
+            && saturation(base_colour) < 0.4
+    }
+
     fn has_no_diffuse(&self) -> bool {
         self.surface.base_colour.max_element() < UNUSED_DIFFUSE
     }

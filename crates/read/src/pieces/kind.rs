@@ -35,6 +35,7 @@ pub(super) static CLUES: &[Clue] = &[
     Clue { name: "hoop", weights: &[(Ring, 3), (Bracelet, 3)], test: |it| !it.is_chain && it.hoop.is_some_and(|hoop| !hoop.is_barred) },
     Clue { name: "thick-wall", weights: &[(Ring, 1)], test: |it| it.hoop.is_some_and(|hoop| hoop.wall >= RING_WALL) },
     Clue { name: "thin-wall", weights: &[(Bracelet, 1)], test: |it| it.hoop.is_some_and(|hoop| hoop.wall < RING_WALL) },
+    Clue { name: "open-hoop", weights: &[(Bracelet, 3)], test: |it| !it.is_chain && !it.bore_is(FINGERS_MM) && it.hoop.is_some_and(|hoop| hoop.is_open) },
     Clue { name: "centre-stone", weights: &[(Ring, 3)], test: |it| it.has_centre_stone },
     Clue { name: "finger-size", weights: &[(Ring, 3)], test: |it| it.hoop.is_some() && it.bore_is(FINGERS_MM) },
     Clue { name: "finger-size-in-a-rare-unit", weights: &[(Ring, 1)], test: |it| it.hoop.is_some() && it.bore_may_be(USUAL_FINGERS_MM) },
@@ -46,8 +47,8 @@ pub(super) static CLUES: &[Clue] = &[
     Clue { name: "prongs-around-a-hole", weights: &[(Other, 5), (Pendant, 2)], test: |it| it.is_empty_setting },
     Clue { name: "eye", weights: &[(Pendant, 4)], test: |it| it.hanging.as_ref().is_some_and(|own| own.has_eye) },
     Clue { name: "hook", weights: &[(Earrings, 5)], test: |it| !it.is_chain && it.hanging.as_ref().is_some_and(|own| own.has_hook) },
-    Clue { name: "post", weights: &[(Earrings, 5)], test: |it| it.hanging.as_ref().is_some_and(|own| own.has_post) },
-    Clue { name: "twins", weights: &[(Earrings, 7)], test: |it| it.is_twin },
+    Clue { name: "post", weights: &[(Earrings, 5)], test: |it| !it.is_named_other() && it.hanging.as_ref().is_some_and(|own| own.has_post) },
+    Clue { name: "twins", weights: &[(Earrings, 7)], test: |it| !it.is_named_other() && it.is_twin },
     Clue { name: "glass-over-a-dial", weights: &[(Watch, 12)], test: |it| it.has_watch_glass },
 ];
 

@@ -93,6 +93,11 @@ impl Traits {
         }
     }
 
+    /// Whether a name speaks for a cufflink or a pin, which are built as earrings are.
+    pub fn is_named_other(&self) -> bool {
+        self.names.of_file.contains(&PieceKind::Other) || self.names.of_parts.contains(&PieceKind::Other)
+    }
+
     /// Whether the piece is a chain, or a wire that is as thin.
     pub fn is_line(&self) -> bool {
         let is_ear_wire = self.hanging.as_ref().is_some_and(|own| own.has_post || own.has_hook);

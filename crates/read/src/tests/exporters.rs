@@ -144,3 +144,18 @@ fn a_tag_is_no_floor_and_a_sheet_of_glass_is_one() {
     let sheet = lathe(16, &[(0.0, -1.0), (40.0, -1.0)]);
     assert_eq!(floors(ring(Value::Null, clear()).part("", &sheet, clear())), 1);
 }
+
+#[test]
+fn a_bar_in_the_jewels_material_is_metal_and_a_name_gives_its_alloy() {
+    let grey = json!({"pbrMetallicRoughness": {"baseColorFactor": [0.8, 0.8, 0.8, 1], "metallicFactor": 0}});
+    assert_eq!(ring(grey.clone(), clear()).part("", &cuboid(9.0, 1.0, 1.0), grey).scene().metal_props().count(), 2);
+    let names = [
+        ("Stainless Steel", "steel"),
+        ("Yellow Gold-18k", "18k-yellow-gold"),
+        ("Weißgold 585", "14k-white-gold"),
+        ("Gold.014", "yellow-gold"),
+    ];
+    for (name, metal) in names {
+        assert_eq!(crate::metal_in_name(name).unwrap().name(), metal);
+    }
+}

@@ -10,7 +10,7 @@ use gemcube_model::{
 };
 use glam::{DAffine3, DQuat, DVec3, dvec3};
 use proptest::prelude::*;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::f64::consts::{PI, TAU};
 
 /// A stone in a bezel.
@@ -189,4 +189,39 @@ fn a_stated_unit_that_gives_no_jewel_is_doubted() {
     }
     assert_eq!(stating(&solitaire(), 1.0), Scale::stated(1.0));
     assert!(stating(&solitaire().scaled(7.0), 25.4).is_assumed());
+}
+
+#[test]
+fn a_cuff_in_inches_is_no_ring_and_a_bracelet_is_measured_around() {
+    let cuff = plain(&shank(52.0, 4.0).only(|middle| middle.y > -24.0).scaled(1.0 / 25.4));
+    assert_eq!((cuff.kind(), scale(&cuff).mm_per_unit), (PieceKind::Bracelet, 25.4));
+    let known = Recipe { scale_to: KnownSize::parse("length=188.5mm").ok(), ..Recipe::default() };
+    assert!((scale(&opened(&chain(46, 60.0, 60.0), &known)).mm_per_unit - 1.0).abs() < 0.02);
+}
+
+#[test]
+fn a_strand_of_nameless_pearls_hangs_from_its_clasp() {
+    let place = |number: u32| DVec3::X.rotate_z(TAU * f64::from(number) / 56.0) * 65.0;
+    let pearls = Solid::merged((1..56).map(place).map(|at| bead(16).scaled(3.5).at(at.x, at.y, 0.0)));
+    let nacre = json!({"pbrMetallicRoughness": {"baseColorFactor": [0.95, 0.9, 0.85, 1], "metallicFactor": 0, "roughnessFactor": 0.25}});
+    let strand =
+        Gltf::of(&pearls, nacre).part("", &torus(2.6, 1.0).at(65.0, 0.0, 0.0), json!({"name": "Gold"})).scene();
+    assert_eq!(
+        (strand.kind(), strand.stones.len(), strand.stones[0].material.name()),
+        (PieceKind::Necklace, 55, Some("pearl"))
+    );
+    assert!(Pose::of(&strand).up.x > 0.99 && strand.notes[0].contains("pearls"));
+}
+
+#[test]
+fn cufflinks_show_their_onyx() {
+    let mut gltf = Gltf::new();
+    for x in [0.0, 30.0] {
+        let metal = Solid::merged([bezel().scaled(7.0), rod(dvec3(0.0, -6.0, 0.0), dvec3(0.0, -24.0, 0.0), 2.0)]);
+        gltf.part("", &metal.toward(DVec3::NEG_Z).at(x, 0.0, 0.0), json!({"name": "Silver"}));
+        gltf.part("", &cabochon().scaled(6.9).toward(DVec3::NEG_Z).at(x, 0.0, 0.0), json!({"name": "Onyx"}));
+    }
+    let pair = scene("cufflinks.glb", gltf.glb());
+    assert_eq!((pair.kind(), pair.pieces.len(), &pair.notes), (PieceKind::Other, 2, &vec![]));
+    assert!(Pose::of(&pair).up.z < -0.99);
 }

@@ -4,6 +4,7 @@ use super::{snapped, stones};
 use crate::{
     points::{extent, mean, principal_axes, span, surface_samples},
     scene::Scene,
+    size::Hole,
 };
 use glam::{DVec2, DVec3};
 
@@ -65,7 +66,9 @@ impl Hanging {
         let hook = only(END, &is_hook);
         let eyes = [(END, side), (END, front), (LONG_END, side), (LONG_END, front)];
         let eye = eyes.into_iter().find_map(|(share, along)| only(share, &has_eye(along)));
-        let up = hook.or(eye).or(from_stones.map(level)).unwrap_or(upward(front));
+        // A hoop's stones may be anywhere on it.
+        let is_hoop = || Hole::of(scene).is_some_and(|hole| hole.is_round && hole.axis.dot(front).abs() < 0.5);
+        let up = hook.or(eye).or_else(|| from_stones.filter(|_| !is_hoop()).map(level)).unwrap_or(upward(front));
         Some(Self { up, front, has_post: false, has_hook: hook.is_some(), has_eye: hook.is_none() && eye.is_some() })
     }
 }
@@ -77,9 +80,12 @@ pub(super) fn necklace(scene: &Scene) -> Option<(DVec3, DVec3)> {
     let axes = principal_axes(&samples, middle)?;
     let [low, high] = span(samples.iter().map(|&point| point - middle), axes[0]);
     let pendant = stones::vote(scene, |one| one.place - middle);
+    // All the metal of a strand of pearls is its clasp.
+    let clasp = mean(&surface_samples(|| scene.triangles_of(scene.metal_props()))) - middle;
     let down = match scene.largest_stone(|_| true).map(|number| scene.world_from_unit(&scene.stones[number])) {
         _ if pendant.length() > 0.1 * (high - low) => pendant.normalize(),
         Some(pearl) if scene.stones.len() < 4 => (pearl.translation - middle).normalize_or(-axes[0]),
+        _ if clasp.length() > 0.2 * (high - low) => -clasp.normalize(),
         _ if (high + low).abs() > 0.06 * (high - low) => axes[0] * -(high + low).signum(),
         _ => -upward(toward_viewer(axes[2])),
     };

@@ -1,6 +1,10 @@
 //! Which way a piece's stones face.
 
-use crate::scene::Scene;
+use crate::{
+    Shape,
+    points::{extent, mean, principal_axes, span, surface_samples},
+    scene::Scene,
+};
 use glam::DVec3;
 
 pub(super) struct PlacedStone {
@@ -11,9 +15,14 @@ pub(super) struct PlacedStone {
     pub area: f64,
 }
 
-/// A model's own pearl has no table, and so no say in the pose.
+/// A ball is at least this share as deep as it is long.
+const MIN_BALL_DEPTH: f64 = 0.85;
+
+/// The stones that face some way, with the gems that are drawn as props. A ball has no table, and so no say in the pose.
 pub(super) fn placed(scene: &Scene) -> impl Iterator<Item = PlacedStone> {
-    scene.stones.iter().filter(|stone| !scene.is_opaque_as_modelled(stone)).map(|stone| {
+    let is_ball =
+        |shape: &Shape| shape.corner_normals.is_some() && shape.axes.depth > MIN_BALL_DEPTH * shape.axes.length;
+    let stones = scene.stones.iter().filter(move |stone| !is_ball(&scene.shapes[stone.shape])).map(|stone| {
         let (shape, placed) = (&scene.shapes[stone.shape], stone.world_from_shape);
         let up = placed.transform_vector3(shape.axes.up);
         PlacedStone {
@@ -22,6 +31,25 @@ pub(super) fn placed(scene: &Scene) -> impl Iterator<Item = PlacedStone> {
             front: placed.transform_vector3(shape.axes.front),
             area: shape.axes.length * shape.axes.width * up.length_squared(),
         }
+    });
+    stones.chain(of_props(scene))
+}
+
+/// The largest gem among the props, which faces away from the metal. Clear stones say more, if there are any.
+fn of_props(scene: &Scene) -> Option<PlacedStone> {
+    let points = |prop| scene.triangles_of(std::iter::once(prop)).flatten();
+    let gems = scene.props.iter().filter(|prop| prop.surface.is_gem() && scene.stones.is_empty());
+    let gem = gems.max_by_key(|prop| extent(points(prop)).to_bits())?;
+    let samples = surface_samples(|| scene.triangles_of(std::iter::once(gem)));
+    let (place, metal) = (mean(&samples), surface_samples(|| scene.triangles_of(scene.metal_props())));
+    let axes @ [_, front, normal] = principal_axes(&samples, place)?;
+    let [length, width, depth] = axes.map(|axis| span(samples.iter().copied(), axis)).map(|[low, high]| high - low);
+    let up = normal * (place - mean(&metal)).dot(normal).signum();
+    (depth < MIN_BALL_DEPTH * length && up.is_finite()).then_some(PlacedStone {
+        place,
+        up,
+        front,
+        area: length * width,
     })
 }
 
@@ -45,8 +73,8 @@ pub(super) fn facing(scene: &Scene) -> Option<DVec3> {
 
 /// The direction from the metal toward the stones, across `facing`, if the metal sticks out on one side.
 pub(super) fn away_from_metal(scene: &Scene, facing: DVec3) -> Option<DVec3> {
-    let metal = crate::points::surface_samples(|| scene.prop_triangles());
-    let middle = crate::points::mean(&metal);
+    let metal = surface_samples(|| scene.prop_triangles());
+    let middle = mean(&metal);
     let offset = vote(scene, |one| one.place - middle).reject_from(facing);
     let (down, stone) = (offset.try_normalize()?, largest(scene)?.area.sqrt());
     let reach = |way: DVec3| metal.iter().map(|&point| (point - middle - offset).dot(way)).fold(0.0, f64::max);
