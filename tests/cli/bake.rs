@@ -100,3 +100,14 @@ fn saved_surroundings_show_the_floor_below_a_stone_and_the_sky_above() {
     let height = shape["centre"][1].as_f64().unwrap() + 0.9417;
     assert!((stored / (1.0 - stored) * shape["radius"].as_f64().unwrap() - height).abs() < 0.01);
 }
+
+#[test]
+#[cfg(feature = "rhino")]
+fn a_bake_of_a_rhino_block_where_it_stands_still_serves_its_file_and_no_other() {
+    let dir = TestDir::new().with("import/blocks_v8.3dm", "a.3dm").with("import/blocks_as_placed.ktx2", "old.ktx2");
+    let small = "--size 32 --samples 1 --surroundings none";
+    dir.succeed(&format!("render a.3dm -o fresh.png {small}"));
+    dir.succeed(&format!("render a.3dm -o saved.png --bake old.ktx2 {small}"));
+    assert_eq!(dir.read("saved.png"), dir.read("fresh.png"));
+    dir.run("render round -o a.png --bake old.ktx2").assert_refused(1, &["another mesh"]);
+}

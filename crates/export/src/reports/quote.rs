@@ -78,8 +78,8 @@ fn carats(quote: &Quote, row: &StoneRow) -> Option<[f64; 2]> {
 
 fn stone_cells(quote: &Quote, row: &StoneRow) -> [String; 6] {
     let narrow = row.narrow_width_mm.map_or(String::new(), |mm| format!("/{mm:.2}"));
-    let size = match row.length_mm - row.depth_mm {
-        ..0.1 if row.is_pearl => format!("{:.1}", row.width_mm),
+    let size = match row.length_mm / row.depth_mm {
+        ..1.04 if row.is_pearl => format!("{:.1}", row.width_mm),
         _ => format!("{:.2} × {:.2}{narrow} × {:.2}", row.length_mm, row.width_mm, row.depth_mm),
     };
     let [each, total] = carats(quote, row).map(|both| both.map(shown_carats)).unwrap_or_default();

@@ -73,7 +73,12 @@ fn sheets(bytes: Vec<u8>) -> Result<Vec<Vec<Row>>> {
         let range = workbook.worksheet_range(name)?;
         let first = range.start().map_or(0, |start| start.0 as usize) + 1;
         let cells = |cells: &[calamine::Data]| cells.iter().map(|cell| cell.to_string().trim().into()).collect();
-        Ok(range.rows().zip(first..).map(|(own, number)| Row { number, cells: cells(own) }).collect())
+        Ok(range
+            .rows()
+            .zip(first..)
+            .filter(|(own, _)| !own.iter().all(calamine::DataType::is_empty))
+            .map(|(own, number)| Row { number, cells: cells(own) })
+            .collect())
     };
     names.iter().map(sheet).collect()
 }

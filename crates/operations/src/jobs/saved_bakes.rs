@@ -1,8 +1,12 @@
 //! Saved bakes in place of baking.
 
-use crate::{Error, Renderer, Scene, Session, Settings, bake::Bake};
+use crate::{
+    Error, Renderer, Scene, Session, Settings,
+    bake::{Bake, GemMesh},
+    glam::DVec3,
+};
 use anyhow::{Context, Result, ensure};
-use gemcube_core::internal::{SettingsInternals, public};
+use gemcube_core::internal::{SceneInternals, SettingsInternals, public};
 use gemcube_export::bakes::manifest;
 use gemcube_model::{ErrorKind::BadFile, wording::setting};
 use gemcube_read::file;
@@ -31,16 +35,19 @@ impl BakeSource {
     pub fn read(&self, scene: &Scene) -> Result<Vec<Bake>, Error> {
         let read = |path: &Path| {
             let bake = Bake::from_ktx2(&file::read(path)?)?;
+            let fits = scene.fits(&bake);
             ensure!(
-                scene.fits(&bake),
+                fits || is_of_a_placed_block(scene.model(), &bake),
                 "it was made from another mesh. Bake this one again, or leave out {}",
                 setting("bake")
             );
-            Ok(bake)
+            Ok(fits.then_some(bake))
         };
         public(BadFile, || {
             let paths = self.bake_files()?.into_iter();
-            paths.map(|path| read(&path).with_context(|| format!("cannot use the bake {}", path.display()))).collect()
+            let bakes =
+                paths.map(|path| read(&path).with_context(|| format!("cannot use the bake {}", path.display())));
+            bakes.filter_map(Result::transpose).collect()
         })
     }
 
@@ -72,4 +79,19 @@ impl BakeSource {
         saved.iter().try_for_each(|bake| renderer.load_bake(scene, bake))?;
         Ok(if self.skips_baking { renderer.without_baking() } else { renderer })
     }
+}
+
+/// Whether a bake is of one of the stones as it stands in a file with Z up. Rhino's blocks were once baked so, and not in
+/// their own space. Such a bake is made again, which gives the same picture.
+fn is_of_a_placed_block(scene: &gemcube_model::Scene, bake: &Bake) -> bool {
+    let z_up = |point: DVec3| DVec3::new(point.x, -point.z, point.y);
+    let is_in_its_place = |stone: &&gemcube_model::Stone| {
+        scene.was_z_up && z_up(scene.world_from_unit(stone).translation).distance(bake.centre()) < bake.radius()
+    };
+    scene.stones.iter().filter(is_in_its_place).any(|stone| {
+        let (mesh, placed) = (&scene.shapes[stone.shape].mesh, scene.world_from_unit(stone));
+        let points: Vec<DVec3> =
+            mesh.positions().iter().map(|point| z_up(placed.transform_point3(point.as_dvec3()))).collect();
+        GemMesh::new(&points, mesh.triangles()).is_ok_and(|mesh| bake.fits(&mesh))
+    })
 }

@@ -34,7 +34,7 @@ struct Crease {
 impl Crease {
     fn new(ends: [Vec3; 2], own: [Vec3; 2], other: [Vec3; 2], is_junction: bool) -> Option<Self> {
         let cosine = own[0].dot(other[0]).midpoint(own[1].dot(other[1]));
-        let width = ((1.0 - cosine) / (1.0 + cosine)).sqrt().max(WIDTHS[0]).min(WIDTHS[1]);
+        let width = ((1.0 - cosine) / (1.0 + cosine)).max(0.0).sqrt().clamp(WIDTHS[0], WIDTHS[1]);
         (CREASE_COSINES.contains(&cosine) && ends[0] != ends[1]).then_some(Self {
             ends,
             own,

@@ -159,3 +159,38 @@ fn a_bar_in_the_jewels_material_is_metal_and_a_name_gives_its_alloy() {
         assert_eq!(crate::metal_in_name(name).unwrap().name(), metal);
     }
 }
+
+#[test]
+fn an_fbx_texture_is_repeated_by_its_scaling() {
+    let model = r#"; FBX 7.4.0 project file
+FBXHeaderExtension: { FBXVersion: 7400 }
+Objects: {
+    Geometry: 1, "Geometry::", "Mesh" {
+        Vertices: *9 { a: 0,0,0,1,0,0,0,1,0 }
+        PolygonVertexIndex: *3 { a: 0,1,-3 }
+        LayerElementUV: 0 {
+            MappingInformationType: "ByPolygonVertex"
+            ReferenceInformationType: "Direct"
+            UV: *6 { a: 0,0,1,0,0,1 }
+        }
+    }
+    Model: 2, "Model::a", "Mesh" {}
+    Material: 3, "Material::a", "" {}
+    Texture: 4, "Texture::a", "" {
+        RelativeFilename: "a.png"
+        Properties70: {
+            P: "Scaling", "Vector", "", "A", 2, 3, 1
+            P: "Translation", "Vector", "", "A", -0.5, 0.25, 0
+        }
+    }
+}
+Connections: {
+    C: "OO", 2, 0
+    C: "OO", 1, 2
+    C: "OO", 3, 2
+    C: "OP", 4, 3, "DiffuseColor"
+}
+"#;
+    let scene = open_among(&[("a.fbx", model.as_bytes()), ("a.png", &png([255; 4]))]).unwrap().scene(&[]).unwrap();
+    assert_eq!(scene.meshes[0].uvs, [[-0.5, 0.75], [1.5, 0.75], [-0.5, -2.25]].map(Vec2::from));
+}

@@ -67,7 +67,7 @@ fn a_post_gets_a_fillet_where_it_enters_a_plate_and_a_flush_joint_gets_no_line()
     let post = lathe(24, &[(0.0, 2.0), (0.3, 2.0), (0.3, 0.5), (0.0, 0.5)]).at(0.35, 0.0, -0.1);
     let scene = cast(&[cube(), post], RADIUS);
     for step in 0..12 {
-        let way = Vec3::X.rotate_y(0.5236 * step as f32 + 0.1);
+        let way = Vec3::X.rotate_y(std::f32::consts::FRAC_PI_6 * step as f32 + 0.1);
         let at = |radii: f32| Vec3::new(0.35, 0.0, -0.1) + way * (0.3 + radii * RADIUS);
         let [near, far] = [0.15, 1.8].map(|radii| normal_on_top(&scene, at(radii).x, at(radii).z));
         assert!(near.dot(way) > 0.35 && tilt_degrees(far) < 4.0, "{step}: {near} {far}");

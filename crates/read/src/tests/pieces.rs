@@ -55,7 +55,7 @@ fn drop_on_a_hook() -> Solid {
 fn chain(links: u32, width: f64, height: f64) -> Solid {
     let link = |number: u32| {
         let (sin, cos) = (TAU * f64::from(number) / f64::from(links)).sin_cos();
-        let axis = if number % 2 == 0 { DVec3::Z } else { dvec3(sin, cos, 0.0) };
+        let axis = if number.is_multiple_of(2) { DVec3::Z } else { dvec3(sin, cos, 0.0) };
         torus(2.6, 0.9).toward(axis).at(width / 2.0 * sin, height / 2.0 * cos, 0.0)
     };
     Solid::merged((0..links).map(link))
@@ -195,6 +195,7 @@ fn a_stated_unit_that_gives_no_jewel_is_doubted() {
 fn a_cuff_in_inches_is_no_ring_and_a_bracelet_is_measured_around() {
     let cuff = plain(&shank(52.0, 4.0).only(|middle| middle.y > -24.0).scaled(1.0 / 25.4));
     assert_eq!((cuff.kind(), scale(&cuff).mm_per_unit), (PieceKind::Bracelet, 25.4));
+    assert!(Pose::of(&cuff).up.y > 0.97);
     let known = Recipe { scale_to: KnownSize::parse("length=188.5mm").ok(), ..Recipe::default() };
     assert!((scale(&opened(&chain(46, 60.0, 60.0), &known)).mm_per_unit - 1.0).abs() < 0.02);
 }

@@ -28,6 +28,8 @@ pub(super) fn standing(scene: &Scene) -> Option<Pose> {
     let has_centre_stone = stones::placed(scene).any(|one| one.area.sqrt() > MIN_CENTRE_STONE * radius);
     let head = match (by_stones, bulge(&scene.samples(), outward, radius)) {
         (Some(stones), Some(bulge)) if !has_centre_stone && stones.angle_between(bulge) > 0.2 => Some(bulge),
+        // A cuff's gap is under the wrist.
+        (None, _) if hole.is_open => Some(outward(mean(&scene.samples()))),
         (stones, bulge) => stones.or(bulge),
     };
     let up = head.and_then(DVec3::try_normalize).or(DVec3::Y.reject_from(front).try_normalize()).unwrap_or(DVec3::X);

@@ -85,7 +85,7 @@ fn attributes(mut data: Chunk) -> Result<(Uuid, Attributes)> {
         own.is_hidden = minor >= 2 && data.list::<i32>().and_then(|_| data.flag()).is_ok_and(|is_visible| !is_visible);
     }
     // Since Rhino 5 the fields are numbered, in order, and a default one is left out.
-    while major > 1 {
+    while major > 1 && data.peek().is_some() {
         match data.read::<u8>()? {
             1 => own.name = data.text()?.into(),
             2 => _ = data.text()?,
