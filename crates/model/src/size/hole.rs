@@ -44,7 +44,8 @@ struct Silhouette {
 impl Hole {
     pub fn of(scene: &Scene) -> Option<Self> {
         // A bezel or a halo has a hole too, but its stone fills it.
-        Self::among(&surface_samples(|| scene.prop_triangles()), &scene.samples())
+        let metal = surface_samples(|| scene.prop_triangles());
+        Self::among(&metal, scene.stones.first().map(|_| scene.samples()).as_ref().unwrap_or(&metal))
     }
 
     /// The hole through points on a piece's metal, and on all of it.
@@ -95,16 +96,20 @@ impl Silhouette {
 
     /// The largest empty circle that has metal nearly all around it.
     fn clear_circle(&self) -> Option<(DVec2, f64)> {
+        // Every cell is tried against every other, so this loop is kept to small integers.
+        let filled: Vec<[i16; 2]> = self.filled.iter().map(|cell| cell.as_i16vec2().into()).collect();
         let clearance = |place: DVec2| {
-            self.filled.iter().map(|other| other.distance_squared(place)).fold(f64::MAX, f64::min).sqrt()
+            let [x, y] = place.as_i16vec2().into();
+            f64::from(filled.iter().map(|own| (own[0] - x).pow(2) + (own[1] - y).pow(2)).min().unwrap_or(0)).sqrt()
         };
         let is_surrounded = |&(place, radius): &(DVec2, f64)| {
             let near = self.filled.iter().filter(|other| other.distance(place) < 1.5 * radius);
             near.fold(0u32, |sectors, &other| sectors | 1 << sector(other - place, 16)).count_ones() >= 12
         };
         let circles = self.empty.iter().map(|&place| (place, clearance(place)));
-        let wide = circles.filter(|&(_, radius)| radius > MIN_RADIUS * GRID as f64);
-        wide.filter(is_surrounded).max_by(|a, b| a.1.total_cmp(&b.1))
+        let mut wide: Vec<_> = circles.filter(|&(_, radius)| radius > MIN_RADIUS * GRID as f64).collect();
+        wide.sort_by(|a, b| a.1.total_cmp(&b.1));
+        wide.into_iter().rfind(is_surrounded)
     }
 
     /// The largest circle that has metal all around it, and only narrow bars within.

@@ -70,7 +70,9 @@ impl Form {
     }
 
     pub fn dome(&self) -> Option<Dome> {
-        *self.dome.get_or_init(|| Dome::measure(&self.body, self.facets(), || self.is_curved(Some(true))))
+        *self.dome.get_or_init(|| {
+            self.faces_outward.then(|| Dome::measure(&self.body, self.facets(), || self.is_curved(Some(true))))?
+        })
     }
 
     /// Whether a point in the body's unit space is within the body's approximate hull.

@@ -8,6 +8,7 @@ mod traits;
 pub(crate) use pair::arrange;
 
 use gemcube_model::{Piece, Scene, options::PieceKind};
+use rayon::prelude::*;
 use traits::{Names, Traits};
 
 /// Lists the scene's pieces. `given` overrules the kind of each.
@@ -19,5 +20,6 @@ pub(crate) fn find(scene: &mut Scene, file_name: &str, given: Option<PieceKind>)
         kind::judge(&Traits::of(&piece, Names::of(&piece, file_name), found.are_twins, found.are_chains[number]))
     };
     let overruled = |kind| Piece { kind, clues: vec!["overruled"], close_call: None };
-    scene.pieces = (0..found.count).map(|number| given.map_or_else(|| judged(number), overruled)).collect();
+    scene.pieces =
+        (0..found.count).into_par_iter().map(|number| given.map_or_else(|| judged(number), overruled)).collect();
 }

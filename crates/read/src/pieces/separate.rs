@@ -59,7 +59,7 @@ pub(super) fn into_pieces(scene: &mut Scene) -> Found {
     let triangles = of_props.chain(scene.stones.iter().map(|stone| scene.shapes[stone.shape].mesh.triangles().len()));
     let has_pearls = scene.stones.iter().any(|stone| scene.is_opaque_as_modelled(stone));
     if triangles.sum::<usize>() > MAX_TRIANGLES || scene.subject_props().next().is_none() && !has_pearls {
-        return Found { count: 1, are_twins: false, are_chains: vec![false] };
+        return Found { count: 1, are_twins: false, are_chains: vec![is_chain(&boxes_of_props(scene))] };
     }
     let solids = Solids::of(scene);
     let (piece_of, found) = solids.pieces();
@@ -82,6 +82,23 @@ pub(super) fn into_pieces(scene: &mut Scene) -> Found {
     }
     scene.drop_unused_meshes();
     found
+}
+
+fn is_chain(boxes: &[(DVec3, DVec3)]) -> bool {
+    let length = extent(boxes.iter().flat_map(|&(low, high)| [low, high]));
+    boxes.len() >= MIN_LINKS && boxes.iter().all(|(low, high)| (high - low).max_element() < LONGEST_LINK * length)
+}
+
+fn boxes_of_props(scene: &Scene) -> Vec<(DVec3, DVec3)> {
+    let placed = |prop: &Prop| {
+        corners(
+            scene.meshes[prop.mesh]
+                .positions
+                .iter()
+                .map(|point| prop.world_from_mesh.transform_point3(point.as_dvec3())),
+        )
+    };
+    scene.subject_props().map(placed).collect()
 }
 
 impl<'a> Solids<'a> {
@@ -139,7 +156,10 @@ impl<'a> Solids<'a> {
                 .for_each(|own| *own = if *own == largest { 0 } else { *own + usize::from(*own < largest) });
         }
         let count = piece_of.iter().max().map_or(1, |last| last + 1);
-        let are_chains = (0..count).map(|piece| self.is_chain(|solid| piece_of[solid] == piece)).collect();
+        let boxes_of = |piece: usize| {
+            self.boxes.iter().zip(&piece_of).filter(|own| *own.1 == piece).map(|own| *own.0).collect::<Vec<_>>()
+        };
+        let are_chains = (0..count).map(|piece| is_chain(&boxes_of(piece))).collect();
         let are_twins = count == 2 && self.are_alike(&piece_of);
         (piece_of, Found { count, are_twins, are_chains })
     }
@@ -211,12 +231,6 @@ impl<'a> Solids<'a> {
         (2..=MAX_PIECES).contains(&main.len())
             && (0..main.len()).all(is_apart)
             && each.iter().all(|own| Hole::among(own, own).is_some_and(|hole| hole.is_round))
-    }
-
-    fn is_chain(&self, is_own: impl Fn(usize) -> bool) -> bool {
-        let own = || self.boxes.iter().zip(0..).filter(|own| is_own(own.1)).map(|own| own.0);
-        let length = extent(own().flat_map(|&(low, high)| [low, high]));
-        own().count() >= MIN_LINKS && own().all(|(low, high)| (high - low).max_element() < LONGEST_LINK * length)
     }
 
     /// The groups of solids that touch, and those of them that are rings, if several stand along one finger.
