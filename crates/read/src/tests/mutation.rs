@@ -101,7 +101,9 @@ fn damaged(seed: u64, gltfs: &[Gltf]) -> (&'static str, Vec<u8>) {
             return ("a.3mf", threemf(&models));
         }
         15 if cfg!(feature = "rhino") => {
-            ("a.3dm", include_bytes!("../../../../tests/data/import/blocks_v8.3dm").into())
+            let blocks = &include_bytes!("../../../../tests/data/import/blocks_v8.3dm")[..];
+            let subd = include_bytes!("../../../../tests/data/import/subd_v8.3dm");
+            ("a.3dm", if random.bool() { blocks } else { subd }.into())
         }
         4..7 => {
             (0..random.u8(1..4)).for_each(|_| damage_bytes(&mut gltf.bin, random));
@@ -129,6 +131,15 @@ fn assert_sound(scene: &Scene) {
     }
 }
 
+fn assert_measurable(model: crate::model::Model) {
+    let recipe = gemcube_model::options::Recipe { pair: Some(true), ..Default::default() };
+    let scene = crate::Subject::File(model.into()).scene(&recipe).unwrap();
+    assert_sound(&scene);
+    assert!(gemcube_model::Pose::of(&scene).axes().iter().all(|axis| axis.is_finite()), "its pose is not finite");
+    assert!(gemcube_model::size::Scale::of(&scene, &Default::default()).mm_per_unit > 0.0);
+    assert!(scene.shapes.iter().all(|shape| !shape.trade_name().is_empty() && shape.narrow_width() != Some(0.0)));
+}
+
 /// It prints the slowest seed, for a look at what could hang.
 fn run(seeds: impl Iterator<Item = u64>) {
     let gltfs = [rich_gltf(), Gltf::from_glb(DRACO_RING), Gltf::from_glb(MESHOPT_RING)];
@@ -141,6 +152,9 @@ fn run(seeds: impl Iterator<Item = u64>) {
             })?;
             assert_sound(&model.scene(&[]).unwrap());
             model.scene(&[("*".into(), seed % 4 == 0)]).iter().for_each(assert_sound);
+            if seed % 29 == 0 {
+                assert_measurable(model);
+            }
             Ok(())
         });
         slowest = slowest.max((start.elapsed(), seed));
