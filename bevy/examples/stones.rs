@@ -106,7 +106,7 @@ fn add_camera(
         camera.insert((RenderTarget::from(film), Msaa::Off, DebandDither::Disabled));
         let [eye, target] = [eye, target].map(|Vec3 { x, y, z }| format!("{x},{y},{z}"));
         println!(
-            "--env {ROOM} --head-shadow=false --size {SIDE}x{SIDE} --eye={eye} --target={target} --up 0,1,0 --fov {FOV_DEGREES}"
+            "--env {ROOM} --head-shadow=false --tone-map neutral --size {SIDE}x{SIDE} --eye={eye} --target={target} --up 0,1,0 --fov {FOV_DEGREES}"
         );
     }
 }
