@@ -42,10 +42,10 @@ pub mod public {
     pub mod options {
         pub use crate::setting::{Setting, Stage};
         pub use gemcube_model::options::{
-            Backdrop, Background, Clarity, ColourGrade, Cut, Developing, Finish, Fire, Fluorescence, Framing, Grade,
-            Ior, Item, Kind, KnownSize, Light, MAX_BOUNCES, Materials, Mode, Named, PartChoice, Pass, PieceKind,
-            Quality, Reading, Sampling, Section, ShadingPath, Size, Slider, Srgb, Stance, Surroundings, ToneMap,
-            Tracer, Tracing, Units, View,
+            Backdrop, Background, Clarity, ColourGrade, Cut, Developing, EngravingFont, FingerSize, Finish, Fire,
+            Fluorescence, Framing, Grade, Ior, Item, Kind, KnownSize, Light, MAX_BOUNCES, Materials, Mode, Named,
+            PartChoice, Pass, PieceKind, Quality, Reading, Sale, Sampling, Section, ShadingPath, Size, Slider, Srgb,
+            Stance, Surroundings, ToneMap, Tracer, Tracing, Units, View,
         };
     }
 }

@@ -182,7 +182,10 @@ impl Overrides {
         self.merge("part-colour", &mut materials.part_colour, earlier.materials.part_colour, &[]);
         self.merge("part-finish", &mut materials.part_finish, earlier.materials.part_finish, &[]);
         self.merge("part-cut", &mut reading.part_cut, earlier.reading.part_cut, &[]);
+        // A length wins over a weight, so an earlier length must give way to a chosen weight.
+        let weighed = chosen("part-carat", selectors(&reading.part_carat));
         self.merge("part-carat", &mut reading.part_carat, earlier.reading.part_carat, &[]);
+        self.merge("part-size", &mut reading.part_size, earlier.reading.part_size, &weighed);
     }
 
     /// Puts the `earlier` choices that still hold at the front of `list`, since the last choice for a part wins.

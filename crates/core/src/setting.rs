@@ -22,6 +22,7 @@ pub enum Stage {
     Framing,
     Sampling,
     Developing,
+    Sale,
 }
 
 /// The description of one setting.

@@ -8,8 +8,8 @@ use gemcube_model::{
     ErrorKind::BadValue,
     Gem,
     options::{
-        Backdrop, Cut, Developing, Field, Fire, Framing, Item, Light, Materials, Options, Quality, Reading, Sampling,
-        Surroundings, Tracing, spelled_out, within,
+        Backdrop, Cut, Developing, Field, Fire, Framing, Item, Light, Materials, Options, Quality, Reading, Sale,
+        Sampling, Surroundings, Tracing, spelled_out, within,
     },
     require,
     wording::setting,
@@ -38,6 +38,7 @@ pub struct Settings {
     pub framing: Framing,
     pub sampling: Sampling,
     pub developing: Developing,
+    pub sale: Sale,
 }
 
 impl Settings {
@@ -91,7 +92,8 @@ impl Settings {
 
     pub(crate) fn files_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let cuts = self.reading.part_cut.iter_mut().map(|choice| &mut choice.value);
-        self.light.environments_mut().chain(&mut self.backdrop.backdrop).chain(cuts)
+        let others = self.reading.add.iter_mut().chain(&mut self.backdrop.backdrop).chain(&mut self.sale.prices);
+        self.light.environments_mut().chain(others).chain(cuts)
     }
 
     /// Keeps only those choices for parts whose selector `passes` accepts.
@@ -101,6 +103,9 @@ impl Settings {
         reading.not_stone.retain(|selector| passes(selector));
         reading.part_cut.retain(|choice| passes(&choice.part));
         reading.part_carat.retain(|choice| passes(&choice.part));
+        reading.part_size.retain(|choice| passes(&choice.part));
+        reading.hide.retain(|selector| passes(selector));
+        reading.move_piece.retain(|choice| passes(&choice.part));
         materials.part_gem.retain(|choice| passes(&choice.part));
         materials.part_metal.retain(|choice| passes(&choice.part));
         materials.part_colour.retain(|choice| passes(&choice.part));
@@ -143,8 +148,8 @@ impl Settings {
 
     /// Every setting, section by section.
     pub(crate) fn staged_fields(&mut self) -> Vec<(Stage, Field<'_>)> {
-        let Self { reading, cut, materials, light, tracing, backdrop, framing, sampling, developing } = self;
-        let stages: [(Stage, &mut dyn Options); 9] = [
+        let Self { reading, cut, materials, light, tracing, backdrop, framing, sampling, developing, sale } = self;
+        let stages: [(Stage, &mut dyn Options); 10] = [
             (Stage::Tracing, tracing),
             (Stage::Materials, materials),
             (Stage::Reading, reading),
@@ -154,6 +159,7 @@ impl Settings {
             (Stage::Sampling, sampling),
             (Stage::Backdrop, backdrop),
             (Stage::Developing, developing),
+            (Stage::Sale, sale),
         ];
         let staged = stages.into_iter().flat_map(|(stage, options)| std::iter::repeat(stage).zip(options.fields()));
         let mut fields: Vec<_> = staged.collect();

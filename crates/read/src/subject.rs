@@ -116,7 +116,7 @@ impl Subject {
         match (self, recipe.kind) {
             (Self::File(model), given) => pieces::find(&mut scene, model.name(), given),
             (_, Some(given)) => pieces::find(&mut scene, "", Some(given)),
-            (_, None) => scene.pieces = vec![Piece { kind: scene.kind(), clues: vec!["given"], close_call: None }],
+            (_, None) => scene.pieces = vec![Piece { kind: scene.kind(), clues: vec!["given"], ..Piece::default() }],
         }
         pieces::arrange(&mut scene, recipe.pair);
         if let Some(known) = recipe.scale_to {

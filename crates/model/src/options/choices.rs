@@ -212,3 +212,14 @@ choice! {
         Final,
     }
 }
+
+choice! {
+    /// The face that an engraving is cut in.
+    pub enum EngravingFont {
+        /// Upright block letters
+        #[default]
+        Plain,
+        /// Joined, slanted handwriting
+        Script,
+    }
+}

@@ -17,6 +17,7 @@ pub enum Section {
     Light,
     Camera,
     Picture,
+    Sale,
 }
 
 impl Section {

@@ -6,6 +6,7 @@
 mod choices;
 mod cut;
 mod field;
+mod finger_size;
 mod grades;
 mod item;
 mod known_size;
@@ -15,14 +16,17 @@ mod own_names;
 mod pass;
 mod picture;
 mod reading;
+mod sale;
 mod tracing;
 mod values;
 
 pub use choices::{
-    Finish, Fire, Mode, PieceKind, Quality, ShadingPath, Stance, Surroundings, ToneMap, Tracer, Units, View,
+    EngravingFont, Finish, Fire, Mode, PieceKind, Quality, ShadingPath, Stance, Surroundings, ToneMap, Tracer, Units,
+    View,
 };
 pub use cut::Cut;
 pub use field::{About, Field, Options, Section, Slider, Value, within};
+pub use finger_size::FingerSize;
 pub use grades::{Clarity, ColourGrade, Fluorescence, Grade};
 pub use item::{Item, Kind};
 pub use known_size::KnownSize;
@@ -32,6 +36,7 @@ pub use own_names::{Named, spelled_out};
 pub use pass::Pass;
 pub use picture::{Developing, Framing, Sampling};
 pub use reading::Reading;
+pub use sale::Sale;
 pub use tracing::{MAX_BOUNCES, Tracing};
 pub use values::{Background, Ior, PartChoice, Size, Srgb};
 

@@ -1,4 +1,5 @@
-use super::{KnownSize, PieceKind, Units, field::options, values::PartChoice};
+use super::{EngravingFont, FingerSize, KnownSize, PieceKind, Units, field::options, values::PartChoice};
+use glam::DVec3;
 
 options! {
     /// Which parts of a model are stones, and what is changed in the model. A part is `centre`, `sides`, `head`,
@@ -12,6 +13,16 @@ options! {
         part_cut: Vec<PartChoice<String>> = Vec::new() => Parts.takes("PART=CUT");
         /// Gives each of a part's stones this weight
         part_carat: Vec<PartChoice<f64>> = Vec::new() => Parts.takes("PART=CT").within(1e-4, 1e4);
+        /// Gives each of a part's stones this length. It wins over a weight
+        part_size: Vec<PartChoice<f64>> = Vec::new() => Parts.takes("PART=MM").within(0.3, 100.0);
+        /// Resizes a ring to US8, UKP, ISO57, JP16, HK17 or 18.1mm. The head and the stones keep their size
+        ring_size: Option<FingerSize> = None => Parts.takes("SIZE");
+        /// Leaves out a part, a piece (piece1, piece2…) or the `floor`, from pictures, weights and exports
+        hide: Vec<String> = Vec::new() => Parts.takes("PART");
+        /// Brings in another file at its true size. Rings stack on one finger, and other pieces stand side by side
+        add: Vec<String> = Vec::new() => Parts.takes("FILE");
+        /// Moves a piece by millimetres to the right, up and to the front: piece2=0,0,3
+        move_piece: Vec<PartChoice<DVec3>> = Vec::new() => Parts.takes("PIECE=X,Y,Z").within(-1e3, 1e3);
         /// The file's unit, for sizes and weights. By default it is the one that the file states, or a guess
         units: Option<Units> = None => Parts;
         /// Tells the scale from one known size: bore=US7, bore=17.3mm, centre=6.5mm or length=42mm
@@ -28,8 +39,12 @@ options! {
         keep_facets: bool = false => Parts;
         /// Rounds the metal's edges by this radius, also where solids meet; try 0.08. It changes the shading, and no weight
         round_edges: f64 = 0.0 => Parts.takes("MM").within(0.0, 1.0).slider(0.0, 0.3, 2);
-        /// Marks a line of text inside a ring's band, as a laser does
+        /// Cuts a line of text inside a ring's band
         engrave: Option<String> = None => Parts.takes("TEXT");
+        /// The engraving's face
+        engrave_font: EngravingFont = EngravingFont::Plain => Parts;
+        /// The height of the engraving's capitals. By default they are as large as suits the band
+        engrave_size: Option<f64> = None => Parts.takes("MM").within(0.3, 10.0).slider(0.5, 3.0, 1);
         /// Draws the stylised iolite of the `pleochroic` preset in place of the input
         showpiece: bool = false => Tracing.hidden();
     }

@@ -6,11 +6,20 @@ use std::borrow::Cow;
 
 #[derive(Clone, Debug, Default)]
 pub struct Piece {
+    /// The piece's number among all that were found or added, from 0. Hiding another piece does not change it.
+    pub number: usize,
     pub kind: PieceKind,
     /// The names of the clues that speak for the kind.
     pub clues: Vec<&'static str>,
     /// Another kind that is nearly as likely.
     pub close_call: Option<PieceKind>,
+}
+
+impl Piece {
+    /// The name by which a piece is hidden or moved.
+    pub fn selector(&self) -> String {
+        format!("piece{}", self.number + 1)
+    }
 }
 
 impl Scene {

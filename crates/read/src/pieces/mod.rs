@@ -19,7 +19,9 @@ pub(crate) fn find(scene: &mut Scene, file_name: &str, given: Option<PieceKind>)
         let piece = scene.piece(number);
         kind::judge(&Traits::of(&piece, Names::of(&piece, file_name), found.are_twins, found.are_chains[number]))
     };
-    let overruled = |kind| Piece { kind, clues: vec!["overruled"], close_call: None };
-    scene.pieces =
-        (0..found.count).into_par_iter().map(|number| given.map_or_else(|| judged(number), overruled)).collect();
+    let overruled = |kind| Piece { kind, clues: vec!["overruled"], ..Piece::default() };
+    scene.pieces = (0..found.count)
+        .into_par_iter()
+        .map(|number| Piece { number, ..given.map_or_else(|| judged(number), overruled) })
+        .collect();
 }

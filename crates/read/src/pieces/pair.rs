@@ -1,6 +1,6 @@
 //! Stands two earrings side by side, and makes a pair of one.
 
-use gemcube_model::{Pose, Scene, options::PieceKind, wording::setting};
+use gemcube_model::{Piece, Pose, Scene, options::PieceKind, wording::setting};
 use glam::{DAffine3, DMat3, DVec3};
 
 /// The gap between two earrings, as a share of one's width, and at least as a share of its length.
@@ -45,7 +45,7 @@ fn add_mirror_image(scene: &mut Scene) {
     move_second(&mut other, own * beside(size) * DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0)) * own.inverse());
     scene.stones.extend(other.stones);
     scene.props.extend(other.props);
-    scene.pieces.push(scene.pieces[0].clone());
+    scene.pieces.push(Piece { number: 1, ..scene.pieces[0].clone() });
 }
 
 fn line_up(scene: &mut Scene) {
