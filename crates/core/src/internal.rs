@@ -11,7 +11,10 @@ use gemcube_model::{
 };
 use gemcube_render::Context;
 use image::{ImageBuffer, Pixel};
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::PathBuf,
+    sync::{Arc, atomic::AtomicBool},
+};
 
 /// Access to the model's scene behind a [`Scene`].
 pub trait SceneInternals {
@@ -84,6 +87,9 @@ pub trait RendererInternals {
     fn from_context(context: Context) -> Self;
     /// The GPU context: the device, and all that is cached on it.
     fn context(&self) -> &Context;
+    /// Makes this renderer's pictures fail once the flag is set. Earlier clones go on drawing.
+    #[must_use]
+    fn cancelled_by(self, flag: Arc<AtomicBool>) -> Self;
     /// Registers an environment under a name, for the `env` setting.
     fn set_environment(&self, name: &str, environment: &Environment) -> Result<(), Error>;
 }
@@ -95,6 +101,11 @@ impl RendererInternals for Renderer {
 
     fn context(&self) -> &Context {
         &self.context
+    }
+
+    fn cancelled_by(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.context.is_cancelled = flag;
+        self
     }
 
     fn set_environment(&self, name: &str, environment: &Environment) -> Result<(), Error> {

@@ -20,6 +20,8 @@ pub enum ErrorKind {
     DeviceLost,
     /// The device refused some work.
     Gpu,
+    /// The job was cancelled, and has left no unfinished file.
+    Cancelled,
 }
 
 /// An error message with its kind. Anywhere in an error's chain of causes, it decides the kind of the whole error.

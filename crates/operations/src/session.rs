@@ -1,4 +1,4 @@
-//! What the jobs of one program share: the GPU, and the listener for their progress.
+//! What the jobs of one program share: the GPU, the listener for their progress, and the flag that cancels them.
 
 use crate::{
     Done, Error, Operation, Renderer, Settings, Subject,
@@ -6,9 +6,15 @@ use crate::{
     files::{PipelineCache, guard::Guard},
     task::{self, Opened},
 };
-use gemcube_core::internal::public;
-use gemcube_model::ErrorKind::BadValue;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, TryLockError};
+use gemcube_core::internal::{RendererInternals, public};
+use gemcube_model::{
+    ErrorKind::{BadValue, Cancelled},
+    require,
+};
+use std::sync::{
+    Arc, Mutex, MutexGuard, OnceLock, PoisonError, TryLockError,
+    atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+};
 
 /// One film is read back while the other is drawn. More would only fill the GPU's memory.
 const FILMS_AT_ONCE: usize = 2;
@@ -32,13 +38,15 @@ pub struct Session {
     adapter: Option<String>,
     compiles_ahead: bool,
     listener: Option<Listener>,
+    is_cancelled: Arc<AtomicBool>,
     films: [Mutex<()>; FILMS_AT_ONCE],
 }
 
 impl Session {
     /// Makes a session that uses a renderer of your own.
     pub fn of(renderer: Renderer) -> Self {
-        Self { renderer: renderer.into(), ..Self::default() }
+        let is_cancelled = Arc::default();
+        Self { renderer: renderer.cancelled_by(Arc::clone(&is_cancelled)).into(), is_cancelled, ..Self::default() }
     }
 
     /// Chooses the adapter by name, as [`Renderer::on_adapter`] does. `None` chooses the fastest.
@@ -67,6 +75,7 @@ impl Session {
         let renderer = self.adapter.as_deref().map_or_else(Renderer::headless, Renderer::on_adapter)?;
         Ok(self.renderer.get_or_init(|| {
             _ = self.pipeline_cache.set(PipelineCache::open(&renderer));
+            let renderer = renderer.cancelled_by(self.is_cancelled.clone());
             if self.compiles_ahead { renderer } else { renderer.compiling_on_demand() }
         }))
     }
@@ -88,6 +97,21 @@ impl Session {
         task::perform(self, operation, (opened, job), (&guard, &|_| true)).map(|(done, _)| done)
     }
 
+    /// Cancels the session's jobs, from any thread. A picture or a film stops at its next slice of work, no unfinished
+    /// file is left, and this and every later job fails with [`crate::ErrorKind::Cancelled`]. To go on, give a clone of
+    /// the renderer to [`Self::of`].
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
+    }
+
+    /// Fails if the session has been cancelled.
+    pub(crate) fn check_wanted(&self) -> Result<(), Error> {
+        public(Cancelled, || {
+            require!(!self.is_cancelled.load(Relaxed), Cancelled, "it was cancelled");
+            Ok(())
+        })
+    }
+
     pub(crate) fn progress(&self, what: &str, done: f32) {
         self.listener.iter().for_each(|listener| listener(what, done));
     }
@@ -100,10 +124,8 @@ impl Session {
             Ok(turn) => Some(turn),
         });
         // Waiters spread over the films, so that neither stays idle behind the other's queue.
-        static WAITERS: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);
-        free.unwrap_or_else(|| {
-            locked(&self.films[WAITERS.fetch_add(1, std::sync::atomic::Ordering::Relaxed) % FILMS_AT_ONCE])
-        })
+        static WAITERS: AtomicUsize = AtomicUsize::new(0);
+        free.unwrap_or_else(|| locked(&self.films[WAITERS.fetch_add(1, Relaxed) % FILMS_AT_ONCE]))
     }
 }
 

@@ -19,7 +19,7 @@ use std::{
 };
 
 /// A job that a [`Session`] or a [`crate::Batch`] can run: [`crate::Render`], [`crate::Analyze`], [`crate::Inspect`],
-/// [`crate::Baking`], [`crate::Export`] or [`crate::Compare`].
+/// [`crate::Baking`], [`crate::Export`], [`crate::Compare`] or [`crate::SaveOrder`].
 pub trait Operation: Steps {}
 
 impl<T: Steps> Operation for T {}
@@ -113,6 +113,7 @@ pub fn perform<O: Steps>(
     (Opened { subject, preparing }, Job { settings, names, outputs }): (Opened, Job),
     (guard, is_our_output): (&Guard, IsOurs),
 ) -> Result<(Done<O::Report>, Vec<PathBuf>), Error> {
+    session.check_wanted()?;
     let crate::Noted { value: scene, notes } = crate::open(subject, settings)?;
     let read = [read_for(subject.input(), &scene, settings), public(Io, || operation.reads())?].concat();
     guard.add(&read);
@@ -122,7 +123,9 @@ pub fn perform<O: Steps>(
     public(Io, || {
         outputs.iter().try_for_each(|path| task.may_replace(path).and_then(|()| output::check_writable(path)))
     })?;
-    let report = public(BadValue, || operation.work(&mut task))?;
+    // An encoder that is cut short fails in its own words, which would hide that the job was cancelled.
+    let report =
+        public(BadValue, || operation.work(&mut task)).or_else(|error| session.check_wanted().and(Err(error)))?;
     let (notes, written) = (crate::Noted::new((), task.notes).notes, std::mem::take(&mut *locked(&task.written)));
     Ok((Done { report, written, notes }, read))
 }
@@ -146,6 +149,7 @@ impl Task<'_> {
 
     /// Checks staged files against the guard, and moves them into place. All of an operation's files appear this way.
     pub fn commit(&self, files: Together) -> Result<()> {
+        self.session.check_wanted()?;
         let paths = files.paths();
         paths.iter().try_for_each(|path| self.may_replace(path))?;
         files.finish()?;

@@ -9,7 +9,7 @@ use crate::{
 };
 use gemcube_shaders::TableForm;
 use glam::UVec2;
-use std::sync::Arc;
+use std::sync::{Arc, atomic::AtomicBool};
 
 /// Clones share the same caches.
 #[derive(Clone)]
@@ -22,6 +22,8 @@ pub struct Context {
     pub compiles_ahead: bool,
     /// Whether the device has what our own rasteriser needs.
     pub rasterises_in_compute: bool,
+    /// Once this is set, a picture fails at its next submission.
+    pub is_cancelled: Arc<AtomicBool>,
     pub(crate) pipelines: Arc<Pipelines>,
     pub(crate) post: Arc<PostProcessor>,
     pub(crate) piece_cache: Arc<PieceCache>,
@@ -42,6 +44,7 @@ impl Context {
             waits_for_bakes: true,
             compiles_ahead: true,
             rasterises_in_compute: SoftwareRasteriser::runs_on(&gpu),
+            is_cancelled: Arc::default(),
             pipelines: Arc::new(Pipelines::new(&gpu, form)),
             post: Arc::new(PostProcessor::new(&gpu)),
             piece_cache: Arc::new(PieceCache::new(&gpu)),

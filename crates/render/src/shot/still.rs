@@ -7,10 +7,11 @@ use anyhow::{Context, Result};
 use gemcube_model::{
     Camera,
     options::{Background, Developing, Sampling},
+    require,
 };
 use glam::{UVec2, Vec4};
 use image::{ImageBuffer, Pixel, Rgba, Rgba32FImage, RgbaImage};
-use std::time::Duration;
+use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
 /// A tile of this side fits WebGPU's default limits, and keeps each submission short enough for a driver's watchdog.
 const TILE_SIDE: u32 = 2048;
@@ -196,6 +197,7 @@ impl Shot {
         progress: Progress<'_>,
     ) -> Result<()> {
         while !self.is_done(film, samples) {
+            require!(!self.context().is_cancelled.load(Relaxed), Cancelled, "it was cancelled");
             self.advance(camera, film, samples, SUBMISSION)?;
             self.gpu().finish_async().await?;
             let total = if samples == Sampling::UNTIL_CLEAN { film.samples + HALFWAY_SAMPLES } else { samples };
