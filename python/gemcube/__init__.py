@@ -59,7 +59,7 @@ class Bake:
 
 
 class Piece:
-    """A model, a faceting design or a built-in cut, read once. A method's own settings hold for that call alone."""
+    """A model, an order, a design or a built-in cut, read once. A method's own settings hold for that call alone."""
 
     def __init__(self, source: str | os.PathLike[str], **settings: object) -> None:
         self._model = Model(source)
@@ -101,6 +101,10 @@ class Piece:
         faces = _array(texels, "float16", (6, resolution, resolution, 4))
         return Bake(tuple(sphere["centre"]), sphere["radius"], faces, bytes(ktx2), tuple(sphere["inputs"]))
 
+    def save(self, path: str | os.PathLike[str], **settings: object) -> None:
+        """Writes an order (.gemcube or .json), which opens this model with these settings."""
+        self._take(self._model.save(self._json(settings), path))
+
     def _merged(self, settings: Mapping[str, object]) -> dict[str, object]:
         undone = superseded(list(self._settings), _as_json(settings))
         merged = {key: value for key, value in self._settings.items() if key not in undone}
@@ -127,7 +131,7 @@ class Piece:
 
 
 def open(source: str | os.PathLike[str], **settings: object) -> Piece:
-    """Reads a file or, if there is none of that name, takes a built-in cut such as `round`."""
+    """Reads a model or an order or, if there is no file of that name, takes a built-in cut such as `round`."""
     return Piece(source, **settings)
 
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use gemcube_operations::{
-    self as gemcube, Analyze, Inspect, Measure, Noted, Overrides, Render, Session, Settings, Subject, files,
+    self as gemcube, Analyze, Inspect, Measure, Noted, Overrides, Render, SaveOrder, Session, Settings, Subject, files,
 };
 use pyo3::{exceptions::PyException, prelude::*, types::PyByteArray};
 use serde_json::{Map, Value, json};
@@ -36,7 +36,11 @@ fn as_printed(report: &impl serde::Serialize) -> Result<Value> {
 }
 
 #[pyclass(frozen)]
-struct Model(Subject);
+struct Model {
+    subject: Subject,
+    /// The file that was opened: the subject's own, or an order that names it.
+    input: PathBuf,
+}
 
 impl Model {
     /// Runs `work` with the settings in `text`. The GIL is released meanwhile, so other Python threads run.
@@ -47,7 +51,7 @@ impl Model {
         work: impl FnOnce(&Settings) -> Result<Outcome> + Send,
     ) -> Answer<'py> {
         let outcome = py.detach(|| {
-            let settings = overrides(text)?.settings(Some(self.0.input()), |_| {})?;
+            let settings = overrides(text)?.settings(Some(&self.input), |_| {})?;
             let (report, notes, arrays) = work(&settings.value)?;
             anyhow::Ok((report, [settings.notes, notes].concat(), arrays))
         });
@@ -68,23 +72,25 @@ fn drawn<Channel: bytemuck::Pod>(Noted { value: picture, notes }: Noted<gemcube:
 impl Model {
     #[new]
     fn open(py: Python, input: PathBuf) -> PyResult<Self> {
-        py.detach(|| Subject::open(&input)).map(Self).map_err(raised)
+        // An order is read again at each call, and the working folder may have changed by then.
+        let input = if gemcube::Preset::is_order(&input) { std::path::absolute(input).map_err(raised)? } else { input };
+        py.detach(|| gemcube::subject_of(&input)).map(|subject| Self { subject, input }).map_err(raised)
     }
 
     fn parts<'py>(&self, py: Python<'py>, settings: &str) -> Answer<'py> {
-        self.answer(py, settings, |settings| reported(gemcube::parts(&self.0, settings)?))
+        self.answer(py, settings, |settings| reported(gemcube::parts(&self.subject, settings)?))
     }
 
     fn quote<'py>(&self, py: Python<'py>, settings: &str) -> Answer<'py> {
-        self.answer(py, settings, |settings| reported(gemcube::quote(&self.0, settings)?))
+        self.answer(py, settings, |settings| reported(gemcube::quote(&self.subject, settings)?))
     }
 
     fn render<'py>(&self, py: Python<'py>, settings: &str, is_linear: bool) -> Answer<'py> {
         self.answer(py, settings, |settings| {
             Ok(if is_linear {
-                drawn(SESSION.linear_picture(&self.0, settings)?)
+                drawn(SESSION.linear_picture(&self.subject, settings)?)
             } else {
-                drawn(SESSION.picture(&self.0, settings)?)
+                drawn(SESSION.picture(&self.subject, settings)?)
             })
         })
     }
@@ -93,8 +99,14 @@ impl Model {
         self.answer(py, settings, |settings| {
             let mut analyze = Analyze::default();
             (analyze.part, analyze.measure) = (part, carat.map(Measure::Carats));
-            let done = SESSION.run(&analyze, &self.0, settings)?;
+            let done = SESSION.run(&analyze, &self.subject, settings)?;
             Ok((as_printed(&done)?, done.notes, Vec::new()))
+        })
+    }
+
+    fn save<'py>(&self, py: Python<'py>, settings: &str, path: PathBuf) -> Answer<'py> {
+        self.answer(py, settings, |settings| {
+            Ok((Value::Null, SESSION.run(&SaveOrder::to(path), &self.subject, settings)?.notes, Vec::new()))
         })
     }
 
@@ -113,9 +125,10 @@ impl Model {
 
     fn bake<'py>(&self, py: Python<'py>, settings: &str, part: Option<&str>, resolution: u32) -> Answer<'py> {
         self.answer(py, settings, |settings| {
-            let Noted { value: bake, notes } = SESSION.bake_stone(&self.0, settings, part, resolution)?;
+            let Noted { value: bake, notes } = SESSION.bake_stone(&self.subject, settings, part, resolution)?;
             let arrays = vec![bytemuck::pod_collect_to_vec(bake.texels()), bake.to_ktx2()];
-            let inputs = files::read_for(self.0.input(), &self.0.scene(settings)?, settings);
+            let mut inputs = files::read_for(self.subject.input(), &self.subject.scene(settings)?, settings);
+            inputs.push(self.input.clone());
             let inputs: Vec<_> = inputs.iter().map(|path| path.to_string_lossy()).collect();
             Ok((json!({ "centre": bake.centre(), "radius": bake.radius(), "inputs": inputs }), notes, arrays))
         })

@@ -47,6 +47,19 @@ def test_measures_and_bakes_are_the_commands(tmp_path: Path) -> None:
     assert np.allclose(np.linalg.norm(bake.texels[..., :3].astype(float), axis=-1), 1, atol=2e-3)
 
 
+def test_an_order_is_saved_and_opens_by_itself(tmp_path: Path) -> None:
+    model, order = tmp_path / "ring.glb", tmp_path / "order.gemcube"
+    model.write_bytes(RING.read_bytes())
+    gemcube.open(model, part_gem={"centre": "ruby"}).save(order, metal="platinum")
+    quote, inspected = gemcube.open(order).quote(), json.loads(command("inspect", order, "--json").stdout)
+    assert (quote["stone_list"][0]["gem"], quote["chosen_metals"][0]["metal"]) == ("ruby", "platinum")
+    assert quote == {key: inspected[key] for key in quote}
+    assert gemcube.open(order, gem="emerald").parts()[0].gem == "emerald"
+    assert command("export", RING, "--metal=silver", "-o", model).returncode == 0
+    with pytest.warns(gemcube.Note, match="ring.glb has changed"):
+        gemcube.open(order)
+
+
 def test_bad_input_is_an_error_and_a_guess_is_a_note() -> None:
     with pytest.raises(gemcube.Error, match="none.glb"):
         gemcube.open("none.glb")

@@ -14,6 +14,7 @@ mod faceting;
 mod help;
 mod inspect;
 #[cfg(target_os = "linux")]
+mod orders;
 mod outputs;
 mod overrides;
 mod presets;

@@ -31,7 +31,7 @@ fn flags_override_a_preset_and_a_view_overrides_its_camera() {
 fn a_bad_preset_is_named_with_its_cause() {
     let settings = |text: &str| format!("{{\"version\": 1,\n\"settings\": {text}}}");
     for (text, cause) in [
-        (r#"{"version": 2, "settings": {"sparkle": 1}}"#.into(), "version 2"),
+        (r#"{"version": 3, "settings": {"sparkle": 1}}"#.into(), "version 3"),
         (r#"{"asset": {"version": "2.0"}}"#.into(), "missing field `version`"),
         (r#"{"version": 1, "settings": {"stones"#.into(), "EOF"),
         (String::new(), "EOF"),

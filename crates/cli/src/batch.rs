@@ -9,7 +9,7 @@ use std::{collections::HashSet, path::PathBuf};
 /// What the commands that take many inputs have in common.
 #[derive(clap::Args)]
 pub struct BatchArgs {
-    /// Files, folders of them, or built-in cuts
+    /// Files, folders of them, orders, or built-in cuts
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     /// The file to write; its extension picks the format. {name} stands for each input's name

@@ -78,19 +78,45 @@ impl Overrides {
         self.0.get(PRESET).and_then(Value::as_str)
     }
 
-    /// Works out the settings for an input: first the preset, then a job's own `defaults`, then the other choices.
+    /// Works out the settings for an input: first the preset, then a job's own `defaults`, then the other choices. An
+    /// input that is an order brings [its own choices](Self::over_order).
     pub fn settings(
         &self,
         input: Option<&Path>,
         defaults: impl FnOnce(&mut Settings),
     ) -> Result<Noted<Settings>, Error> {
+        if let Some(order) = input.filter(|input| Preset::is_order(input)).map(Preset::read).transpose()? {
+            let model = order.model().map(Path::to_path_buf);
+            return self.over_order(order, model.as_deref(), defaults);
+        }
+        let mut preset = self.preset_for(input)?.unwrap_or_default();
+        defaults(&mut preset.value);
+        self.over_preset(preset)
+    }
+
+    /// Works out the settings for an order on a model. The order decides [the piece](Settings::with_piece_of), and a
+    /// chosen preset or a job's `defaults` only how the piece is shown. The other choices override both.
+    pub fn over_order(
+        &self,
+        order: Preset,
+        model: Option<&Path>,
+        defaults: impl FnOnce(&mut Settings),
+    ) -> Result<Noted<Settings>, Error> {
+        let Noted { value: order, notes } = order.for_input(model);
+        let mut look = self.preset_for(model)?.map_or_else(|| order.clone(), |preset| preset.value);
+        defaults(&mut look);
+        self.over_preset(Noted::new(look.with_piece_of(&order), notes))
+    }
+
+    fn preset_for(&self, input: Option<&Path>) -> Result<Option<Noted<Settings>>, Error> {
         let name = public(BadValue, || {
             self.0.get(PRESET).map(|name| name.as_str().context("a preset is a name")).transpose()
         })?;
-        let Noted { value: mut settings, mut notes } =
-            name.map(Preset::named).transpose()?.map(|preset| preset.for_input(input)).unwrap_or_default();
-        defaults(&mut settings);
-        settings = self.over(settings)?;
+        Ok(name.map(Preset::named).transpose()?.map(|preset| preset.for_input(input)))
+    }
+
+    fn over_preset(&self, Noted { value: settings, mut notes }: Noted<Settings>) -> Result<Noted<Settings>, Error> {
+        let mut settings = self.over(settings)?;
         if self.has("mode")
             && settings.tracing.mode.measures()
             && !POSING.iter().chain(&["eye"]).any(|key| self.has(key))

@@ -5,22 +5,23 @@ use crate::{
 };
 use anyhow::Result;
 use clap::error::ErrorKind;
-use gemcube_operations::{Engine, Export, Overrides, Page, Session};
+use gemcube_operations::{Engine, Export, Overrides, Page, Preset, SaveOrder, Session};
 
 pub const HELP: Help = Help {
     examples: &[
         "export oval --gem ruby -o oval.glb",
         "export round --gem emerald -o gem.hlsl",
+        "export ring.3dm --ring-size US7 --part-gem centre=sapphire -o order.gemcube",
         "export ring.3dm --engine web --offer-metal yellow-gold,platinum -o page",
     ],
     essentials: &["output", "engine", "preset", "gem", "metal", "offer-gem", "offer-metal", "json"],
     settings: |_| Offer::Listed,
 };
 
-/// Write a model, a faceting design, a shader, or a kit for an engine
+/// Write a model, a faceting design, an order, a shader, or a kit for an engine
 ///
-/// The output is glTF (.glb), STL, GemCad (.asc) or Gem Cut Studio (.gcs); the subject's shader (.wgsl, .glsl or .hlsl);
-/// or, with --engine, a folder.
+/// The output is glTF (.glb), STL, GemCad (.asc) or Gem Cut Studio (.gcs); an order (.gemcube or .json);
+/// the subject's shader (.wgsl, .glsl or .hlsl); or, with --engine, a folder.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -82,6 +83,10 @@ impl Args {
         if self.engine != Some(EngineName::Web) && page != Page::default() {
             let cause = "--title, --alt, --with-model and the --offer flags are for --engine web\n";
             return Err(clap::Error::raw(ErrorKind::ArgumentConflict, cause).into());
+        }
+        if self.engine.is_none() && Preset::is_order(&self.batch.output) {
+            let work = (&SaveOrder::to(&self.batch.output), self.batch.inputs(chosen)?, 1);
+            return self.batch.run(session, work, |done| say::wrote(&done.written));
         }
         export.engine = self.engine.map(|name| if name == EngineName::Web { Engine::Web(page) } else { Engine::Unity });
         self.batch.run(session, (&export, self.batch.inputs(chosen)?, 1), |done| match &done.report.folder {

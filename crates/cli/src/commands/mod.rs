@@ -41,8 +41,8 @@ const HELPS: &[(&str, Help)] = &[
 
 /// Bake, view and compare gemstones: a path tracer's picture from a few cubemap fetches
 ///
-/// An INPUT is a model (.glb, .gltf, .3dm, .fbx, .obj, .stl, .ply, .3mf), a faceting design (.asc, .gem, .gcs) or the name of a
-/// built-in cut, such as `round`.
+/// An INPUT is a model (.glb, .gltf, .3dm, .fbx, .obj, .stl, .ply, .3mf), a faceting design (.asc, .gem, .gcs),
+/// an order (.gemcube, .json) or the name of a built-in cut, such as `round`.
 #[derive(Parser)]
 #[command(name = "gemcube", version, max_term_width = 110, after_help = help::examples(EXAMPLES))]
 struct Cli {

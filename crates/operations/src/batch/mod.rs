@@ -11,7 +11,7 @@ pub use inputs::Inputs;
 pub use names::{Names, filled};
 
 use crate::{
-    Done, Error, Noted, Operation, Session, Settings, Subject,
+    Done, Error, Noted, Operation, Preset, Session, Settings, Subject,
     files::guard::{self, Guard},
     session::locked,
     task::{self, Opened},
@@ -65,11 +65,13 @@ impl<'a, O: Operation> Batch<'a, O> {
             let (mut jobs, mut read) = (Vec::new(), BTreeSet::from_iter(list));
             for item in items {
                 let chosen = item.chosen.then(&item.row);
-                let Noted { value: mut settings, notes } = crate::settings_for(operation, &chosen, &item.input)?;
-                operation.adjust(&item.input, &mut settings);
-                read.extend(
-                    settings.files().into_iter().chain(chosen.preset().map(PathBuf::from)).chain([item.input.clone()]),
-                );
+                // An order that does not open is planned as no input, and fails when its own job runs.
+                let (input, model) =
+                    Preset::model_of(&item.input).map(|model| (item.input.clone(), model)).unwrap_or_default();
+                let Noted { value: mut settings, notes } = crate::settings_for(operation, &chosen, &input)?;
+                operation.adjust(&model, &mut settings);
+                read.extend(settings.files().into_iter().chain(chosen.preset().map(PathBuf::from)));
+                read.extend([item.input.clone(), model]);
                 let outputs = item.names.outputs(operation, &settings)?;
                 jobs.push(Job {
                     input: item.input,
@@ -162,7 +164,7 @@ impl<'a, O: Operation> Batch<'a, O> {
         }
         let (fingerprint, subject) = match &mut *locked(&model.subject) {
             Some(opened) => opened.clone(),
-            empty => empty.insert((Fingerprint::of(&job.input), Subject::open(&job.input)?.into())).clone(),
+            empty => empty.insert((Fingerprint::of(&job.input), crate::subject_of(&job.input)?.into())).clone(),
         };
         let is_ours = |path: &Path| kept.as_ref().is_some_and(|kept| kept.has_unchanged(path));
         let opened = Opened { subject: &subject, preparing: &model.preparing };
@@ -178,7 +180,7 @@ impl<'a, O: Operation> Batch<'a, O> {
     /// The side files of every job's model. A model that does not open has none, and fails when its job runs.
     fn side_files(&self) -> Vec<PathBuf> {
         let of_model = |alike: &[Job]| {
-            let subject = Subject::open(&alike[0].input).ok();
+            let subject = crate::subject_of(&alike[0].input).ok();
             let scenes = alike.iter().filter_map(|job| subject.as_ref()?.scene(&job.settings).ok());
             scenes.flat_map(|scene| scene.model().side_files.clone()).collect::<Vec<_>>()
         };

@@ -1,10 +1,17 @@
 //! Opening: from a subject and its settings to a scene, and to the stone in it that a job is about.
 
-use crate::{Error, Noted, Scene, Settings, Subject};
+use crate::{Error, Noted, Preset, Scene, Settings, Subject};
 use anyhow::{Result, ensure};
 use gemcube_core::internal::{SceneInternals, SettingsInternals, SubjectInternals};
 use gemcube_measure::appraisal::Loose;
 use gemcube_model::{CENTRE, cut::Proportions, idle_materials, wording::setting};
+use std::path::Path;
+
+/// Reads an input's subject. For an order, the subject is the model that the order names, and
+/// [`crate::settings_for`] with the same input gives the order's choices.
+pub fn subject_of(input: impl AsRef<Path>) -> Result<Subject, Error> {
+    Subject::open(Preset::model_of(input.as_ref())?)
+}
 
 /// Makes a subject's scene, with notes on what was guessed or skipped in reading it, and on the material settings that
 /// change nothing in it.

@@ -14,11 +14,8 @@ pub struct Look {
 
 /// Lists one look for each built-in preset, applied to the jewel in the user's `own` settings.
 pub fn looks(own: &Settings) -> impl Iterator<Item = Look> {
-    Preset::built_in().map(|(name, mut settings)| {
-        let of_look = (settings.reading.showpiece, settings.reading.round_edges);
-        (settings.reading, settings.cut, settings.materials) =
-            (own.reading.clone(), own.cut.clone(), own.materials.clone());
-        (settings.reading.showpiece, settings.reading.round_edges) = of_look;
+    Preset::built_in().map(|(name, preset)| {
+        let settings = preset.with_piece_of(own);
         Look { name, is_in_use: settings.shares_a_shot_with(own) && settings.developing == own.developing, settings }
     })
 }
