@@ -7,6 +7,7 @@ pub mod bench;
 pub mod compare;
 pub mod leak;
 pub mod light_return;
+pub mod price;
 pub mod quote;
 pub mod ray;
 pub mod scope;

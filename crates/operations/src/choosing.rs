@@ -1,6 +1,9 @@
 //! From what a user has chosen to one operation's settings.
 
-use crate::{Error, Noted, Operation, Overrides, Settings, options::Setting};
+use crate::{
+    Error, Noted, Operation, Overrides, Settings,
+    options::{Setting, Stage},
+};
 use gemcube_model::wording::setting;
 use std::path::Path;
 
@@ -14,12 +17,12 @@ pub fn settings_for(operation: &impl Operation, chosen: &Overrides, input: &Path
 
 /// Whether a setting can change anything that an operation makes.
 pub fn uses(operation: &impl Operation, setting: &Setting) -> bool {
-    operation.uses(setting)
+    if setting.stage == Stage::Sale { operation.uses_of_sale(&setting.key) } else { operation.uses(setting) }
 }
 
 /// A note for each choice that has no effect on an operation with these settings.
 pub fn idle_notes(operation: &impl Operation, chosen: &Overrides, settings: &Settings) -> Vec<String> {
-    let is_used = |key: &str| Setting::named(key).is_some_and(|own| operation.uses(own));
+    let is_used = |key: &str| Setting::named(key).is_some_and(|own| uses(operation, own));
     let quality = (chosen.has("quality") && !is_used("samples") && !is_used("bounces")).then_some("quality");
     let unused = chosen.chosen().map(|own| own.key.as_str()).filter(|key| !is_used(key)).chain(quality);
     let hidden =

@@ -34,8 +34,13 @@ pub trait Steps: Debug + Sync {
     /// Changes the settings after the user's choices have been laid over them.
     fn adjust(&self, _input: &Path, _settings: &mut Settings) {}
 
-    /// Whether a setting changes anything that the operation makes.
+    /// Whether a setting changes anything that the operation makes. It is not asked of a sale's settings.
     fn uses(&self, setting: &Setting) -> bool;
+
+    /// Whether a setting of the sale, such as the price list or the customer, changes anything.
+    fn uses_of_sale(&self, _key: &str) -> bool {
+        false
+    }
 
     /// Whether a setting that has no effect on the settings' own picture still affects another picture that the
     /// operation draws.

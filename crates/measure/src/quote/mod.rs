@@ -5,11 +5,12 @@ mod stones;
 mod volume;
 
 pub use metal::MetalBasis;
-pub use stones::StoneRow;
+pub use stones::{Body, StoneRow};
 
+use crate::price::Price;
 use gemcube_model::{
     Gem, Metal, Pose, Scene, StoneOptics,
-    options::{Materials, PieceKind},
+    options::{FingerSize, Materials, PieceKind},
     prop_metals,
     size::{Basis, Bore, RingSize, Scale},
     stone_optics,
@@ -49,6 +50,12 @@ pub struct Quote {
     pub pieces: Vec<PieceRow>,
     /// What is guessed or unsure in these figures.
     pub caveats: Vec<String>,
+    /// The same doubts in a customer's words, with no flags or names from the file. Each makes a price an estimate.
+    #[serde(skip)]
+    pub doubts: Vec<&'static str>,
+    /// What the customer pays, if there is a price list.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub price: Option<Price>,
 }
 
 #[derive(serde::Serialize)]
@@ -76,6 +83,14 @@ pub struct MetalRow {
     pub volume_mm3: f64,
     /// `None` for a metal of the user's own, which has no density, and where the scale is only assumed.
     pub grams: Option<f64>,
+}
+
+impl PieceRow {
+    /// Whether the piece is a ring of this size, within a quarter of a US size.
+    pub fn is_of_size(&self, size: &FingerSize) -> bool {
+        let is_near = |mm: f64| (mm - size.diameter_mm()).abs() < 0.2;
+        self.kind == PieceKind::Ring && self.ring_inner_diameter_mm.is_some_and(is_near)
+    }
 }
 
 /// What every figure of a quote depends on.
@@ -136,6 +151,7 @@ impl Quote {
             count => (0..count).map(apart).collect(),
         };
         let (metal_volume_mm3, (low, high)) = (weighed.volume_mm3(), Pose::of(scene).bounds(scene));
+        let (doubts, caveats): (Vec<_>, Vec<_>) = caveats(scene, quoting, &pieces, &weighed).into_iter().unzip();
         let alloys = Metal::alloys().filter(|_| metal_volume_mm3 > 0.0);
         Self {
             kind: scene.kind(),
@@ -151,18 +167,21 @@ impl Quote {
             metal_grams: alloys.map(|metal| quoting.metal_row(&metal, None, metal_volume_mm3)).collect(),
             ring_inner_diameter_mm: pieces[0].ring_inner_diameter_mm,
             ring_size: pieces[0].ring_size.clone(),
-            caveats: caveats(scene, quoting, &pieces, &weighed),
+            caveats: caveats.into_iter().flatten().collect(),
+            doubts: doubts.into_iter().flatten().collect(),
+            price: None,
             pieces,
         }
     }
 }
 
+/// Each caveat as a customer is told it and as the shop is. Some concern only one of the two.
 fn caveats(
     scene: &Scene,
     Quoting { materials, scale }: Quoting,
     pieces: &[PieceRow],
     weighed: &Weighed,
-) -> Vec<String> {
+) -> Vec<(Option<&'static str>, Option<String>)> {
     let close_call = scene.pieces.iter().find_map(|piece| Some((piece.kind, piece.close_call?)));
     let close_call = close_call.map(|(kind, other)| {
         format!("a close call: its kind is taken to be `{kind}`. If that is wrong, give {} {other}", setting("kind"))
@@ -185,21 +204,35 @@ fn caveats(
     };
     let fits_no_finger =
         |own: &PieceRow| own.kind == PieceKind::Ring && own.ring_inner_diameter_mm.is_some() && own.ring_size.is_none();
-    let plain = [
-        (pieces.iter().any(fits_no_finger), "its bore fits no finger, so it has no ring size"),
-        (
+    let of_scale = if scale.is_assumed() {
+        "The true size of this design is not yet known, so it has no measurements or weights."
+    } else {
+        "Sizes and weights rest on a scale that is yet to be confirmed."
+    };
+    let both = |holds: bool, doubt, caveat: &str| (holds.then_some(doubt), holds.then(|| caveat.to_string()));
+    let is_by_colour = weighed.metals.iter().any(|own| own.1 == MetalBasis::Colour);
+    vec![
+        (scale.note().map(|_| of_scale), scale.note()),
+        (None, close_call),
+        (unweighed.as_ref().map(|_| "Parts that are neither metal nor stone are not included."), unweighed),
+        (None, pieces.iter().any(fits_no_finger).then(|| "its bore fits no finger, so it has no ring size".into())),
+        both(
             pieces.iter().any(|piece| piece.has_sprue),
+            "The weight includes a casting sprue, which will be cut off.",
             "a bar crosses the bore, as a sprue does. It is weighed with the rest",
         ),
-        (
+        both(
             weighed.doubt > MIN_DOUBT,
+            "The weight of the metal is uncertain, and will be confirmed once the piece is made.",
             "the metal's mesh is open, so its volume and weight are unsure. Close its holes, and save it again",
         ),
-        (
+        both(
             stone_optics(scene, materials).iter().any(is_in_doubt),
+            "The kind of one or more stones is yet to be confirmed.",
             "a stone whose gem has no name is weighed as the gem that is nearest in index",
         ),
-    ];
-    let plain = plain.into_iter().filter(|caveat| caveat.0).map(|caveat| caveat.1.into());
-    [scale.note(), close_call, unweighed].into_iter().flatten().chain(plain).collect()
+        (scene.lacks_metal.then_some("Some of the metal could not be weighed, and is not included."), None),
+        (is_by_colour.then_some("The metal is yet to be confirmed."), None),
+        (scene.misfit.as_ref().map(|_| "The setting must be altered to hold the chosen stone."), None),
+    ]
 }

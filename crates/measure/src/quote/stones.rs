@@ -25,8 +25,21 @@ pub struct StoneRow {
     pub carats: f64,
     /// The names of the parts that the stones belong to, each once.
     pub names: Vec<String>,
+    /// Whether the stone is a built-in cut or a faceting design, whose own name is its `cut`.
+    #[serde(skip)]
+    pub is_design: bool,
+    /// Each of the stones, with the number of its piece.
+    #[serde(skip)]
+    pub bodies: Vec<(Body, usize)>,
     #[serde(skip)]
     mm3: f64,
+}
+
+/// One of a scene's stones or props, by its index. An opaque gem may be a prop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Body {
+    Stone(usize),
+    Prop(usize),
 }
 
 impl StoneRow {
@@ -36,6 +49,13 @@ impl StoneRow {
 
     pub fn total_carats(&self) -> f64 {
         self.count as f64 * self.carats
+    }
+
+    /// The size in millimetres as a stone is ordered: one figure if it is round, and else its length and width.
+    pub fn ordered_size(&self) -> String {
+        let (length, width) = (format!("{:.1}", self.length_mm), format!("{:.1}", self.width_mm));
+        let is_round = self.is_pearl || ["round", "old-european", "bead"].contains(&self.cut.as_str());
+        if is_round && self.length_mm < 1.04 * self.width_mm { width } else { format!("{length} × {width}") }
     }
 
     fn size(&self) -> DVec3 {
@@ -51,7 +71,7 @@ impl StoneRow {
 
 /// The stone list, with the largest stones first.
 pub fn rows(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> Vec<StoneRow> {
-    let row = |cut: &str, gem: &str, part: usize, size: DVec3, mm3: f64, species| StoneRow {
+    let row = |cut: &str, gem: &str, (part, body): (usize, (Body, usize)), size: DVec3, mm3: f64, species| StoneRow {
         count: 1,
         cut: cut.into(),
         gem: gem.into(),
@@ -63,10 +83,13 @@ pub fn rows(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> Vec<Stone
         is_pearl: Species::is_pearl(species),
         carats: size::carats(mm3, species),
         names: vec![scene.parts[part].name.clone()],
+        is_design: false,
+        bodies: vec![body],
         mm3,
     };
     let (mut cuts, mut stones) = (HashMap::new(), Vec::new());
-    for (stone, optics) in scene.stones.iter().zip(stone_optics(scene, materials)) {
+    for (number, (stone, optics)) in scene.stones.iter().zip(stone_optics(scene, materials)).enumerate() {
+        let place = (stone.part, (Body::Stone(number), stone.piece));
         let (shape, mm) = (&scene.shapes[stone.shape], stone.scale() * mm_per_unit);
         let (cut, narrow_width) =
             *cuts.entry(stone.shape).or_insert_with(|| (shape.trade_name(), shape.narrow_width()));
@@ -79,15 +102,17 @@ pub fn rows(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> Vec<Stone
             Some(colour_word(shown)).filter(|&word| word != colour_word(usual) && !shown.abs_diff_eq(usual, 0.25));
         stones.push(StoneRow {
             colour,
+            is_design: shape.half_spaces.is_some(),
             narrow_width_mm: narrow_width.map(|width| width * mm),
-            ..row(cut, gem.unwrap_or(optics.weighed_as.name), stone.part, size, mm3, optics.weighed_as)
+            ..row(cut, gem.unwrap_or(optics.weighed_as.name), place, size, mm3, optics.weighed_as)
         });
     }
-    for (prop, surface) in scene.props.iter().zip(prop_surfaces(scene, materials)) {
+    for (number, (prop, surface)) in scene.props.iter().zip(prop_surfaces(scene, materials)).enumerate() {
         let Some(species) = prop.surface.gem.filter(|gem| surface.is_gem() && gem.name != "enamel") else { continue };
         let (size, volume) = measured(scene, prop);
         let cut = if size.z > 0.85 * size.x { "bead" } else { "cabochon" };
-        stones.push(row(cut, species.name, prop.part, size * mm_per_unit, volume * mm_per_unit.powi(3), species));
+        let place = (prop.part, (Body::Prop(number), prop.piece));
+        stones.push(row(cut, species.name, place, size * mm_per_unit, volume * mm_per_unit.powi(3), species));
     }
     stones.sort_by(|a, b| b.mm3.total_cmp(&a.mm3));
 
@@ -101,6 +126,7 @@ pub fn rows(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> Vec<Stone
         row.count += 1;
         row.carats += (stone.carats - row.carats) / row.count as f64;
         row.names.extend(stone.names);
+        row.bodies.extend(stone.bodies);
     }
     for row in &mut rows {
         row.names.sort();

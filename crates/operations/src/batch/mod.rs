@@ -72,6 +72,10 @@ impl<'a, O: Operation> Batch<'a, O> {
                 operation.adjust(&model, &mut settings);
                 read.extend(settings.files().into_iter().chain(chosen.preset().map(PathBuf::from)));
                 read.extend([item.input.clone(), model]);
+                if !operation.uses_of_sale("prices") {
+                    // A new price or customer must not make a picture out of date.
+                    settings.sale = Default::default();
+                }
                 let outputs = item.names.outputs(operation, &settings)?;
                 jobs.push(Job {
                     input: item.input,

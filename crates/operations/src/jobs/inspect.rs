@@ -7,8 +7,10 @@ use crate::{
     task::{Steps, Task},
 };
 use anyhow::Result;
-use gemcube_core::internal::{PictureInternals, SceneInternals};
+use gemcube_core::internal::{PictureInternals, SceneInternals, public};
 use gemcube_export::{output, reports::quote};
+use gemcube_measure::price::{Price, PriceList};
+use gemcube_model::ErrorKind::BadFile;
 use image::RgbaImage;
 use std::{
     fmt,
@@ -42,14 +44,19 @@ pub struct Inspection {
     pub contents: Contents,
 }
 
-/// Quotes a piece: its stones, the metal's weights and the ring's size.
+/// Quotes a piece: its stones, the metal's weights and the ring's size. With the `prices` setting it has a price
+/// too.
 pub fn quote(subject: &Subject, settings: &Settings) -> Result<Noted<Quote>, Error> {
     // Rounding splits triangles, which would move the points that a bore is fitted to.
     let mut as_cast = settings.clone();
     as_cast.reading.round_edges = 0.0;
     let Noted { value: scene, notes } = crate::open(subject, &as_cast)?;
-    let quote = Quote::of(scene.model(), &settings.materials);
-    let notes = [quote.caveats.clone(), notes].concat();
+    let list =
+        settings.sale.prices.as_ref().map(|path| public(BadFile, || PriceList::read(path.as_ref()))).transpose()?;
+    let mut quote = Quote::of(scene.model(), &settings.materials);
+    quote.price = list.map(|list| Price::of(&quote, settings, &list));
+    let of_price = quote.price.iter().flat_map(|price| price.notes.clone()).collect();
+    let notes = [quote.caveats.clone(), of_price, notes].concat();
     Ok(Noted::new(quote, notes))
 }
 
@@ -107,6 +114,10 @@ impl Steps for Inspect {
     fn uses(&self, setting: &Setting) -> bool {
         matches!(setting.stage, Stage::Reading | Stage::Cut | Stage::Materials)
             || self.has_pictures() && setting.key != "size"
+    }
+
+    fn uses_of_sale(&self, key: &str) -> bool {
+        key == "prices" || self.has_pictures()
     }
 
     fn draws_other_pictures_with(&self, key: &str) -> bool {

@@ -21,7 +21,10 @@ pub use bench::{Bench, Timed};
 pub use compare::{Compare, Comparison};
 pub use contents::Contents;
 pub use export::{Export, Exported};
-pub use gemcube_measure::quote::Quote;
+pub use gemcube_measure::{
+    price::{Charge, Money, Price, PriceLine, Tax},
+    quote::Quote,
+};
 pub use inspect::{Inspect, Inspection, PartSummary, parts, quote};
 pub use kit::{Engine, Page};
 pub use open::{open, subject_of};

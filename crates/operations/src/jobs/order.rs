@@ -47,6 +47,10 @@ impl Steps for SaveOrder {
         true
     }
 
+    fn uses_of_sale(&self, _: &str) -> bool {
+        true
+    }
+
     fn patterns(&self, _: &Settings) -> Result<Vec<PathBuf>> {
         output::require_extension(&self.output, Preset::EXTENSIONS)?;
         Ok(vec![self.output.clone()])

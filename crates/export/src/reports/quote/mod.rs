@@ -4,6 +4,7 @@ use super::sheet::{A4, FAINT, MARGIN, Sheet, shortened, wrapped};
 use anyhow::Result;
 use gemcube_measure::{
     appraisal::shown_carats,
+    price::{Money, Price, PriceLine},
     quote::{MetalBasis, MetalRow, PieceRow, Quote, StoneRow},
 };
 use glam::DVec3;
@@ -104,7 +105,37 @@ pub fn text(quote: &Quote) -> String {
         alloys(quote).iter().map(|row| format!("{:<24} {:>8}", row.metal, weight(row))).collect();
     lines.extend(weights.first().map(|_| "\nall its metal in".into()));
     lines.extend(weights.chunks(2).map(|row| format!("  {}", row.join("    "))));
+    lines.extend(quote.price.iter().flat_map(price_lines));
     lines.join("\n")
+}
+
+/// What follows a price's lines, each as a label and an amount. The total is the last but for a tax that it includes.
+fn sums(price: &Price) -> Vec<(String, &Money)> {
+    let total =
+        price.total.as_ref().map(|total| (if price.is_estimate { "Estimated total" } else { "Total" }.into(), total));
+    match (&price.tax, &price.subtotal) {
+        (Some(tax), _) if tax.is_included => {
+            total.into_iter().chain([(format!("Includes {}", tax.label), &tax.amount)]).collect()
+        }
+        (Some(tax), Some(subtotal)) => {
+            [("Subtotal".into(), subtotal), (tax.label.clone(), &tax.amount)].into_iter().chain(total).collect()
+        }
+        _ => total.into_iter().collect(),
+    }
+}
+
+fn described(line: &PriceLine) -> String {
+    if line.detail.is_empty() { line.description.clone() } else { format!("{}: {}", line.description, line.detail) }
+}
+
+fn price_lines(price: &Price) -> Vec<String> {
+    let amount = |line: &PriceLine| line.amount.as_ref().map_or_else(|| "no price".into(), Money::to_string);
+    let lines = price.lines.iter().map(|line| (described(line), amount(line)));
+    let rows: Vec<_> = lines.chain(sums(price).into_iter().map(|(label, sum)| (label, sum.to_string()))).collect();
+    let width = rows.iter().map(|row| row.0.chars().count()).max().unwrap_or(0);
+    let rows = rows.iter().map(|(label, amount)| format!("  {label:<width$}  {amount:>12}"));
+    let lines = rows.chain(price.caveats.iter().map(|caveat| format!("  {caveat}")));
+    ["\nprice".into()].into_iter().chain(lines.map(|line| line.replace(char::is_control, " "))).collect()
 }
 
 /// The quote as CSV, with the byte order mark that tells a spreadsheet it is UTF-8.
@@ -178,6 +209,15 @@ pub fn csv(name: &str, quote: &Quote, notes: &[String]) -> Result<Vec<u8>> {
         .iter()
         .flat_map(|size| [("US", size.us.to_string()), ("UK", size.uk.clone()), ("ISO", size.iso.to_string())]);
     bore.into_iter().chain(sizes).try_for_each(|(name, value)| write("ring size", name, &[("value", value)]))?;
+    if let Some(price) = &quote.price {
+        let plain = |amount: &Option<Money>| [("value", amount.as_ref().map(Money::plain).unwrap_or_default())];
+        price.lines.iter().try_for_each(|line| write("price", &described(line), &plain(&line.amount)))?;
+        if let Some(tax) = &price.tax {
+            write(if tax.is_included { "tax included" } else { "tax" }, &tax.label, &[("value", tax.amount.plain())])?;
+        }
+        write(if price.is_estimate { "estimated total" } else { "total" }, &price.currency, &plain(&price.total))?;
+        price.caveats.iter().try_for_each(|caveat| write("note", caveat, &[]))?;
+    }
     notes.iter().try_for_each(|note| write("note", note, &[]))?;
     Ok(writer.into_inner()?)
 }
