@@ -3,6 +3,7 @@
 use glam::{DMat3, DVec3};
 
 const SURFACE_SAMPLES: f64 = 20_000.0;
+const MAX_COVERING_ROWS: f64 = 500.0;
 
 /// The lowest and highest corner of the box around some points.
 pub fn corners(points: impl IntoIterator<Item = DVec3>) -> (DVec3, DVec3) {
@@ -52,6 +53,27 @@ pub fn tagged_samples<T: Copy, I: Iterator<Item = ([DVec3; 3], T)>>(triangles: i
         }
     }
     samples
+}
+
+/// Points that cover a triangle, no further than about `spacing` apart, however slender it is.
+pub fn covering([a, b, c]: [DVec3; 3], spacing: f64) -> impl Iterator<Item = DVec3> {
+    // Rows run parallel to the shortest side.
+    let turns = [[a, b, c], [b, c, a], [c, a, b]];
+    let [tip, b, c] = turns.into_iter().min_by_key(|[_, b, c]| b.distance_squared(*c).to_bits()).unwrap_or([a, b, c]);
+    let shares = move |length: f64| {
+        let count = (length / spacing).ceil().clamp(1.0, MAX_COVERING_ROWS);
+        (0..count as u32).map(move |step| (f64::from(step) + 0.5) / count)
+    };
+    shares(tip.distance(b).max(tip.distance(c))).flat_map(move |row| {
+        let (from, to) = (tip.lerp(b, row), tip.lerp(c, row));
+        shares(from.distance(to)).map(move |share| from.lerp(to, share))
+    })
+}
+
+/// Rises smoothly from 0 at `from` to 1 at `to`, which may be the lower.
+pub fn smoothstep(from: f64, to: f64, at: f64) -> f64 {
+    let share = ((at - from) / (to - from)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
 }
 
 /// The eigenvectors of the samples' covariance, the longest axis first, by orthogonal iteration.

@@ -100,16 +100,16 @@ impl Subject {
         Ok(recipe.opaque_gems.as_ref().and_then(|materials| scene.with_opaque_gems(materials)).unwrap_or(scene))
     }
 
-    /// The scene with the recipe's changes to its stones and its metal.
-    fn changed(&self, recipe: &Recipe) -> Result<Scene> {
+    /// The subject's own pieces as they were modelled, with these roles for its parts.
+    pub(crate) fn as_modelled(&self, recipe: &Recipe, roles: &[(String, bool)]) -> Result<Scene> {
         let cut = &recipe.cut;
         let mut scene = match self {
             Self::Cut(built_in) => scene_of(&built_in.design_for(cut, recipe.suited_ior)?)?,
             Self::Ring(built_in) => ring::scene(built_in.design_for(cut, recipe.suited_ior)?.shape()?),
             Self::Design(design) => scene_of(&recut(design, cut)?)?,
             Self::File(model) => match recipe.variant.as_ref().filter(|_| model.has_variants()) {
-                Some(variant) => with_angles(model.variant_scene(variant, &recipe.roles)?, cut)?,
-                None => with_angles(model.scene(&recipe.roles)?, cut)?,
+                Some(variant) => with_angles(model.variant_scene(variant, roles)?, cut)?,
+                None => with_angles(model.scene(roles)?, cut)?,
             },
         };
         scene.scale = recipe.units.map(|units| Scale::stated(units.mm()));
@@ -124,22 +124,36 @@ impl Subject {
             scene.notes.extend(recipe.units.map(|_| idle()));
             scene.scale = Some(Scale::giving(&scene, known)?);
         }
+        Ok(scene)
+    }
+
+    /// The scene with the recipe's changes to its pieces, its stones and its metal.
+    fn changed(&self, recipe: &Recipe) -> Result<Scene> {
+        let cut = &recipe.cut;
+        let (mut scene, added) = pieces::Added::to(self, recipe)?;
+        pieces::hide_pieces(&mut scene, &recipe.hidden, added.count)?;
         if recipe.parts_head_from_band {
             changes::part_head_from_band(&mut scene);
         }
         if let Some(changes) = &recipe.stone_changes {
             changes::change_stones(&mut scene, recipe, changes)?;
         }
+        if let Some(size) = &recipe.ring_size {
+            changes::resize(&mut scene, size)?;
+        }
+        pieces::hide_parts(&mut scene, &recipe.hidden)?;
+        pieces::place_added(&mut scene, added.first);
+        pieces::move_pieces(&mut scene, &recipe.moved, added.count)?;
         if recipe.smooth {
             crate::assemble::smoothing::smooth(&mut scene);
         } else if !recipe.keeps_facets {
             crate::assemble::smoothing::smooth_mosaics(&mut scene);
         }
-        if let Some(text) = recipe.engrave.as_deref().map(str::trim).filter(|text| !text.is_empty()) {
-            crate::engraving::engrave(&mut scene, text)?;
-        }
         if recipe.edge_radius_mm > 0.0 {
             crate::rounding::round_edges(&mut scene, recipe.edge_radius_mm);
+        }
+        if let Some(engraving) = &recipe.engraving {
+            crate::engraving::engrave(&mut scene, engraving)?;
         }
         if recipe.variant.is_some() && scene.variants.is_empty() {
             scene.notes.push(format!("{} is for a model that has variants; it has no effect here", setting("variant")));

@@ -14,7 +14,7 @@ pub fn encoded(scene: &Scene, mm_per_unit: f64) -> Vec<u8> {
         let faces = scene.shapes[stone.shape].mesh.faces();
         faces.map(|(corners, _)| outward(scene.world_from_unit(stone), corners.map(|corner| corner.as_dvec3())))
     });
-    let props = scene.subject_props().flat_map(|prop| {
+    let props = scene.subject_props().filter(|prop| !scene.is_blackening(prop)).flat_map(|prop| {
         let mesh = &scene.meshes[prop.mesh];
         let corner = |vertex: u32| mesh.positions[vertex as usize].as_dvec3();
         mesh.triangles.iter().map(move |triangle| outward(prop.world_from_mesh, triangle.map(corner)))

@@ -54,7 +54,11 @@ pub struct Recipe {
     pub smooth: bool,
     pub keeps_facets: bool,
     pub edge_radius_mm: f64,
-    pub engrave: Option<String>,
+    pub engraving: Option<Engraving>,
+    pub ring_size: Option<FingerSize>,
+    pub hidden: Vec<String>,
+    pub added: Vec<String>,
+    pub moved: Vec<PartChoice<glam::DVec3>>,
     pub cut: Cut,
     /// The index that a built-in cut's angles should suit, if its own do not.
     pub suited_ior: Option<f32>,
@@ -69,11 +73,20 @@ pub struct Recipe {
     pub parts_head_from_band: bool,
 }
 
-/// Other cuts and weights for a model's stones. Both depend on each stone's gem.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Engraving {
+    pub text: String,
+    pub font: EngravingFont,
+    /// The height of a capital, or `None` for as much as suits the band.
+    pub height_mm: Option<f64>,
+}
+
+/// Other cuts, weights and lengths for a model's stones. They depend on each stone's gem.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StoneChanges {
     pub cuts: Vec<PartChoice<String>>,
     pub carats: Vec<PartChoice<f64>>,
+    pub lengths_mm: Vec<PartChoice<f64>>,
     /// Only the overrides that decide each stone's gem.
     pub materials: Materials,
 }
@@ -95,9 +108,12 @@ impl Recipe {
             .rev()
             .find(|choice| [crate::CENTRE, "center", "0"].contains(&choice.part.as_str()));
         let suited_ior = centre.map(|choice| choice.value).or(materials.gem).and_then(|gem| cut.index_to_suit(&gem));
-        let stone_changes = (!reading.part_cut.is_empty() || !reading.part_carat.is_empty()).then(|| StoneChanges {
+        let text = reading.engrave.as_deref().map(str::trim).filter(|text| !text.is_empty());
+        let changed = reading.part_cut.len() + reading.part_carat.len() + reading.part_size.len();
+        let stone_changes = (changed > 0).then(|| StoneChanges {
             cuts: reading.part_cut.clone(),
             carats: reading.part_carat.clone(),
+            lengths_mm: reading.part_size.clone(),
             materials: Materials {
                 gem: materials.gem,
                 ior: materials.ior,
@@ -112,10 +128,21 @@ impl Recipe {
             scale_to: reading.scale_to,
             kind: reading.kind,
             pair: reading.pair,
-            parts_head_from_band: materials.selectors().any(|selector| crate::scene::is_head_or_band(selector)),
+            parts_head_from_band: materials
+                .selectors()
+                .chain(&reading.hide)
+                .any(|selector| crate::scene::is_head_or_band(selector)),
             suited_ior,
             opaque_gems,
-            engrave: reading.engrave.clone(),
+            engraving: text.map(|text| Engraving {
+                text: text.into(),
+                font: reading.engrave_font,
+                height_mm: reading.engrave_size,
+            }),
+            ring_size: reading.ring_size.clone(),
+            hidden: reading.hide.clone(),
+            added: reading.add.clone(),
+            moved: reading.move_piece.clone(),
             smooth: reading.smooth,
             keeps_facets: reading.keep_facets,
             edge_radius_mm: reading.round_edges,

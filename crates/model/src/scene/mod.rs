@@ -5,8 +5,8 @@ mod opaque;
 mod part;
 mod piece;
 
-pub use part::{BAND, CENTRE, HEAD, HeadAndBand, Part, SIDES, is_head_or_band, part_numbers};
-pub use piece::Piece;
+pub use part::{BAND, CENTRE, ENGRAVED, HEAD, HeadAndBand, Part, SIDES, is_head_or_band, part_numbers};
+pub use piece::{Piece, piece_number};
 
 use crate::{
     material::{Gem, Surface},
@@ -46,7 +46,7 @@ pub struct Scene {
     pub cameras: Vec<crate::FileCamera>,
     /// What was skipped or guessed while reading.
     pub notes: Vec<String>,
-    /// The entry of `notes`, if any, that says a changed stone no longer fits its setting.
+    /// The entry of `notes`, if any, that says what a setting cannot do for its new stone.
     pub misfit: Option<String>,
     /// The scene before a gem changed its stones' shapes. The camera frames that one, so that variants share a camera.
     pub framed_as: Option<Arc<Scene>>,
@@ -220,12 +220,21 @@ impl Scene {
     /// A test of whether a prop is metal. If no prop is metallic, every solid prop that is not a gem counts as metal.
     pub fn metal_test(&self) -> impl Fn(&Prop) -> bool + use<> {
         let has_metal = self.solid_props().any(|prop| prop.surface.metallic >= 0.5);
-        move |prop| prop.is_solid() && !prop.surface.is_gem() && (prop.surface.metallic >= 0.5 || !has_metal)
+        let blackening = self.parts.iter().rposition(|part| part.rule == ENGRAVED);
+        move |prop| {
+            let is_plain = prop.is_solid() && !prop.surface.is_gem() && Some(prop.part) != blackening;
+            is_plain && (prop.surface.metallic >= 0.5 || !has_metal)
+        }
     }
 
     pub fn metal_props(&self) -> impl Iterator<Item = &Prop> {
         let is_metal = self.metal_test();
         self.props.iter().filter(move |prop| is_metal(prop))
+    }
+
+    /// Whether a prop is the blackening of an engraving, which is drawn but has no volume.
+    pub fn is_blackening(&self, prop: &Prop) -> bool {
+        self.parts[prop.part].rule == ENGRAVED
     }
 
     pub fn drop_unused_shapes(&mut self) {

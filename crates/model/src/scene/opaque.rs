@@ -92,6 +92,15 @@ impl Shape {
         self.form_in(gem).map_or(self.mesh.volume(), |form| rounded(self, form).volume() * self.mesh.radius().powi(3))
     }
 
+    /// The stone's length in this gem. A ball is only as long as the faceted stone is wide.
+    pub fn length_in(&self, gem: &Gem) -> f64 {
+        if self.form_in(gem) == Some(OpaqueForm::Ball) {
+            self.axes.width
+        } else {
+            self.axes.length.max(self.axes.width)
+        }
+    }
+
     /// The form that a gem gives this shape, or `None` if the shape stays. A curved shape always does.
     fn form_in(&self, gem: &Gem) -> Option<OpaqueForm> {
         gem.species?.opaque.filter(|&form| form != OpaqueForm::Any && self.corner_normals.is_none())

@@ -12,6 +12,8 @@ pub const SIDES: &str = "sides";
 /// The selector for a ring's setting. [`BAND`] selects the rest of the ring's metal.
 pub const HEAD: &str = "head";
 pub const BAND: &str = "band";
+/// The [`Part::rule`] of an engraving's blackening.
+pub const ENGRAVED: &str = "engraved";
 /// A centre stone has at least this share of the largest one's area.
 const NEARLY_AS_LARGE: f64 = 0.85;
 
@@ -49,6 +51,13 @@ pub fn part_numbers(selector: &str) -> Option<(usize, usize)> {
 pub(super) fn matching(scene: &Scene, selector: &str) -> Vec<usize> {
     let selector = selector.trim().to_lowercase();
     let mut parts = by_name(&scene.parts, &selector);
+    if let Some(piece) = scene.piece_matching(&selector).filter(|_| parts.is_empty()) {
+        let stones = scene.stones.iter().map(|stone| (stone.piece, stone.part));
+        let props = scene.subject_props().filter(|prop| !scene.is_blackening(prop)).map(|prop| (prop.piece, prop.part));
+        parts = stones.chain(props).filter(|own| own.0 == piece).map(|own| own.1).collect();
+        parts.sort_unstable();
+        parts.dedup();
+    }
     match (&scene.head_and_band, selector.as_str()) {
         (Some(ring), HEAD) if !ring.head.is_empty() => parts.clone_from(&ring.head),
         (Some(ring), BAND) if parts.is_empty() => parts.clone_from(&ring.band),

@@ -22,7 +22,24 @@ impl Piece {
     }
 }
 
+/// The [`Piece::number`] that a selector such as `piece2` names.
+pub fn piece_number(selector: &str) -> Option<usize> {
+    selector.trim().to_lowercase().strip_prefix("piece")?.trim().parse::<usize>().ok()?.checked_sub(1)
+}
+
 impl Scene {
+    /// The place in [`Self::pieces`] of the piece that a selector names.
+    pub fn piece_matching(&self, selector: &str) -> Option<usize> {
+        piece_number(selector).and_then(|number| self.pieces.iter().position(|piece| piece.number == number))
+    }
+
+    /// Moves one piece, in the world.
+    pub fn move_piece(&mut self, number: usize, by: glam::DAffine3) {
+        let stones = self.stones.iter_mut().filter(|own| own.piece == number).map(|stone| &mut stone.world_from_shape);
+        let props = self.props.iter_mut().filter(|prop| prop.piece == number && !prop.is_backdrop);
+        stones.chain(props.map(|prop| &mut prop.world_from_mesh)).for_each(|placed| *placed = by * *placed);
+    }
+
     /// The first piece's kind. A scene that lists no pieces is a ring if it has metal.
     pub fn kind(&self) -> PieceKind {
         let unlisted = if self.subject_props().next().is_some() { PieceKind::Ring } else { PieceKind::Stone };

@@ -5,6 +5,7 @@ mod outline;
 mod trade_name;
 pub mod upright;
 
+pub use outline::hull;
 pub use trade_name::NAMED_CUTS;
 
 use gemcube_bake::GemMesh;

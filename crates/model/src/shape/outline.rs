@@ -105,8 +105,8 @@ impl Outline {
     }
 }
 
-/// The convex hull by Andrew's monotone chain, less the corners that lie on a straight side.
-fn hull(points: &[DVec2]) -> Vec<DVec2> {
+/// The convex hull of an outline that is about 1 wide, by Andrew's monotone chain, less the corners that lie on a straight side.
+pub fn hull(points: &[DVec2]) -> Vec<DVec2> {
     let mut sorted = points.to_vec();
     sorted.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     let mut corners = Vec::new();

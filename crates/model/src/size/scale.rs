@@ -149,6 +149,13 @@ impl Scale {
     }
 }
 
+impl Scene {
+    /// The scene's scale, which then holds whatever is done to its pieces.
+    pub fn keep_scale(&mut self) -> Scale {
+        *self.scale.insert(Scale::of(self, &Materials::default()))
+    }
+}
+
 /// The length of a line through the middle of what surrounds a hole.
 fn girth(piece: &Scene, hole: &Hole) -> f64 {
     const SECTORS: usize = 32;

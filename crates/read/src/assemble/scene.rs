@@ -45,9 +45,10 @@ impl Assembler<'_> {
         let mut is_stone: Vec<bool> = found.iter().map(|found| found.verdict.is_stone() || found.is_milky).collect();
         for (selector, role) in roles {
             // `head` and `band` are metal already and are found later, so here they match only
-            // a part of that very name.
-            let is_of_ring = gemcube_model::is_head_or_band(selector) && !role;
-            for part in if is_of_ring { scene.parts_matching(selector) } else { scene.select_parts(selector)? } {
+            // a part of that very name. So does a piece, whose parts keep their roles.
+            let is_found_later =
+                gemcube_model::is_head_or_band(selector) && !role || gemcube_model::piece_number(selector).is_some();
+            for part in if is_found_later { scene.parts_matching(selector) } else { scene.select_parts(selector)? } {
                 is_stone[part] = *role;
                 scene.parts[part].reason = format!("it was set to be {}", if *role { "a stone" } else { "no stone" });
                 scene.parts[part].rule = OVERRULED;

@@ -1,12 +1,12 @@
 //! Finds a ring's head and its band, so that each can have its own metal. Metal that is both is cut in two.
 
-use crate::topology::shells::shells;
+use super::finger::Finger;
+use crate::topology::{clip::clipped, shells::shells};
 use gemcube_model::{
-    BAND, HEAD, HeadAndBand, Mesh, Part, Pose, Prop, Scene,
+    BAND, HEAD, HeadAndBand, Mesh, Part, Prop, Scene,
     points::{corners, surface_samples},
-    size::Bore,
 };
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -41,7 +41,7 @@ pub(crate) fn part_head_from_band(scene: &mut Scene) {
     let named: Vec<usize> = scene.parts_matching(HEAD).into_iter().filter(|part| metal.contains(part)).collect();
     let mut found = HeadAndBand { head: named, ..HeadAndBand::default() };
     if found.head.is_empty() {
-        let Some(head) = Head::of(scene) else {
+        let Some(head) = Head::of(&scene.piece(0)) else {
             let is_named = !scene.parts_matching(BAND).is_empty();
             let note = format!("it is no ring, so it has no `{HEAD}`{}", if is_named { "" } else { " and no `band`" });
             scene.notes.push(note);
@@ -58,15 +58,13 @@ pub(crate) fn part_head_from_band(scene: &mut Scene) {
 
 impl Head {
     fn of(scene: &Scene) -> Option<Self> {
-        let pose = Pose::of(scene);
-        let Bore { centre, radius, .. } = Bore::of(scene, &pose)?;
-        let turn = DMat3::from_cols(pose.up.cross(pose.front), pose.up, pose.front);
-        let bore_from_world = DAffine3::from_mat3_translation(turn * radius, centre).inverse();
+        let Finger { from_world, radius } = Finger::of(scene, 1.0)?;
+        let bore_from_world = DAffine3::from_scale(DVec3::splat(radius.recip())) * from_world;
         // Each stone's position, half length, and the cosine between its table's normal and the ring's up.
         let stone = |stone: &gemcube_model::Stone| {
             let axes = scene.shapes[stone.shape].axes;
             let place = bore_from_world.transform_point3(scene.world_from_unit(stone).translation);
-            let up = stone.world_from_shape.transform_vector3(axes.up).normalize().dot(pose.up);
+            let up = (from_world * stone.world_from_shape).transform_vector3(axes.up).normalize().y;
             (place, axes.length * stone.scale() / (2.0 * radius), up)
         };
         let centre = scene.largest_stone(|_| true).map(|number| stone(&scene.stones[number]));
@@ -133,7 +131,7 @@ impl Head {
 
 fn divide(scene: &mut Scene, head: &Head, found: &mut HeadAndBand) {
     let is_metal = scene.metal_test();
-    let metal = scene.props.iter().enumerate().filter(|(_, prop)| is_metal(prop));
+    let metal = scene.props.iter().enumerate().filter(|(_, prop)| is_metal(prop) && prop.piece == 0);
     let mut depths: Vec<(usize, Vec<f64>)> =
         metal.map(|(number, prop)| (number, head.depths(&scene.meshes[prop.mesh], prop.world_from_mesh))).collect();
     // If the head was modelled as its own solids, do not cut a shank that bulges a little.
@@ -178,32 +176,4 @@ fn divide(scene: &mut Scene, head: &Head, found: &mut HeadAndBand) {
     found.head.sort_unstable();
     found.head.dedup();
     scene.drop_unused_meshes();
-}
-
-/// The part of the mesh where the depth has the sign of `side`.
-pub(crate) fn clipped(mesh: &Mesh, depths: &[f64], side: f64) -> Mesh {
-    let (mut half, mut known) = (Mesh::default(), FxHashMap::default());
-    let is_kept = |vertex: u32| (depths[vertex as usize] > 0.0) == (side > 0.0);
-    for &[a, b, c] in &mesh.triangles {
-        let mut corners = Vec::new();
-        for (from, to) in [(a, b), (b, c), (c, a)] {
-            corners.extend(is_kept(from).then_some([from; 2]));
-            // Both halves interpolate from the same end of an edge, and so meet exactly.
-            let ends = if depths[from as usize] > 0.0 { [from, to] } else { [to, from] };
-            corners.extend((is_kept(from) != is_kept(to)).then_some(ends));
-        }
-        let vertex = |ends: [u32; 2]| {
-            *known.entry(ends).or_insert_with(|| {
-                let [from, to] = ends.map(|end| end as usize);
-                let share = if from == to { 0.0 } else { (depths[from] / (depths[from] - depths[to])) as f32 };
-                half.positions.push(mesh.positions[from].lerp(mesh.positions[to], share));
-                half.normals.push(mesh.normals[from].lerp(mesh.normals[to], share).normalize_or(mesh.normals[from]));
-                half.uvs.extend(mesh.uvs.get(from).map(|uv| uv.lerp(mesh.uvs[to], share)));
-                half.positions.len() as u32 - 1
-            })
-        };
-        let corners: Vec<u32> = corners.into_iter().map(vertex).collect();
-        half.triangles.extend(corners.windows(2).skip(1).map(|pair| [corners[0], pair[0], pair[1]]));
-    }
-    half
 }

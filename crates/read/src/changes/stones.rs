@@ -1,6 +1,9 @@
-//! Another cut or weight in a stone's place, on the same girdle plane and axis.
+//! Another cut, weight or length in a stone's place, on the same axis.
 
-use super::fit::{girdle_frame, misfit};
+use super::{
+    fit::{Fit, girdle_frame},
+    setting::reset,
+};
 use crate::subject::Subject;
 use anyhow::{Context, Result};
 use gemcube_model::{
@@ -15,26 +18,34 @@ use std::{collections::HashMap, f64::consts::FRAC_PI_2, sync::Arc};
 
 /// A stone with no more than this length-to-width ratio has no clear direction.
 const NEARLY_EVEN: f64 = 1.04;
+/// With more changed stones than this in one piece, as in pavé, their settings are not remade.
+const MAX_SETTINGS: usize = 6;
 
 pub(crate) fn change_stones(scene: &mut Scene, recipe: &Recipe, changes: &StoneChanges) -> Result<()> {
     let (cuts, weights) = (by_part(scene, &changes.cuts, "part-cut")?, by_part(scene, &changes.carats, "part-carat")?);
-    let (mut scale, optics) = (Scale::of(scene, &changes.materials), stone_optics(scene, &changes.materials));
-    let (pose, is_set) = (Pose::of(scene), scene.metal_props().next().is_some());
-    let largest = scene.largest_stone(|_| true);
-    if let Some((number, carats)) = largest.and_then(|number| Some((number, weights.get(&scene.stones[number].part)?)))
-        && scale.basis == Basis::AssumedWeight
-    {
-        // With no size to go by, the requested weight sets the scale of the whole piece.
-        let own = size::carats(volume(scene, &scene.stones[number], &optics[number]), optics[number].weighed_as);
-        scale = Scale::stated((*carats / own).cbrt());
+    let lengths = by_part(scene, &changes.lengths_mm, "part-size")?;
+    let (optics, pose) = (stone_optics(scene, &changes.materials), Pose::of(scene));
+    let mut scale = Scale::of(scene, &changes.materials);
+    // The growth that gives a stone its chosen length or weight, if it has one.
+    let growth = |scene: &Scene, stone: &Stone, optics: &StoneOptics, mm: f64| {
+        let by_length =
+            |&&length: &&f64| length / (scene.shapes[stone.shape].length_in(&optics.gem) * stone.scale() * mm);
+        let by_weight = |&&carats: &&f64| {
+            (carats / size::carats(volume(scene, stone, optics) * mm.powi(3), optics.weighed_as)).cbrt()
+        };
+        lengths.get(&stone.part).map(by_length).or(weights.get(&stone.part).map(by_weight))
+    };
+    if let Some(number) = scene.largest_stone(|_| true).filter(|_| scale.basis == Basis::AssumedWeight) {
+        // With no size to go by, the requested one sets the scale of the whole piece.
+        scale = growth(scene, &scene.stones[number], &optics[number], 1.0).map_or(scale, Scale::stated);
     }
     scene.scale = Some(scale);
 
-    let (mut made, mut frames, mut misfits) = (HashMap::new(), HashMap::new(), Vec::<(usize, String)>::new());
+    let (mut made, mut frames, mut changed) = (HashMap::new(), HashMap::new(), Vec::new());
     for (number, optics) in optics.iter().enumerate() {
         let old = scene.stones[number].clone();
-        let (cut, carats) = (cuts.get(&old.part), weights.get(&old.part));
-        if cut.is_none() && carats.is_none() {
+        let cut = cuts.get(&old.part);
+        if cut.is_none() && !weights.contains_key(&old.part) && !lengths.contains_key(&old.part) {
             continue;
         }
         let shape = match cut.map(|&name| (name, made.get(&(name, optics.gem.ior.to_bits())))) {
@@ -60,30 +71,70 @@ pub(crate) fn change_stones(scene: &mut Scene, recipe: &Recipe, changes: &StoneC
             shape_from_mesh: if cut.is_some() { DAffine3::IDENTITY } else { old.shape_from_mesh },
             ..old.clone()
         };
-        let weight =
-            |stone: &Stone| size::carats(volume(scene, stone, optics) * scale.mm_per_unit.powi(3), optics.weighed_as);
-        let new = placed((carats.map_or_else(|| weight(&old), |&&carats| carats) / weight(&placed(1.0))).cbrt());
-        if is_set {
-            let has_pavilion = !optics.gem.is_opaque();
-            misfits.extend(
-                misfit(scene, [&old, &new], seat, scale.mm_per_unit, has_pavilion).map(|error| (old.part, error)),
-            );
-        }
-        scene.stones[number] = new;
+        let same_weight = || (volume(scene, &old, optics) / volume(scene, &placed(1.0), optics)).cbrt();
+        let new = placed(growth(scene, &placed(1.0), optics, scale.mm_per_unit).unwrap_or_else(same_weight));
+        let relative = Stone { world_from_shape: old.world_from_shape.inverse() * new.world_from_shape, ..new };
+        let nth = scene.stones[..number].iter().filter(|stone| stone.part == old.part).count();
+        changed.push(Change { nth, relative, girdle_frame: own, has_pavilion: !optics.gem.is_opaque() });
     }
-    if let Some((part, error)) = misfits.first() {
-        let others =
-            if misfits.len() > 1 { format!(". Nor do {} more stones", misfits.len() - 1) } else { String::new() };
-        let name = &scene.parts[*part].name;
-        scene.misfit =
-            Some(format!("the new stone of part {part} ({name:?}) no longer fits its setting: it {error}{others}"));
-        scene.notes.extend(scene.misfit.clone());
-    }
-    if !weights.is_empty() && is_set {
+    set_stones(scene, &changed, scale.mm_per_unit);
+    if weights.len() + lengths.len() > 0 && scene.metal_props().next().is_some() {
         scene.notes.extend(scale.note());
     }
     scene.drop_unused_shapes();
     Ok(())
+}
+
+/// A stone's replacement. It holds however the stone is moved while another's setting is remade.
+struct Change {
+    /// Which of its part's stones is replaced.
+    nth: usize,
+    /// The new stone, placed in the old one's own space.
+    relative: Stone,
+    /// The old stone's girdle, in its own space.
+    girdle_frame: DAffine3,
+    has_pavilion: bool,
+}
+
+/// Puts the new stones in, remakes their settings, and says what could not be done.
+fn set_stones(scene: &mut Scene, changes: &[Change], mm_per_unit: f64) {
+    let mut lacks = Vec::new();
+    for Change { nth, relative, girdle_frame, has_pavilion } in changes {
+        let mut of_part = (0..scene.stones.len()).filter(|&number| scene.stones[number].part == relative.part);
+        let Some(number) = of_part.nth(*nth) else { continue };
+        let old = &scene.stones[number];
+        let (new, seat) = (
+            Stone { world_from_shape: old.world_from_shape * relative.world_from_shape, ..relative.clone() },
+            old.world_from_shape * *girdle_frame,
+        );
+        let fit = Fit::of(scene, [old, &new], seat, mm_per_unit, *has_pavilion);
+        let is_set = scene.metal_props().any(|prop| prop.piece == old.piece) && !fit.is_exact();
+        let remade = match changes.iter().filter(|own| own.relative.piece == old.piece).count() {
+            _ if !is_set => None,
+            ..=MAX_SETTINGS => Some(reset(scene, number, &new, seat)),
+            _ => Some(Err("so many stones would have to be laid out anew")),
+        };
+        match remade {
+            Some(Ok(remade)) => {
+                *scene = remade.scene;
+                scene.notes.extend(remade.notes);
+                lacks.extend(remade.lack.map(String::from));
+            }
+            Some(Err(cause)) => {
+                let which = if changes.len() > 1 { "a new stone" } else { "the new stone" };
+                lacks.extend(fit.fault().map(|fault| {
+                    format!(
+                        "{which} no longer fits its setting: it {fault}. The setting must be made anew, since {cause}"
+                    )
+                }));
+                scene.stones[number] = new;
+            }
+            None => scene.stones[number] = new,
+        }
+    }
+    // A stone that does not fit matters more than a bare point.
+    scene.misfit = lacks.into_iter().rev().max_by_key(|lack| lack.contains("no longer fits"));
+    scene.notes.extend(scene.misfit.clone());
 }
 
 /// Maps each selected part's number to its chosen value. Later choices win.

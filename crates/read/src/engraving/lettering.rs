@@ -1,78 +1,66 @@
-//! A line of text as thin horizontal strips, in ems from its start and its baseline.
+//! A line of text as ink. Lengths are in heights of a capital.
 
-use anyhow::{Context, Result};
-use gemcube_model::error;
-use glam::Vec2;
-use skrifa::{
-    FontRef, MetadataProvider,
-    instance::{LocationRef, Size},
-    outline::OutlinePen,
+use super::{
+    glyph::{Glyph, PEN},
+    script,
 };
+use anyhow::Result;
+use gemcube_model::{error, options::EngravingFont, require, wording::setting};
+use glam::Vec2;
+use unicode_normalization::UnicodeNormalization;
 
-/// The line's vertical extent in ems, from below the descenders to above the accents.
-pub const HEIGHTS: [f32; 2] = [-0.25, 0.95];
-const ROWS: u16 = 96;
-const CURVE_STEPS: u8 = 6;
-/// How much each stroke is widened on each side: the font is a light one, and a laser's line is wider.
-const SPREAD: f32 = 0.012;
+const MAX_LETTERS: usize = 60;
+/// Further than this from a letter, its box stands in for it.
+const NEAR: f32 = 0.15;
 
-#[derive(Default)]
-struct GlyphPath {
-    edges: Vec<[Vec2; 2]>,
-    offset: Vec2,
-    first: Vec2,
-    last: Vec2,
+pub struct Lettering {
+    /// Each letter that has ink, with its box. The whole line's box is centred on the origin.
+    glyphs: Vec<(Glyph, [Vec2; 2])>,
+    pub size: Vec2,
+    /// The letters that the script face lacks, which are slanted plain ones.
+    pub borrowed: String,
 }
 
-impl OutlinePen for GlyphPath {
-    fn move_to(&mut self, x: f32, y: f32) {
-        (self.first, self.last) = (Vec2::new(x, y), Vec2::new(x, y));
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        self.edges.push([self.last, Vec2::new(x, y)].map(|point| point + self.offset));
-        self.last = Vec2::new(x, y);
-    }
-
-    fn quad_to(&mut self, bend_x: f32, bend_y: f32, x: f32, y: f32) {
-        let [first, second] = [self.last, Vec2::new(x, y)].map(|end| end.lerp(Vec2::new(bend_x, bend_y), 2.0 / 3.0));
-        self.curve_to(first.x, first.y, second.x, second.y, x, y);
-    }
-
-    fn curve_to(&mut self, first_x: f32, first_y: f32, second_x: f32, second_y: f32, x: f32, y: f32) {
-        let [a, b, c, d] = [self.last, Vec2::new(first_x, first_y), Vec2::new(second_x, second_y), Vec2::new(x, y)];
-        for along in (1..=CURVE_STEPS).map(|step| f32::from(step) / f32::from(CURVE_STEPS)) {
-            let curve = |a: Vec2, b: Vec2, c: Vec2| a.lerp(b, along).lerp(b.lerp(c, along), along);
-            let point = curve(a, b, c).lerp(curve(b, c, d), along);
-            self.line_to(point.x, point.y);
+impl Lettering {
+    pub fn new(text: &str, font: EngravingFont) -> Result<Self> {
+        // A phone follows a heart with a selector that asks for it in colour.
+        let letters: Vec<char> = text.nfc().filter(|letter| !('\u{fe00}'..='\u{fe0f}').contains(letter)).collect();
+        require!(letters.len() <= MAX_LETTERS, BadValue, "{} takes at most {MAX_LETTERS} letters", setting("engrave"));
+        let (mut glyphs, mut borrowed, mut start) = (Vec::new(), String::new(), 0.0);
+        for letter in letters {
+            let is_script = font == EngravingFont::Script;
+            let own = if is_script { script::glyph(letter) } else { None };
+            let is_borrowed = is_script && own.is_none() && letter.is_alphanumeric();
+            borrowed.extend((is_borrowed && !borrowed.contains(letter)).then_some(letter));
+            let refusal =
+                || error!(BadValue, "cannot engrave {letter:?}: there are Latin, Greek and Cyrillic letters, ♥ and ∞");
+            let glyph = own.or_else(|| Glyph::plain(letter)).ok_or_else(refusal)?;
+            // The script's small letters are lower than the plain face's.
+            let (scale, slant) =
+                (if is_borrowed && letter.is_lowercase() { 0.65 } else { 1.0 }, f32::from(is_borrowed) * script::SLANT);
+            let glyph = glyph.moved(|point| Vec2::X * start + scale * (point + Vec2::X * slant * point.y));
+            start += scale * glyph.advance;
+            glyphs.extend((!glyph.lines.is_empty()).then_some(glyph));
         }
+        require!(!glyphs.is_empty(), BadValue, "{} has no letter to cut", setting("engrave"));
+        let [low, high] = glyphs
+            .iter()
+            .map(Glyph::bounds)
+            .fold([Vec2::MAX, Vec2::MIN], |all, own| [all[0].min(own[0]), all[1].max(own[1])]);
+        let centred = glyphs.into_iter().map(|glyph| glyph.moved(|point| point - low.midpoint(high)));
+        Ok(Self {
+            glyphs: centred.map(|glyph| (glyph.clone(), glyph.bounds())).collect(),
+            size: high - low + 2.0 * PEN,
+            borrowed,
+        })
     }
 
-    fn close(&mut self) {
-        self.line_to(self.first.x, self.first.y);
+    /// The distance to the ink's edge, which is negative within it. Far from the ink it may be too short.
+    pub fn distance(&self, point: Vec2) -> f32 {
+        let own = |(glyph, [low, high]): &(Glyph, [Vec2; 2])| match point.distance(point.clamp(*low, *high)) {
+            far if far > NEAR => far - PEN,
+            _ => glyph.distance(point),
+        };
+        self.glyphs.iter().map(own).fold(f32::MAX, f32::min)
     }
-}
-
-/// Each strip's lower left and upper right corners, and the line's length.
-pub fn strips(text: &str) -> Result<(Vec<[Vec2; 2]>, f32)> {
-    let (font, mut outline) = (FontRef::new(epaint_default_fonts::UBUNTU_LIGHT)?, GlyphPath::default());
-    let (size, em) = (Size::unscaled(), f32::from(font.metrics(Size::unscaled(), LocationRef::default()).units_per_em));
-    for letter in text.chars() {
-        let glyph = font.charmap().map(letter).filter(|_| !letter.is_control());
-        let glyph = glyph
-            .ok_or_else(|| error!(BadValue, "cannot engrave {letter:?}: the font has Latin, Greek and Cyrillic"))?;
-        font.outline_glyphs().get(glyph).context("the font is damaged")?.draw(size, &mut outline)?;
-        outline.offset.x += font.glyph_metrics(size, LocationRef::default()).advance_width(glyph).unwrap_or_default();
-    }
-    let (mut strips, step) = (Vec::new(), (HEIGHTS[1] - HEIGHTS[0]) / f32::from(ROWS));
-    for low in (0..ROWS).map(|row| HEIGHTS[0] + step * f32::from(row)) {
-        let y = em * (low + step / 2.0);
-        let crossing = outline.edges.iter().filter(|[from, to]| (from.y < y) != (to.y < y));
-        let mut crossings: Vec<f32> =
-            crossing.map(|[from, to]| from.lerp(*to, (y - from.y) / (to.y - from.y)).x / em).collect();
-        crossings.sort_by(f32::total_cmp);
-        let strip = |[left, right]: &[f32; 2]| [Vec2::new(left - SPREAD, low), Vec2::new(right + SPREAD, low + step)];
-        strips.extend(crossings.as_chunks().0.iter().map(strip));
-    }
-    Ok((strips, outline.offset.x / em))
 }

@@ -1,93 +1,171 @@
-//! Text inside a ring, opposite the head. The text is a prop that lies on the metal, so every front end draws it.
+//! Text inside a ring, opposite the head. The letters are sunk into the metal, whose mesh stays closed, and blackened.
 
+mod glyph;
 mod lettering;
+mod script;
 
+use crate::changes::Finger;
+use crate::topology::{clip::clipped, sheet::Sheet};
 use anyhow::Result;
-use gemcube_model::{Mesh, Part, Pose, Prop, Scene, Surface, error, require, wording::setting};
-use glam::{DAffine3, DMat3, DVec2, DVec3, Vec2, Vec3};
-use lettering::HEIGHTS;
+use gemcube_model::{
+    ENGRAVED, Mesh, Part, Prop, Scene, Surface, error, options::Engraving, points::smoothstep, require,
+    wording::setting,
+};
+use glam::{DAffine3, DVec2, DVec3, Vec3};
+use lettering::Lettering;
 use rayon::prelude::*;
 
-const MAX_LETTERS: usize = 60;
-const MAX_RADIANS: f64 = 2.6;
+/// How far round the finger a text goes by default, and at most.
+const RADIANS: [f64; 2] = [2.6, 4.6];
+/// The share of the band's width that a text takes by default, and at most.
+const BAND_SHARE: [f64; 2] = [0.8, 1.0];
 /// The band's inside is measured on a grid of this many steps along the text, and across it.
 const STEPS: [usize; 2] = [64, 8];
 /// The band's inner face ends where it falls away by more than this. This and the next two are in bore radii.
 const MAX_FALL: f64 = 0.04;
-const LIFT: f64 = 0.004;
-const LARGEST_EM: f64 = 0.24;
+const LARGEST_CAPITAL: f64 = 0.19;
+/// How far the blackening lies above the metal.
+const LIFT: f64 = 0.002;
+const DEPTH_MM: f64 = 0.08;
+/// Smaller capitals are hard to read.
+const LEGIBLE_MM: f64 = 0.6;
+/// The longest edge that is left in a letter, in heights of a capital.
+const FINENESS: f64 = 0.055;
+/// The sheet's lengths are in this many heights of a capital.
+const SHEET_UNIT: f64 = 0.05;
 
-pub(crate) fn engrave(scene: &mut Scene, text: &str) -> Result<()> {
-    require!(
-        text.chars().count() <= MAX_LETTERS,
-        BadValue,
-        "{} takes at most {MAX_LETTERS} letters",
-        setting("engrave")
-    );
-    let (strips, length) = lettering::strips(text)?;
-    let pose = Pose::of(scene);
-    let Some(gemcube_model::size::Hole { centre, radius, .. }) = pose.hole else {
+/// A text in its place. In bore space the bore has a radius of 1, the text runs toward +X with its top toward −Z, and the
+/// head is up.
+struct Inscription {
+    lettering: Lettering,
+    /// A capital's height, and the text's place along the finger.
+    height: f64,
+    middle: f64,
+    /// The radius of the band's inner face, on a grid over the text.
+    reaches: Vec<Vec<f64>>,
+}
+
+pub(crate) fn engrave(scene: &mut Scene, engraving: &Engraving) -> Result<()> {
+    let (lettering, mm_per_unit) = (Lettering::new(&engraving.text, engraving.font)?, scene.keep_scale().mm_per_unit);
+    let ring = (0..scene.pieces.len().max(1))
+        .find_map(|number| Some((number, Finger::of(&scene.piece(number), mm_per_unit)?)));
+    let Some((piece, Finger { from_world, radius: radius_mm })) = ring else {
         scene.notes.push(format!("{} is for a ring; it has no effect here", setting("engrave")));
         return Ok(());
     };
-    // In bore space the bore has a radius of 1, the text runs toward +X with its top toward −Z, and the head is up.
-    let world_from_bore = DAffine3::from_mat3_translation(
-        DMat3::from_cols(pose.up.cross(pose.front), pose.up, pose.front) * radius,
-        centre,
-    );
-    let bore_from_world = world_from_bore.inverse();
-    let metal = scene.prop_triangles().map(|corners| corners.map(|corner| bore_from_world.transform_point3(corner)));
-    let metal: Vec<_> = metal
-        .filter(|corners| corners.iter().any(|corner| corner.y < 0.0 && corner.truncate().length() < 1.4))
+    let (bore_from_world, is_metal) =
+        (DAffine3::from_scale(DVec3::splat(radius_mm.recip())) * from_world, scene.metal_test());
+    let props: Vec<usize> = (0..scene.props.len())
+        .filter(|&prop| is_metal(&scene.props[prop]) && scene.props[prop].piece == piece)
         .collect();
-    let (middle, width) =
-        band(&metal).ok_or_else(|| error!(BadValue, "cannot engrave: the ring has no band across from its head"))?;
+    let metal = scene.triangles_of(props.iter().map(|&prop| &scene.props[prop]));
+    let metal = metal.map(|corners| corners.map(|corner| bore_from_world.transform_point3(corner)));
+    let metal: Vec<_> = metal
+        .filter(|corners| corners.iter().any(|corner| corner.y < 0.75 && corner.truncate().length() < 1.4))
+        .collect();
+    let inscription = Inscription::new(lettering, &metal, engraving.height_mm.map(|mm| mm / radius_mm), radius_mm)?;
+    scene.notes.extend(inscription.notes(radius_mm));
 
-    let (length, height) = (f64::from(length), f64::from(HEIGHTS[1] - HEIGHTS[0]));
-    let em = (0.9 * width / height).min(MAX_RADIANS / length).min(LARGEST_EM);
-    // From coordinates of 0 to 1 in the text's box to an angle and a position along the axis.
-    let placed = |share: DVec2| DVec2::new(0.0, middle) + (share - 0.5) * em * DVec2::new(length, -height);
-    let steps = DVec2::from(STEPS.map(|steps| steps as f64));
-    let row = |row: usize| {
-        (0..=STEPS[0])
-            .map(|column| reach(&metal, placed(DVec2::new(column as f64, row as f64) / steps)).unwrap_or(1.0))
-            .collect()
-    };
-    let reaches: Vec<Vec<f64>> = (0..=STEPS[1]).into_par_iter().map(row).collect();
-
-    let mut mesh = Mesh::default();
-    for [low, high] in strips {
-        let first = mesh.positions.len() as u32;
-        for corner in [low, Vec2::new(high.x, low.y), high, Vec2::new(low.x, high.y)] {
-            let share = (corner - Vec2::Y * HEIGHTS[0]).as_dvec2() / DVec2::new(length, height);
-            let at = (share * steps).clamp(DVec2::ZERO, steps - 1e-9);
-            let between = |a: f64, b: f64, share: f64| a + (b - a) * share.fract();
-            let [near, far] =
-                [0, 1].map(|up| &reaches[at.y as usize + up][at.x as usize..]).map(|row| between(row[0], row[1], at.x));
-            let (origin, outward) = ray(placed(share));
-            mesh.positions.push((origin + outward * (between(near, far, at.y) - LIFT)).as_vec3());
-            mesh.normals.push(-outward.as_vec3());
-        }
-        mesh.triangles.extend([[0, 1, 2], [0, 2, 3]].map(|corners| corners.map(|corner| first + corner)));
-    }
-    let surface = Surface::plain(Vec3::splat(0.02), 0.0, 0.8);
-    let (part, number) = (scene.parts.len(), scene.meshes.len());
-    scene.props.push(Prop {
-        part,
-        piece: 0,
-        mesh: number,
-        world_from_mesh: world_from_bore,
-        surface,
-        is_backdrop: false,
-    });
+    let part = scene.parts.len();
     scene.parts.push(Part {
         name: "engraving".into(),
-        rule: "given",
+        rule: ENGRAVED,
         reason: "it is engraved text".into(),
         stone_area: None,
     });
-    scene.meshes.push(mesh.into());
+    for number in props {
+        let prop = scene.props[number].clone();
+        let cut =
+            inscription.cut(&scene.meshes[prop.mesh], bore_from_world * prop.world_from_mesh, DEPTH_MM / radius_mm);
+        let Some(meshes) = cut else { continue };
+        scene.props[number].mesh = scene.meshes.len();
+        scene.props.push(Prop {
+            part,
+            mesh: scene.meshes.len() + 1,
+            surface: Surface::plain(Vec3::splat(0.02), 0.0, 0.8),
+            ..prop
+        });
+        scene.meshes.extend(meshes.map(Into::into));
+    }
+    scene.drop_unused_meshes();
     Ok(())
+}
+
+impl Inscription {
+    fn new(lettering: Lettering, metal: &[[DVec3; 3]], height: Option<f64>, radius_mm: f64) -> Result<Self> {
+        let (middle, width) =
+            band(metal).ok_or_else(|| error!(BadValue, "cannot engrave: the ring has no band across from its head"))?;
+        let size = lettering.size.as_dvec2();
+        let [usual, most] = [0, 1].map(|limit| (RADIANS[limit] / size.x).min(BAND_SHARE[limit] * width / size.y));
+        let height = height.unwrap_or(usual.min(LARGEST_CAPITAL));
+        let most_mm = (10.0 * most * radius_mm).floor() / 10.0;
+        require!(
+            height <= most,
+            BadValue,
+            "the engraving does not fit inside the band at that size: its capitals can be {most_mm} mm high"
+        );
+        let steps = DVec2::from(STEPS.map(|steps| steps as f64));
+        let at = |column: usize, row: usize| {
+            DVec2::Y * middle + (DVec2::new(column as f64, row as f64) / steps - 0.5) * size * height
+        };
+        let row = |row: usize| (0..=STEPS[0]).map(|column| reach(metal, at(column, row)).unwrap_or(1.0)).collect();
+        Ok(Self { reaches: (0..=STEPS[1]).into_par_iter().map(row).collect(), lettering, height, middle })
+    }
+
+    fn notes(&self, radius_mm: f64) -> impl Iterator<Item = String> {
+        let (mm, borrowed) = (self.height * radius_mm, &self.lettering.borrowed);
+        let small =
+            (mm < LEGIBLE_MM).then(|| format!("the engraving's capitals are only {mm:.1} mm high, and hard to read"));
+        small
+            .into_iter()
+            .chain((!borrowed.is_empty()).then(|| format!("the script has no {borrowed}, so plain letters stand in")))
+    }
+
+    /// A point's distance from the ink in heights of a capital, and how much it is on the inner face, from 0 to 1.
+    fn probe(&self, point: DVec3) -> (f64, f64) {
+        let on_band = DVec2::new(point.x.atan2(-point.y), point.z - self.middle) / self.height;
+        let steps = DVec2::from(STEPS.map(|steps| steps as f64));
+        let at = ((on_band / self.lettering.size.as_dvec2() + 0.5) * steps).clamp(DVec2::ZERO, steps - 1e-9);
+        let between = |a: f64, b: f64, share: f64| a + (b - a) * share.fract();
+        let [near, far] = [0, 1]
+            .map(|up| &self.reaches[at.y as usize + up][at.x as usize..])
+            .map(|row| between(row[0], row[1], at.x));
+        let behind = point.truncate().length() - between(near, far, at.y);
+        (
+            self.lettering.distance(on_band.with_y(-on_band.y).as_vec2()).into(),
+            smoothstep(1.5 * MAX_FALL, 0.3 * MAX_FALL, behind),
+        )
+    }
+
+    /// The mesh with the letters sunk into it, and their blackening, or `None` if they miss it.
+    fn cut(&self, mesh: &Mesh, bore_from_mesh: DAffine3, depth: f64) -> Option<[Mesh; 2]> {
+        let unit = SHEET_UNIT * self.height;
+        let mut sheet = Sheet::new(mesh, DAffine3::from_scale(DVec3::splat(unit.recip())) * bore_from_mesh);
+        sheet.refine(14, |ends| {
+            let [from, to] = ends.map(|end| end.as_dvec3() * unit);
+            let (length, middle) = (from.distance(to) / self.height, from.midpoint(to));
+            length > FINENESS && middle.truncate().length() < 1.4 && {
+                let (distance, on_face) = self.probe(middle);
+                distance.abs() < 0.7 * length && on_face > 0.0
+            }
+        });
+        let (mut mesh, back) = (sheet.mesh, bore_from_mesh.inverse());
+        let probe = |point: &Vec3| {
+            let point = bore_from_mesh.transform_point3(point.as_dvec3());
+            (back.transform_vector3(point.with_z(0.0).normalize_or_zero()).as_vec3(), self.probe(point))
+        };
+        let probes: Vec<_> = mesh.positions.par_iter().map(probe).collect();
+        let shifted = |mesh: &mut Mesh, by: &dyn Fn(f64, f64) -> f64| {
+            let each = mesh.positions.iter_mut().zip(&probes);
+            each.for_each(|(point, &(outward, (distance, on_face)))| *point += outward * by(distance, on_face) as f32);
+        };
+        let mut lifted = mesh.clone();
+        shifted(&mut lifted, &|_, _| -LIFT);
+        let inked: Vec<f64> = probes.iter().map(|&(_, (distance, on_face))| (-distance).min(on_face - 0.5)).collect();
+        let blackening = clipped(&lifted, &inked, 1.0);
+        shifted(&mut mesh, &|distance, on_face| depth * on_face * (-distance / 0.025).clamp(0.0, 1.0));
+        (!blackening.triangles.is_empty()).then_some([mesh, blackening])
+    }
 }
 
 /// The middle and the width of the band's inner face, along the ring's axis.

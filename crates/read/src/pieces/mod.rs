@@ -1,11 +1,17 @@
-//! Finds a scene's separate pieces, and tells what each is.
+//! Finds a scene's separate pieces, tells what each is, and adds, hides and places pieces.
 
+mod added;
+mod hidden;
 mod kind;
 mod pair;
+mod placing;
 mod separate;
 mod traits;
 
+pub(crate) use added::Added;
+pub(crate) use hidden::{hide_parts, hide_pieces};
 pub(crate) use pair::arrange;
+pub(crate) use placing::{move_pieces, place_added};
 
 use gemcube_model::{Piece, Scene, options::PieceKind};
 use rayon::prelude::*;

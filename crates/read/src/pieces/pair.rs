@@ -42,7 +42,7 @@ fn add_mirror_image(scene: &mut Scene) {
         Scene { props: scene.subject_props().cloned().collect(), stones: scene.stones.clone(), ..Scene::default() };
     other.stones.iter_mut().for_each(|stone| stone.piece = 1);
     other.props.iter_mut().for_each(|prop| prop.piece = 1);
-    move_second(&mut other, own * beside(size) * DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0)) * own.inverse());
+    other.move_piece(1, own * beside(size) * DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0)) * own.inverse());
     scene.stones.extend(other.stones);
     scene.props.extend(other.props);
     scene.pieces.push(Piece { number: 1, ..scene.pieces[0].clone() });
@@ -59,12 +59,6 @@ fn line_up(scene: &mut Scene) {
     {
         return;
     }
-    move_second(scene, first * beside(size) * second.inverse());
+    scene.move_piece(1, first * beside(size) * second.inverse());
     scene.notes.push(format!("the earrings are stood side by side. {}=false leaves them as they lie", setting("pair")));
-}
-
-fn move_second(scene: &mut Scene, by: DAffine3) {
-    let stones = scene.stones.iter_mut().filter(|stone| stone.piece == 1).map(|stone| &mut stone.world_from_shape);
-    let props = scene.props.iter_mut().filter(|prop| prop.piece == 1).map(|prop| &mut prop.world_from_mesh);
-    stones.chain(props).for_each(|placed| *placed = by * *placed);
 }

@@ -1,7 +1,6 @@
 //! Sorts a scene's solids into separate pieces: those that lie apart, and rings that are stacked without touching.
 
-use crate::changes::clipped;
-use crate::topology::{disjoint_sets::DisjointSets, shells::shells};
+use crate::topology::{clip::clipped, disjoint_sets::DisjointSets, shells::shells};
 use gemcube_model::{
     Prop, Scene,
     points::{corners, extent, mean, quantile, tagged_samples},

@@ -1,7 +1,7 @@
 //! Finds where the metal's surface turns sharply: at a solid's own edges, and where two solids meet.
 
-use super::sheet::Sheet;
 use crate::topology::edges;
+use crate::topology::sheet::Sheet;
 use gemcube_bake::internal::BoxTree;
 use glam::Vec3;
 use rayon::prelude::*;

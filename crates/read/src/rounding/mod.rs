@@ -4,13 +4,12 @@
 //! the weight stays, a closed mesh stays closed, and any renderer shows the result.
 
 mod creases;
-mod sheet;
 
+use crate::topology::sheet::{MIN_GAP, Sheet};
 use creases::{Creases, Nearby};
 use gemcube_model::{Scene, points::corners, size::Scale, wording::setting};
 use glam::{DAffine3, DVec3, Vec3};
 use rayon::prelude::*;
-use sheet::{MIN_GAP, Sheet};
 use std::sync::Arc;
 
 /// Splitting may treble the triangles, and rays meet only so many.

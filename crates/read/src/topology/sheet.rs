@@ -1,6 +1,6 @@
-//! One prop's mesh while it is rounded, and splitting its triangles without opening it.
+//! Splits a prop's triangles without opening its mesh. Lengths are in a working space that the caller gives.
 
-use crate::topology::edges;
+use super::edges;
 use gemcube_model::Mesh;
 use glam::{Affine3A, DAffine3, Mat3A, Vec3};
 use rayon::prelude::*;
@@ -11,7 +11,7 @@ pub const MIN_GAP: f32 = 0.25;
 
 pub struct Sheet {
     pub mesh: Mesh,
-    radii_from_mesh: Affine3A,
+    working_from_mesh: Affine3A,
     /// Turns the mesh's normals to face out of the metal.
     normal_matrix: Mat3A,
 }
@@ -35,7 +35,7 @@ fn edges_of([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
 }
 
 impl Sheet {
-    pub fn new(mesh: &Mesh, radii_from_mesh: DAffine3) -> Self {
+    pub fn new(mesh: &Mesh, working_from_mesh: DAffine3) -> Self {
         let middle =
             mesh.positions.iter().map(|point| point.as_dvec3()).sum::<glam::DVec3>() / mesh.positions.len() as f64;
         let outwardness = |triangle: &[u32; 3]| {
@@ -43,13 +43,13 @@ impl Sheet {
             let area = (b - a).cross(c - a);
             area.dot(a) * area.dot(mesh.normals[triangle[0] as usize].as_dvec3()).signum()
         };
-        let (matrix, side) = (radii_from_mesh.matrix3, mesh.triangles.iter().map(outwardness).sum::<f64>().signum());
+        let (matrix, side) = (working_from_mesh.matrix3, mesh.triangles.iter().map(outwardness).sum::<f64>().signum());
         let normal_matrix = (matrix.inverse().transpose() * matrix.determinant().abs().cbrt() * side).as_mat3().into();
-        Self { mesh: mesh.clone(), radii_from_mesh: radii_from_mesh.as_affine3a(), normal_matrix }
+        Self { mesh: mesh.clone(), working_from_mesh: working_from_mesh.as_affine3a(), normal_matrix }
     }
 
     pub fn point(&self, vertex: u32) -> Vec3 {
-        self.radii_from_mesh.transform_point3(self.mesh.positions[vertex as usize])
+        self.working_from_mesh.transform_point3(self.mesh.positions[vertex as usize])
     }
 
     pub fn normal(&self, vertex: u32) -> Vec3 {
@@ -106,6 +106,21 @@ impl Sheet {
         cuts
     }
 
+    /// Halves the edges that are too long, again and again. Only the edges that a round has made are tried in the next.
+    pub fn refine(&mut self, rounds: usize, is_too_long: impl Fn([Vec3; 2]) -> bool + Sync) {
+        let mut tried = 0;
+        for _ in 0..rounds {
+            let wants_halving = |[a, b]: [u32; 2]| a.max(b) >= tried && is_too_long([a, b].map(|end| self.point(end)));
+            let coarse = self.triangles_where(|triangle| edges_of(triangle).into_iter().any(wants_halving));
+            if coarse.is_empty() {
+                break;
+            }
+            let cuts = self.cuts(&coarse, |ends| Vec::from_iter(wants_halving(ends).then_some(0.5)));
+            tried = self.mesh.positions.len() as u32;
+            self.split(&cuts, |_, _| Vec3::ZERO);
+        }
+    }
+
     pub fn split_at_incentre(&mut self, number: usize) {
         let triangle @ [a, b, c] = self.mesh.triangles[number];
         let [across_c, across_a, across_b] = edges_of(triangle).map(|edge| self.length(edge));
@@ -155,9 +170,9 @@ impl Sheet {
         let cost = |[a, b]: [u32; 2]| bends[a as usize].distance(bends[b as usize]) + 1e-4 * self.length([a, b]);
         let triangles: Vec<_> = polygons.into_par_iter().flat_map_iter(|polygon| triangulated(polygon, cost)).collect();
         self.mesh.triangles.extend(triangles);
-        let mesh_from_radii = self.normal_matrix.inverse();
+        let mesh_from_working = self.normal_matrix.inverse();
         for (vertex, bend) in bends.iter().enumerate().filter(|(_, bend)| **bend != Vec3::ZERO) {
-            let bent = mesh_from_radii * (self.normal(vertex as u32) + *bend);
+            let bent = mesh_from_working * (self.normal(vertex as u32) + *bend);
             self.mesh.normals[vertex] = bent.normalize_or(self.mesh.normals[vertex]);
         }
         bends.iter().any(|bend| *bend != Vec3::ZERO)

@@ -1,0 +1,146 @@
+//! The move that takes a setting, and the stones around it, to a new stone.
+
+use super::{
+    MAX_EXCESS, Reset, Seat,
+    blend::Blend,
+    body::Body,
+    clearance::Clearance,
+    halo::{Retiling, in_space},
+    neighbours::{self, Neighbour, Role, deepest_neighbour},
+    ring::{LINING, Ring},
+};
+use crate::changes::{
+    respacing::{BINS, Respacing},
+    warp::Warp,
+};
+use gemcube_model::{Prop, Stone, points::smoothstep};
+use glam::{DAffine3, DVec3, Vec3Swizzles};
+
+/// The share of the metal's surface that may be turned inside out. Differences at a sharp corner find some where none is.
+const MAX_FOLDED: f64 = 1e-3;
+
+/// The move of a setting, before it is pushed clear of the stone. Its results are about the lifted girdle.
+pub(super) struct HeadMove<'a> {
+    pub seat: &'a Seat<'a>,
+    pub bins: &'a Respacing,
+    pub shoulders: Option<&'a Respacing>,
+    pub blend: Option<&'a Blend>,
+    pub lift: f64,
+}
+
+impl HeadMove<'_> {
+    /// A point's new place, if it takes this share of the head's move, and how freely it is pushed out, up and down.
+    fn of(&self, point: DVec3, share: f64) -> (DVec3, DVec3) {
+        let Seat { old, new, ring, .. } = self.seat;
+        let slid = ring.as_ref().zip(self.shoulders).map_or(point, |(ring, bins)| ring.slid(point, bins))
+            - DVec3::Y * self.lift;
+        let with_head = || in_space(old.girdle.mapped(point.xz(), &new.girdle, self.bins)).with_y(point.y);
+        let above_shank =
+            ring.as_ref().map_or(1.0, |ring| smoothstep(ring.shank, ring.shank + 1.5, ring.height(point)));
+        (
+            if share > 0.0 { slid.lerp(with_head(), share) } else { slid },
+            DVec3::new(share, share, above_shank.max(share)),
+        )
+    }
+
+    pub fn of_metal(&self, point: DVec3) -> (DVec3, DVec3) {
+        let share = |(ring, blend): (&Ring, &Blend)| blend.at(point) * smoothstep(0.0, LINING, ring.height(point));
+        self.of(point, self.seat.ring.as_ref().zip(self.blend).map_or(1.0, share))
+    }
+
+    pub fn apply(&self, clearance: &Clearance, retiling: Option<&Retiling>) -> Result<Reset, &'static str> {
+        let Seat { scene: before, from_world, number, .. } = *self.seat;
+        let (mut scene, piece) = (before.clone(), before.stones[number].piece);
+        let pushed = |(point, freedom)| clearance.pushed(&self.seat.new, point, freedom) + DVec3::Y * self.lift;
+        if (Warp { from_world, map: &|point| pushed(self.of_metal(point)) }).props(&mut scene, piece) > MAX_FOLDED {
+            return Err("the metal around it would have to bend too far");
+        }
+        for patch in retiling.iter().flat_map(|own| own.patches(self.seat)) {
+            let warp = Warp { from_world, map: &|point| pushed((patch.mapped(self.seat, point), DVec3::ONE)) };
+            for prop in before.subject_props().filter(|prop| prop.piece == piece) {
+                let cut = patch.cut_from(self.seat, &before.meshes[prop.mesh], from_world * prop.world_from_mesh);
+                if let Some((mesh, _)) = cut.and_then(|cut| warp.mesh(&cut, prop.world_from_mesh)) {
+                    scene.props.push(Prop { mesh: scene.meshes.len(), ..prop.clone() });
+                    scene.meshes.push(mesh.into());
+                }
+            }
+        }
+
+        let (stones, origins): (Vec<_>, Vec<_>) = self.stones(retiling, &pushed).into_iter().unzip();
+        scene.stones = stones;
+        let new_number = origins.iter().position(|origin| *origin == Some(number)).unwrap_or(number);
+        let after = Neighbour::all(&scene, piece, from_world).into_iter().filter(|own| own.number != new_number);
+        let origin =
+            |own: &Neighbour| self.seat.neighbours.iter().find(|other| Some(other.number) == origins[own.number]);
+        let pairs: Vec<_> = after.map(|own| (origin(&own), own)).collect();
+        let mm_per_unit = scene.keep_scale().mm_per_unit;
+        let shrunk =
+            neighbours::make_room(&mut scene, &pairs, mm_per_unit).ok_or("the stones around it would have no room")?;
+        if deepest_neighbour(&scene, new_number, from_world)
+            > deepest_neighbour(before, number, from_world) + 2.0 * MAX_EXCESS
+        {
+            return Err("it would touch the stones beside it");
+        }
+        let notes = Vec::from_iter(
+            (shrunk > 0).then(|| format!("{shrunk} of the stones around it are a little smaller, to fit")),
+        );
+        Ok(Reset { lack: self.lack(), scene, notes })
+    }
+
+    /// All the scene's stones in their new places, each with the number that it had. A doubled one had none.
+    fn stones(
+        &self,
+        retiling: Option<&Retiling>,
+        pushed: &(dyn Fn((DVec3, DVec3)) -> DVec3 + Sync),
+    ) -> Vec<(Stone, Option<usize>)> {
+        let Seat { scene, from_world, neighbours, .. } = self.seat;
+        let lifted =
+            |by: DAffine3| from_world.inverse() * DAffine3::from_translation(DVec3::Y * self.lift) * by * *from_world;
+        let moves_of = |place: usize| {
+            let map = |point: DVec3| match neighbours[place].role {
+                Role::Head => pushed(self.of(point, 1.0)),
+                Role::Shank => pushed(self.of(point, 0.0)),
+                Role::Between => pushed(self.of_metal(point)),
+            };
+            let carried = || vec![Warp { from_world: *from_world, map: &map }.carrying(&neighbours[place].rim)];
+            let in_halo = retiling.and_then(|retiling| retiling.moves(self.seat, place));
+            in_halo.map_or_else(carried, |all| all.into_iter().map(lifted).collect())
+        };
+        let mut stones = Vec::new();
+        for (number, old) in scene.stones.iter().enumerate() {
+            let (stone, moves) = match neighbours.binary_search_by_key(&number, |own| own.number) {
+                Ok(place) => (old, moves_of(place)),
+                Err(_) if number == self.seat.number => (self.seat.new_stone, vec![lifted(DAffine3::IDENTITY)]),
+                Err(_) => (old, vec![DAffine3::IDENTITY]),
+            };
+            let origin = (moves.len() == 1).then_some(number);
+            stones.extend(
+                moves
+                    .into_iter()
+                    .map(|by| (Stone { world_from_shape: by * stone.world_from_shape, ..stone.clone() }, origin)),
+            );
+        }
+        stones
+    }
+
+    /// A pointed stone chips unless metal covers its point, and no prong is added.
+    fn lack(&self) -> Option<&'static str> {
+        let (Seat { scene, new_stone, new, .. }, is_held) = (self.seat, self.seat.held_bins());
+        let is_bare = |corner: &f64| !is_held[self.bins.bins_at(*corner).rem_euclid(BINS as f64) as usize % BINS];
+        let points = |body: &Body| {
+            let turn = |bin: &f64| body.girdle.spoke(bin - 24.0).angle_to(body.girdle.spoke(bin + 24.0));
+            let bins = || (0..BINS).map(|bin| bin as f64);
+            bins()
+                .filter(|bin| turn(bin) > 1.15 && turn(bin) >= turn(&(bin - 1.0)).max(turn(&(bin + 1.0))))
+                .collect::<Vec<_>>()
+        };
+        match scene.shapes[new_stone.shape].trade_name() {
+            name if name == scene.shapes[scene.stones[self.seat.number].shape].trade_name() => None,
+            "heart" => Some("the setting runs straight across the heart's cleft, where a setter must shape it"),
+            _ if points(new).iter().any(is_bare) && is_held.contains(&true) => {
+                Some("no prong covers the new stone's point, which could chip: a setter should add one")
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Cuts a mesh where a field changes sign, and closes the cut.
+
+use super::{edges::first_twins, polygon::triangulate};
+use gemcube_model::Mesh;
+use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+
+/// The part of the mesh where the depth has the sign of `side`.
+pub(crate) fn clipped(mesh: &Mesh, depths: &[f64], side: f64) -> Mesh {
+    let (mut half, mut known) = (Mesh::default(), FxHashMap::default());
+    let is_kept = |vertex: u32| (depths[vertex as usize] > 0.0) == (side > 0.0);
+    for &[a, b, c] in &mesh.triangles {
+        let mut corners = Vec::new();
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            corners.extend(is_kept(from).then_some([from; 2]));
+            // Both halves interpolate from the same end of an edge, and so meet exactly.
+            let ends = if depths[from as usize] > 0.0 { [from, to] } else { [to, from] };
+            corners.extend((is_kept(from) != is_kept(to)).then_some(ends));
+        }
+        let vertex = |ends: [u32; 2]| {
+            *known.entry(ends).or_insert_with(|| {
+                let [from, to] = ends.map(|end| end as usize);
+                let share = if from == to { 0.0 } else { (depths[from] / (depths[from] - depths[to])) as f32 };
+                half.positions.push(mesh.positions[from].lerp(mesh.positions[to], share));
+                half.normals.push(mesh.normals[from].lerp(mesh.normals[to], share).normalize_or(mesh.normals[from]));
+                half.uvs.extend(mesh.uvs.get(from).map(|uv| uv.lerp(mesh.uvs[to], share)));
+                half.positions.len() as u32 - 1
+            })
+        };
+        let corners: Vec<u32> = corners.into_iter().map(vertex).collect();
+        half.triangles.extend(corners.windows(2).skip(1).map(|pair| [corners[0], pair[0], pair[1]]));
+    }
+    half
+}
+
+/// Closes a mesh's holes with faces of this normal, as after a cut by a plane.
+pub(crate) fn cap(mesh: &mut Mesh, normal: Vec3) {
+    // Ear clipping skips corners that lie in line, which leaves slits with no area. Fans close those.
+    for is_fan in [false, true] {
+        for rim in rims(mesh) {
+            let outline: Vec<DVec3> = rim.iter().map(|&vertex| mesh.positions[vertex as usize].as_dvec3()).collect();
+            let first = mesh.positions.len() as u32;
+            for vertex in rim.into_iter().map(|vertex| vertex as usize) {
+                mesh.positions.push(mesh.positions[vertex]);
+                mesh.normals.push(normal);
+                mesh.uvs.extend(mesh.uvs.get(vertex).copied());
+            }
+            let fan = || (2..outline.len()).map(|last| [0, last - 1, last]).collect();
+            let faces = if is_fan { fan() } else { triangulate(&outline) };
+            mesh.triangles.extend(faces.into_iter().map(|face| face.map(|corner| first + corner as u32)));
+        }
+    }
+}
+
+/// The loops of vertices around a mesh's holes, each wound as the face that would close it.
+pub(crate) fn rims(mesh: &Mesh) -> Vec<Vec<u32>> {
+    let twins = first_twins(&mesh.positions.iter().map(|point| point.as_dvec3()).collect::<Vec<_>>());
+    let mut uses = FxHashMap::<[u32; 2], i32>::default();
+    for [a, b, c] in mesh.triangles.iter().map(|triangle| triangle.map(|vertex| twins[vertex as usize])) {
+        for [from, to] in [[a, b], [b, c], [c, a]] {
+            *uses.entry([from.min(to), from.max(to)]).or_default() += to.cmp(&from) as i32;
+        }
+    }
+    let mut next = BTreeMap::<u32, Vec<u32>>::new();
+    for ([low, high], excess) in uses.into_iter().filter(|own| own.1 != 0) {
+        let [from, to] = if excess > 0 { [high, low] } else { [low, high] };
+        next.entry(from).or_default().extend((0..excess.abs()).map(|_| to));
+    }
+    let mut rims = Vec::new();
+    for start in next.keys().copied().collect::<Vec<_>>() {
+        let (mut rim, mut at) = (Vec::new(), start);
+        while let Some(to) = next.get_mut(&at).and_then(Vec::pop) {
+            rim.push(std::mem::replace(&mut at, to));
+        }
+        rims.extend((!rim.is_empty()).then_some(rim));
+    }
+    rims
+}
