@@ -6,7 +6,7 @@ use gemcube_core::internal::{SettingsInternals, SubjectInternals};
 use gemcube_core::{Renderer, Settings, Subject};
 use gemcube_model::{
     Scene, Shape, Species,
-    cut::{Design, Proportions},
+    cut::{Design, Proportions, critical_angle},
     options::Materials,
     size::{Scale, SizeMm, carats_at_width},
     stone_optics, wording,
@@ -43,6 +43,13 @@ pub struct Appraisal {
     /// Whether the weight and the size are only an example.
     pub is_assumed: bool,
     pub size_mm: SizeMm,
+    /// The volume over the cube of the width, by which a faceter works out a stone's weight.
+    pub volume_over_width_cubed: f64,
+    /// The angle to a facet's normal, in degrees, beyond which light cannot leave the stone.
+    pub critical_angle: f64,
+    /// What a faceter should know before cutting the stone.
+    #[serde(skip)]
+    pub warning: Option<String>,
 }
 
 impl Loose {
@@ -75,13 +82,22 @@ impl Loose {
             Measure::WidthMm(width) => carats_at_width(shape, gem, width),
             Measure::LengthMm(length) => carats_at_width(shape, gem, length * shape.axes.width / shape.axes.length),
         };
+        let (proportions, critical_angle) = (Proportions::of(shape), critical_angle(*ior));
+        let warning = proportions.flattest_main.filter(|&main| main < critical_angle).map(|main| {
+            format!(
+                "a pavilion main at {main:.2}° is below the critical angle of {critical_angle:.2}°, so the stone has a window there"
+            )
+        });
         Ok(Appraisal {
             name: shape.name.clone(),
             gem: gem.name,
             ior: *ior,
             facets: shape.mesh.planes().len(),
             light_return: Shares::face_up(renderer, shape, *ior)?,
-            proportions: Proportions::of(shape),
+            proportions,
+            volume_over_width_cubed: shape.mesh.volume() / shape.axes.width.powi(3),
+            critical_angle,
+            warning,
             carat,
             is_assumed,
             size_mm: SizeMm::of_weight(shape, gem, carat),
@@ -99,9 +115,11 @@ impl Appraisal {
         let flat = |size: f64| if size > 0.0 { format!("{size:.1}%") } else { "none".into() };
         vec![
             ("gem", format!("{}, index {}", self.gem, self.ior)),
+            ("critical angle", format!("{:.2}°", self.critical_angle)),
             ("weight", format!("{} ct{}", shown_carats(self.carat), if self.is_assumed { ", assumed" } else { "" })),
             ("size", format!("{length:.2} × {width:.2} × {depth:.2} mm")),
             ("length/width", format!("{:.2}", own.length_to_width)),
+            ("vol./width³", format!("{:.3}", self.volume_over_width_cubed)),
             ("facets", format!("{}, girdle included", self.facets)),
             ("table", flat(own.table)),
             ("crown", side(own.crown_angle, own.crown_height, "high")),

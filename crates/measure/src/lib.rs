@@ -5,6 +5,7 @@
 pub mod appraisal;
 pub mod bench;
 pub mod compare;
+pub mod drawing;
 pub mod leak;
 pub mod light_return;
 pub mod price;

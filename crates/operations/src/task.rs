@@ -148,6 +148,11 @@ impl Task<'_> {
         Ok(shot)
     }
 
+    /// Guards an input that is found only during the work.
+    pub fn has_read(&self, path: Option<&PathBuf>) {
+        self.guard.add(path.cloned().as_slice());
+    }
+
     pub fn may_replace(&self, path: &Path) -> Result<()> {
         self.guard.check(path, (self.is_our_output)(path))
     }

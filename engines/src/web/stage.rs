@@ -186,7 +186,7 @@ fn cameras(scene: &Scene, settings: &Settings) -> Value {
     let (mut settings, stance) = (settings.clone(), settings.framing.stance());
     settings.framing.forget_place();
     (settings.framing.pose, settings.framing.azimuth, settings.framing.elevation) = (stance, None, None);
-    for &view in View::VARIANTS {
+    for &view in View::VARIANTS.iter().filter(|&&view| view != View::Dimensions) {
         settings.framing.view = vec![view];
         if settings.framing.stance() == stance || !settings.backdrop.has_ground() {
             cameras.insert(view.to_string(), camera(&scene.camera(&settings)));

@@ -5,14 +5,23 @@ use crate::{
     usage::before_work,
 };
 use anyhow::Result;
-use gemcube_operations::{Done, Inputs, Inspect, Inspection, Overrides, Session};
+use gemcube_operations::{Done, Inputs, Inspect, Inspection, Overrides, QuotePages, Session, options::Stage};
 use std::path::PathBuf;
 
 pub const HELP: Help = Help {
-    examples: &["inspect ring.3dm", "inspect ring.glb --parts", "inspect ring.stl --units mm --metal 18K -o quote.pdf"],
-    essentials: &["output", "parts", "units", "scale-to", "gem", "metal", "json"],
+    examples: &[
+        "inspect ring.3dm",
+        "inspect ring.glb --parts",
+        "inspect ring.stl --units mm --metal 18K -o quote.pdf",
+        "inspect ring.3dm --prices prices.toml --customer Ada -o quote.pdf",
+    ],
+    essentials: &["output", "prices", "parts", "units", "scale-to", "gem", "metal", "json"],
     settings: |setting| {
-        Offer::listed_if(gemcube_operations::uses(&Inspect::default(), setting) || setting.key == "view")
+        Offer::listed_if(
+            gemcube_operations::uses(&Inspect::default(), setting)
+                || setting.stage == Stage::Sale
+                || setting.key == "view",
+        )
     },
 };
 
@@ -25,9 +34,15 @@ pub struct Args {
     /// A spreadsheet (.csv or .xlsx) with a piece in each row, as for `render`. In an output's name {COLUMN} stands for a cell
     #[arg(long, value_name = "FILE", conflicts_with = "input")]
     skus: Option<PathBuf>,
-    /// Writes the quote as .csv, or as one page with pictures (.pdf, .png or .svg). It may be repeated
+    /// Writes the quote as .csv, or as pages for the customer and the bench (.pdf, .png or .svg). It may be repeated
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
+    /// Writes only the customer's pages, or only the bench's
+    #[arg(long, value_name = "WHOSE", requires = "output", value_parser = ["customer", "bench"])]
+    pages: Option<String>,
+    /// Also prints each line's cost and markup, which no file holds
+    #[arg(long, conflicts_with = "json")]
+    costs: bool,
     /// Also lists every shape and part, with its material, its repairs, and why it is a stone or not
     #[arg(long, visible_alias = "verbose", short = 'v')]
     parts: bool,
@@ -40,9 +55,21 @@ impl Args {
     pub fn run(self, session: &Session, chosen: &Overrides) -> Result<()> {
         let mut inspect = Inspect::default();
         inspect.outputs = self.output;
+        inspect.pages = match self.pages.as_deref() {
+            Some("customer") => QuotePages::Customer,
+            Some(_) => QuotePages::Bench,
+            None => QuotePages::Both,
+        };
         let tell = |done: &Done<Inspection>| {
             // The notes are a part of a quote, so they go to standard output with it.
             say::result(&done.report);
+            match &done.report.quote.price {
+                _ if !self.costs => {}
+                Some(price) => {
+                    price.costs().for_each(|(item, working)| say::result(format!("cost: {item}: {working}")))
+                }
+                None => say::result("note: --costs has no effect without --prices"),
+            }
             done.notes.iter().for_each(|note| say::result(format!("note: {note}")));
             self.parts.then(|| say::result(done.report.contents.to_string().trim_end()));
         };

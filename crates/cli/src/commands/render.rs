@@ -9,7 +9,10 @@ use crate::{
     usage::before_work,
 };
 use anyhow::{Result, ensure};
-use gemcube_operations::{Inputs, Overrides, Render, Session, Turntable, options::Pass};
+use gemcube_operations::{
+    Inputs, Overrides, Render, Session, Turntable,
+    options::{Pass, Stage},
+};
 use std::{num::NonZero, ops::RangeInclusive, path::PathBuf};
 
 /// The settings whose flags take a list, for one picture with each value.
@@ -23,7 +26,13 @@ pub const HELP: Help = Help {
         "render oval --turntable 60 -o oval.mp4",
     ],
     essentials: &["output", "preset", "gem", "metal", "view", "size", "quality", "background", "turntable"],
-    settings: |setting| if LISTED.contains(&setting.key.as_str()) { Offer::EachOfSeveral } else { Offer::Listed },
+    settings: |setting| {
+        if LISTED.contains(&setting.key.as_str()) {
+            Offer::EachOfSeveral
+        } else {
+            Offer::listed_if(setting.stage != Stage::Sale)
+        }
+    },
 };
 
 /// Write a picture (.png, .jpg, .webp, .tif or .exr) or a turntable, with no window

@@ -65,11 +65,7 @@ impl Format {
 
     /// Renders and encodes a picture. EXR is linear radiance; the other formats are what the viewer shows.
     pub fn render(self, shot: &Shot, camera: &Camera, progress: &mut dyn FnMut(f32)) -> Result<Vec<u8>> {
-        pollster::block_on(self.render_async(shot, camera, progress))
-    }
-
-    pub async fn render_async(self, shot: &Shot, camera: &Camera, progress: &mut dyn FnMut(f32)) -> Result<Vec<u8>> {
-        self.encode(self.draw_async(shot, camera, progress).await?)
+        self.encode(self.draw(shot, camera, progress)?)
     }
 
     /// The GPU's part of [`Self::render`].
@@ -77,7 +73,7 @@ impl Format {
         pollster::block_on(self.draw_async(shot, camera, progress))
     }
 
-    async fn draw_async(self, shot: &Shot, camera: &Camera, progress: &mut dyn FnMut(f32)) -> Result<DynamicImage> {
+    pub async fn draw_async(self, shot: &Shot, camera: &Camera, progress: &mut dyn FnMut(f32)) -> Result<DynamicImage> {
         Ok(match self.file {
             _ if self.is_deep => shot.deep_picture(camera, progress)?.into_image::<Rgba<u16>>().into(),
             ImageFormat::OpenExr => shot.linear_picture_async(camera, progress).await?.into_image::<Rgba<f32>>().into(),

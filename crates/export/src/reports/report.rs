@@ -3,7 +3,8 @@
 use super::{
     curves,
     diagram::Diagram,
-    sheet::{A4, FAINT, MARGIN, Sheet, shortened},
+    flow::Flow,
+    sheet::{A4, FAINT, MARGIN, Pen, Sheet, shortened},
     tiers::Tiers,
 };
 use anyhow::Result;
@@ -13,7 +14,7 @@ use image::RgbaImage;
 
 const DIAGRAM_TOP: u32 = 505;
 const CURVES_TOP: u32 = 990;
-const TIERS_TOP: u32 = 1370;
+const TIERS_TOP: f64 = 1345.0;
 
 pub struct Report<'a> {
     pub appraisal: &'a Appraisal,
@@ -38,7 +39,7 @@ impl Report<'_> {
         let beside = |column: u32| MARGIN + column * (Self::PICTURE_SIDE + 15);
         sheet.picture([beside(0), 130], &self.picture)?;
         sheet.picture([beside(1), 130], &self.map)?;
-        for ((label, value), y) in self.appraisal.figures().iter().zip((146..).step_by(25)) {
+        for ((label, value), y) in self.appraisal.figures().iter().zip((144..).step_by(22)) {
             sheet.text([beside(2) + 10, y], 16, FAINT, label);
             sheet.text([beside(2) + 130, y], 16, "black", value);
         }
@@ -52,18 +53,23 @@ impl Report<'_> {
         }
 
         curves::draw(&mut sheet, [MARGIN, CURVES_TOP], [A4[0] - 2 * MARGIN, 350], self.curves)?;
+        let Appraisal { name, gem, ior, critical_angle, warning, .. } = self.appraisal;
+        let mut flow = Flow::new(sheet, MARGIN.into(), TIERS_TOP);
+        warning.iter().for_each(|text| flow.paragraph(Pen::new(17.0, "#c01818"), &format!("Warning: {text}.")));
+        let mut header = format!("{}  ·  {gem}, index {ior}, critical angle {critical_angle:.2}°", shortened(name, 56));
         match &self.design {
             Ok(design) => {
                 // Draw the design's own shape: a design recovered from a mesh is not in that mesh's space.
                 let (shape, tiers) = (design.shape()?, Tiers::new(design));
-                Diagram::new(&shape).draw(&mut sheet, [MARGIN, DIAGRAM_TOP], &tiers.labels(), Some(design.gear));
-                tiers.list(&mut sheet, TIERS_TOP);
+                Diagram::new(&shape).draw(&mut flow.sheet, [MARGIN, DIAGRAM_TOP], &tiers.labels(), Some(design.gear));
+                tiers.list(&mut flow, *critical_angle);
+                header += &format!("  ·  {} gear", design.gear.teeth.abs());
             }
             Err(cause) => {
-                Diagram::new(self.shape).draw(&mut sheet, [MARGIN, DIAGRAM_TOP], &[], None);
-                sheet.text([MARGIN, TIERS_TOP], 16, FAINT, &format!("It has no tiers, since {cause:#}."));
+                Diagram::new(self.shape).draw(&mut flow.sheet, [MARGIN, DIAGRAM_TOP], &[], None);
+                flow.paragraph(Pen::new(16.0, FAINT), &format!("It has no tiers, since {cause:#}."));
             }
         }
-        Ok(sheet)
+        Ok(flow.finish(&header))
     }
 }

@@ -1,16 +1,45 @@
 //! Labelled pages, drawn as SVG and saved as SVG, PNG or PDF.
 
+pub(super) use crate::fonts::text_width;
 use crate::{images::picture, output};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use base64::Engine;
+use glam::{DVec2, UVec2};
 use image::RgbaImage;
 use resvg::{tiny_skia, usvg};
 use std::path::Path;
 
 /// An A4 page, at 150 pixels an inch.
 pub(super) const A4: [u32; 2] = [1240, 1754];
+/// A browser's build leaves out the SVG rasteriser and the PDF writer, which would make it much larger.
+const HAS_RASTERISER: bool = cfg!(not(target_arch = "wasm32"));
 pub(super) const MARGIN: u32 = 60;
 pub(super) const FAINT: &str = "#555";
+
+/// How text is written.
+#[derive(Clone, Copy)]
+pub struct Pen<'a> {
+    pub height: f64,
+    pub ink: &'a str,
+    pub anchor: Anchor,
+    /// Whether the text runs up the page.
+    pub is_turned: bool,
+}
+
+/// Which point of a text's baseline is placed.
+#[derive(Clone, Copy, PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
+impl<'a> Pen<'a> {
+    pub const fn new(height: f64, ink: &'a str) -> Self {
+        Self { height, ink, anchor: Anchor::Start, is_turned: false }
+    }
+}
 
 pub struct Sheet {
     size: [u32; 2],
@@ -30,6 +59,17 @@ impl Sheet {
         self.earlier_pages.push(std::mem::take(&mut self.elements));
     }
 
+    pub fn page_count(&self) -> usize {
+        self.earlier_pages.len() + 1
+    }
+
+    /// Adds to a page that may have been turned already, counted from 0.
+    pub fn on_page(&mut self, number: usize, draw: impl FnOnce(&mut Self)) {
+        let mut added = Self::new(self.size, self.paper);
+        draw(&mut added);
+        *self.earlier_pages.get_mut(number).unwrap_or(&mut self.elements) += &added.elements;
+    }
+
     /// Adds SVG of our own. Text from a user's file must go through [`Self::text`].
     pub fn svg(&mut self, element: &str) {
         self.elements += element;
@@ -38,9 +78,20 @@ impl Sheet {
 
     /// Adds text whose baseline starts at `[x, y]`.
     pub fn text(&mut self, [x, y]: [u32; 2], height: u32, ink: &str, text: &str) {
+        self.write(DVec2::new(x.into(), y.into()), Pen::new(height.into(), ink), text);
+    }
+
+    pub fn write(&mut self, DVec2 { x, y }: DVec2, Pen { height, ink, anchor, is_turned }: Pen, text: &str) {
+        let turn = if is_turned { format!(r#" transform="rotate(-90 {x:.1} {y:.1})""#) } else { String::new() };
+        let style = format!(r#"font-size="{height:.1}" fill="{ink}" text-anchor="{anchor}"{turn}"#);
         if !text.is_empty() {
-            self.svg(&format!(r#"<text x="{x}" y="{y}" font-size="{height}" fill="{ink}">{}</text>"#, escaped(text)));
+            self.svg(&format!(r#"<text x="{x:.1}" y="{y:.1}" {style}>{}</text>"#, escaped(text)));
         }
+    }
+
+    pub fn line(&mut self, [from, to]: [DVec2; 2], ink: &str, width: f64) {
+        let path = format!("M{:.2} {:.2}L{:.2} {:.2}", from.x, from.y, to.x, to.y);
+        self.svg(&format!(r#"<path d="{path}" stroke="{ink}" stroke-width="{width:.2}"/>"#));
     }
 
     /// A legend's entry: a patch of colour, and its meaning.
@@ -56,18 +107,21 @@ impl Sheet {
 
     /// Adds a picture pixel for pixel, with its top left corner at `at`.
     pub fn picture(&mut self, at: [u32; 2], image: &RgbaImage) -> Result<()> {
-        self.image(at, image, 1, "optimizeSpeed")
+        self.image(UVec2::from(at).as_dvec2(), UVec2::from(image.dimensions()).as_dvec2(), image, "optimizeSpeed")
     }
 
     /// Adds a picture at twice the sheet's resolution, for print.
     pub fn fine_picture(&mut self, at: [u32; 2], image: &RgbaImage) -> Result<()> {
-        self.image(at, image, 2, "optimizeQuality")
+        self.fitted_picture(UVec2::from(at).as_dvec2(), UVec2::from(image.dimensions()).as_dvec2() / 2.0, image)
     }
 
-    fn image(&mut self, [x, y]: [u32; 2], image: &RgbaImage, fineness: u32, rendering: &str) -> Result<()> {
-        let (width, height) = (image.width() / fineness, image.height() / fineness);
+    pub fn fitted_picture(&mut self, at: DVec2, size: DVec2, image: &RgbaImage) -> Result<()> {
+        self.image(at, size, image, "optimizeQuality")
+    }
+
+    fn image(&mut self, at: DVec2, size: DVec2, image: &RgbaImage, rendering: &str) -> Result<()> {
         let data = base64::prelude::BASE64_STANDARD.encode(picture::png(image)?);
-        let place = format!(r#"x="{x}" y="{y}" width="{width}" height="{height}""#);
+        let place = format!(r#"x="{:.1}" y="{:.1}" width="{:.1}" height="{:.1}""#, at.x, at.y, size.x, size.y);
         self.svg(&format!(r#"<image {place} image-rendering="{rendering}" href="data:image/png;base64,{data}"/>"#));
         Ok(())
     }
@@ -75,21 +129,33 @@ impl Sheet {
     /// Encodes as SVG or PDF by the file's extension, and otherwise as PNG. In SVG and PNG, the pages
     /// lie one under the other.
     pub fn encoded_for(&self, path: &Path) -> Result<Vec<u8>> {
-        let pages: Vec<&String> = self.earlier_pages.iter().chain([&self.elements]).collect();
-        let whole = self.document(&pages);
-        let tree = |svg: &str| usvg::Tree::from_str(svg, &with_fonts_for(svg));
         match output::extension(path).as_str() {
-            "svg" => Ok(whole.into()),
-            "pdf" => super::pdf::encoded(
-                &pages.chunks(1).map(|page| tree(&self.document(page))).collect::<Result<Vec<_>, _>>()?,
-            ),
-            _ => {
-                let pixels = tiny_skia::Pixmap::new(self.size[0], self.size[1] * pages.len() as u32);
-                let mut pixels = pixels.context("the sheet is too large")?;
-                resvg::render(&tree(&whole)?, Default::default(), &mut pixels.as_mut());
-                Ok(pixels.encode_png()?)
+            "svg" => Ok(self.document(&self.pages()).into()),
+            "pdf" if HAS_RASTERISER => {
+                super::pdf::encoded(&self.pages().chunks(1).map(|page| self.tree(page)).collect::<Result<Vec<_>>>()?)
             }
+            _ => picture::png(&self.pixels()?),
         }
+    }
+
+    /// The pages as one picture, one under the other.
+    pub fn pixels(&self) -> Result<RgbaImage> {
+        ensure!(HAS_RASTERISER, "in a browser, text and lines can be saved only as SVG: use the desktop program");
+        let (width, height) = (self.size[0], self.size[1] * self.page_count() as u32);
+        let mut pixels = tiny_skia::Pixmap::new(width, height).context("the sheet is too large")?;
+        resvg::render(&self.tree(&self.pages())?, Default::default(), &mut pixels.as_mut());
+        let straight = pixels.pixels().iter().map(|pixel| pixel.demultiply());
+        let channels = straight.flat_map(|own| [own.red(), own.green(), own.blue(), own.alpha()]);
+        RgbaImage::from_raw(width, height, channels.collect()).context("the sheet is too large")
+    }
+
+    fn pages(&self) -> Vec<&String> {
+        self.earlier_pages.iter().chain([&self.elements]).collect()
+    }
+
+    fn tree(&self, pages: &[&String]) -> Result<usvg::Tree> {
+        let svg = self.document(pages);
+        Ok(usvg::Tree::from_str(&svg, &with_fonts_for(&svg))?)
     }
 
     fn document(&self, pages: &[&String]) -> String {
@@ -112,8 +178,7 @@ fn with_fonts_for(svg: &str) -> usvg::Options<'static> {
         Box::new(|_: &_, fonts: &mut std::sync::Arc<usvg::fontdb::Database>| fonts.faces().next().map(|face| face.id));
     let mut options =
         usvg::Options { font_resolver: usvg::FontResolver { select_font, ..Default::default() }, ..Default::default() };
-    options.fontdb_mut().load_font_data(epaint_default_fonts::UBUNTU_LIGHT.into());
-    crate::fonts::for_missing_letters(svg).into_iter().for_each(|font| options.fontdb_mut().load_font_data(font.bytes));
+    crate::fonts::for_sheet(svg).into_iter().for_each(|font| options.fontdb_mut().load_font_data(font));
     options
 }
 
@@ -129,17 +194,4 @@ pub fn escaped(text: &str) -> String {
 
 pub(super) fn shortened(text: &str, letters: usize) -> String {
     text.char_indices().nth(letters).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
-}
-
-/// Wraps text into lines of about `letters` characters. There is always at least one line.
-pub(super) fn wrapped(text: &str, letters: usize) -> Vec<String> {
-    let mut lines = vec![String::new()];
-    for word in text.split_whitespace().map(|word| shortened(word, letters)) {
-        match lines.last_mut() {
-            Some(line) if line.is_empty() => *line = word,
-            Some(line) if line.chars().count() + word.chars().count() < letters => *line += &format!(" {word}"),
-            _ => lines.push(word),
-        }
-    }
-    lines
 }

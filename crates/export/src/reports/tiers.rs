@@ -1,6 +1,9 @@
 //! A design's cutting instructions and footnotes, over as many pages as they need.
 
-use super::sheet::{A4, FAINT, MARGIN, Sheet, wrapped};
+use super::{
+    flow::Flow,
+    sheet::{FAINT, Pen, shortened},
+};
 use gemcube_model::cut::{Design, Row};
 use glam::Vec3;
 
@@ -8,7 +11,7 @@ use glam::Vec3;
 const SAME_TIER: f64 = 2e-4;
 /// A longer name does not fit on a facet.
 const LONGEST_LABEL: usize = 3;
-const LINE: u32 = 20;
+const TEXT: Pen = Pen::new(15.0, "black");
 
 pub struct Tiers<'a> {
     design: &'a Design,
@@ -60,36 +63,33 @@ impl<'a> Tiers<'a> {
         self.rows.iter().map(|(label, row)| (label.as_str(), normals(row))).collect()
     }
 
-    pub fn list(&self, sheet: &mut Sheet, top: u32) {
+    /// Lists the pavilion with its girdle, which is cut first, and then the crown.
+    pub fn list(&self, flow: &mut Flow, critical_angle: f64) {
         let symmetry = self.design.stated_symmetry();
         let mirror = if symmetry.is_mirrored { ", mirror-image" } else { "" };
-        let heading = format!("indices, of {}; {}-fold{mirror} symmetry", self.design.gear.teeth.abs(), symmetry.folds);
-        let mut lines = vec![(FAINT, ["tier".into(), "name".into(), "angle".into(), heading])];
-        for (label, row) in &self.rows {
-            let indices: Vec<String> =
-                row.indices.iter().map(|index| ((index * 100.0).round() / 100.0).to_string()).collect();
-            let instruction =
-                if row.instruction.is_empty() { String::new() } else { format!(" ({})", row.instruction) };
-            let name = if row.name == *label { String::new() } else { super::sheet::shortened(&row.name, 14) };
-            let mut first = [label.clone(), name, format!("{:.2}°", row.angle)];
-            for cutting in wrapped(&(indices.join(" ") + &instruction), 112) {
-                let [label, name, angle] = std::mem::take(&mut first);
-                lines.push(("black", [label, name, angle, cutting]));
+        let indices = format!("indices, of {}; {}-fold{mirror} symmetry", self.design.gear.teeth.abs(), symmetry.folds);
+        let columns = [(0.0, 48.0), (50.0, 118.0), (170.0, 73.0), (245.0, flow.width() - 245.0)];
+        let columns = columns.map(|(left, width)| (left, width, TEXT));
+        let is_pavilion = |row: &Row| row.angle.is_sign_negative() || row.angle > 89.9;
+        for (heading, wanted) in [("Pavilion", true), ("Crown", false)] {
+            let side = self.rows.iter().filter(|(_, row)| is_pavilion(row) == wanted);
+            let rows: Vec<_> = side.map(|(label, row)| cells(label, row, critical_angle)).collect();
+            if !rows.is_empty() {
+                flow.make_room(80.0);
+                flow.y += 6.0;
+                flow.paragraph(Pen::new(19.0, "black"), heading);
+                flow.table((&columns, &["tier", "name", "angle", &indices]), &rows, |_, _, _| {});
             }
         }
-        let notes = [""]
-            .into_iter()
-            .chain(self.design.footnotes.iter().map(String::as_str))
-            .flat_map(|note| wrapped(note, 150));
-        lines.extend(notes.map(|note| (FAINT, [note, String::new(), String::new(), String::new()])));
-        let mut y = top;
-        for (ink, cells) in lines {
-            if y > A4[1] - MARGIN && cells.iter().any(|cell| !cell.is_empty()) {
-                sheet.turn_page();
-                y = MARGIN + LINE;
-            }
-            cells.iter().zip([0, 50, 170, 245]).for_each(|(cell, x)| sheet.text([MARGIN + x, y], 15, ink, cell));
-            y += LINE;
-        }
+        flow.y += 20.0;
+        self.design.footnotes.iter().for_each(|note| flow.paragraph(Pen { ink: FAINT, ..TEXT }, note));
     }
+}
+
+fn cells(label: &str, row: &Row, critical_angle: f64) -> Vec<String> {
+    let mut cutting: Vec<_> = row.indices.iter().map(|index| ((index * 100.0).round() / 100.0).to_string()).collect();
+    cutting.extend((!row.instruction.is_empty()).then(|| format!("({})", row.instruction)));
+    cutting.extend((-critical_angle..-1.0).contains(&row.angle).then(|| "— below the critical angle".into()));
+    let name = if row.name == label { String::new() } else { shortened(&row.name, 14) };
+    vec![label.into(), name, format!("{:.2}°", row.angle), cutting.join(" ")]
 }

@@ -25,6 +25,7 @@ pub struct Item {
     pub charge: Charge,
     pub description: String,
     pub detail: String,
+    pub grades: String,
     /// The cost, or why there is none.
     pub cost: Result<Cost, String>,
 }
@@ -106,7 +107,7 @@ impl Costing<'_> {
             _ => in_words(&key),
         };
         let detail = row.grams.map(|grams| format!("{grams:.2} g")).unwrap_or_default();
-        Item { charge: Charge::Metal, description, detail, cost: cost() }
+        Item { charge: Charge::Metal, description, detail, grades: String::new(), cost: cost() }
     }
 
     /// The first of `rates` that is for a row's stones, and what they all cost by it.
@@ -144,8 +145,14 @@ impl Costing<'_> {
         let weight = (!self.quote.is_assumed && !row.is_pearl)
             .then(|| format!("{} ct{in_all}", shown_carats(row.total_carats())));
         let grades = grades(row, self.settings, found.as_ref().ok().map(|found| found.0));
-        let detail = size.into_iter().chain(weight).chain(grades).collect::<Vec<_>>().join(", ");
-        Item { charge: Charge::Stones, description: stones_in_words(row), detail, cost: found.map(|found| found.1) }
+        let detail = size.into_iter().chain(weight).chain(grades.clone()).collect::<Vec<_>>().join(", ");
+        Item {
+            charge: Charge::Stones,
+            description: stones_in_words(row),
+            detail,
+            grades: grades.join(", "),
+            cost: found.map(|found| found.1),
+        }
     }
 
     /// Work that is charged `count` times, by the list's `key`.
@@ -156,23 +163,17 @@ impl Costing<'_> {
     }
 
     fn making(&self) -> Vec<Item> {
-        let mut counts: Vec<(PieceKind, usize)> = Vec::new();
-        for piece in self.quote.pieces.iter().filter(|piece| piece.metal_volume_mm3 > 0.0) {
-            match counts.iter_mut().find(|own| own.0 == piece.kind) {
-                Some(own) => own.1 += 1,
-                None => counts.push((piece.kind, 1)),
-            }
-        }
         let item = |(kind, count): (PieceKind, usize)| {
             let each = self.list.labour.making.iter().find(|own| own.0.is_none_or(|own| own == kind));
             Item {
                 charge: Charge::Making,
                 description: "Making and finishing".into(),
                 detail: super::wording::pieces_in_words(kind, count),
+                grades: String::new(),
                 cost: self.labour(&format!("`making` for `{kind}`"), each.map(|own| own.1), count),
             }
         };
-        counts.into_iter().map(item).collect()
+        self.quote.kinds(|piece| piece.metal_volume_mm3 > 0.0).into_iter().map(item).collect()
     }
 
     /// Setting, for all the stones that are not loose.
@@ -201,6 +202,7 @@ impl Costing<'_> {
             charge: Charge::Setting,
             description: "Setting".into(),
             detail,
+            grades: String::new(),
             cost: cost(),
         })
     }
@@ -213,6 +215,7 @@ impl Costing<'_> {
             charge: Charge::Resizing,
             description: "Sizing".into(),
             detail: format!("to {size}"),
+            grades: String::new(),
             cost: self.labour("`resizing`", self.list.labour.resizing, count),
         })
     }
@@ -230,6 +233,7 @@ impl Costing<'_> {
             charge: Charge::Engraving,
             description: "Engraving".into(),
             detail: counted(letters, "character"),
+            grades: String::new(),
             cost: self.labour("`engraving`", whole, 1),
         })
     }

@@ -136,6 +136,18 @@ impl Quoting<'_> {
 }
 
 impl Quote {
+    /// How many of the pieces that are `counted` there are of each kind.
+    pub fn kinds(&self, counted: impl Fn(&PieceRow) -> bool) -> Vec<(PieceKind, usize)> {
+        let mut counts: Vec<(PieceKind, usize)> = Vec::new();
+        for piece in self.pieces.iter().filter(|piece| counted(piece)) {
+            match counts.iter_mut().find(|own| own.0 == piece.kind) {
+                Some(own) => own.1 += 1,
+                None => counts.push((piece.kind, 1)),
+            }
+        }
+        counts
+    }
+
     pub fn of(scene: &Scene, materials: &Materials) -> Self {
         let scale = Scale::of(scene, materials);
         let (quoting, mm) = (Quoting { materials, scale }, scale.mm_per_unit);
@@ -190,7 +202,10 @@ fn caveats(
     let others = scene.props.iter().zip(prop_metals(scene, materials));
     let others = others
         .filter(|(prop, chosen)| prop.is_solid() && !prop.surface.is_gem() && !is_metal(prop) && chosen.is_none());
-    let others: BTreeSet<String> = others.map(|(prop, _)| format!("{:?}", scene.parts[prop.part].name)).collect();
+    let others = others.map(|(prop, _)| &scene.parts[prop.part]);
+    // Our own lettering is drawn as a part, but is no material.
+    let others = others.filter(|part| (part.rule, part.name.as_str()) != ("given", "engraving"));
+    let others: BTreeSet<String> = others.map(|part| format!("{:?}", part.name)).collect();
     let unweighed = (!others.is_empty()).then(|| {
         format!(
             "what does not look like metal is not weighed: {}. If it is metal, give {}",

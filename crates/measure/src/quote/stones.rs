@@ -36,7 +36,7 @@ pub struct StoneRow {
 }
 
 /// One of a scene's stones or props, by its index. An opaque gem may be a prop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Body {
     Stone(usize),
     Prop(usize),

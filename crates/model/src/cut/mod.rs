@@ -24,7 +24,7 @@ mod tests;
 pub use catalogue::{BuiltIn, CATALOGUE};
 pub use design::{Design, ON_MIRROR, Tier};
 pub use gear::{Gear, Row};
-pub use proportions::Proportions;
+pub use proportions::{Proportions, critical_angle};
 pub use scaling::Scaling;
 pub use snapping::Symmetry;
 pub use suiting::MIN_BRILLIANT_IOR;

@@ -25,6 +25,8 @@ pub struct Proportions {
     /// The girdle's thickness at its thickest.
     pub girdle: f64,
     pub pavilion_angle: Option<f64>,
+    /// The least angle of any pavilion main. In a step cut, it is that of the step at the keel.
+    pub flattest_main: Option<f64>,
     pub pavilion_depth: f64,
     pub culet: f64,
     pub depth: f64,
@@ -82,6 +84,7 @@ impl Proportions {
             crown_height: per_cent(girdle.end..whole.end),
             girdle: per_cent(girdle.clone()),
             pavilion_angle: mains_angle(facing(-LEVEL_UPWARD..-GIRDLE_UPWARD), whole.start..girdle.start, belly),
+            flattest_main: flattest_main(facing(-LEVEL_UPWARD..-GIRDLE_UPWARD), whole.start..girdle.start),
             pavilion_depth: per_cent(whole.start..girdle.start),
             culet: flat(-2.0..-LEVEL_UPWARD),
             depth: 100.0 * depth / width,
@@ -114,6 +117,19 @@ fn facets(shape: &Shape) -> Vec<MeasuredFacet> {
     // A tiny facet's normal is mostly noise.
     facets.retain(|facet| facet.area > 1e-6);
     facets
+}
+
+/// The least slope of the facets that reach the bottom tenth of a pavilion, and so lie under the table. Specks at the
+/// culet do not count.
+fn flattest_main<'a>(side: impl Iterator<Item = &'a MeasuredFacet> + Clone, heights: Range<f32>) -> Option<f64> {
+    let (height, area) = (heights.end - heights.start, side.clone().map(|facet| facet.area).sum::<f32>());
+    let mains = side.filter(|facet| facet.heights.start < heights.start + 0.1 * height && facet.area > 0.002 * area);
+    mains.map(|facet| f64::from(-facet.upward).acos().to_degrees()).reduce(f64::min).filter(|_| height > 1e-3)
+}
+
+/// The angle to a facet's normal, in degrees, beyond which light cannot leave a stone of this index.
+pub fn critical_angle(ior: f32) -> f64 {
+    f64::from(ior).recip().min(1.0).asin().to_degrees()
 }
 
 /// The mean angle of the crown's or the pavilion's mains. Slopes are averaged by their area in plan, so that scaling

@@ -115,6 +115,8 @@ choice! {
         Leaning,
         /// Three quarters, of a ring that lies on its side
         Lying,
+        /// Square on and without perspective, with the sizes marked on a picture
+        Dimensions,
     }
 }
 

@@ -81,10 +81,15 @@ impl Framing {
         self.view.first().copied().unwrap_or_default()
     }
 
+    /// Whether the `dimensions` view places the camera.
+    pub fn is_dimensioned(&self) -> bool {
+        self.first_view() == View::Dimensions && self.eye.is_none() && self.camera.is_none()
+    }
+
     /// How a ring rests: as its view says, or else as `pose` does.
     pub fn stance(&self) -> Stance {
         match self.first_view() {
-            View::Bridal => Stance::Stand,
+            View::Bridal | View::Dimensions => Stance::Stand,
             View::Leaning => Stance::Lean,
             View::Lying => Stance::Lie,
             _ => self.pose,

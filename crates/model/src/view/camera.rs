@@ -17,6 +17,8 @@ const HEAD_RADII: f64 = 1.7;
 const APERTURE: f64 = 0.05;
 /// However far it is shifted, the subject may fill this share of the frame.
 const MIN_FILL: f64 = 0.05;
+/// The least margin of the `dimensions` view, which holds the figures and a caption.
+const DIMENSIONS_MARGIN: f64 = 0.16;
 
 /// Where a picture is taken from, in the scene's own space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,7 +68,7 @@ impl Scene {
     /// its lower part.
     fn framed_in(&self, framing: &Framing, pose: impl FnOnce() -> Pose, radii: f64) -> impl Fn(&DVec3) -> bool {
         let head = (framing.first_view() == View::Head).then(|| centre_stone(self)).flatten();
-        let hanging = (head.is_none() && self.kind() == PieceKind::Necklace).then(pose);
+        let hanging = (head.is_none() && !framing.is_dimensioned() && self.kind() == PieceKind::Necklace).then(pose);
         let neckline = hanging.and_then(|pose| Some((pose.up, pose.neckline(self)?)));
         move |point| {
             head.is_none_or(|(centre, radius)| point.distance(centre) < radii * radius)
@@ -81,9 +83,9 @@ impl Camera {
         Self { eye, target, up, fov_degrees, orthographic: false, aperture: 0.0, focus: target, shift: DVec2::ZERO }
     }
 
-    /// This camera with the projection that `mode` needs: orthographic for a measuring mode, and otherwise perspective.
+    /// This camera with the projection that `mode` needs: orthographic for a measuring mode, and otherwise its own.
     pub fn for_mode(self, mode: Mode) -> Self {
-        Self { orthographic: mode.measures(), ..self }
+        Self { orthographic: self.orthographic || mode.measures(), ..self }
     }
 
     /// For a point, one bit for each side of the frustum that the point lies beyond.
@@ -105,7 +107,7 @@ impl Camera {
     }
 
     pub(super) fn focused(self, scene: &Scene, framing: &Framing) -> Self {
-        if framing.depth_of_field == 0.0 {
+        if framing.depth_of_field == 0.0 || self.orthographic {
             return Self { focus: self.target, ..self };
         }
         let near_side =
@@ -133,8 +135,8 @@ impl Camera {
             toward_eye = off_every_axis(toward_eye);
         }
         let is_framed = scene.framed_in(framing, || pose, HEAD_RADII);
-        let framed =
-            Self::fitting(|| scene.points().filter(&is_framed), toward_eye, up.unwrap_or(view_up), framing, aspect);
+        let fitting = if view == View::Dimensions { Self::fitting_square_on } else { Self::fitting };
+        let framed = fitting(|| scene.points().filter(&is_framed), toward_eye, up.unwrap_or(view_up), framing, aspect);
         Self { target: target.unwrap_or(framed.target), ..framed }.to_scale(scene, framing)
     }
 
@@ -170,6 +172,30 @@ impl Camera {
         (camera.eye, camera.shift) = (world_from_camera * eye, framing.shift);
         camera.target = camera.eye - world_from_camera.z_axis * distance;
         camera
+    }
+
+    /// Like [`Self::fitting`], but orthographic, and with room around the points for their dimensions.
+    fn fitting_square_on<I: Iterator<Item = DVec3>>(
+        points: impl Fn() -> I,
+        toward_eye: DVec3,
+        up: DVec3,
+        framing: &Framing,
+        aspect: f64,
+    ) -> Self {
+        let camera = Self::looking(toward_eye, DVec3::ZERO, up, framing.fov);
+        let world_from_camera = camera.world_from_camera();
+        let (low, high) = corners(points().map(|point| world_from_camera.transpose() * point));
+        let fill = 1.0 - 2.0 * (framing.margin.max(DIMENSIONS_MARGIN) + framing.shift.abs());
+        let slopes = camera.half_frame(aspect) * fill.max(DVec2::splat(MIN_FILL));
+        let distance = ((high - low).xy() / (2.0 * slopes)).max_element();
+        let target = world_from_camera * low.midpoint(high);
+        Self {
+            eye: target + distance * world_from_camera.z_axis,
+            target,
+            orthographic: true,
+            shift: framing.shift,
+            ..camera
+        }
     }
 
     /// The rotation from camera space to the world. Its columns are the camera's right, up and backward directions.

@@ -107,6 +107,7 @@ impl Analyze {
             (stone.own_measure(scene.model(), scale), scale.is_assumed())
         });
         let appraisal = stone.appraise(scope.renderer, measure, is_assumed)?;
+        task.notes.extend(appraisal.warning.clone());
         let title = format!("{}, in {} (index {})", appraisal.name, appraisal.gem, appraisal.ior);
         let (mut files, names) = (output::Together::default(), task.names);
         let mut add = |pattern: &PathBuf, bytes: Vec<u8>| files.add(&names.fill(pattern)?, &bytes);
@@ -228,7 +229,7 @@ impl fmt::Display for Analysis {
             figures.push(("as it is", format!("{} {}", sweep.objective, sweep.own)));
             figures.push(("best", format!("{} {}{edge}", sweep.objective, sweep.best)));
         }
-        let lines: String = figures.iter().map(|(label, value)| format!("\n  {label:<13} {value}")).collect();
+        let lines: String = figures.iter().map(|(label, value)| format!("\n  {label:<14} {value}")).collect();
         write!(out, "{}{lines}", self.appraisal.name)
     }
 }

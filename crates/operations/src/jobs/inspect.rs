@@ -1,30 +1,29 @@
 //! Quoting: what an input holds, what it weighs, and why each part is a stone or not.
 
-use super::{Contents, Quote};
+use super::{Contents, Quote, QuotePages, quote_files::QuoteFiles};
 use crate::{
-    Error, Noted, Overrides, Settings, Subject,
-    options::{Setting, Size, Stage, View},
+    Error, Noted, Overrides, Scene, Settings, Subject, files,
+    options::{Setting, Stage},
     task::{Steps, Task},
 };
 use anyhow::Result;
-use gemcube_core::internal::{PictureInternals, SceneInternals, public};
+use gemcube_core::internal::{SceneInternals, public};
 use gemcube_export::{output, reports::quote};
 use gemcube_measure::price::{Price, PriceList};
 use gemcube_model::ErrorKind::BadFile;
-use image::RgbaImage;
 use std::{
     fmt,
     path::{Path, PathBuf},
 };
 
-const USUAL_VIEWS: [View; 3] = [View::Hero, View::Top, View::Front];
-
 /// An operation that quotes a piece, and lists its contents. By default it writes no file.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Inspect {
-    /// Where to write the quote: as .csv, or as one page with pictures (.pdf, .png or .svg).
+    /// Where to write the quote: as .csv, or as pages (.pdf, .png or .svg).
     pub outputs: Vec<PathBuf>,
+    /// Which pages those files hold.
+    pub pages: QuotePages,
 }
 
 /// What [`Inspect`] has found. Its `Display` is the quote, for people.
@@ -47,6 +46,11 @@ pub struct Inspection {
 /// Quotes a piece: its stones, the metal's weights and the ring's size. With the `prices` setting it has a price
 /// too.
 pub fn quote(subject: &Subject, settings: &Settings) -> Result<Noted<Quote>, Error> {
+    Ok(quoted(subject, settings)?.0)
+}
+
+/// The quote, and the scene that it measures.
+pub(super) fn quoted(subject: &Subject, settings: &Settings) -> Result<(Noted<Quote>, Scene), Error> {
     // Rounding splits triangles, which would move the points that a bore is fitted to.
     let mut as_cast = settings.clone();
     as_cast.reading.round_edges = 0.0;
@@ -57,7 +61,7 @@ pub fn quote(subject: &Subject, settings: &Settings) -> Result<Noted<Quote>, Err
     quote.price = list.map(|list| Price::of(&quote, settings, &list));
     let of_price = quote.price.iter().flat_map(|price| price.notes.clone()).collect();
     let notes = [quote.caveats.clone(), of_price, notes].concat();
-    Ok(Noted::new(quote, notes))
+    Ok((Noted::new(quote, notes), scene))
 }
 
 /// A summary of one part, with the settings applied.
@@ -90,8 +94,12 @@ pub fn parts(subject: &Subject, settings: &Settings) -> Result<Noted<Vec<PartSum
 }
 
 impl Inspect {
-    fn has_pictures(&self) -> bool {
+    fn has_pages(&self) -> bool {
         self.outputs.iter().any(|path| output::extension(path) != "csv")
+    }
+
+    fn has_pictures(&self) -> bool {
+        self.has_pages() && self.pages != QuotePages::Bench
     }
 }
 
@@ -99,9 +107,9 @@ impl Steps for Inspect {
     type Report = Inspection;
 
     fn defaults(&self, chosen: &Overrides, settings: &mut Settings) {
-        if chosen.preset().is_none() {
-            *settings = Settings::preset("catalogue").unwrap_or_default();
-            (settings.framing.view, settings.framing.margin) = (USUAL_VIEWS.into(), 0.05);
+        // A saved look is the counter's, and seldom suits white paper.
+        if chosen.preset().is_none_or(|name| files::is_file(name.as_ref())) {
+            *settings = Self::catalogue_look(settings);
         }
     }
 
@@ -117,61 +125,41 @@ impl Steps for Inspect {
     }
 
     fn uses_of_sale(&self, key: &str) -> bool {
-        key == "prices" || self.has_pictures()
+        key == "prices" || self.has_pages()
     }
 
     fn draws_other_pictures_with(&self, key: &str) -> bool {
         ["view", "margin"].contains(&key)
     }
 
-    fn patterns(&self, _: &Settings) -> Result<Vec<PathBuf>> {
-        self.outputs.iter().try_for_each(|path| output::require_extension(path, &["csv", "pdf", "png", "svg"]))?;
+    fn patterns(&self, settings: &Settings) -> Result<Vec<PathBuf>> {
+        self.outputs.iter().try_for_each(|path| Self::check(path, settings))?;
         Ok(self.outputs.clone())
     }
 
     fn work(&self, task: &mut Task) -> Result<Inspection> {
-        let Noted { value: quote, notes } = self::quote(task.subject, task.settings)?;
-        // A customer reads the quote, so its caveats leave out the notes on settings that had no effect.
-        let caveats = Noted::new((), [&quote.caveats, task.scene.notes()].concat()).notes;
-        let name = task.subject.input().file_name().unwrap_or_default().to_string_lossy();
-        let name = task.names.sku.clone().unwrap_or(name.into());
-        let (mut files, mut page) = (output::Together::default(), None);
+        let quoted = QuoteFiles::new(task.subject, task.settings, task.names.sku.as_deref())?;
+        task.has_read(quoted.logo());
+        let draw = || {
+            let mut progress = |done| task.session.progress("the quote's pictures", done);
+            pollster::block_on(quoted.artwork(task.session.renderer()?, &mut progress))
+        };
+        let artwork = self.has_pictures().then(draw).transpose()?;
+        let sheet = self.has_pages().then(|| quoted.sheet(artwork.as_ref(), self.pages)).transpose()?;
+        let mut files = output::Together::default();
         for path in task.outputs {
-            let bytes = match (output::extension(path).as_str(), &page) {
-                ("csv", _) => quote::csv(&name, &quote, &caveats)?,
-                (_, None) => page.insert(quote::sheet(&name, &quote, &caveats, &pictures(task)?)?).encoded_for(path)?,
-                (_, Some(page)) => page.encoded_for(path)?,
-            };
-            files.add(path, &bytes)?;
+            let sheet = sheet.as_ref().filter(|_| output::extension(path) != "csv");
+            files.add(path, &sheet.map_or_else(|| quoted.csv(), |sheet| sheet.encoded_for(path))?)?;
         }
         task.commit(files)?;
-        task.notes = notes;
+        task.notes = quoted.quote.notes;
         Ok(Inspection {
             input: task.input(),
             sku: task.names.sku.clone(),
-            quote,
+            quote: quoted.quote.value,
             contents: Contents::new(&task.scene, task.settings),
         })
     }
-}
-
-/// Renders the quote's three pictures: the settings' views first, and then the usual ones to fill up.
-fn pictures(task: &Task) -> Result<Vec<RgbaImage>> {
-    let mut settings = task.settings.clone();
-    settings.sampling.size = Size::new(2 * quote::PICTURE_SIDE, 2 * quote::PICTURE_SIDE);
-    let shot = task.session.renderer()?.prepare(&task.scene, &settings)?;
-    let own = settings.framing.view.clone();
-    let others = USUAL_VIEWS.into_iter().filter(|view| !own.contains(view));
-    let picture = |(number, view): (usize, View)| {
-        // Only the first picture keeps any place or angles that the settings give the camera.
-        let settings = if number == 0 {
-            settings.clone()
-        } else {
-            Overrides::default().with("view", view)?.over(settings.clone())?
-        };
-        Ok(shot.picture(&task.scene.camera(&settings), drop)?.into_image())
-    };
-    own.iter().copied().chain(others).take(USUAL_VIEWS.len()).enumerate().map(picture).collect()
 }
 
 impl fmt::Display for Inspection {

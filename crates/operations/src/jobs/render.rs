@@ -1,6 +1,6 @@
 //! Rendering: to files, or to memory.
 
-use super::{BakeSource, Turntable, still::Still};
+use super::{BakeSource, Turntable, dimensions, still::Still};
 use crate::{
     Camera, Error, Noted, Picture, Renderer, Scene, Session, Settings, Shot, Subject,
     batch::filled,
@@ -8,7 +8,7 @@ use crate::{
     task::{Steps, Task},
 };
 use anyhow::{Result, bail, ensure};
-use gemcube_core::internal::{SceneInternals, public};
+use gemcube_core::internal::{PictureInternals, SceneInternals, public};
 use gemcube_export::{images::picture::Format, output};
 use gemcube_model::{ErrorKind::BadValue, size::Scale, wording::setting};
 use glam::DVec3;
@@ -92,11 +92,18 @@ impl Steps for Render {
 
     fn patterns(&self, settings: &Settings) -> Result<Vec<PathBuf>> {
         let own = &settings.framing;
-        let is_placed = own.eye.is_some() || own.camera.is_some() || own.azimuth.and(own.elevation).is_some();
+        let is_placed_by_hand = own.eye.is_some() || own.camera.is_some();
+        let is_placed = is_placed_by_hand || own.azimuth.and(own.elevation).is_some();
         let [eye, camera, view] = ["eye", "camera", "view"].map(setting);
         ensure!(
             !is_placed || own.view.len() == 1,
             "{eye}, {camera} or both angles place the camera, so every {view} would be the same picture: leave one out"
+        );
+        ensure!(
+            !own.view.contains(&View::Dimensions)
+                || !is_placed_by_hand && self.turntable.is_none() && output::extension(&self.output) != "exr",
+            "the `dimensions` view is a still with figures on it: it takes no {eye}, {camera} or {}, and is no .exr",
+            setting("turntable")
         );
         gemcube_model::options::within("fps", self.fps, 1..=50)?;
         let mut patterns = Vec::new();
@@ -166,7 +173,8 @@ impl Steps for Render {
 fn framing_notes(scene: &Scene, camera: &Camera, settings: &Settings) -> Vec<String> {
     let (scene, framing, aspect) = (scene.model(), &settings.framing, settings.sampling.size.aspect());
     let [eye, target, height] = ["eye", "target", "frame-height"].map(setting);
-    if framing.frame_height.is_some() && framing.eye.is_none() && framing.camera.is_none() {
+    if (framing.frame_height.is_some() || framing.is_dimensioned()) && framing.eye.is_none() && framing.camera.is_none()
+    {
         let is_cropped = !scene.is_whole_in(camera, framing, aspect);
         let cropped = is_cropped.then(|| format!("the piece is larger than the frame: give a greater {height}"));
         return Scale::of(scene, &Default::default()).note().into_iter().chain(cropped).collect();
@@ -179,26 +187,35 @@ fn framing_notes(scene: &Scene, camera: &Camera, settings: &Settings) -> Vec<Str
 impl Session {
     /// Renders in memory the picture that [`Render`] writes as PNG: sRGB, with straight alpha.
     pub fn picture(&self, subject: &Subject, settings: &Settings) -> Result<Noted<Picture<u8>>, Error> {
-        self.still(subject, settings, |shot, camera| shot.picture(camera, |done| self.progress("picture", done)))
+        self.still(subject, settings, |scene, shot, camera| {
+            let mut picture = shot.picture(camera, |done| self.progress("picture", done))?;
+            if settings.framing.is_dimensioned() {
+                let plain: image::RgbaImage = picture.clone().into_image();
+                picture.rgba = dimensions::marked(plain.into(), scene, settings, camera)?.into_bytes();
+            }
+            Ok(picture)
+        })
     }
 
     /// Renders in memory the picture that [`Render`] writes as EXR: linear radiance, with premultiplied alpha.
     pub fn linear_picture(&self, subject: &Subject, settings: &Settings) -> Result<Noted<Picture<f32>>, Error> {
-        self.still(subject, settings, |shot, camera| shot.linear_picture(camera, |done| self.progress("picture", done)))
+        self.still(subject, settings, |_, shot, camera| {
+            Ok(shot.linear_picture(camera, |done| self.progress("picture", done))?)
+        })
     }
 
     fn still<T>(
         &self,
         subject: &Subject,
         settings: &Settings,
-        draw: impl FnOnce(&Shot, &Camera) -> Result<T, Error>,
+        draw: impl FnOnce(&Scene, &Shot, &Camera) -> Result<T>,
     ) -> Result<Noted<T>, Error> {
         public(BadValue, || {
             ensure!(settings.framing.view.len() <= 1, "a picture has one view: render each in turn");
             let Noted { value: scene, notes } = crate::open(subject, settings)?;
             let (shot, camera) = (self.renderer()?.prepare(&scene, settings)?, scene.camera(settings));
             let notes = notes.into_iter().chain(shot.notes().to_vec()).chain(framing_notes(&scene, &camera, settings));
-            Ok(Noted::new(draw(&shot, &camera)?, notes))
+            Ok(Noted::new(draw(&scene, &shot, &camera)?, notes))
         })
     }
 }
@@ -218,7 +235,8 @@ impl Render {
         progress: &mut dyn FnMut(f32),
     ) -> Result<Vec<u8>, Error> {
         let (format, shot) = (public(BadValue, || Format::of(name, settings))?, renderer.prepare(scene, settings)?);
-        let bytes = format.render_async(&shot, &scene.camera(settings), progress).await;
-        public(BadValue, || bytes)
+        let camera = scene.camera(settings);
+        let picture = format.draw_async(&shot, &camera, progress).await;
+        public(BadValue, || format.encode(dimensions::marked(picture?, scene, settings, &camera)?))
     }
 }

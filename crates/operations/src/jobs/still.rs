@@ -1,5 +1,6 @@
 //! One picture with its passes: the files that they take, and drawing and encoding them.
 
+use super::dimensions;
 use crate::{Camera, Settings, Shot, batch::filled, options::Pass, task::Task};
 use anyhow::{Result, ensure};
 use gemcube_core::internal::PictureInternals;
@@ -20,10 +21,11 @@ pub struct Still<'a> {
     passes: &'a [Pass],
     /// Whether the passes are layers of the picture's EXR, and not files.
     is_layered: bool,
+    settings: &'a Settings,
 }
 
 impl<'a> Still<'a> {
-    pub fn new(render: &'a super::Render, settings: &Settings) -> Result<Self> {
+    pub fn new(render: &'a super::Render, settings: &'a Settings) -> Result<Self> {
         let (format, passes) = (Format::of(&render.output, settings)?.with_bits(render.bit_depth)?, &render.passes[..]);
         let has_shadow = settings.backdrop.shadow > 0.0;
         ensure!(
@@ -36,7 +38,7 @@ impl<'a> Still<'a> {
             ensure!(is_new, "two of {} would be called {}", setting("passes"), pass.name());
         }
         let is_layered = format.is_linear() && !passes.is_empty() && !render.output.to_string_lossy().contains(PASS);
-        Ok(Self { format, passes, is_layered })
+        Ok(Self { format, passes, is_layered, settings })
     }
 
     /// The picture's name, and then each pass's.
@@ -61,9 +63,11 @@ impl<'a> Still<'a> {
         outputs: &'a [PathBuf],
         progress: &mut dyn FnMut(f32),
     ) -> Result<impl FnOnce() -> Result<()> + Send + use<'a>> {
+        dimensions::check(&task.scene, self.settings, camera)?;
         let draw_pass = |pass| Ok((pass, shot.pass(camera, pass)?.into_image()));
         let passes = self.passes.iter().map(draw_pass).collect::<Result<Vec<_>>>()?;
-        let picture = self.format.draw(shot, camera, progress)?;
+        let picture =
+            dimensions::marked(self.format.draw(shot, camera, progress)?, &task.scene, self.settings, camera)?;
         Ok(move || {
             let mut files = Together::default();
             if self.is_layered {

@@ -86,8 +86,8 @@ impl Pose {
     /// variants can stand side by side.
     pub fn view(&self, framing: &Framing) -> (DVec3, DVec3) {
         let (azimuth, elevation) = match (framing.first_view(), self.posture) {
-            (View::Top, _) => (0.0, 90.0),
-            (View::Front, _) => (0.0, 0.0),
+            (View::Top, _) | (View::Dimensions, Posture::FaceUp) => (0.0, 90.0),
+            (View::Front | View::Dimensions, _) => (0.0, 0.0),
             (View::Side, _) => (90.0, 0.0),
             (View::Bridal, Posture::Upright(_)) => (0.0, 10.0),
             (View::Bridal, _) => (0.0, 62.0),
