@@ -1,18 +1,15 @@
-//! Places around a girdle, seen face up, and the map that takes one girdle's surroundings to another's.
+//! Places around a girdle, seen face up.
 
-use crate::changes::respacing::{BINS, Bin, Respacing, runs};
+use crate::changes::respacing::{BINS, Respacing};
 use glam::{DMat2, DVec2};
+use std::ops::{Add, Mul};
 
 /// An outline's corner that turns less than this is only how a curve was faceted.
 const GENTLE_DEGREES: f64 = 35.0;
-/// The spokes' directions are averaged over this many bins to each side, twice, so that they fan out around a corner.
-const FAN: usize = 18;
-/// Beyond this distance from the girdle, metal is only shifted.
-const FAR: f64 = 5.0;
-/// How far outside the girdle a prong's middle stands.
-const PRONG_OFFSET: f64 = 0.35;
-/// How far the metal between two prongs may be shortened and lengthened.
-const GIVE: [f64; 2] = [0.45, 3.0];
+/// The spokes' directions are blurred over this many bins to each side, so that they fan out around a corner.
+const FAN: usize = 26;
+/// A sharp corner is blurred over this many, since metal that is bent around it must stay smooth.
+const CORNER: usize = 4;
 
 /// A convex outline about the origin, in bins of equal length, with a spoke that leaves each.
 pub(super) struct Girdle {
@@ -43,14 +40,9 @@ impl Girdle {
         let mut points: Vec<DVec2> = (0..BINS).map(even).collect();
         let first = (0..BINS).min_by(|&a, &b| points[a].to_angle().total_cmp(&points[b].to_angle()));
         points.rotate_left(first.unwrap_or(0));
-        let mut spokes: Vec<DVec2> =
-            (0..BINS).map(|bin| (points[(bin + BINS - 1) % BINS] - points[(bin + 1) % BINS]).perp()).collect();
-        for _ in 0..2 {
-            let mean = |bin: usize| {
-                (bin + BINS - FAN..=bin + BINS + FAN).map(|own| spokes[own % BINS]).sum::<DVec2>().normalize()
-            };
-            spokes = (0..BINS).map(mean).collect();
-        }
+        let normal = |bin: usize| (points[(bin + BINS - 1) % BINS] - points[(bin + 1) % BINS]).perp();
+        let spokes = blurred((0..BINS).map(normal).collect(), FAN).into_iter().map(DVec2::normalize).collect();
+        let points = blurred(points, CORNER);
         let turn = DMat2::from_cols(along, along.perp());
         Self {
             points,
@@ -70,6 +62,13 @@ impl Girdle {
 
     pub fn reach(&self, way: DVec2) -> f64 {
         self.points.iter().map(|point| point.dot(way)).fold(0.0, f64::max)
+    }
+
+    /// Whether two outlines differ only in size.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let ways = (0..24).map(|step| DVec2::from_angle(f64::from(15 * step).to_radians()));
+        let ratios: Vec<f64> = ways.map(|way| self.reach(way) / other.reach(way)).collect();
+        ratios.iter().all(|ratio| (ratio / ratios[0] - 1.0).abs() < 0.03)
     }
 
     /// Where the line from the centre toward a point crosses the girdle.
@@ -109,58 +108,58 @@ impl Girdle {
         Place { around, out: self.point(around, 0.0).distance(point) }
     }
 
-    /// The lengths of the curve that runs at a distance outside the girdle.
-    pub fn lengths(&self, out: f64) -> Respacing {
-        Respacing::measuring(
-            (0..BINS).map(|bin| self.point(bin as f64, out).distance(self.point(bin as f64 + 1.0, out))),
-        )
+    /// The lengths of the curve that runs outside the girdle, at a distance for each bin.
+    pub fn lengths(&self, outs: &[f64]) -> Respacing {
+        let point = |bin: usize| self.point(bin as f64, outs[bin % BINS]);
+        Respacing::measuring((0..BINS).map(|bin| point(bin).distance(point(bin + 1))))
+    }
+
+    /// For each bin, the distance to a curve that runs at about `out` from the girdle, with its corners well rounded.
+    pub fn smoothly_around(&self, out: f64) -> Vec<f64> {
+        let curve = blurred((0..BINS).map(|bin| self.point(bin as f64, out)).collect(), FAN);
+        let outs: Vec<f64> = (0..BINS).map(|bin| (curve[bin] - self.points[bin]).dot(self.spokes[bin])).collect();
+        let least = outs.iter().copied().fold(out, f64::min);
+        outs.into_iter().map(|own| own + 0.7 * (out - least)).collect()
+    }
+
+    /// For each bin, the distance to another outline that lies around this one.
+    pub fn distances_to(&self, outer: &Self) -> Vec<f64> {
+        let step = |bin: usize, out: f64, step: f64| {
+            if outer.locate(self.point(bin as f64, out + step)).out < 0.0 { out + step } else { out }
+        };
+        (0..BINS).map(|bin| (-2..12).fold(0.0, |out, halvings| step(bin, out, 0.5f64.powi(halvings)))).collect()
+    }
+
+    /// The place that lies on the diagonal of the outline's box, in the same quarter as a place. `None` near an axis.
+    pub fn diagonal_by(&self, around: f64) -> Option<f64> {
+        let way = (self.square_from_plan * self.point(around, 0.0)).normalize();
+        (way.abs().min_element() > 0.35).then(|| self.toward_near(way.signum(), around))
+    }
+
+    /// The place in a direction of the square, counted in the same turn as `near`.
+    fn toward_near(&self, in_square: DVec2, near: f64) -> f64 {
+        let found = self.toward(self.square_from_plan.inverse() * in_square);
+        found + BINS as f64 * ((near - found) / BINS as f64).round()
     }
 
     /// The place on another girdle that answers to one on this, when both are stretched to a square. A prong on a round
     /// stone's diagonal so goes to an emerald cut's corner.
     pub fn matching(&self, around: f64, other: &Self) -> f64 {
-        let found = other.toward(other.square_from_plan.inverse() * self.square_from_plan * self.point(around, 0.0));
-        found + BINS as f64 * ((around - found) / BINS as f64).round()
-    }
-
-    /// The bins of `new` that this girdle's go to. Each run of held bins is a prong, and keeps its width.
-    pub fn with_prongs(&self, is_held: &[bool], new: &Self) -> Respacing {
-        let prongs: Vec<_> = runs(|bin| is_held[bin]).into_iter().filter(|run| run.len() < BINS / 4).collect();
-        let (own, other) = (self.lengths(PRONG_OFFSET), new.lengths(PRONG_OFFSET));
-        let mut bins: Vec<Bin> = (0..BINS).map(|bin| Bin { length: own.width(bin), is_set: false }).collect();
-        prongs.iter().cloned().flatten().for_each(|bin| bins[bin % BINS].is_set = true);
-        let is_clear = |bin: &usize| (bin + BINS - BINS / 8..bin + BINS + BINS / 8).all(|own| !bins[own % BINS].is_set);
-        let middles = prongs.iter().map(|run| run.start.midpoint(run.end) % BINS);
-        let mut pins: Vec<usize> = middles.chain((0..BINS).step_by(BINS / 24).filter(is_clear)).collect();
-        pins.sort_unstable();
-        let pins: Vec<_> = pins.into_iter().map(|bin| (bin, other.at(self.matching(bin as f64, new)))).collect();
-        Respacing::new(&bins, &pins, other.length(), GIVE).then(|length| other.bins_at(length))
-    }
-
-    /// Where a point goes that keeps its distance from the girdle, when the girdle becomes `new` by these bins.
-    pub fn mapped(&self, point: DVec2, new: &Self, bins: &Respacing) -> DVec2 {
-        let Place { around, out } = self.locate(point);
-        let out = if out < FAR { out } else { FAR + 2.0 * (1.0 - ((FAR - out) / 2.0).exp()) };
-        let beyond = if out < 0.0 { DVec2::ZERO } else { point - self.point(around, out) };
-        self.placed(Place { around, out }, new, bins.at(around)) + beyond
-    }
-
-    /// The point that stands to `new`, at the bin `onto`, as a place does to this girdle.
-    pub fn placed(&self, Place { around, out }: Place, new: &Self, onto: f64) -> DVec2 {
-        if out >= 0.0 {
-            return new.point(onto, out);
-        }
-        // A cubic that keeps lengths at the centre, for a post or a stem, and at the rim, for a prong's tip.
-        let (from, to, share) = (self.point(around, 0.0), new.point(onto, 0.0), 1.0 + out);
-        let slopes = [from.length() / to.length(), from.dot(self.spoke(around)) / to.dot(new.spoke(onto))];
-        let [at_centre, at_rim] = slopes.map(|slope| slope.min(2.2) - 1.0);
-        to * (share + share * out * (at_centre * out + at_rim * share))
+        other.toward_near(self.square_from_plan * self.point(around, 0.0), around)
     }
 }
 
-fn between(points: &[DVec2], bins: f64) -> DVec2 {
-    let bin = (bins.floor() as isize).rem_euclid(BINS as isize) as usize;
-    points[bin].lerp(points[(bin + 1) % BINS], bins - bins.floor())
+fn blurred(values: Vec<DVec2>, radius: usize) -> Vec<DVec2> {
+    (0..2).fold(values, |values, _| {
+        let sum = |bin: usize| (bin + BINS - radius..=bin + BINS + radius).map(|own| values[own % BINS]).sum::<DVec2>();
+        (0..BINS).map(|bin| sum(bin) / (2 * radius + 1) as f64).collect()
+    })
+}
+
+/// A table of the bins, read between them.
+pub(super) fn between<T: Copy + Add<Output = T> + Mul<f64, Output = T>>(values: &[T], bins: f64) -> T {
+    let (bin, share) = ((bins.floor() as isize).rem_euclid(BINS as isize) as usize, bins - bins.floor());
+    values[bin] * (1.0 - share) + values[(bin + 1) % BINS] * share
 }
 
 /// A curve of `BINS` points through a polygon's corners, which keeps only the sharp ones. A bezel must not take on a

@@ -5,8 +5,9 @@ use super::{
     blend::Blend,
     body::Body,
     clearance::Clearance,
-    halo::{Retiling, in_space},
     neighbours::{self, Neighbour, Role, deepest_neighbour},
+    plan::{Plan, gripped_bins, in_space},
+    retiling::Retiling,
     ring::{LINING, Ring},
 };
 use crate::changes::{
@@ -22,7 +23,7 @@ const MAX_FOLDED: f64 = 1e-3;
 /// The move of a setting, before it is pushed clear of the stone. Its results are about the lifted girdle.
 pub(super) struct HeadMove<'a> {
     pub seat: &'a Seat<'a>,
-    pub bins: &'a Respacing,
+    pub plan: &'a Plan<'a>,
     pub shoulders: Option<&'a Respacing>,
     pub blend: Option<&'a Blend>,
     pub lift: f64,
@@ -31,10 +32,10 @@ pub(super) struct HeadMove<'a> {
 impl HeadMove<'_> {
     /// A point's new place, if it takes this share of the head's move, and how freely it is pushed out, up and down.
     fn of(&self, point: DVec3, share: f64) -> (DVec3, DVec3) {
-        let Seat { old, new, ring, .. } = self.seat;
+        let ring = &self.seat.ring;
         let slid = ring.as_ref().zip(self.shoulders).map_or(point, |(ring, bins)| ring.slid(point, bins))
             - DVec3::Y * self.lift;
-        let with_head = || in_space(old.girdle.mapped(point.xz(), &new.girdle, self.bins)).with_y(point.y);
+        let with_head = || in_space(self.plan.mapped(point.xz())).with_y(point.y);
         let above_shank =
             ring.as_ref().map_or(1.0, |ring| smoothstep(ring.shank, ring.shank + 1.5, ring.height(point)));
         (
@@ -43,9 +44,13 @@ impl HeadMove<'_> {
         )
     }
 
+    fn share_of(&self, metal: DVec3) -> f64 {
+        let share = |(ring, blend): (&Ring, &Blend)| blend.at(metal) * smoothstep(0.0, LINING, ring.height(metal));
+        self.seat.ring.as_ref().zip(self.blend).map_or(1.0, share)
+    }
+
     pub fn of_metal(&self, point: DVec3) -> (DVec3, DVec3) {
-        let share = |(ring, blend): (&Ring, &Blend)| blend.at(point) * smoothstep(0.0, LINING, ring.height(point));
-        self.of(point, self.seat.ring.as_ref().zip(self.blend).map_or(1.0, share))
+        self.of(point, self.share_of(point))
     }
 
     pub fn apply(&self, clearance: &Clearance, retiling: Option<&Retiling>) -> Result<Reset, &'static str> {
@@ -55,10 +60,11 @@ impl HeadMove<'_> {
         if (Warp { from_world, map: &|point| pushed(self.of_metal(point)) }).props(&mut scene, piece) > MAX_FOLDED {
             return Err("the metal around it would have to bend too far");
         }
-        for patch in retiling.iter().flat_map(|own| own.patches(self.seat)) {
-            let warp = Warp { from_world, map: &|point| pushed((patch.mapped(self.seat, point), DVec3::ONE)) };
+        let in_head = |point: DVec3| self.share_of(point);
+        for patch in retiling.into_iter().flat_map(Retiling::patches) {
+            let warp = Warp { from_world, map: &|point| pushed((patch.mapped(point), DVec3::ONE)) };
             for prop in before.subject_props().filter(|prop| prop.piece == piece) {
-                let cut = patch.cut_from(self.seat, &before.meshes[prop.mesh], from_world * prop.world_from_mesh);
+                let cut = patch.cut_from(&before.meshes[prop.mesh], from_world * prop.world_from_mesh, in_head);
                 if let Some((mesh, _)) = cut.and_then(|cut| warp.mesh(&cut, prop.world_from_mesh)) {
                     scene.props.push(Prop { mesh: scene.meshes.len(), ..prop.clone() });
                     scene.meshes.push(mesh.into());
@@ -73,16 +79,15 @@ impl HeadMove<'_> {
         let origin =
             |own: &Neighbour| self.seat.neighbours.iter().find(|other| Some(other.number) == origins[own.number]);
         let pairs: Vec<_> = after.map(|own| (origin(&own), own)).collect();
-        let mm_per_unit = scene.keep_scale().mm_per_unit;
-        let shrunk =
-            neighbours::make_room(&mut scene, &pairs, mm_per_unit).ok_or("the stones around it would have no room")?;
+        let resized =
+            neighbours::resize(&mut scene, pairs, self.plan.growth).ok_or("the stones around it would have no room")?;
         if deepest_neighbour(&scene, new_number, from_world)
             > deepest_neighbour(before, number, from_world) + 2.0 * MAX_EXCESS
         {
             return Err("it would touch the stones beside it");
         }
         let notes = Vec::from_iter(
-            (shrunk > 0).then(|| format!("{shrunk} of the stones around it are a little smaller, to fit")),
+            (resized > 0).then(|| format!("{resized} of the stones around the new one take another size, to fit")),
         );
         Ok(Reset { lack: self.lack(), scene, notes })
     }
@@ -103,7 +108,7 @@ impl HeadMove<'_> {
                 Role::Between => pushed(self.of_metal(point)),
             };
             let carried = || vec![Warp { from_world: *from_world, map: &map }.carrying(&neighbours[place].rim)];
-            let in_halo = retiling.and_then(|retiling| retiling.moves(self.seat, place));
+            let in_halo = retiling.and_then(|retiling| retiling.moves(place));
             in_halo.map_or_else(carried, |all| all.into_iter().map(lifted).collect())
         };
         let mut stones = Vec::new();
@@ -125,8 +130,8 @@ impl HeadMove<'_> {
 
     /// A pointed stone chips unless metal covers its point, and no prong is added.
     fn lack(&self) -> Option<&'static str> {
-        let (Seat { scene, new_stone, new, .. }, is_held) = (self.seat, self.seat.held_bins());
-        let is_bare = |corner: &f64| !is_held[self.bins.bins_at(*corner).rem_euclid(BINS as f64) as usize % BINS];
+        let (Seat { scene, new_stone, new, .. }, is_held) = (self.seat, gripped_bins(self.seat));
+        let is_bare = |corner: &f64| !is_held[self.plan.bins.bins_at(*corner).rem_euclid(BINS as f64) as usize % BINS];
         let points = |body: &Body| {
             let turn = |bin: &f64| body.girdle.spoke(bin - 24.0).angle_to(body.girdle.spoke(bin + 24.0));
             let bins = || (0..BINS).map(|bin| bin as f64);

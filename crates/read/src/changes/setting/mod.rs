@@ -12,9 +12,11 @@ mod girdle;
 mod halo;
 mod head_move;
 mod neighbours;
+mod patch;
+mod plan;
+mod retiling;
 mod ring;
 
-use super::respacing::BINS;
 use blend::{Blend, Share};
 use body::Body;
 use clearance::{Clearance, Probe};
@@ -23,10 +25,12 @@ use gemcube_model::{
     points::{covering, smoothstep},
 };
 use glam::{DAffine3, DVec3, Vec3Swizzles};
-use halo::{Halo, Retiling};
+use halo::Halo;
 use head_move::HeadMove;
 use neighbours::{Neighbour, Role};
+use plan::Plan;
 use rayon::prelude::*;
+use retiling::Retiling;
 use ring::Ring;
 use rustc_hash::FxHashSet;
 
@@ -45,6 +49,8 @@ struct Seat<'a> {
     scene: &'a Scene,
     number: usize,
     new_stone: &'a Stone,
+    /// Whether the two stones have one outline, and differ only in size.
+    keeps_its_cut: bool,
     from_world: DAffine3,
     old: Body,
     new: Body,
@@ -69,19 +75,17 @@ pub(super) fn reset(scene: &Scene, number: usize, new: &Stone, seat: DAffine3) -
     let halo = Halo::find(&seat);
     neighbours::assign_roles(&mut seat, halo.as_ref());
     let blend = seat.ring.as_ref().map(|ring| seat.blend(ring));
-    let retiling = halo.as_ref().and_then(|halo| Some((halo.count(), halo.retiled(&seat)?)));
-    if let Some((count, retiling)) = retiling
-        && let Ok(mut reset) = seat.remade(blend.as_ref(), Some(&retiling))
-    {
-        let now = if retiling.is_growing { count + retiling.changes() } else { count - retiling.changes() };
+    let remade = |plan: &Plan, retiling: Option<&Retiling>| seat.remade(blend.as_ref(), plan, retiling);
+    let Some(halo) = &halo else { return remade(&Plan::for_prongs(&seat), None) };
+    let retiled = Retiling::of(&seat, halo).and_then(|retiling| {
+        let (mut reset, before, after) = (remade(&retiling.plan, Some(&retiling)).ok()?, halo.count(), retiling.count);
         reset.notes.extend(
-            (now != count).then(|| format!("the halo has {now} stones in place of {count}, to keep their spacing")),
+            (after != before)
+                .then(|| format!("the halo has {after} stones in place of {before}, to keep their spacing")),
         );
-        return Ok(reset);
-    }
-    let mut reset = seat.remade(blend.as_ref(), None)?;
-    reset.notes.extend(halo.map(|halo| format!("the halo keeps its {} stones, at another spacing", halo.count())));
-    Ok(reset)
+        Some(reset)
+    });
+    retiled.map_or_else(|| remade(&halo.grown(&seat), None), Ok)
 }
 
 impl<'a> Seat<'a> {
@@ -103,9 +107,11 @@ impl<'a> Seat<'a> {
         };
         let mut neighbours = Neighbour::all(scene, stone.piece, from_world);
         neighbours.retain(|own| own.number != number);
+        let [old, new] = [stone, new_stone].map(|own| Body::of(scene, own, from_world));
         Self {
-            old: Body::of(scene, stone, from_world),
-            new: Body::of(scene, new_stone, from_world),
+            keeps_its_cut: old.girdle.is_like(&new.girdle),
+            old,
+            new,
             ring: Ring::of(&piece, from_world),
             metal: points.filter(is_new).collect(),
             scene,
@@ -138,22 +144,6 @@ impl<'a> Seat<'a> {
         Blend::new(REACH, self.metal.iter().copied().chain(of_stones), share_at)
     }
 
-    /// For each bin of the old girdle, whether a prong or one of the head's stones stands there.
-    fn held_bins(&self) -> Vec<bool> {
-        let prongs = self.metal.iter().filter(|point| (0.05..0.6).contains(&point.y)).map(|&point| (point, 0.9));
-        let stones = self.neighbours.iter().filter(|own| own.role == Role::Head).flat_map(|own| {
-            let corner = |step: usize| self.from_world.transform_point3(own.rim[step]);
-            covering([corner(0), corner(4), corner(8)], PROBE_SPACING).map(|point| (point, 2.0))
-        });
-        let mut is_held = vec![false; BINS];
-        for (point, within) in prongs.chain(stones) {
-            let place = self.old.girdle.locate(point.xz());
-            let bins = place.around as usize + BINS - 4..=place.around as usize + BINS + 4;
-            bins.filter(|_| place.out < within).for_each(|bin| is_held[bin % BINS] = true);
-        }
-        is_held
-    }
-
     /// For each probe of the metal, how deep it may lie in the new stone: as deep as the metal around it lay in the old.
     fn allowed_depths(&self) -> Vec<f64> {
         let group = |point: &DVec3| {
@@ -169,13 +159,11 @@ impl<'a> Seat<'a> {
         self.metal.iter().map(|point| deepest[group(point)]).collect()
     }
 
-    fn remade(&self, blend: Option<&Blend>, retiling: Option<&Retiling>) -> Result<Reset, &'static str> {
-        let bins = retiling
-            .map_or_else(|| self.old.girdle.with_prongs(&self.held_bins(), &self.new.girdle), |own| own.bins.clone());
+    fn remade(&self, blend: Option<&Blend>, plan: &Plan, retiling: Option<&Retiling>) -> Result<Reset, &'static str> {
         let (shoulders, allowed) = (self.ring.as_ref().and_then(|ring| ring.shoulders(self)), self.allowed_depths());
         let mut lift = if self.ring.is_some() { (self.new.pavilion - self.old.pavilion).max(0.0) } else { 0.0 };
         for _ in 0..4 {
-            let head = HeadMove { seat: self, bins: &bins, shoulders: shoulders.as_ref(), blend, lift };
+            let head = HeadMove { seat: self, plan, shoulders: shoulders.as_ref(), blend, lift };
             let probe = |(&point, &allowed_depth): (&DVec3, &f64)| {
                 let (point, freedom) = head.of_metal(point);
                 Probe { point, freedom, allowed_depth }

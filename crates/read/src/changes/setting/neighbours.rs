@@ -87,19 +87,18 @@ pub(super) fn assign_roles(seat: &mut Seat, halo: Option<&Halo>) {
     seat.neighbours.iter_mut().zip(roles).for_each(|(own, role)| own.role = role);
 }
 
-/// Makes the stones smaller that have come too close to each other, and returns how many. `before` has each stone of
-/// `after` as it was, if it was there. `None` if one would have to be much smaller.
-pub(super) fn make_room(
-    scene: &mut Scene,
-    pairs: &[(Option<&Neighbour>, Neighbour)],
-    mm_per_unit: f64,
-) -> Option<usize> {
+/// Gives the head's stones this growth, and makes those smaller that have come too close to each other. Each stone comes
+/// with what it was before, if it was there. Returns how many take another size, or `None` if one would be much too small.
+pub(super) fn resize(scene: &mut Scene, mut pairs: Vec<(Option<&Neighbour>, Neighbour)>, growth: f64) -> Option<usize> {
+    let growth_of =
+        |before: &Option<&Neighbour>| if before.is_some_and(|own| own.role == Role::Head) { growth } else { 1.0 };
+    pairs.iter_mut().for_each(|(before, own)| own.radii = own.radii.map(|radius| radius * growth_of(before)));
     // The distance between two stones, over that at which they would touch.
     let room = |a: &Neighbour, b: &Neighbour| {
         a.middle.distance(b.middle) / (a.reach(b.middle - a.middle) + b.reach(a.middle - b.middle))
     };
-    let mut shrunk = 0;
-    for (before, own) in pairs {
+    let (mm_per_unit, mut resized) = (scene.keep_scale().mm_per_unit, 0);
+    for (before, own) in &pairs {
         let others =
             pairs.iter().filter(|other| other.1.number != own.number && other.1.half_width() > 0.5 * own.half_width());
         let crowding = |(other_before, other): &(Option<&Neighbour>, Neighbour)| {
@@ -112,17 +111,17 @@ pub(super) fn make_room(
         if share < MIN_SHRINK {
             return None;
         }
-        if share < SQUEEZE {
-            let width_mm = own.rim[3].distance(own.rim[9]) * mm_per_unit;
-            let stock = (width_mm * share / STOCK_MM).round().max(1.0) * STOCK_MM;
+        let factor = growth_of(before) * if share < SQUEEZE { share } else { 1.0 };
+        let width_mm = own.rim[3].distance(own.rim[9]) * mm_per_unit;
+        if (factor - 1.0).abs() * width_mm > STOCK_MM / 2.0 {
+            let stock = (width_mm * factor / STOCK_MM).round().max(1.0) * STOCK_MM;
             let middle = DAffine3::from_translation(mean(&own.rim));
             let placed = &mut scene.stones[own.number].world_from_shape;
-            *placed =
-                middle * DAffine3::from_scale(DVec3::splat((stock / width_mm).min(1.0))) * middle.inverse() * *placed;
-            shrunk += usize::from(stock < width_mm);
+            *placed = middle * DAffine3::from_scale(DVec3::splat(stock / width_mm)) * middle.inverse() * *placed;
+            resized += 1;
         }
     }
-    Some(shrunk)
+    Some(resized)
 }
 
 /// How deep any other stone of its piece lies in a stone.
