@@ -69,3 +69,18 @@ fn a_gcs_has_the_dispersion_that_was_asked_for_and_one_colour_in_any_cut() {
     let wanted = glam::vec4(0.1, 208.0 / 255.0, 80.0 / 255.0, 112.0 / 255.0);
     assert!([round, marquise].iter().all(|&own| wanted.abs_diff_eq(own.into(), 0.005)), "{round:?} {marquise:?}");
 }
+
+#[test]
+fn the_cutting_sheet_warns_of_a_main_below_the_critical_angle() {
+    let dir = TestDir::new();
+    let stone = dir.json("analyze oval --gem quartz --keep-angles --report a.pdf --samples 1 --max-tilt 5");
+    assert!((stone["critical_angle"].as_f64().unwrap() - 40.366).abs() < 1e-3);
+    assert!(stone["notes"].to_string().contains("main at 36.27° is below the critical angle of 40.37°"));
+    let sheet = pdf_text(&dir, "a.pdf");
+    let places = ["Warning: a pavilion main at 36.27°", "Pavilion", "Crown"].map(|words| sheet.find(words).unwrap());
+    assert!(places.is_sorted() && sheet.matches("— below the critical angle").count() == 4, "{sheet}");
+    let pages: Vec<&str> = sheet.split_terminator('\x0c').collect();
+    assert!(pages.len() == 2 && pages.iter().all(|page| page.contains("oval") && page.contains("40.37°")));
+    assert!(pages[1].contains("indices, of 96") && pages[1].contains("Page 2 of 2"));
+    assert!((dir.json("analyze cube")["volume_over_width_cubed"].as_f64().unwrap() - 1.0).abs() < 1e-5);
+}

@@ -35,6 +35,8 @@ pub struct Brilliant {
     pub lower_half: f64,
     /// The keel's length, in per cent of the width; 0 for a point.
     pub keel: f64,
+    /// How much longer the keel is in a gem of low index, so that the mains at its ends stay above the critical angle.
+    pub more_keel: f64,
     /// The culet's size, in per cent of the width; 0 for none.
     pub culet: f64,
 }

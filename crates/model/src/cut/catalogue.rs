@@ -72,6 +72,7 @@ const ROUND: Brilliant = Brilliant {
     pavilion_angle: 40.75,
     lower_half: 77.0,
     keel: 0.0,
+    more_keel: 0.0,
     culet: 0.0,
 };
 
@@ -96,6 +97,7 @@ const OVAL: Brilliant = Brilliant {
     pavilion_angle: 35.5,
     lower_half: 68.0,
     keel: 34.0,
+    more_keel: 11.0,
     ..ROUND
 };
 
@@ -116,6 +118,7 @@ const PEAR: Brilliant = Brilliant {
     pavilion_angle: 40.5,
     lower_half: 68.0,
     keel: 60.0,
+
     ..ROUND
 };
 
@@ -267,6 +270,7 @@ impl BuiltIn {
                 girdle: cut.girdle.unwrap_or(own.girdle),
                 star: cut.star.unwrap_or(own.star),
                 lower_half: cut.lower_half.unwrap_or(own.lower_half),
+                keel: own.keel + ior.map_or(0.0, |_| own.more_keel),
                 ..own
             }
             .design()?,

@@ -84,7 +84,7 @@ impl Proportions {
             crown_height: per_cent(girdle.end..whole.end),
             girdle: per_cent(girdle.clone()),
             pavilion_angle: mains_angle(facing(-LEVEL_UPWARD..-GIRDLE_UPWARD), whole.start..girdle.start, belly),
-            flattest_main: flattest_main(facing(-LEVEL_UPWARD..-GIRDLE_UPWARD), whole.start..girdle.start),
+            flattest_main: flattest_main(facing(-LEVEL_UPWARD..-GIRDLE_UPWARD)),
             pavilion_depth: per_cent(whole.start..girdle.start),
             culet: flat(-2.0..-LEVEL_UPWARD),
             depth: 100.0 * depth / width,
@@ -119,12 +119,12 @@ fn facets(shape: &Shape) -> Vec<MeasuredFacet> {
     facets
 }
 
-/// The least slope of the facets that reach the bottom tenth of a pavilion, and so lie under the table. Specks at the
-/// culet do not count.
-fn flattest_main<'a>(side: impl Iterator<Item = &'a MeasuredFacet> + Clone, heights: Range<f32>) -> Option<f64> {
-    let (height, area) = (heights.end - heights.start, side.clone().map(|facet| facet.area).sum::<f32>());
-    let mains = side.filter(|facet| facet.heights.start < heights.start + 0.1 * height && facet.area > 0.002 * area);
-    mains.map(|facet| f64::from(-facet.upward).acos().to_degrees()).reduce(f64::min).filter(|_| height > 1e-3)
+/// The least slope among a pavilion's facets, which is a main's, since the others are cut more steeply to meet the mains.
+/// Specks at the culet do not count.
+fn flattest_main<'a>(side: impl Iterator<Item = &'a MeasuredFacet> + Clone) -> Option<f64> {
+    let area: f32 = side.clone().map(|facet| facet.area).sum();
+    let counted = side.filter(|facet| facet.area > 0.002 * area);
+    counted.map(|facet| f64::from(-facet.upward).acos().to_degrees()).reduce(f64::min)
 }
 
 /// The angle to a facet's normal, in degrees, beyond which light cannot leave a stone of this index.

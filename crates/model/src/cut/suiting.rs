@@ -1,6 +1,6 @@
 //! Diamond's angles leak light in a gem of lower index. This module searches for better angles by ray tracing.
 
-use super::{Design, Proportions, Scaling};
+use super::{Design, Proportions, Scaling, critical_angle};
 use anyhow::Result;
 use glam::{DVec2, DVec3, DVec4};
 use rayon::prelude::*;
@@ -12,6 +12,9 @@ const CROWN_CHANGES: [f64; 5] = [0.0, -3.0, -6.0, -9.0, 3.0];
 const PAVILION_CHANGES: [f64; 11] = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0, -1.0, -2.0];
 /// The lowest crown angle. A flatter crown would return more light, but would not look like a cut stone.
 const FLATTEST_CROWN: f64 = 20.0;
+/// One more pavilion is tried, whose flattest main is this many degrees above the critical angle. The best angle often
+/// lies there, between two whole degrees.
+const ABOVE_CRITICAL: f64 = 0.15;
 const RAYS: u32 = 600;
 const BOUNCES: usize = 8;
 /// Half of the rays look straight down, and the others are tilted by this angle.
@@ -29,10 +32,14 @@ impl Design {
         let scaled = |changes: &(f64, f64)| {
             Scaling::to_angles(&own, Some(crown + changes.0), Some(pavilion + changes.1)).design(self.clone())
         };
+        let tangent = |degrees: f64| degrees.to_radians().tan();
+        let stretch = own.flattest_main.map(|main| tangent(critical_angle(ior) + ABOVE_CRITICAL) / tangent(main));
+        let closing = stretch.map(|stretch| (stretch * tangent(pavilion)).atan().to_degrees() - pavilion);
+        let pavilions = || PAVILION_CHANGES.into_iter().chain(closing.filter(|change| (-2.0..10.0).contains(change)));
         let tried: Vec<(f64, f64)> = CROWN_CHANGES
             .iter()
             .filter(|&&change| change >= 0.0 || crown + change > FLATTEST_CROWN)
-            .flat_map(|&crown| PAVILION_CHANGES.map(|pavilion| (crown, pavilion)))
+            .flat_map(|&crown| pavilions().map(move |pavilion| (crown, pavilion)))
             .collect();
         let score = |changes| {
             let planes = scaled(changes).lapped_and_sawn().0.half_spaces().planes;
@@ -75,4 +82,12 @@ fn returns_light(planes: &[DVec4], ior: f64, [origin, incoming]: [DVec3; 2]) -> 
         way = way.reflect(normal);
     }
     false
+}
+#[test]
+fn an_oval_has_no_main_below_the_critical_angle_of_its_gem() {
+    let oval = super::CATALOGUE.iter().find(|cut| cut.name == "oval").unwrap();
+    for ior in [1.544, 1.58, 1.62, 1.768] {
+        let shape = oval.design_for(&Default::default(), Some(ior)).unwrap().shape().unwrap();
+        assert!(Proportions::of(&shape).flattest_main.unwrap() > critical_angle(ior), "{ior}");
+    }
 }
