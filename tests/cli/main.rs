@@ -18,6 +18,7 @@ mod orders;
 mod outputs;
 mod overrides;
 mod presets;
+mod prices;
 mod quote;
 mod refusals;
 mod render;

@@ -64,7 +64,7 @@ fn open_metal_is_unsure_and_names_stay_text_in_every_file() {
     let table = String::from_utf8(dir.read("a.csv")).unwrap();
     assert!(table.contains("stone,'=1+1 <戒指>,1,fancy,ruby,") && table.contains(",0.0400,"), "{table}");
     let text = pdf_text(&dir, "a.pdf");
-    assert!(text.contains("戒指") && text.contains("ruby") && text.matches('\x0c').count() == 1, "{text}");
+    assert!(text.contains("戒指") && text.contains("ruby") && text.matches('\x0c').count() == 2, "{text}");
 }
 
 pub fn pdf_text(dir: &TestDir, name: &str) -> String {

@@ -86,3 +86,21 @@ fn a_frames_height_gives_pieces_of_any_size_one_scale() {
             .contains("larger than the frame")
     );
 }
+
+#[test]
+fn the_dimensions_view_marks_true_sizes_around_the_piece() {
+    let (dir, view) = (TestDir::new(), "--view dimensions --size 400 --quality draft --samples 1 --bloom 0");
+    dir.succeed(&format!("render ring -o a.png --background transparent --passes metal --frame-height 40 {view}"));
+    let (picture, metal) = (dir.picture("a.png"), dir.picture("a-metal.png"));
+    let span = |xs: Vec<u32>| [xs.iter().min(), xs.iter().max()].map(|x| *x.unwrap());
+    let of_metal = span(metal.enumerate_pixels().filter(|own| own.2[0] > 127).map(|own| own.0).collect());
+    // The ring is 19.88 mm wide and 24.90 mm high, and the line of its width lies 14 pixels above it.
+    let on_line =
+        span(picture.enumerate_pixels().filter(|own| own.1 == 61 && own.2[3] > 20).map(|own| own.0).collect());
+    assert!((of_metal[1] - of_metal[0]).abs_diff(198) <= 1, "{of_metal:?}");
+    assert!(on_line.iter().zip(of_metal).all(|(line, metal)| line.abs_diff(metal) <= 1), "{on_line:?}");
+
+    assert!(dir.succeed(&format!("render pear -o b.jpg {view}")).stderr.contains("assumed to weigh 1 ct"));
+    dir.run(&format!("render ring -o b.png --azimuth 30 {view}")).assert_refused(1, &["square on"]);
+    dir.run(&format!("render ring -o b.gif --turntable 2 {view}")).assert_refused(2, &["is a still"]);
+}

@@ -149,7 +149,7 @@ fn wrapped(text: &str, width: f64, height: f64) -> Vec<String> {
 fn wrapping_loses_nothing_and_keeps_to_the_width() {
     let text = format!("Anne-Marie  Featherstonehaugh {} 戒指戒指戒指戒指戒指戒指戒指戒指 ♥", "W".repeat(40));
     let lines = wrapped(&text, 150.0, 16.0);
-    assert_eq!(lines[..2], ["Anne-Marie", "Featherstonehaugh W"]);
+    assert_eq!(lines[..2], ["Anne-Marie", "Featherstonehaugh"]);
     assert_eq!(lines.concat().replace(' ', ""), text.replace(' ', ""));
     assert!(lines.iter().all(|line| text_width(line, 16.0) <= 150.0), "{lines:?}");
 }

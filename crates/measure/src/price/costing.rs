@@ -4,7 +4,7 @@ use super::{
     Charge, PriceList,
     list::{gem_key, metal_key},
     rate::{Graded, Rate},
-    wording::{counted, grades, in_words, stones_in_words},
+    wording::{counted, grades, in_words, pieces_in_words, sizes_in_words, stones_in_words},
 };
 use crate::{
     appraisal::shown_carats,
@@ -16,16 +16,19 @@ use gemcube_model::{
     wording::setting,
 };
 use rust_decimal::Decimal;
+use std::collections::HashMap;
 
 /// More grams or carats than this are a fault in the scale.
 const MAX_QUANTITY: f64 = 1e7;
+/// Stones below this length are melee.
+const MAX_MELEE_MM: f64 = 3.5;
 const NO_SCALE: &str = "the scale is only assumed";
 
 pub struct Item {
     pub charge: Charge,
     pub description: String,
     pub detail: String,
-    pub grades: String,
+
     /// The cost, or why there is none.
     pub cost: Result<Cost, String>,
 }
@@ -46,9 +49,8 @@ pub struct Costing<'a> {
 
 impl Costing<'_> {
     pub fn items(&self) -> Vec<Item> {
-        let Quote { chosen_metals, stone_list, .. } = self.quote;
-        let metals = chosen_metals.iter().filter(|row| row.volume_mm3 > 0.0).map(|row| self.metal(row));
-        let stones = stone_list.iter().map(|row| self.stones(row));
+        let metals = self.quote.chosen_metals.iter().filter(|row| row.volume_mm3 > 0.0).map(|row| self.metal(row));
+        let stones = self.parcels().into_iter().map(|rows| self.stones(&rows));
         let labour = [self.setting(), self.resizing(), self.engraving()];
         metals.chain(stones).chain(self.making()).chain(labour.into_iter().flatten()).collect()
     }
@@ -57,7 +59,7 @@ impl Costing<'_> {
     pub fn notes(&self) -> Vec<String> {
         let (materials, mut notes) = (&self.settings.materials, Vec::new());
         for row in &self.quote.stone_list {
-            let Ok((rate, _)) = self.rate_of(row) else { continue };
+            let Ok(rate) = self.rate_of(row) else { continue };
             if let Some(colour) = row.colour {
                 notes.push(format!("the {colour} {0} is priced as any other {0}", row.gem));
             }
@@ -107,11 +109,11 @@ impl Costing<'_> {
             _ => in_words(&key),
         };
         let detail = row.grams.map(|grams| format!("{grams:.2} g")).unwrap_or_default();
-        Item { charge: Charge::Metal, description, detail, grades: String::new(), cost: cost() }
+        Item { charge: Charge::Metal, description, detail, cost: cost() }
     }
 
-    /// The first of `rates` that is for a row's stones, and what they all cost by it.
-    fn first_rate<'a>(&self, rates: &'a [Rate], row: &StoneRow, count: usize) -> Result<(&'a Rate, Cost), String> {
+    /// The first of `rates` that is for a row's stones.
+    fn first_rate<'a>(&self, rates: &'a [Rate], row: &StoneRow) -> Result<&'a Rate, String> {
         let stone = Graded {
             cut: &row.cut,
             carats: self.as_shown(row.carats, |carats| format!("{carats:.6}"))?,
@@ -119,39 +121,61 @@ impl Costing<'_> {
             colour: self.settings.materials.colour_grade,
             clarity: self.settings.materials.clarity,
         };
-        let rate = rates.iter().find(|rate| rate.is_for(&stone)).ok_or_else(|| {
+        rates.iter().find(|rate| rate.is_for(&stone)).ok_or_else(|| {
             let grade = format!("{}, {}", stone.colour, stone.clarity).to_uppercase();
             let size = format!("{} ct, {:.1} mm", shown_carats(row.carats), row.length_mm);
             format!("no row of the price list is for this {} ({}, {size}, {grade})", row.gem, row.cut)
-        })?;
-        let (quantity, unit) = match rate.is_per_carat {
-            true => (self.as_shown(row.carats * count as f64, shown_carats)?, " ct"),
-            false => (count.into(), ""),
-        };
-        let working = format!("{quantity}{unit} at {}", rate.cost);
-        Ok((rate, Cost { amount: quantity * rate.cost, working, markup: rate.markup }))
+        })
     }
 
-    fn rate_of(&self, row: &StoneRow) -> Result<(&Rate, Cost), String> {
+    fn rate_of(&self, row: &StoneRow) -> Result<&Rate, String> {
         let key = gem_key(&row.gem);
-        let rates = self.list.stones.get(&key).ok_or_else(|| format!("the price list has no `{key}`"))?;
-        self.first_rate(rates, row, row.count)
+        self.first_rate(self.list.stones.get(&key).ok_or_else(|| format!("the price list has no `{key}`"))?, row)
     }
 
-    fn stones(&self, row: &StoneRow) -> Item {
-        let found = self.rate_of(row);
-        let in_all = if row.count > 1 { " in all" } else { "" };
-        let size = (!self.quote.is_assumed).then(|| format!("{} mm", row.ordered_size()));
-        let weight = (!self.quote.is_assumed && !row.is_pearl)
-            .then(|| format!("{} ct{in_all}", shown_carats(row.total_carats())));
-        let grades = grades(row, self.settings, found.as_ref().ok().map(|found| found.0));
-        let detail = size.into_iter().chain(weight).chain(grades.clone()).collect::<Vec<_>>().join(", ");
+    /// The cost of `count` stones that weigh `carats` in all.
+    fn cost_at(&self, rate: &Rate, count: usize, carats: f64) -> Result<Cost, String> {
+        let (quantity, unit) =
+            if rate.is_per_carat { (self.as_shown(carats, shown_carats)?, " ct") } else { (count.into(), "") };
+        Ok(Cost {
+            amount: quantity * rate.cost,
+            working: format!("{quantity}{unit} at {}", rate.cost),
+            markup: rate.markup,
+        })
+    }
+
+    pub fn grades(&self, row: &StoneRow) -> String {
+        grades(row, self.settings, self.rate_of(row).ok())
+    }
+
+    /// The stone list, with melee of one gem, cut and rate together, as it is bought.
+    fn parcels(&self) -> Vec<Vec<&StoneRow>> {
+        let kind = |row: &StoneRow| {
+            let rate = self.rate_of(row).ok().map(std::ptr::from_ref);
+            (row.length_mm < MAX_MELEE_MM).then(|| (row.coloured_gem(), row.cut.clone(), rate))
+        };
+        let (mut parcels, mut places) = (Vec::<Vec<&StoneRow>>::new(), HashMap::new());
+        for row in &self.quote.stone_list {
+            let place = kind(row).map_or(parcels.len(), |kind| *places.entry(kind).or_insert(parcels.len()));
+            parcels.resize(parcels.len().max(place + 1), Vec::new());
+            parcels[place].push(row);
+        }
+        parcels
+    }
+
+    fn stones(&self, parcel: &[&StoneRow]) -> Item {
+        let (first, count) = (parcel[0], parcel.iter().map(|row| row.count).sum());
+        let (carats, in_all) =
+            (parcel.iter().map(|row| row.total_carats()).sum(), if count > 1 { " in all" } else { "" });
+        let size = (!self.quote.is_assumed).then(|| sizes_in_words(parcel));
+        let weight =
+            (!self.quote.is_assumed && !first.is_pearl).then(|| format!("{} ct{in_all}", shown_carats(carats)));
+        let grades = Some(self.grades(first)).filter(|grades| !grades.is_empty());
         Item {
             charge: Charge::Stones,
-            description: stones_in_words(row),
-            detail,
-            grades: grades.join(", "),
-            cost: found.map(|found| found.1),
+            description: stones_in_words(first, count),
+            detail: [size, weight, grades].into_iter().flatten().collect::<Vec<_>>().join(", "),
+            cost: self.rate_of(first).and_then(|rate| self.cost_at(rate, count, carats)),
         }
     }
 
@@ -168,8 +192,8 @@ impl Costing<'_> {
             Item {
                 charge: Charge::Making,
                 description: "Making and finishing".into(),
-                detail: super::wording::pieces_in_words(kind, count),
-                grades: String::new(),
+                detail: pieces_in_words(kind, count),
+
                 cost: self.labour(&format!("`making` for `{kind}`"), each.map(|own| own.1), count),
             }
         };
@@ -189,7 +213,9 @@ impl Costing<'_> {
             if rates.is_empty() {
                 return self.labour("`setting`", None, 0);
             }
-            let costs = rows.iter().map(|&(row, count)| Ok(self.first_rate(rates, row, count)?.1));
+            let costs = rows
+                .iter()
+                .map(|&(row, count)| self.cost_at(self.first_rate(rates, row)?, count, row.carats * count as f64));
             let costs = costs.collect::<Result<Vec<_>, String>>()?;
             Ok(Cost {
                 amount: costs.iter().map(|cost| cost.amount).sum(),
@@ -202,7 +228,7 @@ impl Costing<'_> {
             charge: Charge::Setting,
             description: "Setting".into(),
             detail,
-            grades: String::new(),
+
             cost: cost(),
         })
     }
@@ -215,7 +241,7 @@ impl Costing<'_> {
             charge: Charge::Resizing,
             description: "Sizing".into(),
             detail: format!("to {size}"),
-            grades: String::new(),
+
             cost: self.labour("`resizing`", self.list.labour.resizing, count),
         })
     }
@@ -233,7 +259,7 @@ impl Costing<'_> {
             charge: Charge::Engraving,
             description: "Engraving".into(),
             detail: counted(letters, "character"),
-            grades: String::new(),
+
             cost: self.labour("`engraving`", whole, 1),
         })
     }

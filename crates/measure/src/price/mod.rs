@@ -41,6 +41,9 @@ pub struct Price {
     pub notes: Vec<String>,
     #[serde(skip)]
     pub shop: Shop,
+    /// The grades that are promised for each row of the stone list.
+    #[serde(skip)]
+    pub grades: Vec<String>,
 }
 
 #[derive(Clone, serde::Serialize)]
@@ -50,9 +53,6 @@ pub struct PriceLine {
     pub description: String,
     /// The weight, size and grades, or how much work.
     pub detail: String,
-    /// The grades alone, as `detail` has them.
-    #[serde(skip)]
-    pub grades: String,
     /// `None` if the line cannot be priced.
     pub amount: Option<Money>,
     #[serde(skip)]
@@ -92,11 +92,11 @@ impl Price {
         let (items, currency) = (costing.items(), &list.currency);
         let included = list.tax.as_ref().filter(|tax| tax.is_included).map_or(Decimal::ZERO, |tax| tax.rate);
         let markup = |cost: &Cost| cost.markup.unwrap_or(list.markup);
-        let line = |Item { charge, description, detail, grades, cost }: &Item| PriceLine {
+        let line = |Item { charge, description, detail, cost }: &Item| PriceLine {
             charge: *charge,
             description: description.clone(),
             detail: detail.clone(),
-            grades: grades.clone(),
+
             amount: cost.as_ref().ok().map(|cost| currency.money(plus(plus(cost.amount, markup(cost)), included))),
             working: (cost.as_ref().ok())
                 .map(|cost| format!("{} = {}, + {}%", cost.working, currency.money(cost.amount), markup(cost))),
@@ -126,6 +126,7 @@ impl Price {
             caveats: quote.doubts.iter().copied().chain(is_incomplete).map(String::from).collect(),
             notes: gemcube_core::Noted::new((), lacks.chain(costing.notes())).notes,
             shop: list.shop.clone(),
+            grades: quote.stone_list.iter().map(|row| costing.grades(row)).collect(),
             lines,
         }
     }

@@ -33,7 +33,18 @@ pub fn pieces_in_words(kind: PieceKind, count: usize) -> String {
     }
 }
 
-pub fn stones_in_words(row: &StoneRow) -> String {
+/// The size of a parcel's stones, or the range of their lengths.
+pub(super) fn sizes_in_words(parcel: &[&StoneRow]) -> String {
+    if parcel.iter().all(|row| row.ordered_size() == parcel[0].ordered_size()) {
+        return format!("{} mm", parcel[0].ordered_size());
+    }
+    let lengths = || parcel.iter().map(|row| row.length_mm);
+    let [least, most] =
+        [lengths().fold(f64::MAX, f64::min), lengths().fold(0.0, f64::max)].map(|mm| format!("{mm:.1}"));
+    if least == most { format!("{most} mm long") } else { format!("{least} to {most} mm") }
+}
+
+pub(super) fn stones_in_words(row: &StoneRow, count: usize) -> String {
     let gem = row.colour.map_or_else(|| row.gem.clone(), |colour| format!("{colour} {}", row.gem));
     let cut = match row.cut.as_str() {
         _ if row.is_pearl => String::new(),
@@ -43,15 +54,15 @@ pub fn stones_in_words(row: &StoneRow) -> String {
         cut if row.is_design && !gemcube_read::Subject::names().contains(&cut) => ", custom cut".into(),
         cut => format!(", {cut} cut"),
     };
-    let count = if row.count > 1 { format!("{} × ", row.count) } else { String::new() };
+    let count = if count > 1 { format!("{count} × ") } else { String::new() };
     format!("{count}{}{cut}", in_words(&gem))
 }
 
 /// The grades that a quote promises. A grade that is at its default was perhaps never chosen, and is stated only if
 /// the price depends on it.
-pub fn grades(row: &StoneRow, Settings { materials, cut, .. }: &Settings, rate: Option<&Rate>) -> Vec<String> {
+pub(super) fn grades(row: &StoneRow, Settings { materials, cut, .. }: &Settings, rate: Option<&Rate>) -> String {
     if let Some(of_stock) = rate.and_then(|rate| rate.grade.clone()) {
-        return vec![of_stock];
+        return of_stock;
     }
     let is_clear = Species::named(&row.gem).is_none_or(|gem| gem.opaque.is_none());
     let is_white = WHITE_GEMS.contains(&row.gem.as_str());
@@ -66,5 +77,11 @@ pub fn grades(row: &StoneRow, Settings { materials, cut, .. }: &Settings, rate: 
         (has_clarity, format!("clarity {}", clarity.to_string().to_uppercase())),
     ];
     let glow = (is_white && glow != Fluorescence::default(), format!("{glow_in_words} fluorescence"));
-    all.into_iter().chain(make).chain([glow]).filter(|own| own.0).map(|own| own.1.replace('-', " ")).collect()
+    all.into_iter()
+        .chain(make)
+        .chain([glow])
+        .filter(|own| own.0)
+        .map(|own| own.1.replace('-', " "))
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -202,10 +202,8 @@ fn caveats(
     let others = scene.props.iter().zip(prop_metals(scene, materials));
     let others = others
         .filter(|(prop, chosen)| prop.is_solid() && !prop.surface.is_gem() && !is_metal(prop) && chosen.is_none());
-    let others = others.map(|(prop, _)| &scene.parts[prop.part]);
-    // Our own lettering is drawn as a part, but is no material.
-    let others = others.filter(|part| (part.rule, part.name.as_str()) != ("given", "engraving"));
-    let others: BTreeSet<String> = others.map(|part| format!("{:?}", part.name)).collect();
+    let others = others.filter(|(prop, _)| !scene.is_blackening(prop));
+    let others: BTreeSet<String> = others.map(|(prop, _)| format!("{:?}", scene.parts[prop.part].name)).collect();
     let unweighed = (!others.is_empty()).then(|| {
         format!(
             "what does not look like metal is not weighed: {}. If it is metal, give {}",

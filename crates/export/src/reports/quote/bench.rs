@@ -13,10 +13,7 @@ use crate::reports::{
 use anyhow::Result;
 use gemcube_measure::{
     drawing::Gauged,
-    price::{
-        Charge,
-        wording::{counted, in_words},
-    },
+    price::wording::{counted, in_words},
     quote::{PieceRow, Quote},
 };
 use gemcube_model::size::Scale;
@@ -108,8 +105,7 @@ fn stones(flow: &mut Flow, Order { pages, price, .. }: &Order) {
         (745.0, 75.0, FIGURE),
         (850.0, flow.width() - 850.0, TEXT),
     ];
-    let grades = price.lines.iter().filter(|line| line.charge == Charge::Stones).map(|line| line.grades.clone());
-    let rows = quote.stone_list.iter().zip(grades).zip(1..).map(|((row, grades), number)| {
+    let rows = quote.stone_list.iter().zip(price.grades.clone()).zip(1..).map(|((row, grades), number)| {
         [format!("{number}")].into_iter().chain(stone_cells(quote, row)).chain([grades]).collect()
     });
     section(flow, &format!("Stones: {}", super::stones_in_all(quote)), 50.0);
