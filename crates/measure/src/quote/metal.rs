@@ -19,6 +19,13 @@ pub enum MetalBasis {
     Colour,
 }
 
+impl MetalBasis {
+    /// The metal that a prop is weighed as while none is chosen for it, and how that is known.
+    pub fn guess(scene: &Scene, prop: &Prop) -> (Metal, Self) {
+        of_file(prop, [&prop.surface.name, &scene.parts[prop.part].name])
+    }
+}
+
 pub struct Weighed {
     /// Each metal with its volume in cubic millimetres, the chosen ones first.
     pub metals: Vec<(Metal, MetalBasis, f64)>,

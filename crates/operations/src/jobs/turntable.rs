@@ -1,7 +1,7 @@
 //! Turntables: a loop written as one animation or video, or as numbered frames.
 
 use super::{Render, still::Still};
-use crate::{Camera, Settings, Shot, batch::filled, task::Task};
+use crate::{Camera, Scene, Settings, Shot, batch::filled, task::Task};
 use anyhow::{Result, ensure};
 use gemcube_core::internal::PictureInternals;
 use gemcube_export::{
@@ -77,6 +77,14 @@ impl Turntable {
         Ok(vec![pattern.into()])
     }
 
+    /// One camera for each frame of the whole loop.
+    pub(crate) fn cameras(&self, scene: &Scene, settings: &Settings) -> Vec<Camera> {
+        match self.rock {
+            Some(degrees) => scene.rocking(settings, self.frames, degrees.into()),
+            None => scene.turntable(settings, self.frames),
+        }
+    }
+
     /// Renders and writes the loop, and returns its first camera. `outputs` are what [`Self::patterns`] made.
     pub(super) fn render(
         &self,
@@ -84,10 +92,7 @@ impl Turntable {
         (shot, settings): (&Shot, &Settings),
         (render @ Render { output: pattern, fps, .. }, outputs): (&Render, &[PathBuf]),
     ) -> Result<Camera> {
-        let all = match self.rock {
-            Some(degrees) => task.scene.rocking(settings, self.frames, degrees.into()),
-            None => task.scene.turntable(settings, self.frames),
-        };
+        let all = self.cameras(&task.scene, settings);
         let (own, name) =
             (&all[*self.range().start() as usize..=*self.range().end() as usize], outputs[0].display().to_string());
         let cameras = own.iter().enumerate().map(|(done, camera)| {
