@@ -71,6 +71,11 @@ await titled('sunflower.asc').then(settle);
 for (const [key, name] of [['s', 'design.json'], ['e', 'design.png'], ['b', 'design.ktx2']]) await download(key, name);
 await Promise.all([page.waitForEvent('console', (message) => message.text().includes('cannot open bad.glb')), drop('bad.glb')]);
 
+// An order was saved with its model in a folder, and comes before that model and its price list.
+for (const name of ['order.gemcube', 'late.glb', 'prices.toml']) await drop(name).then(settle);
+await titled('order.gemcube (late.glb)').then(settle);
+await download('p', 'quote.csv');
+
 await page.evaluate('window.longest = 0; new PerformanceObserver((tasks) => tasks.getEntries().forEach((task) => (longest = Math.max(longest, task.duration)))).observe({ type: "longtask" })');
 const start = Date.now();
 await drop('fine.obj');

@@ -18,9 +18,11 @@ const MESSAGES = {
   busy: (work) => (part('progress').removeAttribute('value'), show('busy', `${work}…`)),
   failed: (cause) => show('failed', `gemcube has stopped: ${cause}`),
   pick: (extensions) => Object.assign(picker, { value: '', accept: `${extensions} bin mtl png jpg jpeg webp`.replace(/(\S+) ?/g, '.$1,') }).click(),
-  drawn({ title, copied, cursor, isStill }) {
+  drawn({ title, copied, cursor, isStill, hasWorkToLose }) {
     show(isStill ? 'still' : 'drawing');
     canvas.style.cursor = cursor;
+    // The browser then asks before the tab is closed or reloaded.
+    onbeforeunload = hasWorkToLose ? (event) => event.preventDefault() : null;
     if (title) document.title = title;
     if (copied) navigator.clipboard.writeText(copied).catch(console.error);
   },
@@ -51,7 +53,7 @@ function listen(tell) {
   };
   canvas.onkeydown = canvas.onkeyup = (event) => {
     // The browser keeps its zoom, its tabs, its reloading and the clipboard.
-    const isOurs = event.ctrlKey || event.metaKey ? /^([abeosyz]|Control|Meta|Shift|Arrow.*|Backspace)$/i.test(event.key) || event.altKey : !/^F([2-9]|1\d)$/.test(event.key);
+    const isOurs = event.ctrlKey || event.metaKey ? /^([abeopsyz]|Control|Meta|Shift|Arrow.*|Backspace)$/i.test(event.key) || event.altKey : !/^F([2-9]|1\d)$/.test(event.key);
     if (!isOurs) return;
     event.preventDefault();
     pass('key', event, { key: event.key, down: event.type === 'keydown' });
@@ -59,12 +61,12 @@ function listen(tell) {
   document.onpaste = (event) => pass('paste', {}, { text: event.clipboardData?.getData('text') ?? '' });
   document.oncopy = document.oncut = (event) => pass(event.type, {});
 
-  const give = (/** @type {FileList | null | undefined} */ files) => {
+  const give = (/** @type {FileList | null | undefined} */ files, werePicked = false) => {
     part('#hint').hidden = true;
-    tell({ files: [...(files ?? [])] });
+    tell({ given: { files: [...(files ?? [])], werePicked } });
     canvas.focus();
   };
-  picker.onchange = () => give(picker.files);
+  picker.onchange = () => give(picker.files, true);
   document.ondragover = (event) => event.preventDefault();
   document.ondrop = (event) => (event.preventDefault(), give(event.dataTransfer?.files));
   const resize = () => tell({ size: { pixels: [innerWidth, innerHeight].map((side) => Math.max(Math.round(side * devicePixelRatio), 1)), scale: devicePixelRatio } });
@@ -73,7 +75,7 @@ function listen(tell) {
   canvas.focus();
 }
 
-part('button').onclick = () => location.reload();
+part('button').onclick = () => ((onbeforeunload = null), location.reload());
 if (await /** @type {any} */ (navigator).gpu?.requestAdapter()) {
   // Only a worker that starts from a blob keeps the page's security policy.
   const script = new Blob([`import ${JSON.stringify(new URL('worker.js', import.meta.url))}`], { type: 'text/javascript' });

@@ -8,8 +8,8 @@ const tell = (name, value) => postMessage([name, value]);
 const fail = (/** @type {any} */ error) => tell('failed', error?.message ?? String(error));
 
 const frame = { pixels: [1, 1], scale: 1, events: /** @type {{kind: string}[]} */ ([]) };
-/** @type {File[]} */
-const files = [];
+/** The files of each drop, and of each use of the picker. @type {{files: File[], werePicked: boolean}[]} */
+const given = [];
 let [isWanted, onWake] = [true, () => {}];
 const wake = () => ((isWanted = true), onWake());
 
@@ -48,15 +48,16 @@ async function run(canvas) {
   const studio = await Studio.open(canvas);
   for (let timer; ; ) {
     if (!isWanted) await new Promise((resolve) => (onWake = () => resolve(undefined)));
-    const given = files.splice(0);
-    for (const file of given) Studio.give(file.name, new Uint8Array(await file.arrayBuffer()));
-    studio.take(given.map((file) => file.name));
+    for (const { files, werePicked } of given.splice(0)) {
+      for (const file of files) Studio.give(file.name, new Uint8Array(await file.arrayBuffer()));
+      studio.take(files.map((file) => file.name), werePicked);
+    }
     await new Promise(requestAnimationFrame);
     clearTimeout(timer);
     // A press and a release each get a frame, or a drag during a slow frame would be lost.
     const button = frame.events.findIndex((event) => event.kind === 'button');
     const events = frame.events.splice(0, button < 0 ? Infinity : Math.max(button, 1));
-    isWanted = files.length + frame.events.length > 0;
+    isWanted = given.length + frame.events.length > 0;
     const wishes = JSON.parse(studio.draw(JSON.stringify({ ...frame, events, seconds: performance.now() / 1000 })));
     if (wishes.nextMs === 0) isWanted = true;
     else if (wishes.nextMs !== null) timer = setTimeout(wake, wishes.nextMs);
@@ -69,7 +70,7 @@ onmessage = ({ data }) => {
   if (data.canvas) run(data.canvas).catch(fail);
   if (data.event) frame.events.push(data.event);
   Object.assign(frame, data.size);
-  files.push(...(data.files ?? []));
+  if (data.given) given.push(data.given);
   wake();
 };
 

@@ -92,7 +92,7 @@ impl Event {
     }
 }
 
-pub fn for_page(output: &egui::FullOutput) -> Value {
+pub fn for_page(output: &egui::FullOutput, has_work_to_lose: bool) -> Value {
     let root = &output.viewport_output[&ViewportId::ROOT];
     let title =
         root.commands.iter().find_map(|wish| if let ViewportCommand::Title(title) = wish { Some(title) } else { None });
@@ -105,5 +105,5 @@ pub fn for_page(output: &egui::FullOutput) -> Value {
         _ => "default",
     };
     let next_ms = u32::try_from(root.repaint_delay.as_millis()).ok();
-    json!({ "title": title, "copied": copied, "cursor": cursor, "nextMs": next_ms })
+    json!({ "title": title, "copied": copied, "cursor": cursor, "nextMs": next_ms, "hasWorkToLose": has_work_to_lose })
 }

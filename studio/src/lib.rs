@@ -5,7 +5,7 @@ mod input;
 
 use anyhow::Result;
 use gemcube_operations::{Settings, Subject, files};
-use gemcube_viewer::{App, Launch, Painter};
+use gemcube_viewer::{App, Launch, Painter, Start};
 use input::Frame;
 use std::{path::PathBuf, sync::Arc};
 use wasm_bindgen::prelude::*;
@@ -40,6 +40,7 @@ impl Studio {
         let launch = Launch {
             subject: Subject::open(FIRST_SUBJECT)?,
             settings: Settings::default(),
+            start: Start::Opened { order: None, warnings: Vec::new() },
             is_sized: false,
             adapter: None,
             bakes: Arc::new(|renderer, scene| renderer.bake(scene)),
@@ -54,16 +55,10 @@ impl Studio {
         files::give(name.as_ref(), bytes);
     }
 
-    /// Opens files that were given together. If any is of a known kind, those of unknown kinds are taken as side files.
-    pub fn take(&mut self, names: Vec<String>) {
-        let (known, mut paths) = (gemcube_viewer::opened_extensions(), Vec::from_iter(names.iter().map(PathBuf::from)));
-        let is_known = |path: &PathBuf| known.contains(&files::extension(path).as_str());
-        if paths.iter().any(is_known) {
-            paths.retain(is_known);
-        }
-        // Open models first, since a preset names the parts of its model.
-        paths.sort_by_key(|path| !Subject::extensions().contains(&files::extension(path).as_str()));
-        paths.iter().for_each(|path| self.app.open(path, &self.context));
+    /// Opens files that were given together: dropped, or picked for what the viewer has asked.
+    pub fn take(&mut self, names: Vec<String>, were_picked: bool) {
+        let paths = Vec::from_iter(names.into_iter().map(PathBuf::from));
+        if were_picked { self.app.take_picked(&paths) } else { self.app.take(&paths) }
     }
 
     /// Draws one frame. Takes the page's input and returns the requests for the page, both as the JSON of `page.js`.
@@ -82,7 +77,7 @@ impl Studio {
         });
         self.painter.paint(&self.context, &mut output, &target.texture);
         self.painter.renderer.queue().present(target);
-        outcome.map(|()| input::for_page(&output).to_string())
+        outcome.map(|()| input::for_page(&output, self.app.has_work_to_lose()).to_string())
     }
 
     /// Resolves when the GPU has caught up.

@@ -27,6 +27,11 @@ fn the_studio_gives_what_the_command_gives_and_never_holds_up_its_page() {
     dir.write("look.json", r#"{"version": 1, "settings": {"stones": {"gem": "ruby"}, "picture": {"samples": 2}}}"#);
     dir.write("fine.obj", fine_ring());
     dir.write("bad.glb", "glTF");
+    let dir = dir.with("pieces/casting.glb", "late.glb").with("pieces/casting.glb", "models/late.glb");
+    let dir = dir.with("../../examples/prices.toml", "prices.toml");
+    dir.succeed(
+        "export models/late.glb --ring-size US8 --prices prices.toml --samples 1 --surroundings none -o order.gemcube",
+    );
     let report = dir.node("studio.js", &built("studio").to_string_lossy());
     println!("{report}");
     assert!(report["bytes"].as_u64().unwrap() < 4_000_000);
@@ -36,6 +41,8 @@ fn the_studio_gives_what_the_command_gives_and_never_holds_up_its_page() {
         let want = dir.picture("want.png");
         assert!(error(&dir.picture(&format!("{saved}.png")), &want, &want) < 0.02, "{model}");
     }
+    let total = dir.json("inspect order.gemcube")["price"]["total"].as_str().unwrap().to_owned();
+    assert!(String::from_utf8(dir.read("quote.csv")).unwrap().contains(&total));
     let preset = String::from_utf8(dir.read("design.json")).unwrap();
     assert!(preset.contains("ruby") && preset.contains("lobes.exr"), "{preset}");
     dir.succeed("render sunflower.asc --bake design.ktx2 --size 8x8 -o want.png");

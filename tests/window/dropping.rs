@@ -1,4 +1,4 @@
-//! Plays a file manager's part in XDND, X11's protocol for drag and drop.
+//! Plays the desktop's part: a file manager's in XDND, X11's protocol for drag and drop, and a window manager's.
 
 use crate::{common::TestDir, viewer::Viewer};
 use x11rb::{
@@ -8,7 +8,17 @@ use x11rb::{
     wrapper::ConnectionExt as _,
 };
 
-fn drop_file(viewer: &mut Viewer, name: &str) {
+/// Asks the window to close, as a window manager's close button does.
+pub fn press_close_button(viewer: &mut Viewer) {
+    let (server, _) = x11rb::connect(Some(&viewer.screen.display)).unwrap();
+    let atom = |name: &str| server.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+    let (window, request) = (viewer.window.parse().unwrap(), [atom("WM_DELETE_WINDOW"), CURRENT_TIME, 0, 0, 0]);
+    let event = ClientMessageEvent::new(32, window, atom("WM_PROTOCOLS"), request);
+    server.send_event(false, window, EventMask::NO_EVENT, event).unwrap().check().unwrap();
+    viewer.rest();
+}
+
+pub fn drop_files(viewer: &mut Viewer, names: &[&str]) {
     let (server, screen) = x11rb::connect(Some(&viewer.screen.display)).unwrap();
     let atom = |name: &str| server.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
     let (source, target) = (server.generate_id().unwrap(), viewer.window.parse().unwrap());
@@ -27,7 +37,8 @@ fn drop_file(viewer: &mut Viewer, name: &str) {
             Event::SelectionRequest(request) => Some(request),
             _ => None,
         });
-    let address = format!("file://{}\r\n", viewer.dir.path(name).display()).replace(' ', "%20");
+    let lines = names.iter().map(|name| format!("file://{}\r\n", viewer.dir.path(name).display()));
+    let address = lines.collect::<Vec<_>>().concat().replace(' ', "%20");
     server.change_property8(PropMode::REPLACE, requestor, property, kind, address.as_bytes()).unwrap();
     let response_type = SELECTION_NOTIFY_EVENT;
     let answer =
@@ -43,7 +54,7 @@ fn a_dropped_model_and_a_dropped_environment_open() {
     let dir = TestDir::new().with("lopsided.glb", "stone.glb").with("lobes.exr", "lobes.exr");
     dir.write("Mein Stein.GLB", dir.read("stone.glb"));
     let mut viewer = Viewer::start(dir, "round");
-    drop_file(&mut viewer, "Mein Stein.GLB");
-    drop_file(&mut viewer, "lobes.exr");
+    drop_files(&mut viewer, &["Mein Stein.GLB"]);
+    drop_files(&mut viewer, &["lobes.exr"]);
     viewer.expect("stone.glb --env lobes.exr");
 }

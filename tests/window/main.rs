@@ -8,6 +8,7 @@ mod counter;
 mod dropping;
 mod files;
 mod handling;
+mod order;
 mod panel;
 mod refusals;
 mod screen;

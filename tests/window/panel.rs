@@ -10,21 +10,21 @@ const PAIR: &str = "o Left\nusemtl Diamond\nv -3 -1 0\nv -1 -1 0\nv -2 1 0\nv -2
 
 /// Tall enough for a list to open downward.
 const ROUND: &str = "round --size 240x600";
-/// Where the controls start, and the middles of the search field and of the first row below it.
+/// Where the controls start, and the middles of the tabs, of the search field and of the first row below it.
 pub const CONTROLS: u32 = SIZE[0] + 110;
-const SEARCH: u32 = 40;
-const FIRST_ROW: u32 = 76;
+pub const TABS: u32 = 42;
+const SEARCH: u32 = 76;
+pub const FIRST_ROW: u32 = 99;
 const ROW_HEIGHT: u32 = 24;
 
 pub fn find(viewer: &mut Viewer, name: &str) {
+    viewer.click(CONTROLS, TABS);
     viewer.click(CONTROLS, SEARCH);
     viewer.step(&format!("key ctrl+a type {name}"));
 }
 
 fn type_number(viewer: &mut Viewer, number: &str) {
-    viewer.click(CONTROLS + 130, FIRST_ROW);
-    viewer.step(&format!("key ctrl+a type {number}"));
-    viewer.step("key Return");
+    viewer.type_into(CONTROLS + 130, FIRST_ROW, number);
 }
 
 /// Opens the list in a row, and clicks the entry of this number.
@@ -43,7 +43,7 @@ fn a_list_a_slider_and_a_typed_value_change_the_picture_and_a_bad_value_does_not
     find(&mut viewer, "pavilion");
     type_number(&mut viewer, "30");
     viewer.expect(&format!("{ROUND} --gem zircon --pavilion-angle 30"));
-    viewer.click(CONTROLS + 176, FIRST_ROW);
+    viewer.click(CONTROLS + 172, FIRST_ROW);
 
     find(&mut viewer, "bounces");
     viewer.drag(1, [CONTROLS + 40, FIRST_ROW], [SIZE[0] + 20, FIRST_ROW]);
@@ -69,9 +69,9 @@ fn a_clicked_part_is_outlined_and_takes_its_own_gem_or_stops_being_a_stone() {
     let outlined = viewer.expect_that("an outline", |picture| count(picture, [0, 200, 255]) > 100);
     assert!(outlined.enumerate_pixels().all(|(x, y, pixel)| x > SIZE[0] / 2 || pixel == plain.get_pixel(x, y)));
 
-    viewer.click(CONTROLS, FIRST_ROW);
-    // Under the tabs and the part's name: whether it is a stone, its gem and its metal.
-    let [is_stone, gem] = [0, 1].map(|row| FIRST_ROW + 53 + row * ROW_HEIGHT);
+    viewer.click(CONTROLS, TABS);
+    // Under the part's name: whether it is a stone, its gem and its metal.
+    let [is_stone, gem] = [0, 1].map(|row| FIRST_ROW + 19 + row * ROW_HEIGHT);
     choose(&mut viewer, gem, 4);
     viewer.drive("key Escape");
     assert!(changed(&plain, &viewer.expect(&format!("{pair} --part-gem Right=zircon"))) > 500);

@@ -26,7 +26,8 @@ pub struct Viewer {
 }
 
 fn with_usual(line: &str) -> String {
-    let missing = USUAL.iter().filter(|(flag, _)| !line.contains(flag) && !line.contains(".json"));
+    let missing =
+        USUAL.iter().filter(|(flag, _)| !line.contains(flag) && !line.contains(".json") && !line.contains(".gemcube"));
     missing.fold(line.into(), |line, (flag, value)| format!("{line} {flag} {value}"))
 }
 
@@ -90,9 +91,21 @@ impl Viewer {
         self.rest();
     }
 
+    /// Presses keys, each in a frame of its own.
+    pub fn press(&mut self, keys: &str) {
+        keys.split(' ').for_each(|key| self.step(&format!("key {key}")));
+    }
+
     pub fn click(&mut self, x: u32, y: u32) {
         self.step(&format!("mousemove {x} {y}"));
         self.step("click 1");
+    }
+
+    /// Replaces the text of a field.
+    pub fn type_into(&mut self, x: u32, y: u32, text: &str) {
+        self.click(x, y);
+        self.step(&format!("key ctrl+a type {text}"));
+        self.step("key Return");
     }
 
     pub fn drag(&mut self, button: u32, from: [u32; 2], to: [u32; 2]) {
@@ -167,9 +180,21 @@ impl Viewer {
         String::from_utf8(self.dir.read("stderr.txt")).unwrap()
     }
 
+    #[track_caller]
+    pub fn expect_title(&mut self, title: &str) {
+        self.until(title, |viewer| {
+            viewer.screen.try_xdotool(&["getwindowname", &viewer.window]).filter(|own| own == title)
+        });
+    }
+
     /// Quits by key, and gives the exit status.
     pub fn quit(&mut self) -> Option<i32> {
-        self.drive("key ctrl+q");
+        self.end_with("key ctrl+q")
+    }
+
+    /// Gives the input that ends the viewer, and then its exit status.
+    pub fn end_with(&mut self, commands: &str) -> Option<i32> {
+        self.drive(commands);
         let start = Instant::now();
         while self.process.try_wait().unwrap().is_none() && start.elapsed() < DEADLINE {
             std::thread::sleep(Duration::from_millis(50));

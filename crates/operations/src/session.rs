@@ -11,6 +11,7 @@ use gemcube_model::{
     ErrorKind::{BadValue, Cancelled},
     require,
 };
+use std::path::PathBuf;
 use std::sync::{
     Arc, Mutex, MutexGuard, OnceLock, PoisonError, TryLockError,
     atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
@@ -88,9 +89,24 @@ impl Session {
         subject: &Subject,
         settings: &Settings,
     ) -> Result<Done<O::Report>, Error> {
+        let names = Names::of(subject.input());
+        self.run_to(operation, (subject, settings), |settings| names.outputs(operation, settings))
+    }
+
+    /// Runs an operation whose outputs are files' very names, in which braces are no placeholders.
+    pub(crate) fn run_as_named<O: Operation>(&self, operation: &O, input: (&Subject, &Settings)) -> Result<(), Error> {
+        self.run_to(operation, input, |settings| operation.patterns(settings)).map(drop)
+    }
+
+    fn run_to<O: Operation>(
+        &self,
+        operation: &O,
+        (subject, settings): (&Subject, &Settings),
+        outputs: impl FnOnce(&Settings) -> anyhow::Result<Vec<PathBuf>>,
+    ) -> Result<Done<O::Report>, Error> {
         let (names, mut settings) = (Names::of(subject.input()), settings.clone());
         operation.adjust(subject.input(), &mut settings);
-        let outputs = public(BadValue, || names.outputs(operation, &settings))?;
+        let outputs = public(BadValue, || outputs(&settings))?;
         let guard = Guard::default();
         let opened = Opened { subject, preparing: &Mutex::default() };
         let job = task::Job { settings: &settings, names: &names, outputs: &outputs };

@@ -19,6 +19,8 @@ pub enum Action {
     Undo,
     Redo,
     Dismiss,
+    CancelSaving,
+    ForgetPrices,
     Quit,
 }
 
@@ -39,6 +41,11 @@ pub enum Change {
 }
 
 impl Change {
+    /// Whether the change is to how light is traced, which the Design tab does not show.
+    pub fn is_technical(self) -> bool {
+        matches!(self, Self::Tracer(_) | Self::OtherTracer(_) | Self::Bounces(_) | Self::CriticalAngle(_))
+    }
+
     pub fn apply(self, choices: &mut Choices) {
         let tracing = &mut choices.settings.tracing;
         match self {

@@ -1,16 +1,11 @@
 //! All that the user has chosen. Keys, the panel and the mouse change these choices, and the loader follows them.
 
-use anyhow::{Context, Result};
 use gemcube_operations::{
-    Noted, Preset, Settings, files,
+    Settings, files,
+    live::Order,
     options::{Size, Tracer, View},
 };
 use std::path::{Path, PathBuf};
-
-pub const ENVIRONMENTS: &[&str] = &["hdr", "exr", "ktx2"];
-pub const PRESETS: &[&str] = &["json"];
-pub const BAKES: &[&str] = &["ktx2"];
-pub const PICTURES: &[&str] = &["png", "jpg", "jpeg", "webp", "tif", "tiff", "exr"];
 
 /// What the picture shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
@@ -43,32 +38,40 @@ pub struct Choices {
     pub part: Option<usize>,
     pub spins: bool,
     pub shows_ray: bool,
+    /// The model that is being opened with a camera of its own, from an order. Any other model is framed anew.
+    pub camera_for: Option<PathBuf>,
 }
 
 impl Choices {
     pub fn new(input: PathBuf, settings: Settings) -> Self {
-        Self { input, settings, show: Show::Picture, other: Tracer::Sdf, part: None, spins: false, shows_ray: false }
+        let (part, spins, shows_ray, camera_for) = Default::default();
+        Self { input, settings, show: Show::Picture, other: Tracer::Sdf, part, spins, shows_ray, camera_for }
     }
 
-    /// Opens a file, whose extension tells what it is, and may return a note. Models and environments are read later,
-    /// by the loader.
-    pub fn open(&mut self, path: &Path, context: &egui::Context) -> Result<Option<String>> {
-        let (extension, settings) = (files::extension(path), &mut self.settings);
-        if PRESETS.contains(&extension.as_str()) {
-            let Noted { value: preset, mut notes } = Preset::read(path)?.for_input(Some(&self.input));
-            self.ask_for_size(preset.sampling.size, context);
-            self.use_preset(preset);
-            return Ok(notes.pop());
-        } else if ENVIRONMENTS.contains(&extension.as_str()) {
-            settings.light.env =
-                path.to_str().with_context(|| format!("the name of {} is not Unicode", path.display()))?.into();
-        } else if path != self.input || settings.has_own_scene() {
-            // The parts and proportions of one subject are not those of the next.
-            (self.input, settings.reading, settings.cut) =
-                (path.into(), Default::default(), settings.cut.grades_alone());
-            settings.retain_choices(|_| false);
-        }
-        Ok(None)
+    /// Whether the model at `path` is on show already, by itself or as an added piece.
+    pub fn has_open(&self, path: &Path) -> bool {
+        let mut open = self.settings.reading.add.iter().map(Path::new).chain([self.input.as_path()]);
+        !self.settings.has_own_scene() && open.any(|own| files::is_same(own, path))
+    }
+
+    /// Takes another model and any `added` ones, which the loader then reads. The look and the price list stay, but the
+    /// parts, the proportions and the customer of one piece are not those of the next.
+    pub fn open_model(&mut self, path: PathBuf, added: Vec<String>) {
+        let settings = &mut self.settings;
+        (self.input, self.camera_for) = (path, None);
+        (settings.reading, settings.cut) = (Default::default(), settings.cut.grades_alone());
+        settings.retain_choices(|_| false);
+        settings.reading.add = added;
+        settings.sale.prices = std::mem::take(&mut settings.sale).prices;
+    }
+
+    /// Takes an order's model and choices. The shop's price list stays, unless the order names its own.
+    pub fn open_order(&mut self, Order { model, mut settings, .. }: Order, context: &egui::Context) {
+        settings.sale.prices = settings.sale.prices.or(self.settings.sale.prices.take());
+        self.ask_for_size(settings.sampling.size, context);
+        self.use_preset(settings);
+        (self.camera_for, self.part) = ((model != self.input).then(|| model.clone()), None);
+        self.input = model;
     }
 
     pub fn use_preset(&mut self, preset: Settings) {

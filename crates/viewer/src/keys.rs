@@ -62,8 +62,8 @@ const KEYS: &[(&str, &[Binding])] = &[
     ]),
     ("Open", &[
         (COMMAND, Key::O, Action::Ask(Purpose::Open))]),
-    ("Save a preset", &[(COMMAND, Key::S, Action::Ask(Purpose::Preset)),
-    ]),
+    ("Save the order", &[(COMMAND, Key::S, Action::Ask(Purpose::Order))]),
+    ("Save the quote", &[(COMMAND, Key::P, Action::Ask(Purpose::Quote))]),
     ("Save a picture", &[(COMMAND, Key::E, Action::Ask(Purpose::Picture))]),
     ("Save the selected or the largest stone's bake", &[(COMMAND, Key::B, Action::Ask(Purpose::Bake))]),
     ("Dismiss, deselect", &[(PLAIN, Key::Escape, Action::Dismiss)]),

@@ -1,7 +1,9 @@
-//! The line over the picture that tells of an error, or of a job that is done.
+//! The lines over the picture that tell of an error, of a job that is done, or of a doubt about an order.
 
 use anyhow::Result;
 use egui::{Align2, Color32, Rect, Sense, vec2};
+
+pub const WARNING: Color32 = Color32::from_rgb(122, 82, 8);
 
 enum Notice {
     Error(String),
@@ -10,13 +12,15 @@ enum Notice {
 
 pub struct Notices {
     shown: Option<Notice>,
+    /// The warnings on the open order. They stay through any other notice, until the user dismisses them.
+    pub warnings: Vec<String>,
     log: fn(&anyhow::Error),
 }
 
 impl Notices {
     /// `log` is also called with each error that is shown.
     pub fn new(log: fn(&anyhow::Error)) -> Self {
-        Self { shown: None, log }
+        Self { shown: None, warnings: Vec::new(), log }
     }
 
     /// Shows a job's outcome in place of any earlier notice: an error, a message, or nothing.
@@ -35,9 +39,13 @@ impl Notices {
         self.shown = Some(Notice::Error(text));
     }
 
-    /// Removes the notice, and returns whether there was one.
-    pub fn dismiss(&mut self) -> bool {
-        self.shown.take().is_some()
+    pub fn dismiss(&mut self) {
+        self.shown = None;
+    }
+
+    /// Removes the notice and the warnings, and returns whether there were any.
+    pub fn dismiss_all(&mut self) -> bool {
+        self.shown.take().is_some() | !std::mem::take(&mut self.warnings).is_empty()
     }
 
     pub fn dismiss_error(&mut self) {
@@ -45,19 +53,27 @@ impl Notices {
     }
 
     pub fn show(&mut self, context: &egui::Context, rect: Rect) {
-        let (text, fill) = match &self.shown {
-            Some(Notice::Error(text)) => (text, Color32::from_rgb(140, 28, 36)),
-            Some(Notice::Done(text)) => (text, Color32::from_rgb(28, 88, 60)),
-            None => return,
-        };
+        let notice = self.shown.as_ref().map(|notice| match notice {
+            Notice::Error(text) => (text, Color32::from_rgb(140, 28, 36)),
+            Notice::Done(text) => (text, Color32::from_rgb(28, 88, 60)),
+        });
+        let lines: Vec<_> = self.warnings.iter().map(|text| (text, WARNING)).chain(notice).collect();
+        if lines.is_empty() {
+            return;
+        }
         let area = egui::Area::new(egui::Id::unique("message")).pivot(Align2::LEFT_BOTTOM);
         let shown = area.fixed_pos(rect.left_bottom() + vec2(8.0, -8.0)).show(context, |ui| {
             ui.set_max_width((rect.width() - 32.0).clamp(40.0, 640.0));
-            let label = egui::Label::new(egui::RichText::new(text).color(Color32::WHITE)).wrap().sense(Sense::CLICK);
-            egui::Frame::new().fill(fill).corner_radius(4).inner_margin(8).show(ui, |ui| ui.add(label)).inner
+            let is_clicked = |(text, fill): (&String, Color32)| {
+                let label =
+                    egui::Label::new(egui::RichText::new(text).color(Color32::WHITE)).wrap().sense(Sense::CLICK);
+                let line = egui::Frame::new().fill(fill).corner_radius(4).inner_margin(8).show(ui, |ui| ui.add(label));
+                line.inner.on_hover_text("Click or press Escape to dismiss").clicked()
+            };
+            lines.into_iter().map(is_clicked).fold(false, |any, clicked| any | clicked)
         });
-        if shown.inner.on_hover_text("Click or press Escape to dismiss").clicked() {
-            self.shown = None;
+        if shown.inner {
+            self.dismiss_all();
         }
     }
 }

@@ -7,6 +7,8 @@ mod compare;
 mod export;
 mod inspect;
 mod lists;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod register;
 mod render;
 mod saved_bakes;
 mod shell;
@@ -75,6 +77,8 @@ enum Command {
     Cuts(lists::Args),
     Completions(shell::Completions),
     Man(shell::Man),
+    #[cfg(all(feature = "viewer", target_os = "linux"))]
+    Register(register::Args),
 }
 
 pub fn definition() -> clap::Command {
@@ -116,6 +120,8 @@ pub fn run(matches: &ArgMatches) -> Result<()> {
         Command::Cuts(args) => args.run(&listings::cuts()),
         Command::Completions(args) => args.run(definition()),
         Command::Man(args) => args.run(definition()),
+        #[cfg(all(feature = "viewer", target_os = "linux"))]
+        Command::Register(args) => args.run(),
     }
 }
 

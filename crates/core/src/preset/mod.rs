@@ -13,7 +13,7 @@ use crate::{
 };
 use anyhow::Context;
 use fingerprint::Fingerprint;
-use gemcube_model::{ErrorKind::BadFile, error, part_numbers, require, wording::setting};
+use gemcube_model::{ErrorKind::BadFile, error, part_numbers, piece_number, require, wording::setting};
 use gemcube_read::file;
 use sources::file_name;
 use std::{
@@ -121,9 +121,7 @@ impl Settings {
     /// Drops the choices that name a part or a piece by its number, and returns whether there were any.
     pub fn forget_numbered_choices(&mut self) -> bool {
         let before = self.clone();
-        self.retain_choices(|selector| {
-            part_numbers(selector.trim().to_lowercase().trim_start_matches("piece")).is_none()
-        });
+        self.retain_choices(|selector| part_numbers(selector).is_none() && piece_number(selector).is_none());
         *self != before
     }
 }

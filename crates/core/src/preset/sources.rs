@@ -61,11 +61,6 @@ impl Preset {
         }
     }
 
-    /// Whether the preset knows its model's content, as no preset of version 1 or of a built-in model does.
-    pub fn knows_its_model(&self) -> bool {
-        self.model.as_ref().is_some_and(|model| self.fingerprints.contains_key(model))
-    }
-
     /// Whether `path` has the file name or the saved content of one of the order's `name`s.
     pub(super) fn is_meant_by(&self, name: &str, path: &Path) -> bool {
         file_name(name).to_lowercase() == file_name(&path.to_string_lossy()).to_lowercase()

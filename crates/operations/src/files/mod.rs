@@ -23,6 +23,11 @@ pub fn is_file(path: &Path) -> bool {
     gemcube_read::file::is_file(path)
 }
 
+/// Whether two paths lead to one file, or are one built-in name.
+pub fn is_same(first: &Path, second: &Path) -> bool {
+    first == second || !cfg!(target_arch = "wasm32") && output::resolved(first) == output::resolved(second)
+}
+
 /// Reads a whole file.
 pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
     public(Io, || gemcube_read::file::read(path).with_context(|| format!("cannot read {}", path.display())))

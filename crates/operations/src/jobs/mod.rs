@@ -29,6 +29,7 @@ pub use gemcube_measure::{
 };
 pub use inspect::{Inspect, Inspection, PartSummary, parts, quote};
 pub use kit::{Engine, Page};
+pub(crate) use open::noted;
 pub use open::{open, subject_of};
 pub use order::{SaveOrder, SavedOrder};
 pub use quote_files::QuotePages;

@@ -16,9 +16,12 @@ pub fn subject_of(input: impl AsRef<Path>) -> Result<Subject, Error> {
 /// Makes a subject's scene, with notes on what was guessed or skipped in reading it, and on the material settings that
 /// change nothing in it.
 pub fn open(subject: &Subject, settings: &Settings) -> Result<Noted<Scene>, Error> {
-    let scene = subject.scene(settings)?;
+    subject.scene(settings).map(|scene| noted(scene, settings))
+}
+
+pub fn noted(scene: Scene, settings: &Settings) -> Noted<Scene> {
     let notes = [scene.notes(), &idle_materials(scene.model(), &settings.materials)].concat();
-    Ok(Noted::new(scene, notes))
+    Noted::new(scene, notes)
 }
 
 /// The scene with its milky stones as props, for a job that bakes facets or writes their shader.

@@ -7,13 +7,13 @@ use gemcube_measure::light_return::Shares;
 use gemcube_model::{
     ErrorKind, Shape,
     cut::Proportions,
-    options::{Options, PieceKind, Surroundings},
-    size::{self, Bore, RingSize, Scale, SizeMm},
+    options::{Options, Surroundings},
+    size::{self, Scale, SizeMm},
     stone_optics,
 };
 use std::sync::Arc;
 
-/// The measurements of one stone, and of the piece that holds it.
+/// The measurements of one stone.
 #[derive(Clone)]
 pub struct Facts {
     /// The name of the gem that the stone is weighed as.
@@ -26,10 +26,6 @@ pub struct Facts {
     pub is_size_assumed: bool,
     /// A note on what was assumed about the size.
     pub size_note: Option<String>,
-    /// The total weight of all the stones but pearls, in carats.
-    pub total_carats: f64,
-    /// The ring's size in words, if the piece is a ring.
-    pub ring_size: Option<String>,
     /// The values that the stone gives to numeric settings that the user leaves unset, each with the setting's key.
     pub own: Vec<(String, f64)>,
     /// The keys of the settings that have no effect on this subject.
@@ -57,12 +53,8 @@ impl Facts {
         let (scene, Some(stone)) = (live.scene.model(), live.stone_of(part)) else { return Ok(None) };
         let (all_optics, scale) = (stone_optics(scene, &settings.materials), Scale::of(scene, &settings.materials));
         let (shape, optics) = (&scene.shapes[scene.stones[stone].shape], all_optics[stone]);
-        let weight = |number: usize| {
-            let stone = &scene.stones[number];
-            let mm3 = scene.shapes[stone.shape].mesh.volume() * (stone.scale() * scale.mm_per_unit).powi(3);
-            size::carats(mm3, all_optics[number].weighed_as)
-        };
-        let bore = Bore::of(scene, &live.pose).filter(|_| scene.kind() == PieceKind::Ring);
+        let mm3 = shape.mesh.volume() * (scene.stones[stone].scale() * scale.mm_per_unit).powi(3);
+        let carats = size::carats(mm3, optics.weighed_as);
         let ior = optics.ior.y;
         let known = last.filter(|last| Arc::ptr_eq(&last.shape, shape) && last.ior == ior);
         let shares = match known {
@@ -93,21 +85,14 @@ impl Facts {
             ("occlusion", !scene.props.is_empty() && settings.tracing.surroundings != Surroundings::Traced),
         ];
         let applying = proportions.iter().map(|(key, value)| (key.as_str(), value.is_some())).chain(others);
-        let SizeMm { length, width, depth } = SizeMm::of_weight(shape, optics.weighed_as, weight(stone));
+        let SizeMm { length, width, depth } = SizeMm::of_weight(shape, optics.weighed_as, carats);
         Ok(Some(Self {
             shape: shape.clone(),
             gem: optics.weighed_as.name,
-            carats: weight(stone),
+            carats,
             size_mm: [length, width, depth],
             is_size_assumed: scale.is_assumed(),
             size_note: scale.note(),
-            total_carats: (0..scene.stones.len())
-                .filter(|&own| !all_optics[own].weighed_as.is_pearl())
-                .map(weight)
-                .sum(),
-            ring_size: bore
-                .and_then(|bore| RingSize::of_diameter(2.0 * bore.radius * scale.mm_per_unit))
-                .map(|size| size.to_string()),
             own: own.chain(optical.map(|(key, value)| (key.into(), value.into()))).collect(),
             idle: applying.filter(|(_, applies)| !applies).map(|(key, _)| key.into()).collect(),
             shares,

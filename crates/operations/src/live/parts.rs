@@ -1,11 +1,40 @@
 //! Choices for parts, as one makes them by pointing: the last one wins, and the other parts stay as they were.
 
-use crate::{
-    Gem, Metal, Overrides, Scene, Settings,
-    options::{Finish, Item, PartChoice},
-};
+pub use super::scope::Scope;
+use crate::{Gem, Metal, Scene, Settings, options::PartChoice};
 use gemcube_core::internal::SceneInternals;
 pub use gemcube_model::{BAND, CENTRE, HEAD, SIDES};
+
+/// How large a stone is ordered.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StoneSize {
+    /// As the model has it.
+    Own,
+    /// By its weight.
+    Carats(f64),
+    /// By its length.
+    LengthMm(f64),
+}
+
+impl StoneSize {
+    /// The size that is ordered for a part's stone, or else for the centre.
+    pub fn of(scene: &Scene, Settings { reading, .. }: &Settings, part: Option<usize>) -> Self {
+        let part = part.or_else(|| matching(scene, CENTRE).first().copied());
+        let of = |choices| part.and_then(|part| chosen(choices, scene, part).copied());
+        of(&reading.part_size).map(Self::LengthMm).or(of(&reading.part_carat).map(Self::Carats)).unwrap_or(Self::Own)
+    }
+
+    /// Orders a part's stone, or else the centre, in this size. A length would win over a weight, so each drops the other.
+    pub fn set(self, scene: &Scene, Settings { reading, .. }: &mut Settings, part: Option<usize>) {
+        replace(
+            &mut reading.part_carat,
+            scene,
+            part,
+            if let Self::Carats(carats) = self { Some(carats) } else { None },
+        );
+        replace(&mut reading.part_size, scene, part, if let Self::LengthMm(mm) = self { Some(mm) } else { None });
+    }
+}
 
 /// The role that the user has given a part.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,86 +49,6 @@ pub enum Role {
     Gem(Gem),
     /// The part is made of this metal.
     Metal(Metal),
-}
-
-/// The parts that a choice is for.
-#[derive(Clone, Copy, Debug)]
-pub enum Scope {
-    /// Every stone, or all the metal.
-    All,
-    /// A named group of parts, such as [`CENTRE`] or [`BAND`].
-    Group(&'static str),
-    /// One part, by its number.
-    Part(usize),
-}
-
-impl Scope {
-    /// The parts whose material stands for the whole scope. For `All`, these are the `usual` group.
-    fn parts(self, scene: &Scene, usual: &str) -> Vec<usize> {
-        match self {
-            Self::All => matching(scene, usual),
-            Self::Group(group) => matching(scene, group),
-            Self::Part(part) => vec![part],
-        }
-    }
-
-    /// The gem of the parts in this scope, with the settings applied.
-    pub fn gem(self, scene: &Scene, Settings { materials, .. }: &Settings) -> Option<Gem> {
-        let part = self.parts(scene, CENTRE).first().copied();
-        let own = scene.model().stones.iter().find(|stone| Some(stone.part) == part).map(|stone| stone.material);
-        part.and_then(|part| chosen(&materials.part_gem, scene, part).copied()).or(materials.gem).or(own)
-    }
-
-    /// The metal of the parts in this scope, with the settings applied.
-    pub fn metal(self, scene: &Scene, Settings { materials, .. }: &Settings) -> Option<Metal> {
-        let (parts, scene) = (self.parts(scene, BAND), scene.model());
-        let mut metals = scene.props.iter().zip(gemcube_model::prop_metals(scene, materials));
-        metals.find(|(prop, _)| parts.contains(&prop.part)).map_or(materials.metal, |(_, metal)| metal)
-    }
-
-    /// The finish of the parts in this scope, if the settings give one.
-    pub fn finish(self, scene: &Scene, Settings { materials, .. }: &Settings) -> Option<Finish> {
-        let own =
-            self.parts(scene, BAND).first().and_then(|&part| chosen(&materials.part_finish, scene, part).copied());
-        own.or(materials.finish)
-    }
-
-    /// Gives a gem to the parts in this scope.
-    pub fn set_gem(self, scene: &Scene, settings: &mut Settings, gem: Gem) {
-        let materials = &mut settings.materials;
-        // An earlier colour, absorption, index or dispersion would override the new gem's own.
-        (materials.colour, materials.absorption, materials.ior, materials.dispersion) = Default::default();
-        match self {
-            Self::All => set_for_all(settings, "gem", &gem),
-            Self::Group(group) => choose_for(&mut materials.part_gem, group, gem),
-            Self::Part(part) => assign(settings, scene, part, Role::Gem(gem)),
-        }
-    }
-
-    /// Gives a metal to the parts in this scope.
-    pub fn set_metal(self, scene: &Scene, settings: &mut Settings, metal: Metal) {
-        match self {
-            Self::All => set_for_all(settings, "metal", &metal),
-            Self::Group(group) => choose_for(&mut settings.materials.part_metal, group, metal),
-            Self::Part(part) => assign(settings, scene, part, Role::Metal(metal)),
-        }
-    }
-
-    /// Gives a finish to the parts in this scope.
-    pub fn set_finish(self, settings: &mut Settings, finish: Finish) {
-        match self {
-            Self::All => set_for_all(settings, "finish", &finish),
-            Self::Group(group) => choose_for(&mut settings.materials.part_finish, group, finish),
-            Self::Part(part) => choose_for(&mut settings.materials.part_finish, &part.to_string(), finish),
-        }
-    }
-}
-
-/// Sets a material for every part, as the setting's flag would.
-fn set_for_all(settings: &mut Settings, key: &str, value: &impl Item) {
-    if let Ok(changed) = Overrides::default().with(key, value.to_json()).and_then(|flag| flag.over(settings.clone())) {
-        *settings = changed;
-    }
 }
 
 /// The numbers of the parts that a selector means. Unlike [`Scene::select`], this takes no match as an empty list.
@@ -132,12 +81,6 @@ pub fn chosen<'a, T>(choices: &'a [PartChoice<T>], scene: &Scene, part: usize) -
     choices.iter().rfind(|choice| matching(scene, &choice.part).contains(&part)).map(|choice| &choice.value)
 }
 
-/// Replaces the choice for a selector. The new choice goes last in the list, and so wins.
-fn choose_for<T>(choices: &mut Vec<PartChoice<T>>, parts: &str, value: T) {
-    choices.retain(|choice| choice.part != parts);
-    choices.push(PartChoice { part: parts.into(), value });
-}
-
 /// Gives a part, or else the centre, a value of its own. A `value` of `None` removes the part's choice.
 pub fn replace<T: Clone>(choices: &mut Vec<PartChoice<T>>, scene: &Scene, part: Option<usize>, value: Option<T>) {
     let selector = selector(scene, part);
@@ -151,7 +94,7 @@ pub fn replace<T: Clone>(choices: &mut Vec<PartChoice<T>>, scene: &Scene, part: 
 
 /// The selector for a part, or else for the centre. `centre` is preferred to a number, since it means the same stone of
 /// any ring.
-fn selector(scene: &Scene, part: Option<usize>) -> String {
+pub(super) fn selector(scene: &Scene, part: Option<usize>) -> String {
     match part {
         Some(part) if matching(scene, CENTRE) != [part] => {
             // A head that was split from a ring's one mesh has its number only while a choice names it.

@@ -1,9 +1,9 @@
 //! A scene that is on screen, and its shots.
 
 use crate::{
-    Error, Renderer, Scene, Settings, Shot,
+    Error, Noted, Renderer, Scene, Settings, Shot, Subject,
     bake::{Bake, DEFAULT_RESOLUTION},
-    options::{Surroundings, Tracer},
+    options::{PieceKind, Surroundings, Tracer},
 };
 use gemcube_core::internal::{RendererInternals, SceneInternals, SettingsInternals, ShotInternals};
 use gemcube_model::{Pose, options::Integrator};
@@ -24,6 +24,20 @@ impl LiveScene {
     /// Wraps a scene and finds which way it stands, which is slow for a large scene.
     pub fn new(scene: Scene) -> Self {
         Self { pose: Pose::of(scene.model()), scene }
+    }
+
+    /// Whether the piece is a ring, and not a bangle, and so can be ordered in a finger's size.
+    pub fn takes_a_finger_size(&self) -> bool {
+        self.is_ring() && self.scene.model().kind() == PieceKind::Ring
+    }
+
+    /// The scene for other settings, with its notes. While the piece is unchanged this very scene serves, with all that
+    /// is cached for it, whichever scene a quote or a film has asked the subject for meanwhile.
+    pub fn reopen(&self, subject: &Subject, [last, next]: [&Settings; 2]) -> Result<Noted<Scene>, Error> {
+        if last.recipe() == next.recipe() && last.has_own_scene() == next.has_own_scene() {
+            return Ok(crate::jobs::noted(self.scene.clone(), next));
+        }
+        crate::open(subject, next)
     }
 
     /// Whether the piece has a hole for a finger.

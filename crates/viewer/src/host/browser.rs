@@ -57,8 +57,8 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     Ok(())
 }
 
-/// Opens the page's file picker. The chosen files arrive as dropped files do, so `_answer` is never called.
-pub fn browse(_kind: &str, extensions: &[&str], _name: Option<&str>, _answer: impl FnOnce(Option<PathBuf>)) {
+/// Opens the page's file picker. The chosen files arrive through `App::take_picked`, so `_answer` is never called.
+pub fn browse(_kind: &str, extensions: &[&str], _name: Option<&Path>, _answer: impl FnOnce(Option<PathBuf>)) {
     pick(&extensions.join(" "));
 }
 
@@ -67,3 +67,9 @@ pub fn recent_files() -> Vec<PathBuf> {
 }
 
 pub fn remember(_: &Path) {}
+
+pub fn last_prices() -> Option<String> {
+    None
+}
+
+pub fn remember_prices(_: Option<&Path>) {}

@@ -1,9 +1,9 @@
 //! The desktop host. Each task has a thread of its own, which blocks when the task waits.
 
-pub use super::recent::{files as recent_files, remember};
+pub use super::recent::{files as recent_files, last_prices, remember, remember_prices};
 pub use gemcube_operations::files::{check_writable, write as save};
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::mpsc::{Receiver, RecvTimeoutError},
     time::Duration,
 };
@@ -36,12 +36,13 @@ pub fn announce(_work: &str) {}
 pub fn browse(
     kind: &str,
     extensions: &[&str],
-    name: Option<&str>,
+    name: Option<&Path>,
     answer: impl FnOnce(Option<PathBuf>) + Send + 'static,
 ) {
-    let dialog = rfd::AsyncFileDialog::new().set_directory(std::env::current_dir().unwrap_or_default());
+    let folder = std::env::current_dir().unwrap_or_default().join(name.and_then(Path::parent).unwrap_or("".as_ref()));
+    let dialog = rfd::AsyncFileDialog::new().set_directory(folder);
     let cased: Vec<_> = extensions.iter().flat_map(|known| [known.to_string(), known.to_uppercase()]).collect();
-    let chosen: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match name {
+    let chosen: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match name.map(crate::document::name_of) {
         Some(name) => Box::pin(dialog.add_filter(kind, extensions).set_file_name(name).save_file()),
         None => Box::pin(dialog.add_filter(kind, &cased).pick_file()),
     };

@@ -2,9 +2,9 @@
 
 use crate::choices::Choices;
 use gemcube_operations::{
-    Settings,
+    Session, Settings,
     bake::Bake,
-    live::{Facts, Shots},
+    live::{Estimate, Facts, Saving, Shots},
     options::Tracer,
 };
 use std::{
@@ -34,11 +34,12 @@ impl Job {
     }
 }
 
-/// Jobs compare only the settings that a scene and a shot are made from. The window applies the rest by itself.
+/// Jobs compare only the settings that a scene, a shot and a price are made from. The window applies the rest by itself.
 impl PartialEq for Job {
     fn eq(&self, other: &Self) -> bool {
         (&self.input, self.other, self.unfolded) == (&other.input, other.other, other.unfolded)
             && self.settings.shares_a_shot_with(&other.settings)
+            && self.settings.sale.prices == other.settings.sale.prices
     }
 }
 
@@ -52,14 +53,19 @@ pub struct Prepared {
     pub baking: bool,
 }
 
+/// The weight and the price of one model with one [`Estimate::basis`].
+pub struct Estimated {
+    pub input: PathBuf,
+    pub basis: Settings,
+    pub estimate: Estimate,
+}
+
 pub enum Request {
     Prepare(Job),
     /// Keeps measuring this part's stone, or else the largest.
     Measure(Option<usize>),
-    Save {
-        path: PathBuf,
-        settings: Settings,
-    },
+    /// Saves a file in a session of its own, which the window can cancel.
+    Save(Box<Saving>, Arc<Session>),
     /// Saves the bake of this part's stone, or else of the largest.
     SaveBake(PathBuf, Option<usize>),
 }
@@ -72,7 +78,8 @@ pub enum Report {
     Refused(Box<Job>, anyhow::Error),
     Failed(anyhow::Error),
     Measured(Option<Facts>),
-    /// The fraction done of a picture that is being saved.
+    Estimated(Box<Estimated>),
+    /// The fraction done of the file that is being saved.
     Saving(f32),
     Saved(anyhow::Result<PathBuf>),
     /// The answer of the system's file dialog.

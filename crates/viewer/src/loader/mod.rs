@@ -1,6 +1,7 @@
 //! Reading, baking and compiling, on a thread of their own, so that they never hold up the window.
 
 mod baking;
+mod estimating;
 mod messages;
 mod tracing;
 mod worker;
@@ -8,16 +9,15 @@ mod worker;
 pub use messages::{Prepared, Report, Reporter};
 
 use crate::{
-    choices::{BAKES, Choices, Show},
+    choices::{Choices, Show},
     host::{self, Task},
 };
 use anyhow::{Context, Result, ensure};
 use gemcube_operations::{
-    Render, Renderer, Subject, files,
-    live::{BakeSupply, Facts, parts},
-    options::Size,
+    Renderer, Scene, Session, Subject, files,
+    live::{BakeSupply, Estimate, Facts, Saving, parts},
 };
-use messages::{Job, Request};
+use messages::{Estimated, Job, Request};
 use std::{
     path::{Path, PathBuf},
     sync::{
@@ -42,13 +42,32 @@ pub struct Changes {
     pub scene: bool,
 }
 
+/// A file that is being saved.
+pub struct Save {
+    pub path: PathBuf,
+    /// The fraction that is done.
+    pub done: f32,
+    pub is_cancelled: bool,
+    session: Arc<Session>,
+}
+
+impl Save {
+    /// Stops the work. The save is over when its report comes.
+    pub fn cancel(&mut self) {
+        self.session.cancel();
+        self.is_cancelled = true;
+    }
+}
+
 /// The window's end of the loader's thread.
 pub struct Loader {
     pub shown: Option<Prepared>,
     pub facts: Option<Facts>,
-    /// The fraction done of the file being saved, if there is one.
-    pub saving: Option<f32>,
+    pub saving: Option<Save>,
     pub reporter: Reporter,
+    estimated: Option<Estimated>,
+    /// The renderer for saved files, which waits for bakes as the command's does.
+    renderer: Renderer,
     requests: Sender<Request>,
     reports: Receiver<Report>,
     thread: Task,
@@ -67,10 +86,23 @@ impl Loader {
     ) -> Self {
         let ((requests, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
         let reporter = Reporter { reports: outbox, wake: Arc::new(wake) };
-        let worker = Worker::new(renderer, bakes, reporter.clone(), subject);
+        let worker = Worker::new(renderer.clone().without_baking(), bakes, reporter.clone(), subject);
         let thread = Task::spawn(async move || worker.serve(&inbox).await);
-        let (shown, facts, saving, asked, measured_part, fallback) = Default::default();
-        Self { shown, facts, saving, reporter, requests, reports, thread, asked, measured_part, fallback }
+        let (shown, facts, saving, estimated, asked, measured_part, fallback) = Default::default();
+        Self {
+            shown,
+            facts,
+            saving,
+            reporter,
+            estimated,
+            renderer,
+            requests,
+            reports,
+            thread,
+            asked,
+            measured_part,
+            fallback,
+        }
     }
 
     /// Requests the job that the choices need, unless it has been requested. Returns whether that job is on screen.
@@ -96,7 +128,8 @@ impl Loader {
             match report {
                 Report::Measured(facts) => self.facts = facts,
                 Report::Traced => {}
-                Report::Saving(done) => self.saving = Some(done),
+                Report::Estimated(estimated) => self.estimated = Some(*estimated),
+                Report::Saving(done) => self.saving.iter_mut().for_each(|save| save.done = done),
                 Report::Ready(prepared) => return Ok(Some(News::Shown(self.receive(*prepared, choices)))),
                 Report::Refused(_, error) if self.shown.is_none() => return Err(error),
                 Report::Refused(job, error) => {
@@ -130,7 +163,7 @@ impl Loader {
         };
         let framing = &mut choices.settings.framing;
         if changes.input {
-            if last.is_some() {
+            if last.is_some() && choices.camera_for.take().as_ref() != Some(&prepared.job.input) {
                 framing.forget_place();
             }
             (choices.spins, choices.part, self.facts) = Default::default();
@@ -152,43 +185,55 @@ impl Loader {
         changes
     }
 
-    /// Starts saving a picture of the present choices.
-    pub fn save(&mut self, choices: &Choices, path: PathBuf, size: Size) -> Result<()> {
-        let mut settings = choices.settings.clone();
-        settings.sampling.size = size;
-        Render::check_still(&path, &settings)?;
-        self.start_saving(choices, &path.clone(), Request::Save { path, settings })
+    /// The last estimate of the chosen model, and whether it still holds for the choices.
+    pub fn estimate(&self, choices: &Choices) -> Option<(&Estimate, bool)> {
+        let last = self.estimated.as_ref().filter(|last| last.input == choices.input)?;
+        Some((&last.estimate, last.basis == Estimate::basis(&choices.settings)))
+    }
+
+    pub fn save(&mut self, choices: &Choices, saving: Saving) -> Result<()> {
+        self.start_saving(choices, saving.path.clone(), |session| Request::Save(saving.into(), session))
     }
 
     pub fn save_bake(&mut self, choices: &Choices, path: PathBuf) -> Result<()> {
-        files::require_extension(&path, BAKES)?;
-        self.start_saving(choices, &path.clone(), Request::SaveBake(path, choices.part))
+        self.start_saving(choices, path.clone(), |_| Request::SaveBake(path, choices.part))
     }
 
-    /// Refuses a file that cannot be written, or that the scene on show is made from.
-    pub fn check_output(&self, path: &Path) -> Result<()> {
-        let Prepared { job, shots, .. } = self.shown.as_ref().context("there is no scene yet")?;
-        files::refuse_overwriting(path, &files::read_for(&job.input, shots.scene(), &job.settings))?;
-        Ok(host::check_writable(path)?)
+    /// Refuses a file that cannot be written, or that the chosen piece is made from. Returns the piece's scene.
+    pub fn check_output(&self, choices: &Choices, path: &Path) -> Result<&Scene> {
+        let shown = self.shown.as_ref().filter(|shown| shown.job.input == choices.input);
+        let scene = shown.context("the model is still being opened")?.shots.scene();
+        files::refuse_overwriting(path, &files::read_for(&choices.input, scene, &choices.settings))?;
+        host::check_writable(path)?;
+        Ok(scene)
     }
 
-    fn start_saving(&mut self, choices: &Choices, path: &Path, request: Request) -> Result<()> {
+    fn start_saving(
+        &mut self,
+        choices: &Choices,
+        path: PathBuf,
+        request: impl FnOnce(Arc<Session>) -> Request,
+    ) -> Result<()> {
         ensure!(self.saving.is_none(), "another file is still being saved");
-        self.check_output(path)?;
+        self.check_output(choices, &path)?;
         self.follow(choices);
-        self.requests.send(request).ok().context("the saving could not be started")?;
-        self.saving = Some(0.0);
+        let reporter = self.reporter.clone();
+        let session =
+            Session::of(self.renderer.clone()).with_progress(move |_, done| reporter.send(Report::Saving(done)));
+        let session = Arc::new(session);
+        self.requests.send(request(session.clone())).ok().context("the saving could not be started")?;
+        self.saving = Some(Save { path, done: 0.0, is_cancelled: false, session });
         Ok(())
     }
 
-    /// Waits for a picture that is still being saved.
-    pub fn finish(self) -> Result<()> {
+    /// Waits for the threads that use the GPU, and for a file that is still being saved.
+    pub fn finish(self) {
         let Self { shown, saving, reports, reporter, requests, thread, .. } = self;
-        drop((shown, reporter, requests));
+        let is_saving = saving.is_some();
+        drop((shown, saving, reporter, requests));
         // A driver can crash when the process ends under a thread that is compiling.
         thread.join();
         tracing::wait();
-        let saved = |report: Report| if let Report::Saved(outcome) = report { Some(outcome) } else { None };
-        saving.and_then(|_| reports.iter().find_map(saved)).transpose().map(drop)
+        _ = is_saving && reports.iter().any(|report| matches!(report, Report::Saved(_)));
     }
 }

@@ -3,18 +3,19 @@
 
 use super::{
     baking::OpenScene,
+    estimating::Estimator,
     messages::{Job, Report, Reporter, Request},
     tracing::show,
 };
 use crate::host::{self, Task};
 use anyhow::{Context, Result};
 use gemcube_operations::{
-    Noted, Render, Renderer, Settings, Subject,
+    Noted, Renderer, Session, Subject,
     files::{self, Watch},
-    live::{BakeSupply, Facts},
+    live::{BakeSupply, Facts, Saving},
 };
 use std::{
-    path::{Path, PathBuf},
+    path::Path,
     sync::{
         Arc,
         mpsc::{Receiver, RecvTimeoutError},
@@ -39,6 +40,7 @@ pub struct Worker {
     measured_part: Option<usize>,
     facts: Option<Facts>,
     has_stale_facts: bool,
+    estimator: Estimator,
 }
 
 impl Worker {
@@ -55,6 +57,7 @@ impl Worker {
             measured_part: None,
             facts: None,
             has_stale_facts: false,
+            estimator: Estimator::default(),
         }
     }
 
@@ -73,9 +76,9 @@ impl Worker {
                 match request {
                     Request::Prepare(job) => newest = Some(job),
                     Request::Measure(part) => (self.measured_part, self.has_stale_facts) = (part, true),
-                    Request::Save { path, settings } => {
+                    Request::Save(saving, session) => {
                         self.take(newest.take()).await;
-                        self.save(path, settings);
+                        self.save(*saving, session);
                     }
                     Request::SaveBake(path, part) => {
                         self.take(newest.take()).await;
@@ -117,6 +120,9 @@ impl Worker {
                 is_stale = true;
             }
         }
+        if looks_at_files {
+            self.estimator.follow(&self.subject, &job.settings, &self.reporter);
+        }
         if is_stale {
             self.work_on(&job, false).await?;
         }
@@ -133,7 +139,10 @@ impl Worker {
                 self.environments.push(Watch::new(name));
             }
         }
-        let Noted { value: scene, notes } = gemcube_operations::open(&subject, &job.settings)?;
+        let Noted { value: scene, notes } = match self.done.as_ref().filter(|_| !reads_model) {
+            Some((last, open)) => open.live.reopen(&subject, [&last.settings, &job.settings])?,
+            None => gemcube_operations::open(&subject, &job.settings)?,
+        };
         match &mut self.done {
             Some((last, open)) if open.live.scene.is_clone_of(&scene) => {
                 show(open.prepare(job, notes).await?, &self.renderer, &self.reporter).await;
@@ -161,18 +170,17 @@ impl Worker {
         Ok(())
     }
 
-    /// Saves a picture in a task of its own, since a large picture takes long.
-    fn save(&self, path: PathBuf, settings: Settings) {
+    /// Saves in a task of its own, since a large picture or a film takes long.
+    fn save(&self, saving: Saving, session: Arc<Session>) {
         let live = self.done.as_ref().map(|(_, open)| open.live.clone()).context("there is no scene to draw yet");
-        let (renderer, reporter) = (self.renderer.clone(), self.reporter.clone());
+        let (subject, reporter) = (self.subject.clone(), self.reporter.clone());
         Task::spawn(async move || {
             let written = async {
-                let mut progress = |done| reporter.send(Report::Saving(done));
-                let bytes = Render::encoded_still(&path, (&renderer, &live?.scene, &settings), &mut progress).await?;
-                Ok(host::save(&path, &bytes)?)
+                let bytes = saving.make(&session, &subject, &live?.scene).await?;
+                Ok(bytes.map_or(Ok(()), |bytes| host::save(&saving.path, &bytes))?)
             };
             let written = written.await;
-            reporter.send(Report::Saved(written.map(|()| path)));
+            reporter.send(Report::Saved(written.map(|()| saving.path)));
         });
     }
 

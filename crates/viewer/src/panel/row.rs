@@ -36,6 +36,11 @@ pub fn buttons<T>(ui: &mut Ui, buttons: impl IntoIterator<Item = (String, bool, 
     row.inner
 }
 
+/// The small button that takes a choice back. Returns whether it was clicked.
+pub fn reset_button(ui: &mut Ui, help: &str) -> bool {
+    ui.small_button("×").on_hover_text(help).clicked()
+}
+
 /// Turns a name into a title: `rose-gold` into `Rose gold`.
 pub fn as_title(name: &str) -> String {
     let mut letters = name.chars().map(|letter| if letter == '-' { ' ' } else { letter });
@@ -59,9 +64,7 @@ pub fn show(ui: &mut Ui, field: &Field, value: &Value, own: Option<f64>) -> Opti
             Control::List => list(ui, value.as_array().map_or(&[], Vec::as_slice)),
             _ => entry(ui, &now, UNSET, CONTROL_WIDTH).map(Edit::Typed),
         };
-        let resets = *value != field.default
-            && field.key != "size"
-            && ui.small_button("×").on_hover_text("Back to the default").clicked();
+        let resets = *value != field.default && field.key != "size" && reset_button(ui, "Back to the default");
         if resets || matches!(&edit, Some(Edit::Typed(typed)) if typed.is_empty()) {
             Some(Edit::Value(field.default.clone()))
         } else {
@@ -81,14 +84,21 @@ pub fn choose(
     let (mut chosen, room) = (None, ui.ctx().content_rect().bottom() - ui.cursor().top() - 50.0);
     let name = std::path::Path::new(now).file_name().unwrap_or_default().to_string_lossy();
     ui.allocate_ui(vec2(width, ui.spacing().interact_size.y), |ui| {
+        // A list opens at its present entry. Its first frame only measures it, so that takes two.
+        let id = ui.make_persistent_id("frames open");
+        let frames_open: u8 = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(0);
         ComboBox::from_id_salt("choice")
             .width(width)
             .height(room.clamp(200.0, 560.0))
             .truncate()
             .selected_text(shown(&name))
             .show_ui(ui, |ui| {
+                ui.data_mut(|data| data.insert_temp(id, frames_open.saturating_add(1)));
                 for (name, about) in choices {
                     let option = ui.selectable_label(name.eq_ignore_ascii_case(now), shown(&name));
+                    if frames_open < 2 && name.eq_ignore_ascii_case(now) {
+                        option.scroll_to_me_animation(Some(egui::Align::Center), egui::style::ScrollAnimation::none());
+                    }
                     if if about.is_empty() { option } else { option.on_hover_text(about) }.clicked() {
                         chosen = Some(name);
                     }
@@ -96,6 +106,13 @@ pub fn choose(
             });
     });
     chosen
+}
+
+/// A drop-down list of typed values, which returns the value that has just been picked.
+pub fn pick<T: Copy>(ui: &mut Ui, now: Option<T>, width: f32, options: &[T], name: impl Fn(T) -> String) -> Option<T> {
+    let names = options.iter().map(|&option| (name(option), String::new()));
+    let chosen = choose(ui, &now.map(&name).unwrap_or_default(), width, names)?;
+    options.iter().copied().find(|&option| name(option) == chosen)
 }
 
 fn choice(ui: &mut Ui, now: &str, choices: &[(String, String)], may_be_unset: bool) -> Option<Edit> {
@@ -140,7 +157,7 @@ fn list(ui: &mut Ui, items: &[Value]) -> Option<Edit> {
 }
 
 /// A text field, which returns its text once the user has changed it and left the field.
-fn entry(ui: &mut Ui, now: &str, hint: &'static str, width: f32) -> Option<String> {
+pub fn entry(ui: &mut Ui, now: &str, hint: &'static str, width: f32) -> Option<String> {
     let id = ui.make_persistent_id("entry");
     let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| now.into());
     let field = TextEdit::singleline(&mut typed).id(id).hint_text(hint);

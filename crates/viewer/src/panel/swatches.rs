@@ -1,37 +1,80 @@
-//! Gems and metals as small pictures to click.
+//! Gems and metals as small named pictures to click, one family at a time.
 
-use egui::{Color32, Mesh, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
-use gemcube_operations::{Gem, Metal, options::Srgb};
+use super::row::as_title;
+use egui::{Align, Color32, FontId, Mesh, Rect, Sense, Shape, Stroke, Ui, Vec2, text::LayoutJob, vec2};
+use gemcube_operations::{Gem, Metal, live::families::Family, options::Srgb};
 use glam::Vec3;
 use std::f32::consts::TAU;
 
-/// A swatch's side, in points. Ten swatches fit in a row.
-const SIDE: f32 = 28.0;
+/// A swatch's side, and the size of its cell with two lines of name, in points. Five cells fit in a row.
+const SIDE: f32 = 26.0;
+const CELL: Vec2 = vec2(58.0, 50.0);
+const NAME_POINTS: f32 = 10.5;
+const NAME_LINE_POINTS: f32 = 11.0;
 
 pub trait Swatch: Copy + PartialEq {
     fn shape(&self, rect: Rect) -> Mesh;
 }
 
-/// Draws a grid of swatches, and returns the value of the one that is clicked.
-pub fn grid<T: Swatch>(ui: &mut Ui, offered: &[(String, T)], now: Option<T>) -> Option<T> {
-    let mut clicked = None;
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing = Vec2::ZERO;
-        for (name, value) in offered {
-            let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::click());
-            let is_chosen = now == Some(*value);
-            response.widget_info(|| egui::WidgetInfo::selected(egui::Role::RadioButton, true, is_chosen, name));
-            if is_chosen || response.hovered() || response.has_focus() {
-                let ink = if is_chosen { ui.visuals().selection.stroke.color } else { Color32::GRAY };
-                ui.painter().circle_stroke(rect.center(), SIDE / 2.0 - 1.0, Stroke::new(1.5, ink));
-            }
-            ui.painter().add(Shape::mesh(value.shape(rect.shrink(3.0))));
-            if response.on_hover_text(name.replace('-', " ")).clicked() {
-                clicked = Some(*value);
-            }
+/// Which family is on show. It is the present material's, until the user looks at another.
+pub struct Swatches<T> {
+    family: usize,
+    present: Option<T>,
+}
+
+impl<T> Default for Swatches<T> {
+    fn default() -> Self {
+        Self { family: 0, present: None }
+    }
+}
+
+impl<T: Swatch> Swatches<T> {
+    /// Draws the families' names and one family's swatches, and returns the value of the swatch that is clicked.
+    pub fn show(&mut self, ui: &mut Ui, families: &[Family<T>], now: Option<T>) -> Option<T> {
+        let own = families.iter().rposition(|family| family.members.iter().any(|member| Some(member.1) == now));
+        if std::mem::replace(&mut self.present, now) != now || self.family >= families.len() {
+            self.family = own.unwrap_or(0);
         }
-    });
-    clicked
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 1.0;
+            for (number, family) in families.iter().enumerate() {
+                ui.selectable_value(&mut self.family, number, family.name);
+            }
+        });
+        let (Family { name: family, members }, mut clicked) = (&families[self.family], None);
+        let grid = ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = Vec2::ZERO;
+            for (name, value) in members {
+                clicked = swatch(ui, (name, family), value, now == Some(*value)).then_some(*value).or(clicked);
+            }
+        });
+        // A small family takes two rows as well, so that the rows below stay where they are.
+        ui.add_space((2.0 * CELL.y - grid.response.rect.height()).max(0.0));
+        clicked
+    }
+}
+
+/// Draws one swatch over its name, less what the family's name has said. Returns whether it was clicked.
+fn swatch(ui: &mut Ui, (name, family): (&str, &str), value: &impl Swatch, is_chosen: bool) -> bool {
+    let (cell, response) = ui.allocate_exact_size(CELL, Sense::click());
+    let (name, disc) =
+        (as_title(name), Rect::from_center_size(cell.center_top() + vec2(0.0, SIDE / 2.0), Vec2::splat(SIDE)));
+    response.widget_info(|| egui::WidgetInfo::selected(egui::Role::RadioButton, true, is_chosen, &name));
+    let ink = if is_chosen { ui.visuals().selection.stroke.color } else { ui.visuals().text_color() };
+    if is_chosen {
+        ui.painter().rect_filled(cell, 4, ui.visuals().selection.bg_fill.gamma_multiply(0.55));
+    }
+    if is_chosen || response.hovered() || response.has_focus() {
+        ui.painter().circle_stroke(disc.center(), SIDE / 2.0 - 1.0, Stroke::new(1.5, ink));
+    }
+    ui.painter().add(Shape::mesh(value.shape(disc.shrink(3.0))));
+
+    let short = name.strip_suffix(&format!(" {}", family.to_lowercase())).filter(|_| family.contains(' '));
+    let mut caption = LayoutJob::simple(short.unwrap_or(&name).into(), FontId::proportional(NAME_POINTS), ink, CELL.x);
+    (caption.halign, caption.wrap.max_rows) = (Align::Center, 2);
+    caption.sections[0].format.line_height = Some(NAME_LINE_POINTS);
+    ui.painter().galley(disc.center_bottom(), ui.painter().layout_job(caption), ink);
+    response.on_hover_text(name).clicked()
 }
 
 fn ink(light: Vec3) -> Color32 {

@@ -90,7 +90,12 @@ impl Viewport {
             Some(shown) => self.picture(ui, &response, choices, shown, holds_still)?,
         }
         if ui.input(|input| !input.raw.hovered_files.is_empty()) {
-            caption(ui.painter(), rect.center(), Align2::CENTER_CENTER, "Drop a model, an environment or a preset");
+            caption(
+                ui.painter(),
+                rect.center(),
+                Align2::CENTER_CENTER,
+                "Drop a model, an order, a price list or an environment",
+            );
         }
         Ok(rect)
     }

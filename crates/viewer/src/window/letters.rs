@@ -1,9 +1,6 @@
 //! Adds a system font when a name has letters that ours lack.
 
-use egui::epaint::{
-    ClippedShape, Shape,
-    text::{FontInsert, FontPriority, InsertFontFamily},
-};
+use egui::epaint::{ClippedShape, Shape};
 use std::collections::HashSet;
 
 /// The non-ASCII letters for which a font has already been looked for.
@@ -21,9 +18,8 @@ impl Letters {
         let fonts = gemcube_operations::live::for_missing_letters(&new);
         let has_new = !fonts.is_empty();
         for font in fonts {
-            let family = InsertFontFamily { family: egui::FontFamily::Proportional, priority: FontPriority::Lowest };
             let data = egui::FontData { index: font.index, ..egui::FontData::from_owned(font.bytes) };
-            context.add_font(FontInsert::new(&font.name, data, vec![family]));
+            crate::panel::add_fallback_font(context, &font.name, data);
         }
         has_new
     }

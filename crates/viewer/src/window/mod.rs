@@ -56,6 +56,13 @@ impl Window {
         self.window.request_redraw();
     }
 
+    /// Shows a window that may be minimised or covered, so that a question in it is seen.
+    pub fn come_forward(&self) {
+        self.window.set_minimized(false);
+        self.window.focus_window();
+        self.request_redraw();
+    }
+
     pub fn hear(&mut self, event: &WindowEvent) {
         if let WindowEvent::Occluded(is_occluded) = *event {
             self.is_occluded = is_occluded;

@@ -63,6 +63,10 @@ impl ApplicationHandler for Shell {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some((app, window)) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
         match event {
+            WindowEvent::CloseRequested if app.has_work_to_lose() => {
+                app.wants_to_quit = true;
+                window.come_forward();
+            }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested => match window.draw(|ui| app.frame(ui)) {
                 Ok(_) if app.is_closing => events.exit(),
@@ -91,8 +95,7 @@ impl ApplicationHandler for Shell {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some((app, window)) = self.open.take() {
             drop(window);
-            let finished = app.finish();
-            self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(finished);
+            app.finish();
         }
     }
 }

@@ -1,0 +1,67 @@
+//! The sale: the customer and the price list, and the running total at the foot of the Design tab.
+
+use super::row::{CONTROL_WIDTH, entry, labelled, reset_button};
+use crate::{actions::Action, choices::Choices, document::name_of, loader::Loader, prompt::Purpose};
+use egui::{Button, Color32, Label, RichText, Sides, Ui};
+use gemcube_operations::{Scene, options::Sale};
+
+const PRICE_POINTS: f32 = 20.0;
+/// More caveats than this would leave a small screen no room for the choices. The rest are in a tooltip.
+const MAX_CAVEATS: usize = 2;
+
+pub fn rows(ui: &mut Ui, Sale { customer, prices, .. }: &mut Sale) -> Option<Action> {
+    let now = customer.clone().unwrap_or_default();
+    if let Some(name) =
+        labelled(ui, "Customer", "For the quote\n--customer", |ui| entry(ui, &now, "name", CONTROL_WIDTH))
+    {
+        *customer = Some(name).filter(|name| !name.is_empty());
+    }
+    labelled(ui, "Price list", "The shop's own, which is used from now on\n--prices", |ui| {
+        let name = prices.as_ref().map_or("Choose…".into(), |list| name_of(list.as_ref()));
+        let size = [CONTROL_WIDTH, ui.spacing().interact_size.y];
+        let chooses =
+            ui.add_sized(size, Button::new(name).truncate()).clicked().then_some(Action::Ask(Purpose::Prices));
+        chooses.or((prices.is_some() && reset_button(ui, "Show no price")).then_some(Action::ForgetPrices))
+    })
+}
+
+/// The weights, the price and what is unsure in them, which stay in view while the choices scroll.
+pub fn total(ui: &mut Ui, scene: &Scene, choices: &Choices, loader: &Loader) -> Option<Action> {
+    let frame = egui::Frame::new().inner_margin(egui::Margin { top: 6, ..egui::Margin::ZERO });
+    let foot = egui::Panel::bottom("total").resizable(false).frame(frame).show(ui, |ui| {
+        // Figures that are out of date are never shown, since a customer would read them as the new choice's. Their
+        // caveats stay meanwhile, so that the rows above do not jump.
+        let last = loader.estimate(choices).map(|(estimate, _)| estimate);
+        let estimate = loader.estimate(choices).and_then(|(estimate, holds)| holds.then_some(estimate));
+        let caveats = scene.misfit().into_iter().chain(last.iter().flat_map(|own| &own.caveats).map(String::as_str));
+        show_caveats(ui, &caveats.collect::<Vec<_>>());
+        let weights = estimate.map_or("Weighing…".into(), |estimate| estimate.weights.join(" · "));
+        ui.add(Label::new(weights).wrap());
+
+        let price = match (&choices.settings.sale.prices, estimate.and_then(|estimate| estimate.price.as_deref())) {
+            (_, Some(price)) => RichText::new(price).size(PRICE_POINTS).color(Color32::WHITE),
+            (Some(_), None) if estimate.is_none() => RichText::new("…").size(PRICE_POINTS),
+            (Some(_), None) => RichText::new("No price").weak(),
+            (None, None) => RichText::new("No price list").weak(),
+        };
+        let buttons = |ui: &mut Ui| {
+            let clicked = |(label, purpose)| ui.button(label).clicked().then_some(Action::Ask(purpose));
+            [("Quote…", Purpose::Quote), ("Film…", Purpose::Film)].map(clicked).into_iter().flatten().next()
+        };
+        Sides::new()
+            .shrink_left()
+            .height(PRICE_POINTS + 6.0)
+            .show(ui, |ui| ui.add(Label::new(price).truncate()), buttons)
+            .1
+    });
+    foot.inner
+}
+
+fn show_caveats(ui: &mut Ui, caveats: &[&str]) {
+    let (shown, more) = caveats.split_at(caveats.len().min(MAX_CAVEATS));
+    let ending = if more.is_empty() { String::new() } else { format!(" ({} more…)", more.len()) };
+    if !shown.is_empty() {
+        let text = RichText::new(shown.join(" ") + &ending).size(11.5).color(ui.visuals().warn_fg_color);
+        ui.add(Label::new(text).wrap()).on_hover_text(caveats.join("\n"));
+    }
+}

@@ -1,0 +1,34 @@
+//! The window's colours, spacing and fonts.
+
+use egui::{
+    Color32, FontData, FontFamily,
+    epaint::text::{FontInsert, FontPriority, InsertFontFamily},
+    style::ScrollStyle,
+};
+
+/// A font of our own with one sign, ♥, which engravings use and egui's fonts lack.
+const HEART: &[u8] = include_bytes!("heart.ttf");
+
+pub fn set_style(context: &egui::Context) {
+    add_fallback_font(context, "heart", FontData::from_static(HEART));
+    context.set_theme(egui::Theme::Dark);
+    context.global_style_mut(|style| {
+        // A blinking cursor would keep a resting window drawing.
+        style.visuals.text_cursor.blink = false;
+        style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(185);
+        style.visuals.selection.bg_fill = Color32::from_rgb(122, 88, 24);
+        style.visuals.selection.stroke.color = Color32::from_rgb(255, 232, 190);
+        style.interaction.selectable_labels = false;
+        style.spacing.item_spacing = egui::vec2(6.0, 4.0);
+        style.spacing.button_padding.x = 4.0;
+        // A bar that showed only under the cursor would hide that a small screen has more below.
+        style.spacing.scroll =
+            ScrollStyle { foreground_color: true, floating_width: 3.0, bar_width: 5.0, ..ScrollStyle::thin() };
+    });
+}
+
+/// Adds a font for the letters that no earlier font has.
+pub fn add_fallback_font(context: &egui::Context, name: &str, font: FontData) {
+    let family = InsertFontFamily { family: FontFamily::Proportional, priority: FontPriority::Lowest };
+    context.add_font(FontInsert::new(name, font, vec![family]));
+}

@@ -1,0 +1,61 @@
+//! What a file's name is asked for.
+
+use crate::{
+    host,
+    loader::{Report, Reporter},
+};
+use gemcube_operations::live::{FileKind, Product};
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Open,
+    Add,
+    Prices,
+    Order,
+    Picture,
+    Film,
+    Quote,
+    Bake,
+}
+
+impl Purpose {
+    /// Whether the file is read, and not written.
+    pub fn opens(self) -> bool {
+        matches!(self, Self::Open | Self::Add | Self::Prices)
+    }
+
+    /// The prompt's title, and the dialog's name for this purpose's files.
+    pub fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Open => ("Open", "Models, orders, price lists and environments"),
+            Self::Add => ("Add a piece", "Models"),
+            Self::Prices => ("Choose the shop's price list", "Price lists"),
+            Self::Order => ("Save the order", "Orders"),
+            Self::Picture => ("Save a picture", "Pictures"),
+            Self::Film => ("Save a film", "Films"),
+            Self::Quote => ("Save the quote", "Quotes"),
+            Self::Bake => ("Save the stone's bake", "Bakes"),
+        }
+    }
+
+    /// The extensions of this purpose's files, the usual one first.
+    pub fn extensions(self) -> Vec<&'static str> {
+        match self {
+            Self::Open => FileKind::ALL.into_iter().flat_map(FileKind::extensions).collect(),
+            Self::Add => FileKind::Model.extensions(),
+            Self::Prices => FileKind::PriceList.extensions(),
+            Self::Order => FileKind::Order.extensions(),
+            Self::Picture => Product::PICTURES.into(),
+            Self::Film => Product::FILMS.into(),
+            Self::Quote => Product::QUOTES.into(),
+            Self::Bake => vec!["ktx2"],
+        }
+    }
+
+    /// Opens the system's dialog, which offers `name` for a file to save.
+    pub fn browse(self, name: &Path, reporter: &Reporter) {
+        let (reporter, name) = (reporter.clone(), (!self.opens()).then_some(name));
+        host::browse(self.words().1, &self.extensions(), name, move |path| reporter.send(Report::Browsed(path)));
+    }
+}
