@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the contact sheets of the manual, and the README's renders. Needs ImageMagick.
+# Makes the contact sheets of the manual, and the README's renders. Needs ImageMagick and pdftoppm.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -43,6 +43,7 @@ plate() {
 
 "$gemcube" render meshes/ring.glb -o "$scratch/{view}.png" --preset catalogue --size 400 --view hero,bridal,leaning,lying
 plate views 4 "$scratch"/{hero,bridal,leaning,lying}.png
+"$gemcube" render meshes/ring.glb -o docs/images/dimensions.jpg --preset catalogue --size 520 --view dimensions
 "$gemcube" render oval -o "$scratch/milky-{gem}.png" --preset catalogue --size 300 --margin 0.08 \
   --gem pearl,black-pearl,opal,black-opal,jade,moonstone,star-sapphire,cats-eye
 plate milky 4 "$scratch"/milky-*.png
@@ -60,8 +61,11 @@ done
 sheet surroundings 3
 
 "$gemcube" render meshes/ring.glb -o docs/images/ring.jpg --size 720x720 --preset catalogue --quality high --margin 0.06
-"$gemcube" inspect ring --metal 18k-yellow-gold --part-metal head=platinum -o "$scratch/quote.png" >/dev/null
-convert "$scratch/quote.png" -crop 1240x1160+0+0 -resize 70% -quality 85 docs/images/quote.jpg
+"$gemcube" inspect ring --metal 18k-yellow-gold --part-metal head=platinum --colour-grade G --clarity VS1 --ring-size US7 \
+  --engrave 'Always ♥' --engrave-font script --prices examples/prices.toml --customer 'A. Customer' --quote-date 2027-01-04 \
+  -o "$scratch/quote.pdf" >/dev/null
+pdftoppm -r 90 -png "$scratch/quote.pdf" "$scratch/quote"
+montage -background '#999999' "$scratch"/quote-{1,2}.png -tile 2x -geometry +2+2 -quality 88 docs/images/quote.jpg
 "$gemcube" analyze round --report "$scratch/report.png" >/dev/null
 convert "$scratch/report.png" -resize 60% -quality 85 docs/images/report.jpg
 

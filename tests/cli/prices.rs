@@ -75,6 +75,17 @@ fn an_assumed_scale_is_said_on_every_page_and_has_no_total() {
 }
 
 #[test]
+fn a_guessed_scale_makes_an_estimate_though_it_is_an_added_file_s() {
+    let dir = shop();
+    dir.write("band.obj", crate::quote::tube("Platinum", [8.66, 10.66], [0.0, 3.0]));
+    for (input, is_estimate) in [("band.obj --units mm", false), ("band.obj", true), ("ring --add band.obj", true)] {
+        let price = &dir.json(&format!("inspect {input} --prices shop/prices.toml"))["price"];
+        assert!(price["total"].is_string() && price["is_estimate"] == is_estimate, "{input}: {price}");
+        assert_eq!(price["caveats"].to_string().contains("scale"), is_estimate);
+    }
+}
+
+#[test]
 fn a_long_list_goes_on_to_more_pages_and_every_stone_is_on_the_map() {
     let (dir, count) = (shop(), 70);
     let stone = |number: u32| {

@@ -161,7 +161,7 @@ fn a_quote_tells_of_an_unusual_colour_and_of_a_cabochon_that_is_too_wide() {
 }
 
 /// A tube about Z with a square section, in OBJ. Its volume is 64 sin(π / 32) times its wall, mean radius and length.
-fn tube(name: &str, [inner, outer]: [f64; 2], [back, front]: [f64; 2]) -> String {
+pub fn tube(name: &str, [inner, outer]: [f64; 2], [back, front]: [f64; 2]) -> String {
     let mut text = format!("o {name}\nusemtl {name}\n");
     for angle in (0..64).map(|step| std::f64::consts::TAU * f64::from(step) / 64.0) {
         for (radius, z) in [(inner, back), (outer, back), (outer, front), (inner, front)] {

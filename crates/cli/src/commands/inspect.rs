@@ -12,8 +12,7 @@ pub const HELP: Help = Help {
     examples: &[
         "inspect ring.3dm",
         "inspect ring.glb --parts",
-        "inspect ring.stl --units mm --metal 18K -o quote.pdf",
-        "inspect ring.3dm --prices prices.toml --customer Ada -o quote.pdf",
+        "inspect ring.stl --units mm --metal 18K --prices prices.toml -o quote.pdf",
     ],
     essentials: &["output", "prices", "parts", "units", "scale-to", "gem", "metal", "json"],
     settings: |setting| {
@@ -34,7 +33,7 @@ pub struct Args {
     /// A spreadsheet (.csv or .xlsx) with a piece in each row, as for `render`. In an output's name {COLUMN} stands for a cell
     #[arg(long, value_name = "FILE", conflicts_with = "input")]
     skus: Option<PathBuf>,
-    /// Writes the quote as .csv, or as pages for the customer and the bench (.pdf, .png or .svg). It may be repeated
+    /// Writes the quote as .pdf, .png, .svg or .csv. The pages are for the customer and the bench. It may be repeated
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
     /// Writes only the customer's pages, or only the bench's

@@ -136,6 +136,13 @@ impl Quoting<'_> {
 }
 
 impl Quote {
+    /// Adds a doubt if a ring could not be brought to the size that was ordered.
+    pub fn check_size(&mut self, ordered: &FingerSize) {
+        if self.pieces.iter().any(|piece| piece.kind == PieceKind::Ring && !piece.is_of_size(ordered)) {
+            self.doubts.push("This design must be altered to come to the ring size that was ordered.");
+        }
+    }
+
     /// How many of the pieces that are `counted` there are of each kind.
     pub fn kinds(&self, counted: impl Fn(&PieceRow) -> bool) -> Vec<(PieceKind, usize)> {
         let mut counts: Vec<(PieceKind, usize)> = Vec::new();
@@ -217,6 +224,8 @@ fn caveats(
     };
     let fits_no_finger =
         |own: &PieceRow| own.kind == PieceKind::Ring && own.ring_inner_diameter_mm.is_some() && own.ring_size.is_none();
+    // An added file has a scale of its own, and leaves a note that asks for a known size if that scale is not stated.
+    let has_added_guess = scene.notes.iter().any(|note| note.contains(&setting("scale-to")));
     let of_scale = if scale.is_assumed() {
         "The true size of this design is not yet known, so it has no measurements or weights."
     } else {
@@ -225,7 +234,7 @@ fn caveats(
     let both = |holds: bool, doubt, caveat: &str| (holds.then_some(doubt), holds.then(|| caveat.to_string()));
     let is_by_colour = weighed.metals.iter().any(|own| own.1 == MetalBasis::Colour);
     vec![
-        (scale.note().map(|_| of_scale), scale.note()),
+        ((scale.note().is_some() || has_added_guess).then_some(of_scale), scale.note()),
         (None, close_call),
         (unweighed.as_ref().map(|_| "Parts that are neither metal nor stone are not included."), unweighed),
         (None, pieces.iter().any(fits_no_finger).then(|| "its bore fits no finger, so it has no ring size".into())),

@@ -3,7 +3,7 @@ use super::field::options;
 options! {
     /// Who a quote is for, and what it is priced by. No picture depends on these.
     pub struct Sale {
-        /// A shop's price list, which gives a quote its price, and the shop's name and logo
+        /// A shop's price list, for a quote. It also gives the shop's name and logo
         prices: Option<String> = None => Sale.takes("FILE");
         /// The customer's name, for the quote
         customer: Option<String> = None => Sale.takes("NAME");

@@ -58,6 +58,7 @@ pub(super) fn quoted(subject: &Subject, settings: &Settings) -> Result<(Noted<Qu
     let list =
         settings.sale.prices.as_ref().map(|path| public(BadFile, || PriceList::read(path.as_ref()))).transpose()?;
     let mut quote = Quote::of(scene.model(), &settings.materials);
+    settings.reading.ring_size.iter().for_each(|ordered| quote.check_size(ordered));
     quote.price = list.map(|list| Price::of(&quote, settings, &list));
     let of_price = quote.price.iter().flat_map(|price| price.notes.clone()).collect();
     let notes = [quote.caveats.clone(), of_price, notes].concat();

@@ -1,6 +1,6 @@
 //! A quote as a file: a spreadsheet, or pages for the customer and the bench.
 
-use super::{Inspect, Quote, inspect::quoted};
+use super::{Inspect, Quote, dimensions, inspect::quoted};
 use crate::{
     Error, Noted, Overrides, Renderer, Settings, Subject,
     options::{Size, View},
@@ -98,8 +98,8 @@ async fn pictures(
 ) -> Result<Vec<RgbaImage>> {
     let hangs = [PieceKind::Necklace, PieceKind::Pendant, PieceKind::Earrings].contains(&scene.model().kind());
     // From the top, what hangs is a thin line.
-    let close = if scene.model().kind() == PieceKind::Necklace { View::Head } else { View::Side };
-    let usual = USUAL_VIEWS.map(|view| if hangs && view == View::Top { close } else { view });
+    let other = if scene.model().kind() == PieceKind::Necklace { View::Leaning } else { View::Side };
+    let usual = USUAL_VIEWS.map(|view| if hangs && view == View::Top { other } else { view });
     let own = &settings.framing.view;
     let views = own.iter().copied().chain(usual.into_iter().filter(|view| !own.contains(view)));
     let (mut pictures, all, mut before) = (Vec::new(), PICTURE_SIDES.iter().map(|side| side * side).sum::<u32>(), 0);
@@ -113,7 +113,7 @@ async fn pictures(
         let (shot, camera) = (renderer.prepare(scene, &settings)?, scene.camera(&settings));
         let share = |done: f32| progress((before as f32 + done * (side * side) as f32) / all as f32);
         let picture: RgbaImage = shot.picture_async(&camera, share).await?.into_image();
-        pictures.push(super::dimensions::marked(picture.into(), scene, &settings, &camera)?.into_rgba8());
+        pictures.push(dimensions::marked(picture.into(), scene, &settings, &camera)?.into_rgba8());
         before += side * side;
     }
     Ok(pictures)

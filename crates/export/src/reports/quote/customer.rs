@@ -1,11 +1,11 @@
 //! The pages that a customer takes home. They tell of no file, flag, cost or markup.
 
 use super::{
-    pages::{Artwork, Order},
+    pages::{Artwork, Order, PICTURE_SIDES},
     sums,
 };
 use crate::reports::{
-    flow::{Column, Flow, RULE},
+    flow::{Flow, RULE},
     sheet::{Anchor, FAINT, Pen, Sheet},
 };
 use anyhow::Result;
@@ -72,22 +72,21 @@ fn address(flow: &mut Flow, Order { heading, price, .. }: &Order) {
     flow.paragraph(Pen::new(46.0, "black"), "Quotation");
     flow.y += 10.0;
     let fields = [
-        (0.0, 340.0, "Prepared for", heading.customer.clone()),
-        (PICTURES_LEFT, 230.0, "Number", Some(heading.number.clone())),
-        (610.0, 210.0, "Date", Some(heading.date_after(0))),
-        (840.0, 220.0, "Valid until", price.shop.valid_days.map(|days| heading.date_after(days))),
+        ("Prepared for", heading.customer.clone()),
+        ("Number", Some(heading.number.clone())),
+        ("Date", Some(heading.date_after(0))),
+        ("Valid until", price.shop.valid_days.map(|days| heading.date_after(days))),
     ];
-    let fields: Vec<_> =
-        fields.into_iter().filter_map(|(left, width, label, own)| Some((left, width, label, own?))).collect();
-    let columns = |pen| fields.iter().map(|field| (field.0, field.1, pen)).collect::<Vec<Column>>();
-    flow.row(&columns(LABEL), &fields.iter().map(|field| field.2).collect::<Vec<_>>());
-    flow.row(&columns(BODY), &fields.iter().map(|field| &field.3).collect::<Vec<_>>());
+    let (labels, values): (Vec<_>, Vec<_>) = fields.into_iter().filter_map(|(label, own)| Some((label, own?))).unzip();
+    let places = [(0.0, 340.0), (PICTURES_LEFT, 230.0), (610.0, 210.0), (840.0, 220.0)];
+    flow.row(&places.map(|(left, width)| (left, width, LABEL)), &labels);
+    flow.row(&places.map(|(left, width)| (left, width, BODY)), &values);
     flow.y += 30.0;
 }
 
 /// The pictures, with the design's title and particulars beside them.
 fn design(flow: &mut Flow, order: &Order, pictures: &[RgbaImage]) -> Result<()> {
-    let side = f64::from(super::PICTURE_SIDES[0] / 2);
+    let side = f64::from(PICTURE_SIDES[0] / 2);
     let (top, page) = (flow.take(side), flow.sheet.page_count());
     let beside = PICTURES_LEFT + side + 20.0;
     for (picture, (left, down)) in

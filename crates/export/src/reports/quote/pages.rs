@@ -8,7 +8,10 @@ use gemcube_measure::{
     price::{Price, PriceList, wording::in_words},
     quote::{PieceRow, Quote},
 };
-use gemcube_model::{Scene, options::Finish};
+use gemcube_model::{
+    Scene,
+    options::{Finish, PieceKind},
+};
 use image::RgbaImage;
 use std::{collections::HashSet, sync::Arc};
 
@@ -71,7 +74,10 @@ impl Pages<'_> {
                 ("Width, height and depth", format!("{width:.1} × {height:.1} × {depth:.1} mm"))
             }
         };
-        let has_size = |piece: &&PieceRow| !self.quote.is_assumed && piece.metal_volume_mm3 > 0.0;
+        // The box around a necklace tells only how its chain was laid.
+        let has_size = |piece: &&PieceRow| {
+            !self.quote.is_assumed && piece.metal_volume_mm3 > 0.0 && piece.kind != PieceKind::Necklace
+        };
         let mut all: Vec<_> = self.quote.pieces.iter().filter(has_size).map(size).collect();
         let finishes = materials.finish.into_iter().chain(materials.part_finish.iter().map(|choice| choice.value));
         let finishes: Vec<String> =
