@@ -7,6 +7,15 @@ use gemcube_operations::{
 };
 use std::path::{Path, PathBuf};
 
+pub const MAX_SHARE_OF_SCREEN: f32 = 0.9;
+
+/// A window's size, cut down where the screen is too small for it. An order may come from a larger screen, and the price
+/// at the window's foot must not go under a task bar.
+pub fn within_screen(size: egui::Vec2, screen: egui::Vec2) -> egui::Vec2 {
+    let side = |axis: usize| if size[axis] > screen[axis] { MAX_SHARE_OF_SCREEN * screen[axis] } else { size[axis] };
+    egui::vec2(side(0), side(1))
+}
+
 /// What the picture shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
 pub enum Show {
@@ -85,7 +94,7 @@ impl Choices {
         let growth = (size.0.as_vec2() - self.settings.sampling.size.0.as_vec2()) / context.pixels_per_point();
         let wanted = context.viewport_rect().size() + egui::vec2(growth.x, growth.y);
         let screen = context.input(|input| input.viewport().monitor_size).unwrap_or(egui::Vec2::splat(4096.0));
-        context.send_viewport_cmd(egui::ViewportCommand::InnerSize(wanted.min(screen)));
+        context.send_viewport_cmd(egui::ViewportCommand::InnerSize(within_screen(wanted, screen)));
     }
 
     pub fn look_from(&mut self, view: View) {

@@ -34,7 +34,10 @@ pub fn total(ui: &mut Ui, scene: &Scene, choices: &Choices, loader: &Loader) -> 
         let last = loader.estimate(choices).map(|(estimate, _)| estimate);
         let estimate = loader.estimate(choices).and_then(|(estimate, holds)| holds.then_some(estimate));
         let caveats = scene.misfit().into_iter().chain(last.iter().flat_map(|own| &own.caveats).map(String::as_str));
-        show_caveats(ui, &caveats.collect::<Vec<_>>());
+        // With no figure to doubt, a caveat only says why there is none.
+        let is_warning = scene.misfit().is_some() || last.is_some_and(|own| !own.weights.is_empty());
+        let ink = if is_warning { ui.visuals().warn_fg_color } else { ui.visuals().weak_text_color() };
+        show_caveats(ui, &caveats.collect::<Vec<_>>(), ink);
         let weights = estimate.map_or("Weighing…".into(), |estimate| estimate.weights.join(" · "));
         ui.add(Label::new(weights).wrap());
 
@@ -57,11 +60,11 @@ pub fn total(ui: &mut Ui, scene: &Scene, choices: &Choices, loader: &Loader) -> 
     foot.inner
 }
 
-fn show_caveats(ui: &mut Ui, caveats: &[&str]) {
+fn show_caveats(ui: &mut Ui, caveats: &[&str], ink: Color32) {
     let (shown, more) = caveats.split_at(caveats.len().min(MAX_CAVEATS));
     let ending = if more.is_empty() { String::new() } else { format!(" ({} more…)", more.len()) };
     if !shown.is_empty() {
-        let text = RichText::new(shown.join(" ") + &ending).size(11.5).color(ui.visuals().warn_fg_color);
+        let text = RichText::new(shown.join(" ") + &ending).size(11.5).color(ink);
         ui.add(Label::new(text).wrap()).on_hover_text(caveats.join("\n"));
     }
 }

@@ -4,7 +4,10 @@ pub mod display;
 mod letters;
 pub mod shell;
 
-use crate::painter::Painter;
+use crate::{
+    choices::{MAX_SHARE_OF_SCREEN, within_screen},
+    painter::Painter,
+};
 use anyhow::{Result, anyhow};
 use egui::{ViewportId, ViewportInfo};
 use glam::UVec2;
@@ -16,7 +19,6 @@ use winit::{dpi::PhysicalSize, event::WindowEvent, event_loop::ActiveEventLoop};
 
 /// The picture's size in points, where the screen has room for it.
 const USUAL_PICTURE: egui::Vec2 = egui::vec2(900.0, 760.0);
-const MAX_SHARE_OF_SCREEN: f32 = 0.9;
 /// How long to leave a surface that gave no frame before asking again.
 const RETRY: Duration = Duration::from_millis(100);
 
@@ -36,9 +38,12 @@ impl Window {
         around: egui::Vec2,
         adapter: Option<&str>,
     ) -> Result<Self> {
-        let attributes = winit::window::Window::default_attributes()
-            .with_title("gemcube")
-            .with_inner_size(first_size(events, picture, around));
+        let (screen, scale) = screen_and_scale(events);
+        let attributes = winit::window::Window::default_attributes().with_title("gemcube").with_inner_size(first_size(
+            (screen, scale),
+            picture,
+            around,
+        ));
         let window = events.create_window(attributes);
         let window = Arc::new(window.map_err(|error| anyhow!("cannot open a window: {}", display::cause(&error)))?);
         let display = Box::new(events.owned_display_handle());
@@ -48,7 +53,8 @@ impl Window {
         let context = egui::Context::default();
         crate::set_style(&context);
         let (scale, widest) = (window.scale_factor() as f32, painter.widest_texture());
-        let input = egui_winit::State::new(context, ViewportId::ROOT, &window, Some(scale), None, Some(widest));
+        let mut input = egui_winit::State::new(context, ViewportId::ROOT, &window, Some(scale), None, Some(widest));
+        input.egui_input_mut().viewports.entry(ViewportId::ROOT).or_default().monitor_size = Some(screen / scale);
         Ok(Self { painter, is_occluded: false, letters: Default::default(), input, window })
     }
 
@@ -101,14 +107,19 @@ impl Window {
     }
 }
 
-fn first_size(events: &ActiveEventLoop, picture: Option<UVec2>, around: egui::Vec2) -> PhysicalSize<u32> {
+/// The main screen's size in pixels, and its pixels to a point.
+fn screen_and_scale(events: &ActiveEventLoop) -> (egui::Vec2, f32) {
     let monitor = events.primary_monitor().or_else(|| events.available_monitors().next());
     let scale = monitor.as_ref().map_or(1.0, |monitor| monitor.scale_factor() as f32);
     let screen = monitor.map(|monitor| monitor.size()).filter(|size| size.width > 1 && size.height > 1);
     let screen = screen.map_or(egui::Vec2::splat(4096.0), |size| egui::vec2(size.width as f32, size.height as f32));
+    (screen, scale)
+}
+
+fn first_size((screen, scale): (egui::Vec2, f32), picture: Option<UVec2>, around: egui::Vec2) -> PhysicalSize<u32> {
     let around = (around * scale).round();
     let size = match picture {
-        Some(picture) => (egui::vec2(picture.x as f32, picture.y as f32) + around).min(screen),
+        Some(picture) => within_screen(egui::vec2(picture.x as f32, picture.y as f32) + around, screen),
         None => (USUAL_PICTURE * scale + around).min(screen * MAX_SHARE_OF_SCREEN),
     };
     PhysicalSize::new(size.x as u32, size.y as u32)
