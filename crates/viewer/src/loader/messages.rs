@@ -61,7 +61,7 @@ pub struct Estimated {
 }
 
 pub enum Request {
-    Prepare(Job),
+    Prepare(Box<Job>),
     /// Keeps measuring this part's stone, or else the largest.
     Measure(Option<usize>),
     /// Saves a file in a session of its own, which the window can cancel.

@@ -112,7 +112,7 @@ impl Loader {
         }
         let job = Job::of(choices);
         if self.asked.as_ref() != Some(&job) {
-            _ = self.requests.send(Request::Prepare(job.clone()));
+            _ = self.requests.send(Request::Prepare(job.clone().into()));
             self.asked = Some(job);
         } else if self.shown.as_ref().is_some_and(|shown| shown.job == job) {
             self.fallback = Some(choices.clone());

@@ -74,7 +74,7 @@ impl Worker {
             let (mut newest, is_lull) = (None, first.is_none());
             for request in first.into_iter().chain(requests.try_iter()) {
                 match request {
-                    Request::Prepare(job) => newest = Some(job),
+                    Request::Prepare(job) => newest = Some(*job),
                     Request::Measure(part) => (self.measured_part, self.has_stale_facts) = (part, true),
                     Request::Save(saving, session) => {
                         self.take(newest.take()).await;
