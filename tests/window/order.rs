@@ -101,6 +101,19 @@ fn an_order_waits_for_its_model_warns_of_a_change_and_asks_before_it_replaces_wo
 }
 
 #[test]
+fn the_desktop_entry_opens_a_window_even_for_a_bad_order() {
+    let dir = TestDir::new();
+    dir.succeed("register");
+    let entry = String::from_utf8(dir.read("data/applications/gemcube.desktop")).unwrap();
+    let start = format!("Exec=\"{}\" ", env!("CARGO_BIN_EXE_gemcube"));
+    let line = entry.lines().find_map(|line| line.strip_prefix(&start)).unwrap().replace("%f", "half.gemcube");
+    dir.write("half.gemcube", "{");
+    let mut viewer = Viewer::start(dir, &format!("{line} --size 240x600"));
+    let red = |viewer: &Viewer| crate::views::count(&viewer.screen.shot([760, 630]), [140, 28, 36]);
+    viewer.until("the error", |viewer| (red(viewer) > 2000).then_some(()));
+}
+
+#[test]
 fn a_film_is_saved_and_a_long_one_is_cancelled_with_nothing_left() {
     let mut viewer = Viewer::start(TestDir::new(), "round --size 240x670 --samples 1");
     let film = |viewer: &mut Viewer, name: &str, size: &str| {

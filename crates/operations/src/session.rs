@@ -155,3 +155,24 @@ pub(crate) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 pub fn is_caught(panic: &std::panic::PanicHookInfo) -> bool {
     gemcube_read::is_reading() || panic.payload_as_str().is_some_and(|text| text.starts_with("Error in Device::poll"))
 }
+
+#[test]
+fn a_cancelled_picture_stops_at_once_and_leaves_the_older_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, slices) = (folder.path().join("stone.png"), Arc::new(AtomicUsize::new(0)));
+    std::fs::write(&path, "older").unwrap();
+    let session = Arc::new_cyclic(|session: &std::sync::Weak<Session>| {
+        let (session, slices) = (session.clone(), slices.clone());
+        Session::default().with_progress(move |_, _| {
+            slices.fetch_add(1, Relaxed);
+            session.upgrade().unwrap().cancel();
+        })
+    });
+    let settings = Settings::default().with("size", "256x256").unwrap().with("samples", 4096).unwrap();
+    let (render, stone) = (crate::Render::to(&path), Subject::open("round").unwrap());
+    assert_eq!(session.run(&render, &stone, &settings).unwrap_err().kind(), Cancelled);
+    assert_eq!((slices.load(Relaxed), folder.path().read_dir().unwrap().count()), (1, 1));
+    assert_eq!(std::fs::read(&path).unwrap(), b"older");
+    let next = Session::of(session.renderer().unwrap().clone());
+    next.run(&render, &stone, &settings.with("samples", 1).unwrap()).unwrap();
+}

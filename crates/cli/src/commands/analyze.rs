@@ -18,7 +18,7 @@ pub const HELP: Help = Help {
     },
 };
 
-/// Measure a stone: Light Return, proportions, size and weight, tilt curves and a sweep of angles
+/// Measure a stone: Light Return, proportions, size, weight, tilt and better angles
 ///
 /// The stone may lie any way up. Of several, the largest is measured.
 #[derive(clap::Args)]

@@ -18,7 +18,7 @@ const MIME_TYPE: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 </mime-info>
 "#;
 
-/// Put the viewer in the desktop's menu, and have a double click on an order (.gemcube) open it
+/// Have a double click open an order (.gemcube), and put the viewer in the menu
 #[derive(clap::Args)]
 #[command(after_help = "It writes two small files in ~/.local/share. Run it again if you move the program.")]
 pub struct Args {}

@@ -125,3 +125,13 @@ fn choose_for<T>(choices: &mut Vec<PartChoice<T>>, parts: &str, value: T) {
     choices.retain(|choice| choice.part != parts);
     choices.push(PartChoice { part: parts.into(), value });
 }
+
+#[test]
+fn a_files_own_materials_are_known_by_name() {
+    let settings = Settings::default();
+    let ring = Scene::open(concat!(env!("CARGO_MANIFEST_DIR"), "/../../meshes/ring.glb"), &settings).unwrap();
+    let metals = [Scope::All, Scope::Group(HEAD), Scope::Group(BAND)].map(|scope| scope.metal(&ring, &settings));
+    assert_eq!(metals, ["yellow-gold", "white-gold", "yellow-gold"].map(Metal::named));
+    assert_eq!(Scope::All.gem(&ring, &settings), Some(Gem::diamond()));
+    assert_eq!(Scope::All.finish(&ring, &settings), Some(Finish::Polished));
+}
