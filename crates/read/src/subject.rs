@@ -132,14 +132,14 @@ impl Subject {
         let cut = &recipe.cut;
         let (mut scene, added) = pieces::Added::to(self, recipe)?;
         pieces::hide_pieces(&mut scene, &recipe.hidden, added.count)?;
-        if recipe.parts_head_from_band {
-            changes::part_head_from_band(&mut scene);
-        }
         if let Some(changes) = &recipe.stone_changes {
             changes::change_stones(&mut scene, recipe, changes)?;
         }
         if let Some(size) = &recipe.ring_size {
             changes::resize(&mut scene, size)?;
+        }
+        if recipe.parts_head_from_band {
+            changes::part_head_from_band(&mut scene);
         }
         pieces::hide_parts(&mut scene, &recipe.hidden)?;
         pieces::place_added(&mut scene, added.first);

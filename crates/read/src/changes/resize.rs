@@ -76,16 +76,14 @@ impl Shank {
         let reach = |point: DVec3| (bin(point) - middle).abs();
         let head = samples.into_iter().filter(stands_out).map(reach).max_by(f64::total_cmp);
         let head = head.map(|bins| bins.min(BINS as f64 / 9.0));
-        let is_in_head = |point: DVec3| head.is_some_and(|head| reach(point) <= head);
-        let on_shank = girdles.iter().filter(|own| !is_in_head(finger.from_world.transform_point3(mean(&own[..]))));
-        let mut set = finger.set_bins(on_shank.copied());
-        // Side stones that stand high swing a little, so that the shank beneath them need not stretch.
-        set.iter_mut().flatten().for_each(|height| *height = height.min(thickness + 1.0));
-        let in_head = set
-            .iter_mut()
-            .zip(0..)
-            .filter(|own| head.is_some_and(|head| (f64::from(own.1) + 0.5 - middle).abs() <= head));
-        in_head.for_each(|(height, _)| *height = Some(thickness));
+        // Stones that stand high swing a little, so that the shank beneath them need not stretch.
+        let is_low = |own: &&Rim| finger.height(finger.from_world.transform_point3(mean(&own[..]))) < thickness + 1.5;
+        let mut set = finger.set_bins(girdles.iter().filter(is_low).copied());
+        let high = finger.set_bins(girdles.iter().copied());
+        for (number, (height, high)) in set.iter_mut().zip(high).enumerate() {
+            let is_in_head = head.is_some_and(|head| (number as f64 + 0.5 - middle).abs() <= head);
+            *height = height.or(high.map(|_| thickness + 1.0)).or(is_in_head.then_some(thickness + 1.0));
+        }
         Self { finger, thickness, set, head }
     }
 

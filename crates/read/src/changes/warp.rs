@@ -6,16 +6,18 @@ use crate::topology::sheet::Sheet;
 use gemcube_model::{Mesh, Prop, Scene, Stone, points::mean};
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// An edge is halved while its middle strays further than this from where the map takes it.
 const MAX_STRAY: f64 = 0.012;
 const SHORTEST_EDGE: f64 = 0.06;
-const MAX_HALVINGS: usize = 7;
+const MAX_HALVINGS: usize = 9;
+const MAX_UNFLIPPINGS: usize = 7;
 /// The step of the differences that give the map's Jacobian.
 const STEP: f64 = 2e-3;
 /// The sheet's unit, in which it makes no cut within a quarter of an end.
-const SHEET_UNIT: f64 = 0.05;
+const SHEET_UNIT: f64 = 0.01;
 
 pub(super) struct Warp<'a> {
     pub from_world: DAffine3,
@@ -23,52 +25,88 @@ pub(super) struct Warp<'a> {
 }
 
 impl Warp<'_> {
-    /// Bends a piece's props, and returns the share of their moved surface that the map has turned inside out.
-    pub fn props(&self, scene: &mut Scene, piece: usize) -> f64 {
+    /// Bends a piece's props.
+    pub fn props(&self, scene: &mut Scene, piece: usize) {
         let is_own = |prop: &Prop| prop.piece == piece && !prop.is_backdrop;
         let bend = |prop: &Prop| self.mesh(&scene.meshes[prop.mesh], prop.world_from_mesh);
         let bent: Vec<_> = scene.props.par_iter().map(|prop| is_own(prop).then(|| bend(prop)).flatten()).collect();
-        let mut areas = [0.0; 2];
-        for (prop, bent) in scene.props.iter_mut().zip(bent) {
-            let Some((mesh, own)) = bent else { continue };
+        for (prop, mesh) in scene.props.iter_mut().zip(bent).filter_map(|(prop, mesh)| Some((prop, mesh?))) {
             prop.mesh = scene.meshes.len();
             scene.meshes.push(Arc::new(mesh));
-            areas = [areas[0] + own[0], areas[1] + own[1]];
         }
         scene.drop_unused_meshes();
-        areas[0] / f64::max(areas[1], 1e-9)
     }
 
-    /// The bent mesh, with its folded area and its whole area, or `None` if nothing of it moves.
-    pub fn mesh(&self, mesh: &Mesh, world_from_mesh: DAffine3) -> Option<(Mesh, [f64; 2])> {
+    /// Whether the map turns space inside out at a point.
+    pub fn folds_at(&self, point: DVec3) -> bool {
+        self.with_jacobian(point).1.determinant() <= 0.0
+    }
+
+    /// The bent mesh, or `None` if nothing of it moves.
+    pub fn mesh(&self, mesh: &Mesh, world_from_mesh: DAffine3) -> Option<Mesh> {
         let (placed, map) = (self.from_world * world_from_mesh, self.map);
         let local = |point: &Vec3| placed.transform_point3(point.as_dvec3());
         mesh.positions.par_iter().map(local).find_any(|&point| map(point).distance(point) > 1e-5)?;
         let mut sheet = Sheet::new(mesh, DAffine3::from_scale(DVec3::splat(SHEET_UNIT.recip())) * placed);
         sheet.refine(MAX_HALVINGS, |ends| {
-            let [from, to] = ends.map(|end| end.as_dvec3() * SHEET_UNIT);
-            from.distance(to) > SHORTEST_EDGE
-                && map(from.midpoint(to)).distance(map(from).midpoint(map(to))) > MAX_STRAY
+            let ends @ [from, to] = ends.map(|end| end.as_dvec3() * SHEET_UNIT);
+            from.distance(to) > SHORTEST_EDGE / 8.0 && {
+                let [start, end] = ends.map(map);
+                let is_long = from.distance(to).max(0.5 * start.distance(end)) > SHORTEST_EDGE;
+                is_long && map(from.midpoint(to)).distance(start.midpoint(end)) > MAX_STRAY
+            }
         });
+        self.split_flipped(&mut sheet);
         let (mut mesh, back) = (sheet.mesh, placed.inverse());
         let bend = |(position, normal): (&mut Vec3, &mut Vec3)| {
-            let point = local(position);
-            let moved = map(point);
-            let [x, y, z] = DVec3::AXES.map(|axis| (map(point + STEP * axis) - moved) / STEP);
-            let jacobian = back.matrix3 * DMat3::from_cols(x, y, z) * placed.matrix3;
+            let (moved, jacobian) = self.with_jacobian(local(position));
+            let jacobian = back.matrix3 * jacobian * placed.matrix3;
             *position = back.transform_point3(moved).as_vec3();
             *normal = (jacobian.inverse().transpose() * normal.as_dvec3()).as_vec3().normalize_or(*normal);
-            jacobian.determinant() <= 0.0
         };
-        let are_folded: Vec<bool> = mesh.positions.par_iter_mut().zip(&mut mesh.normals).map(bend).collect();
-        let mut areas = [0.0; 2];
-        for triangle in &mesh.triangles {
-            let [a, b, c] = triangle.map(|vertex| local(&mesh.positions[vertex as usize]));
-            let area = (b - a).cross(c - a).length();
-            areas[0] += area * f64::from(triangle.iter().all(|&vertex| are_folded[vertex as usize]));
-            areas[1] += area;
+        mesh.positions.par_iter_mut().zip(&mut mesh.normals).for_each(bend);
+        Some(mesh)
+    }
+
+    fn with_jacobian(&self, point: DVec3) -> (DVec3, DMat3) {
+        let moved = (self.map)(point);
+        let [x, y, z] = DVec3::AXES.map(|axis| ((self.map)(point + STEP * axis) - moved) / STEP);
+        (moved, DMat3::from_cols(x, y, z))
+    }
+
+    /// A sliver flips over when its apex moves across its long edge. That edge is cut opposite the apex.
+    fn split_flipped(&self, sheet: &mut Sheet) {
+        let mut moved: Vec<DVec3> = Vec::new();
+        for _ in 0..MAX_UNFLIPPINGS {
+            let point = |vertex: u32| sheet.point(vertex).as_dvec3() * SHEET_UNIT;
+            moved.par_extend(
+                (moved.len() as u32..sheet.mesh.positions.len() as u32)
+                    .into_par_iter()
+                    .map(|vertex| (self.map)(point(vertex))),
+            );
+            let normal = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a).normalize_or_zero();
+            let flipped = sheet.triangles_where(|triangle| {
+                let (old, new) = (normal(triangle.map(point)), normal(triangle.map(|vertex| moved[vertex as usize])));
+                let turned = || self.with_jacobian(mean(&triangle.map(point))).1.inverse().transpose() * old;
+                old.dot(new) < 0.5 && turned().normalize_or(new).dot(new) < 0.3
+            });
+            let foot = |&number: &usize| {
+                let [a, b, c] = sheet.mesh.triangles[number];
+                let [apex, from, to] = [[a, b, c], [b, c, a], [c, a, b]]
+                    .into_iter()
+                    .max_by_key(|own| sheet.length([own[1], own[2]]).to_bits())?;
+                let share =
+                    (point(apex) - point(from)).dot(point(to) - point(from)) / point(from).distance_squared(point(to));
+                let share = (share as f32).clamp(0.15, 0.85);
+                Some([([from, to], share), ([to, from], 1.0 - share)])
+            };
+            let feet: FxHashMap<[u32; 2], f32> = flipped.iter().filter_map(foot).flatten().collect();
+            if feet.is_empty() {
+                break;
+            }
+            let cuts = sheet.cuts(&flipped, |ends| Vec::from_iter(feet.get(&ends).copied()));
+            sheet.split(&cuts, |_, _| Vec3::ZERO);
         }
-        Some((mesh, areas))
     }
 
     /// The rigid move, in the world, that best takes a stone's girdle to where the map takes it.

@@ -1,5 +1,6 @@
 //! Text inside a ring, opposite the head. The letters are sunk into the metal, whose mesh stays closed, and blackened.
 
+mod band;
 mod glyph;
 mod lettering;
 mod script;
@@ -7,6 +8,7 @@ mod script;
 use crate::changes::Finger;
 use crate::topology::{clip::clipped, sheet::Sheet};
 use anyhow::Result;
+use band::{Band, MAX_FALL, MAX_RADIUS};
 use gemcube_model::{
     ENGRAVED, Mesh, Part, Prop, Scene, Surface, error, options::Engraving, points::smoothstep, require,
     wording::setting,
@@ -15,14 +17,13 @@ use glam::{DAffine3, DVec2, DVec3, Vec3};
 use lettering::Lettering;
 use rayon::prelude::*;
 
-/// How far round the finger a text goes by default, and at most.
-const RADIANS: [f64; 2] = [2.6, 4.6];
-/// The share of the band's width that a text takes by default, and at most.
-const BAND_SHARE: [f64; 2] = [0.8, 1.0];
+/// How far round the finger a text goes by default.
+const USUAL_RADIANS: f64 = 2.6;
+/// The share of the band's width that a text takes by default.
+const BAND_SHARE: f64 = 0.8;
 /// The band's inside is measured on a grid of this many steps along the text, and across it.
 const STEPS: [usize; 2] = [64, 8];
-/// The band's inner face ends where it falls away by more than this. This and the next two are in bore radii.
-const MAX_FALL: f64 = 0.04;
+/// This and the next are in bore radii.
 const LARGEST_CAPITAL: f64 = 0.19;
 /// How far the blackening lies above the metal.
 const LIFT: f64 = 0.002;
@@ -38,9 +39,9 @@ const SHEET_UNIT: f64 = 0.05;
 /// head is up.
 struct Inscription {
     lettering: Lettering,
-    /// A capital's height, and the text's place along the finger.
+    /// A capital's height, and the text's angle from the palm and place along the finger.
     height: f64,
-    middle: f64,
+    middle: DVec2,
     /// The radius of the band's inner face, on a grid over the text.
     reaches: Vec<Vec<f64>>,
 }
@@ -60,10 +61,8 @@ pub(crate) fn engrave(scene: &mut Scene, engraving: &Engraving) -> Result<()> {
         .collect();
     let metal = scene.triangles_of(props.iter().map(|&prop| &scene.props[prop]));
     let metal = metal.map(|corners| corners.map(|corner| bore_from_world.transform_point3(corner)));
-    let metal: Vec<_> = metal
-        .filter(|corners| corners.iter().any(|corner| corner.y < 0.75 && corner.truncate().length() < 1.4))
-        .collect();
-    let inscription = Inscription::new(lettering, &metal, engraving.height_mm.map(|mm| mm / radius_mm), radius_mm)?;
+    let inscription =
+        Inscription::new(lettering, Band::of(metal), engraving.height_mm.map(|mm| mm / radius_mm), radius_mm)?;
     scene.notes.extend(inscription.notes(radius_mm));
 
     let part = scene.parts.len();
@@ -92,11 +91,14 @@ pub(crate) fn engrave(scene: &mut Scene, engraving: &Engraving) -> Result<()> {
 }
 
 impl Inscription {
-    fn new(lettering: Lettering, metal: &[[DVec3; 3]], height: Option<f64>, radius_mm: f64) -> Result<Self> {
-        let (middle, width) =
-            band(metal).ok_or_else(|| error!(BadValue, "cannot engrave: the ring has no band across from its head"))?;
-        let size = lettering.size.as_dvec2();
-        let [usual, most] = [0, 1].map(|limit| (RADIANS[limit] / size.x).min(BAND_SHARE[limit] * width / size.y));
+    fn new(lettering: Lettering, band: Option<Band>, height: Option<f64>, radius_mm: f64) -> Result<Self> {
+        let found = band.and_then(|band| Some((band.face()?, band)));
+        let ((along, width), band) =
+            found.ok_or_else(|| error!(BadValue, "cannot engrave: the ring has no band across from its head"))?;
+        let (size, arc) = (lettering.size.as_dvec2(), band.clear_arc(along, width));
+        let room =
+            |radians: f64, share: f64| (radians.min(0.96 * (arc.end - arc.start)) / size.x).min(share * width / size.y);
+        let (usual, most) = (room(USUAL_RADIANS, BAND_SHARE), room(f64::MAX, 1.0));
         let height = height.unwrap_or(usual.min(LARGEST_CAPITAL));
         let most_mm = (10.0 * most * radius_mm).floor() / 10.0;
         require!(
@@ -104,11 +106,12 @@ impl Inscription {
             BadValue,
             "the engraving does not fit inside the band at that size: its capitals can be {most_mm} mm high"
         );
+        let half = 0.51 * size.x * height;
+        let middle = DVec2::new(0f64.clamp(arc.start + half, arc.end - half), along);
         let steps = DVec2::from(STEPS.map(|steps| steps as f64));
-        let at = |column: usize, row: usize| {
-            DVec2::Y * middle + (DVec2::new(column as f64, row as f64) / steps - 0.5) * size * height
-        };
-        let row = |row: usize| (0..=STEPS[0]).map(|column| reach(metal, at(column, row)).unwrap_or(1.0)).collect();
+        let at =
+            |column: usize, row: usize| middle + (DVec2::new(column as f64, row as f64) / steps - 0.5) * size * height;
+        let row = |row: usize| (0..=STEPS[0]).map(|column| band.reach(at(column, row)).unwrap_or(1.0)).collect();
         Ok(Self { reaches: (0..=STEPS[1]).into_par_iter().map(row).collect(), lettering, height, middle })
     }
 
@@ -123,7 +126,7 @@ impl Inscription {
 
     /// A point's distance from the ink in heights of a capital, and how much it is on the inner face, from 0 to 1.
     fn probe(&self, point: DVec3) -> (f64, f64) {
-        let on_band = DVec2::new(point.x.atan2(-point.y), point.z - self.middle) / self.height;
+        let on_band = (DVec2::new(point.x.atan2(-point.y), point.z) - self.middle) / self.height;
         let steps = DVec2::from(STEPS.map(|steps| steps as f64));
         let at = ((on_band / self.lettering.size.as_dvec2() + 0.5) * steps).clamp(DVec2::ZERO, steps - 1e-9);
         let between = |a: f64, b: f64, share: f64| a + (b - a) * share.fract();
@@ -144,7 +147,7 @@ impl Inscription {
         sheet.refine(14, |ends| {
             let [from, to] = ends.map(|end| end.as_dvec3() * unit);
             let (length, middle) = (from.distance(to) / self.height, from.midpoint(to));
-            length > FINENESS && middle.truncate().length() < 1.4 && {
+            length > FINENESS && middle.truncate().length() < MAX_RADIUS && {
                 let (distance, on_face) = self.probe(middle);
                 distance.abs() < 0.7 * length && on_face > 0.0
             }
@@ -166,33 +169,4 @@ impl Inscription {
         shifted(&mut mesh, &|distance, on_face| depth * on_face * (-distance / 0.025).clamp(0.0, 1.0));
         (!blackening.triangles.is_empty()).then_some([mesh, blackening])
     }
-}
-
-/// The middle and the width of the band's inner face, along the ring's axis.
-fn band(metal: &[[DVec3; 3]]) -> Option<(f64, f64)> {
-    const STEP: f64 = 0.01;
-    let reaches: Vec<f64> = (-100..=100)
-        .into_par_iter()
-        .map(|step| reach(metal, DVec2::Y * STEP * f64::from(step)).unwrap_or(f64::INFINITY))
-        .collect();
-    let least = reaches.iter().copied().fold(2.0, f64::min);
-    let on_face: Vec<usize> = (0..reaches.len()).filter(|&at| reaches[at] < least + MAX_FALL).collect();
-    let run = on_face.chunk_by(|a, b| a + 1 == *b).max_by_key(|run| run.len())?;
-    Some((STEP * (run[0] as f64 + (run.len() - 1) as f64 / 2.0) - 1.0, STEP * run.len() as f64))
-}
-
-/// The ray from the ring's axis outward, for an angle from straight down (x) and a position along the axis (y).
-fn ray(at: DVec2) -> (DVec3, DVec3) {
-    (DVec3::Z * at.y, DVec3::NEG_Y.rotate_z(at.x))
-}
-
-fn reach(metal: &[[DVec3; 3]], at: DVec2) -> Option<f64> {
-    let (origin, outward) = ray(at);
-    let distance = |corners: &[DVec3; 3]| {
-        let [a, b, c] = corners.map(|corner| corner - origin);
-        let shares = DVec3::new(outward.dot(b.cross(c)), outward.dot(c.cross(a)), outward.dot(a.cross(b)));
-        let distance = a.dot(b.cross(c)) / shares.element_sum();
-        ((shares / shares.element_sum()).cmpge(DVec3::splat(-1e-9)).all() && distance > 0.0).then_some(distance)
-    };
-    metal.iter().filter_map(distance).min_by(f64::total_cmp)
 }

@@ -2,12 +2,12 @@
 
 use super::mapping::{Mapping, Wrap};
 use super::material::Material;
+use super::polygon;
 use super::source::{Placement, Primitive, Source, SourceMesh};
 use super::texture::TextureBudget;
 use crate::file::printable;
 use crate::folder::Folder;
 use crate::limits;
-use crate::topology::polygon;
 use anyhow::{Result, anyhow};
 use gemcube_model::error;
 use glam::{Affine2, DAffine3, DVec2, DVec3, Vec3};

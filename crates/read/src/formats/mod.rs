@@ -9,6 +9,7 @@ pub mod material;
 mod mtl;
 mod obj;
 mod ply;
+mod polygon;
 #[cfg(feature = "rhino")]
 mod rhino;
 pub mod source;

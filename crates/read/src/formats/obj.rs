@@ -2,10 +2,9 @@
 
 use super::grid::decimal_step;
 use super::material::from_srgb;
-use super::mtl;
 use super::source::{Primitive, Source};
 use super::words::{first_word, lines, number, point};
-use crate::topology::polygon;
+use super::{mtl, polygon};
 use crate::{file, folder::Folder, limits};
 use anyhow::{Context, Result, bail, ensure};
 use glam::{DVec3, Vec2, Vec3};

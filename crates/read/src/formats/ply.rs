@@ -1,10 +1,9 @@
 //! PLY, text and binary: one mesh, with its normals and its vertex or face colours.
 
-use super::grid;
 use super::material::{Material, from_srgb};
 use super::source::{Primitive, Source};
 use super::words::first_word;
-use crate::topology::polygon;
+use super::{grid, polygon};
 use crate::{file, folder::Folder, limits};
 use anyhow::{Context, Result, anyhow, ensure};
 use glam::{DVec3, Vec3};

@@ -68,16 +68,3 @@ fn a_files_camera_is_found_by_name_or_number_under_its_parents() {
     assert!(camera == scene.file_camera("0").unwrap() && camera.fov_degrees == 0.5f64.to_degrees());
     assert!(scene.file_camera("far").unwrap_err().to_string().contains("Close"));
 }
-
-#[test]
-fn engraved_text_lies_just_inside_the_band_across_from_the_head() {
-    let hoop = lathe(96, &[(4.0, 0.5), (5.0, 0.5), (5.0, -0.5), (4.0, -0.5), (4.0, 0.5)]);
-    let head = gem().moved(glam::DAffine3::from_rotation_x(std::f64::consts::FRAC_PI_2)).at(0.0, 0.0, 6.0);
-    let mut scene = scene("a.stl", binary_stl("", &Solid::merged([hoop, head])));
-    crate::engraving::engrave(&mut scene, "Zoë & Лев, 2026").unwrap();
-    let text: Vec<_> = scene.triangles_of(scene.props.last().into_iter()).flatten().collect();
-    let is_inside =
-        |point: &glam::DVec3| (3.96..4.0).contains(&point.with_y(0.0).length()) && point.y.abs() < 0.5 && point.z < 0.0;
-    assert!(text.len() > 1000 && text.iter().all(is_inside));
-    assert!(crate::engraving::engrave(&mut scene, "愛").unwrap_err().to_string().contains('愛'));
-}

@@ -1,8 +1,8 @@
 //! Cuts a mesh where a field changes sign, and closes the cut.
 
-use super::{edges::first_twins, polygon::triangulate};
+use super::edges::first_twins;
 use gemcube_model::Mesh;
-use glam::{DVec3, Vec3};
+use glam::{DVec2, Vec3};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
@@ -36,21 +36,59 @@ pub(crate) fn clipped(mesh: &Mesh, depths: &[f64], side: f64) -> Mesh {
 
 /// Closes a mesh's holes with faces of this normal, as after a cut by a plane.
 pub(crate) fn cap(mesh: &mut Mesh, normal: Vec3) {
-    // Ear clipping skips corners that lie in line, which leaves slits with no area. Fans close those.
-    for is_fan in [false, true] {
-        for rim in rims(mesh) {
-            let outline: Vec<DVec3> = rim.iter().map(|&vertex| mesh.positions[vertex as usize].as_dvec3()).collect();
-            let first = mesh.positions.len() as u32;
-            for vertex in rim.into_iter().map(|vertex| vertex as usize) {
-                mesh.positions.push(mesh.positions[vertex]);
-                mesh.normals.push(normal);
-                mesh.uvs.extend(mesh.uvs.get(vertex).copied());
-            }
-            let fan = || (2..outline.len()).map(|last| [0, last - 1, last]).collect();
-            let faces = if is_fan { fan() } else { triangulate(&outline) };
-            mesh.triangles.extend(faces.into_iter().map(|face| face.map(|corner| first + corner as u32)));
+    let (right, up) = normal.as_dvec3().any_orthonormal_pair();
+    let flat = |mesh: &Mesh, vertex: u32| {
+        DVec2::from([right, up].map(|axis| mesh.positions[vertex as usize].as_dvec3().dot(axis)))
+    };
+    let measured = |rim: Vec<u32>| {
+        let outline: Vec<DVec2> = rim.iter().map(|&vertex| flat(mesh, vertex)).collect();
+        (sides(&outline).map(|(from, to)| from.perp_dot(to)).sum::<f64>(), outline, rim)
+    };
+    let mut loops: Vec<_> = rims(mesh).into_iter().map(measured).collect();
+    loops.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
+    while let Some((area, outline, mut vertices)) = loops.pop() {
+        // A loop that lies in this one and is wound against it is a window, as in a cut across a tube.
+        let mut windows = Vec::new();
+        for (_, _, rim) in loops.extract_if(.., |own| own.0 * area < 0.0 && contains(&outline, own.1[0])) {
+            windows.push(vertices.len());
+            vertices.extend(rim);
         }
+        let (points, mut ears) = (Vec::from_iter(vertices.iter().map(|&vertex| flat(mesh, vertex))), Vec::new());
+        earcut::Earcut::new().earcut(points.iter().map(DVec2::to_array), &windows, &mut ears);
+        let is_against = |[a, b, c]: [usize; 3]| (points[b] - points[a]).perp_dot(points[c] - points[a]) * area < 0.0;
+        add_faces(
+            mesh,
+            &vertices,
+            normal,
+            ears.as_chunks().0.iter().map(|&[a, b, c]| if is_against([a, b, c]) { [a, c, b] } else { [a, b, c] }),
+        );
     }
+    // Ear clipping skips corners that lie in line, which leaves slits with no area.
+    for rim in rims(mesh) {
+        add_faces(mesh, &rim, normal, (2..rim.len()).map(|last| [0, last - 1, last]));
+    }
+}
+
+fn sides(outline: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
+    outline.iter().copied().zip(outline.iter().copied().cycle().skip(1))
+}
+
+fn contains(outline: &[DVec2], point: DVec2) -> bool {
+    let crosses = |(from, to): &(DVec2, DVec2)| {
+        (from.y > point.y) != (to.y > point.y) && (from - point).perp_dot(to - point) * (to.y - from.y) > 0.0
+    };
+    sides(outline).filter(crosses).count() % 2 == 1
+}
+
+/// Adds flat faces between copies of some vertices.
+fn add_faces(mesh: &mut Mesh, vertices: &[u32], normal: Vec3, faces: impl Iterator<Item = [usize; 3]>) {
+    let first = mesh.positions.len() as u32;
+    for vertex in vertices.iter().map(|&vertex| vertex as usize) {
+        mesh.positions.push(mesh.positions[vertex]);
+        mesh.normals.push(normal);
+        mesh.uvs.extend(mesh.uvs.get(vertex).copied());
+    }
+    mesh.triangles.extend(faces.map(|face| face.map(|corner| first + corner as u32)));
 }
 
 /// The loops of vertices around a mesh's holes, each wound as the face that would close it.

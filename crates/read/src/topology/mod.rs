@@ -8,7 +8,6 @@ pub mod disjoint_sets;
 pub mod edges;
 mod inner_faces;
 pub mod patch;
-pub mod polygon;
 mod seams;
 pub mod sheet;
 pub mod shells;

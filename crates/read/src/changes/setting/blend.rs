@@ -23,7 +23,14 @@ pub(super) enum Share {
 
 impl Blend {
     /// Solves Laplace's equation over the cells that hold one of `points`, which lie within `reach` on every axis.
-    pub fn new(reach: f64, points: impl Iterator<Item = DVec3>, share_at: impl Fn(DVec3) -> Share + Sync) -> Self {
+    ///
+    /// The share spreads `levelness` times as well sideways. One that changes only with height shears metal, and cannot fold it.
+    pub fn new(
+        reach: f64,
+        levelness: f32,
+        points: impl Iterator<Item = DVec3>,
+        share_at: impl Fn(DVec3) -> Share + Sync,
+    ) -> Self {
         let side = 2 * (reach / CELL) as i32 + 7;
         let mut blend = Self { side, shares: vec![f32::NAN; side.pow(3) as usize] };
         let cells = points.map(|point| (point / CELL).round().as_ivec3());
@@ -35,12 +42,18 @@ impl Blend {
             blend.shares[*index] = *share;
         }
         let free = cells.iter().zip(&shares).filter(|own| matches!(own.1, Share::Free(_)));
-        let neighbours =
-            |cell: IVec3| blend.around(cell).filter(move |own| own.0 != IVec3::ZERO).map(|own| own.1).collect();
-        let mut free: Vec<(usize, Vec<usize>)> = free.map(|(&(index, cell), _)| (index, neighbours(cell))).collect();
+        let neighbours = |cell: IVec3| {
+            let others = blend.around(cell).filter(|own| own.0 != IVec3::ZERO);
+            let weighted: Vec<_> =
+                others.map(|(step, index)| (index, if step.y == 0 { levelness } else { 1.0 })).collect();
+            let total: f32 = weighted.iter().map(|own| own.1).sum();
+            weighted.into_iter().map(|(index, weight)| (index, weight / total)).collect()
+        };
+        let mut free: Vec<(usize, Vec<(usize, f32)>)> =
+            free.map(|(&(index, cell), _)| (index, neighbours(cell))).collect();
         free.retain(|own| !own.1.is_empty());
         for (index, neighbours) in (0..SWEEPS).flat_map(|_| &free) {
-            let mean = neighbours.iter().map(|&own| blend.shares[own]).sum::<f32>() / neighbours.len() as f32;
+            let mean: f32 = neighbours.iter().map(|&(own, weight)| weight * blend.shares[own]).sum();
             blend.shares[*index] += OVER_RELAXATION * (mean - blend.shares[*index]);
         }
         blend

@@ -1,10 +1,10 @@
 //! The move that takes a setting, and the stones around it, to a new stone.
 
 use super::{
-    MAX_EXCESS, Reset, Seat,
+    Reset, Seat,
     blend::Blend,
     body::Body,
-    clearance::Clearance,
+    clearance::{Clearance, Probe},
     neighbours::{self, Neighbour, Role, deepest_neighbour},
     plan::{Plan, gripped_bins, in_space},
     retiling::Retiling,
@@ -16,9 +16,12 @@ use crate::changes::{
 };
 use gemcube_model::{Prop, Stone, points::smoothstep};
 use glam::{DAffine3, DVec3, Vec3Swizzles};
+use rayon::prelude::*;
 
-/// The share of the metal's surface that may be turned inside out. Differences at a sharp corner find some where none is.
-const MAX_FOLDED: f64 = 1e-3;
+/// The most that metal may enter a stone beyond what it did.
+const MAX_EXCESS: f64 = 0.04;
+/// The share of the probes at which space may seem folded. Differences across a sharp corner find a few where none is.
+const MAX_FOLDED: f64 = 2e-4;
 
 /// The move of a setting, before it is pushed clear of the stone. Its results are about the lifted girdle.
 pub(super) struct HeadMove<'a> {
@@ -37,7 +40,7 @@ impl HeadMove<'_> {
             - DVec3::Y * self.lift;
         let with_head = || in_space(self.plan.mapped(point.xz())).with_y(point.y);
         let above_shank =
-            ring.as_ref().map_or(1.0, |ring| smoothstep(ring.shank, ring.shank + 1.5, ring.height(point)));
+            ring.as_ref().map_or(1.0, |ring| smoothstep(ring.shank, ring.shank + 2.0, ring.height(point)));
         (
             if share > 0.0 { slid.lerp(with_head(), share) } else { slid },
             DVec3::new(share, share, above_shank.max(share)),
@@ -49,29 +52,32 @@ impl HeadMove<'_> {
         self.seat.ring.as_ref().zip(self.blend).map_or(1.0, share)
     }
 
-    pub fn of_metal(&self, point: DVec3) -> (DVec3, DVec3) {
+    fn of_metal(&self, point: DVec3) -> (DVec3, DVec3) {
         self.of(point, self.share_of(point))
+    }
+
+    /// The pushes that keep the metal within its allowed depths in the stone, or `None` if it cannot be so bent.
+    pub fn clearance(&self, allowed_depths: &[f64]) -> Option<Clearance> {
+        let Seat { metal, new, from_world, .. } = self.seat;
+        let probe = |(&point, &allowed_depth): (&DVec3, &f64)| {
+            let (point, freedom) = self.of_metal(point);
+            Probe { point, freedom, allowed_depth }
+        };
+        let (clearance, excess) = Clearance::new(new, metal.par_iter().zip(allowed_depths).map(probe).collect());
+        let map = |point: DVec3| {
+            let (point, freedom) = self.of_metal(point);
+            clearance.pushed(new, point, freedom)
+        };
+        let (warp, tried) = (Warp { from_world: *from_world, map: &map }, metal.par_iter().step_by(3));
+        let is_sound = excess < MAX_EXCESS
+            && tried.clone().filter(|&&point| warp.folds_at(point)).count() as f64 <= MAX_FOLDED * tried.len() as f64;
+        is_sound.then_some(clearance)
     }
 
     pub fn apply(&self, clearance: &Clearance, retiling: Option<&Retiling>) -> Result<Reset, &'static str> {
         let Seat { scene: before, from_world, number, .. } = *self.seat;
         let (mut scene, piece) = (before.clone(), before.stones[number].piece);
         let pushed = |(point, freedom)| clearance.pushed(&self.seat.new, point, freedom) + DVec3::Y * self.lift;
-        if (Warp { from_world, map: &|point| pushed(self.of_metal(point)) }).props(&mut scene, piece) > MAX_FOLDED {
-            return Err("the metal around it would have to bend too far");
-        }
-        let in_head = |point: DVec3| self.share_of(point);
-        for patch in retiling.into_iter().flat_map(Retiling::patches) {
-            let warp = Warp { from_world, map: &|point| pushed((patch.mapped(point), DVec3::ONE)) };
-            for prop in before.subject_props().filter(|prop| prop.piece == piece) {
-                let cut = patch.cut_from(&before.meshes[prop.mesh], from_world * prop.world_from_mesh, in_head);
-                if let Some((mesh, _)) = cut.and_then(|cut| warp.mesh(&cut, prop.world_from_mesh)) {
-                    scene.props.push(Prop { mesh: scene.meshes.len(), ..prop.clone() });
-                    scene.meshes.push(mesh.into());
-                }
-            }
-        }
-
         let (stones, origins): (Vec<_>, Vec<_>) = self.stones(retiling, &pushed).into_iter().unzip();
         scene.stones = stones;
         let new_number = origins.iter().position(|origin| *origin == Some(number)).unwrap_or(number);
@@ -86,6 +92,20 @@ impl HeadMove<'_> {
         {
             return Err("it would touch the stones beside it");
         }
+
+        Warp { from_world, map: &|point| pushed(self.of_metal(point)) }.props(&mut scene, piece);
+        let in_head = |point: DVec3| self.share_of(point);
+        for patch in retiling.into_iter().flat_map(Retiling::patches) {
+            let warp = Warp { from_world, map: &|point| pushed((patch.mapped(point), DVec3::ONE)) };
+            for prop in before.subject_props().filter(|prop| prop.piece == piece) {
+                let cut = patch.cut_from(&before.meshes[prop.mesh], from_world * prop.world_from_mesh, in_head);
+                if let Some(mesh) = cut.and_then(|cut| warp.mesh(&cut, prop.world_from_mesh)) {
+                    scene.props.push(Prop { mesh: scene.meshes.len(), ..prop.clone() });
+                    scene.meshes.push(mesh.into());
+                }
+            }
+        }
+
         let notes = Vec::from_iter(
             (resized > 0).then(|| format!("{resized} of the stones around the new one take another size, to fit")),
         );

@@ -19,7 +19,6 @@ mod ring;
 
 use blend::{Blend, Share};
 use body::Body;
-use clearance::{Clearance, Probe};
 use gemcube_model::{
     Scene, Stone,
     points::{covering, smoothstep},
@@ -33,6 +32,7 @@ use rayon::prelude::*;
 use retiling::Retiling;
 use ring::Ring;
 use rustc_hash::FxHashSet;
+use std::cell::LazyCell;
 
 const USUAL_WIDTH: f64 = 6.5;
 /// How far from the girdle's middle a head may reach, and how closely its metal is probed.
@@ -40,8 +40,10 @@ const REACH: f64 = 15.0;
 const PROBE_SPACING: f64 = 0.12;
 /// Metal within this of a stone holds it.
 const GRIP: f64 = 0.55;
-/// The most that metal may enter a stone beyond what it did.
-const MAX_EXCESS: f64 = 0.04;
+/// How level a blend is, as it looks best and as it folds least.
+const LEVELNESS: [f32; 2] = [6.0, 100.0];
+/// The blend and the added lift of each try. A higher head has longer struts, which bend less.
+const TRIES: [(usize, f64); 6] = [(0, 0.0), (1, 0.0), (0, 0.4), (1, 0.8), (1, 1.3), (1, 2.0)];
 const SECTORS: usize = 24;
 
 /// A stone in its setting, and the stone that takes its place.
@@ -74,8 +76,27 @@ pub(super) fn reset(scene: &Scene, number: usize, new: &Stone, seat: DAffine3) -
     let mut seat = Seat::of(scene, number, new, seat);
     let halo = Halo::find(&seat);
     neighbours::assign_roles(&mut seat, halo.as_ref());
-    let blend = seat.ring.as_ref().map(|ring| seat.blend(ring));
-    let remade = |plan: &Plan, retiling: Option<&Retiling>| seat.remade(blend.as_ref(), plan, retiling);
+    let blends = LEVELNESS.map(|levelness| {
+        LazyCell::new({
+            let seat = &seat;
+            move || seat.ring.as_ref().map(|ring| seat.blend(ring, levelness))
+        })
+    });
+    let (shoulders, allowed) = (seat.ring.as_ref().and_then(|ring| ring.shoulders(&seat)), seat.allowed_depths());
+    // Only a shank stands in a deeper culet's way.
+    let least_lift = seat.ring.as_ref().map_or(0.0, |_| (seat.new.pavilion - seat.old.pavilion).max(0.0));
+    let remade = |plan: &Plan, retiling: Option<&Retiling>| {
+        let mut outcome = Err("the metal around it would have to bend too far");
+        for &(blend, more) in &TRIES[..if seat.ring.is_some() { TRIES.len() } else { 1 }] {
+            let (shoulders, blend) = (shoulders.as_ref(), blends[blend].as_ref());
+            let head = HeadMove { seat: &seat, plan, shoulders, blend, lift: least_lift + more };
+            outcome = head.clearance(&allowed).map_or(outcome, |clearance| head.apply(&clearance, retiling));
+            if outcome.is_ok() {
+                break;
+            }
+        }
+        outcome
+    };
     let Some(halo) = &halo else { return remade(&Plan::for_prongs(&seat), None) };
     let retiled = Retiling::of(&seat, halo).and_then(|retiling| {
         let (mut reset, before, after) = (remade(&retiling.plan, Some(&retiling)).ok()?, halo.count(), retiling.count);
@@ -122,7 +143,7 @@ impl<'a> Seat<'a> {
         }
     }
 
-    fn blend(&self, ring: &Ring) -> Blend {
+    fn blend(&self, ring: &Ring, levelness: f32) -> Blend {
         let holds = |role: Role, point: DVec3| {
             let is_near =
                 |own: &&Neighbour| own.role == role && own.middle.distance(point) < own.radii[0].length() + GRIP;
@@ -141,7 +162,7 @@ impl<'a> Seat<'a> {
         };
         let between = self.neighbours.iter().filter(|own| own.role == Role::Between);
         let of_stones = between.flat_map(|own| own.rim).map(|point| self.from_world.transform_point3(point));
-        Blend::new(REACH, self.metal.iter().copied().chain(of_stones), share_at)
+        Blend::new(REACH, levelness, self.metal.iter().copied().chain(of_stones), share_at)
     }
 
     /// For each probe of the metal, how deep it may lie in the new stone: as deep as the metal around it lay in the old.
@@ -157,25 +178,5 @@ impl<'a> Seat<'a> {
             .zip(depths)
             .for_each(|(point, depth)| deepest[group(point)] = deepest[group(point)].max(depth));
         self.metal.iter().map(|point| deepest[group(point)]).collect()
-    }
-
-    fn remade(&self, blend: Option<&Blend>, plan: &Plan, retiling: Option<&Retiling>) -> Result<Reset, &'static str> {
-        let (shoulders, allowed) = (self.ring.as_ref().and_then(|ring| ring.shoulders(self)), self.allowed_depths());
-        let mut lift = if self.ring.is_some() { (self.new.pavilion - self.old.pavilion).max(0.0) } else { 0.0 };
-        for _ in 0..4 {
-            let head = HeadMove { seat: self, plan, shoulders: shoulders.as_ref(), blend, lift };
-            let probe = |(&point, &allowed_depth): (&DVec3, &f64)| {
-                let (point, freedom) = head.of_metal(point);
-                Probe { point, freedom, allowed_depth }
-            };
-            let (clearance, excess) =
-                Clearance::new(&self.new, self.metal.par_iter().zip(&allowed).map(probe).collect());
-            if excess < MAX_EXCESS {
-                return head.apply(&clearance, retiling);
-            }
-            // The shank cannot give way, so a wider pavilion must stand higher above it.
-            lift += 1.5 * excess + 0.1;
-        }
-        Err("the metal cannot be bent clear of it")
     }
 }

@@ -3,12 +3,14 @@
 use super::{Seat, body::Body, halo::Halo};
 use crate::changes::warp::{Rim, rims};
 use gemcube_model::{Scene, points::mean};
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec3, Vec3Swizzles};
 
 /// Stones may come this much closer than they were, or than touching.
 const SQUEEZE: f64 = 0.96;
 /// No stone is made smaller than this share of its width.
 const MIN_SHRINK: f64 = 0.6;
+/// Pavé within this of the head goes with the shoulder, which needs some length to bend in.
+const SHOULDER: f64 = 2.5;
 /// The steps in which small stones are sold, in millimetres.
 const STOCK_MM: f64 = 0.1;
 
@@ -68,16 +70,21 @@ impl Neighbour {
 }
 
 pub(super) fn assign_roles(seat: &mut Seat, halo: Option<&Halo>) {
+    let head_reach = halo.map_or(0.0, |halo| halo.out + halo.radius);
     let role = |(place, own): (usize, &Neighbour)| {
         let Some(ring) = &seat.ring else { return Role::Head };
         let outward = ring.outward(own.middle);
         let is_level =
             own.up.y > 0.9 && own.up.y > own.up.dot(outward) - 0.01 && own.middle.y > -0.6 * seat.old.pavilion;
-        let is_beside =
-            seat.old.girdle.locate(glam::Vec3Swizzles::xz(own.middle)).out > 0.0 && own.up.dot(outward) > 0.8;
+        let place_by_girdle = seat.old.girdle.locate(own.middle.xz());
+        let is_beside = place_by_girdle.out > 0.0 && own.up.dot(outward) > 0.8;
+        let (is_small, is_in_shank) =
+            (own.radii[0].length() < 1.0, ring.height(own.middle) < ring.shank + own.half_width());
         if is_level || halo.is_some_and(|halo| halo.has(place)) {
             Role::Head
-        } else if is_beside || ring.height(own.middle) < ring.shank + own.half_width() {
+        } else if is_small && place_by_girdle.out < head_reach + SHOULDER && !is_in_shank {
+            Role::Between
+        } else if is_beside || is_in_shank {
             Role::Shank
         } else {
             Role::Between

@@ -80,7 +80,7 @@ impl<'a> Retiling<'a> {
         let (old, new, count, lines) = (&seat.old.girdle, &seat.new.girdle, halo.count(), halo.lines(seat));
         let (own, other) = (old.lengths(&lines[0]), new.lengths(&lines[1]));
         let pitch = own.length() / count as f64;
-        let tightest = (2.0 * halo.radius / pitch).clamp(0.93, 0.975);
+        let tightest = (2.0 * halo.radius / pitch).clamp(0.955, 0.975);
         let most = (other.length() / (pitch * tightest)) as usize;
         // Stones come and go in pairs where that costs little, which keeps a halo symmetric.
         let miss = |wanted: &usize| {

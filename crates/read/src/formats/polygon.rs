@@ -7,7 +7,7 @@ use glam::DVec3;
 const MAX_CORNERS: usize = 10_000;
 
 /// Triangulates one face. Every index in `vertices` must be in range.
-pub(crate) fn triangles(vertices: &[u32], positions: &[DVec3]) -> Result<Vec<[u32; 3]>> {
+pub(super) fn triangles(vertices: &[u32], positions: &[DVec3]) -> Result<Vec<[u32; 3]>> {
     ensure!(vertices.len() <= MAX_CORNERS, "a face is past the limit of {MAX_CORNERS} corners");
     if let &[a, b, c] = vertices {
         return Ok(vec![[a, b, c]]);
@@ -17,7 +17,7 @@ pub(crate) fn triangles(vertices: &[u32], positions: &[DVec3]) -> Result<Vec<[u3
 }
 
 /// Triangulates as a fan, or by ear clipping if a fan would spill out of a concave face such as a heart's table.
-pub(super) fn triangulate(outline: &[DVec3]) -> Vec<[usize; 3]> {
+fn triangulate(outline: &[DVec3]) -> Vec<[usize; 3]> {
     let fan: Vec<[usize; 3]> = (2..outline.len()).map(|last| [0, last - 1, last]).collect();
     let area = |[a, b, c]: [usize; 3]| (outline[b] - outline[a]).cross(outline[c] - outline[a]);
     let Some(normal) = fan.iter().copied().map(area).sum::<DVec3>().try_normalize() else { return fan };
