@@ -157,7 +157,7 @@ fn jobs_at_once_give_the_same_files_and_words_as_one_after_another() {
 #[test]
 fn a_later_row_of_one_model_still_gets_its_own_notes() {
     let dir = TestDir::new().with("../../meshes/ring.glb", "ring.glb");
-    dir.write("skus.csv", "input,sku,part-carat\nring.glb,a,\nring.glb,b,centre=3\n");
+    dir.write("skus.csv", "input,sku,part-carat\nring.glb,a,\nring.glb,b,sides=0.1\n");
     let ran = dir.succeed(&format!("render --skus skus.csv -o {{sku}}.png {SMALL}"));
     assert_eq!(ran.stderr.matches("no longer fits").count(), 1, "{}", ran.stderr);
 }

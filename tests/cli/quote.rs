@@ -73,13 +73,13 @@ pub fn pdf_text(dir: &TestDir, name: &str) -> String {
 }
 
 #[test]
-fn a_new_stone_keeps_the_girdle_plane_and_the_axis_and_survives_an_export() {
+fn a_new_stone_keeps_the_axis_and_survives_an_export() {
     let dir = TestDir::new();
     write_ring(&dir, "a.obj", 1.0);
     dir.succeed("export princess -o own.asc");
     let ran =
         dir.succeed("export a.obj -o b.glb --part-cut centre=own.asc --part-carat centre=3 --part-gem centre=ruby");
-    assert!(ran.stderr.contains("no longer fits its setting: it overhangs"), "{}", ran.stderr);
+    assert!(!ran.stderr.contains("no longer fits"), "{}", ran.stderr);
     let stone = &dir.json("inspect b.glb")["stone_list"][0];
     assert_eq!((&stone["cut"], &stone["gem"]), (&"princess".into(), &"ruby".into()));
     assert_near(&stone["carats"], 3.0, 1e-3);
@@ -93,8 +93,13 @@ fn a_new_stone_keeps_the_girdle_plane_and_the_axis_and_survives_an_export() {
         .map(|point| centre.transform().transform_point3(point).rotate_y(-0.4).rotate_x(-0.7));
     let mut points: Vec<DVec3> = points.collect();
     points.sort_by(|a, b| b.with_y(0.0).length().total_cmp(&a.with_y(0.0).length()));
-    // The girdle's eight corners.
-    assert!((points[..8].iter().sum::<DVec3>() / 8.0).abs_diff_eq(DVec3::Y * 0.014, 1e-5), "{points:?}");
+    // The girdle's eight corners, which are lifted from 14 mm by as much as the pavilion is deeper than the old one's 3.2.
+    let (girdle, culet) =
+        (points[..8].iter().sum::<DVec3>() / 8.0, points.iter().map(|point| point.y).fold(1.0, f64::min));
+    assert!(
+        girdle.with_y(0.0).length() < 1e-5 && girdle.y > 0.0142 && (0.0106..0.0122).contains(&culet),
+        "{girdle} {culet}"
+    );
 
     assert!(!dir.succeed("inspect a.obj --part-cut centre=round --part-carat centre=1.52").stdout.contains("fits"));
     let pearl = dir.json("inspect round --part-gem 0=pearl --part-carat 0=5");
@@ -149,14 +154,18 @@ fn a_fused_head_is_cut_from_its_band_with_no_gap() {
 }
 
 #[test]
-fn a_quote_tells_of_an_unusual_colour_and_of_a_cabochon_that_is_too_wide() {
+fn a_quote_tells_of_an_unusual_colour_and_a_setting_widens_for_a_cabochon() {
     let dir = TestDir::new();
     write_ring(&dir, "a.obj", 1.0);
     let summary = dir.succeed("inspect a.obj --part-colour sides=#2050e0").stdout;
     assert!(summary.contains("diamond, blue") && summary.contains("diamond  "), "{summary}");
     assert!(!dir.succeed("inspect a.obj --gem sapphire").stdout.contains("sapphire, "));
-    let opal = dir.succeed("inspect a.obj --part-gem centre=opal --part-carat centre=5");
-    assert!((opal.stdout + &opal.stderr).contains("it overhangs"));
+    let [plain, opal] =
+        ["", "--part-gem centre=opal --part-carat centre=5"].map(|flags| dir.json(&format!("inspect a.obj {flags}")));
+    let depth = |quote: &Value| {
+        quote["piece_size_mm"][2].as_f64().unwrap() - quote["stone_list"][0]["width_mm"].as_f64().unwrap()
+    };
+    assert!(!opal["notes"].to_string().contains("fits") && (depth(&opal) - depth(&plain)).abs() < 0.3, "{opal}");
     dir.run("inspect a.obj --part-cut head=oval").assert_refused(1, &["ring's metal"]);
 }
 
@@ -214,4 +223,30 @@ fn a_hollow_bead_weighs_only_its_wall() {
         dir.write("bead.obj", cube(8.0, is_inside_out) + &cube(7.0, !is_inside_out));
         assert_near(&dir.json("inspect bead.obj")["metal_volume_mm3"], 512.0 - 343.0, 0.5);
     }
+}
+
+#[test]
+fn weights_and_a_closed_stl_follow_a_whole_order() {
+    let dir = TestDir::new();
+    dir.write("band.obj", tube("gold", [8.0, 9.5], [-1.0, 1.0]));
+    let order = "--ring-size US9 --engrave Zoë♥∞ --engrave-font script --engrave-size 1";
+    let quote = dir.json(&format!("inspect band.obj {order}"));
+    assert_near(&quote["ring_inner_diameter_mm"], 18.95, 0.03);
+    assert_near(&quote["metal_volume_mm3"], 3.0 * std::f64::consts::PI * (18.95 + 1.55), 1.5);
+    assert!(!quote["notes"].to_string().contains("not weighed"), "{quote}");
+
+    dir.succeed(&format!("export band.obj -o band.stl {order}"));
+    let (bytes, mut edges) = (std::fs::read(dir.path("band.stl")).unwrap(), std::collections::HashMap::new());
+    for face in bytes[84..].chunks(50) {
+        for [from, to] in [[1, 2], [2, 3], [3, 1]].map(|ends| ends.map(|corner| &face[12 * corner..12 * corner + 12])) {
+            *edges.entry((from.min(to), from.max(to))).or_insert(0) += from.cmp(to) as i32;
+        }
+    }
+    assert!(edges.len() > 5000 && edges.values().all(|&excess| excess == 0));
+
+    let set = dir.json("inspect ring --add band.obj --ring-size JP14 --hide beads --part-metal piece2=platinum");
+    assert_eq!([0, 1].map(|piece| set["pieces"][piece]["ring_size"]["us"].as_f64()), [Some(7.0); 2]);
+    assert_eq!(set["pieces"][1]["chosen_metals"][0]["metal"], "platinum");
+    dir.run("inspect ring --ring-size 7").assert_refused(2, &["US8"]);
+    dir.run("export ring --add band.stl -o band.stl").assert_refused(1, &["is an input"]);
 }

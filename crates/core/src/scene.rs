@@ -170,7 +170,7 @@ impl Scene {
         &self.0.notes
     }
 
-    /// The note that says a changed stone no longer fits its setting, if there is one.
+    /// The note that says what a setting cannot do for its new stone, if there is one.
     pub fn misfit(&self) -> Option<&str> {
         self.0.misfit.as_deref()
     }

@@ -141,19 +141,20 @@ impl Subject {
         if recipe.parts_head_from_band {
             changes::part_head_from_band(&mut scene);
         }
-        pieces::hide_parts(&mut scene, &recipe.hidden)?;
-        pieces::place_added(&mut scene, added.first);
-        pieces::move_pieces(&mut scene, &recipe.moved, added.count)?;
         if recipe.smooth {
             crate::assemble::smoothing::smooth(&mut scene);
         } else if !recipe.keeps_facets {
             crate::assemble::smoothing::smooth_mosaics(&mut scene);
         }
-        if recipe.edge_radius_mm > 0.0 {
-            crate::rounding::round_edges(&mut scene, recipe.edge_radius_mm);
-        }
+        // The stones tell where the head is, and so where the text goes, before any is hidden.
         if let Some(engraving) = &recipe.engraving {
             crate::engraving::engrave(&mut scene, engraving)?;
+        }
+        pieces::hide_parts(&mut scene, &recipe.hidden)?;
+        pieces::place_added(&mut scene, added.first);
+        pieces::move_pieces(&mut scene, &recipe.moved, added.count)?;
+        if recipe.edge_radius_mm > 0.0 {
+            crate::rounding::round_edges(&mut scene, recipe.edge_radius_mm);
         }
         if recipe.variant.is_some() && scene.variants.is_empty() {
             scene.notes.push(format!("{} is for a model that has variants; it has no effect here", setting("variant")));

@@ -21,7 +21,7 @@ use std::{
 const INPUT: &str = "input";
 const SKU: &str = "sku";
 /// The settings whose values may be files. In `part-cut`, the file follows `PART=`.
-const FILE_COLUMNS: [&str; 4] = ["env", "metal-env", "backdrop", "part-cut"];
+const FILE_COLUMNS: [&str; 6] = ["env", "metal-env", "backdrop", "part-cut", "add", "prices"];
 /// Headings that shops use in a sense of their own. Such a column is a setting only if some cell of it fits that.
 const SHOPS_WORDS: [&str; 9] = ["size", "stone", "colour", "quality", "units", "kind", "pair", "finish", "variant"];
 /// A smaller `size` is a finger's or a stone's, and not a picture's.

@@ -162,7 +162,7 @@ fn a_cluster_keeps_its_stones_and_they_grow_with_it() {
     let [before, after] = ["", "part-size=centre=7.8"].map(|line| ring.scene(&recipe(line)).unwrap());
     assert!(after.stones.len() == 9 && (after.stones[0].scale() / before.stones[0].scale() - 1.2).abs() < 0.03);
     assert!((after.centre_stone_length().unwrap() * mm(&after) - 7.8).abs() < 1e-6);
-    assert!(after.notes.iter().any(|note| note.starts_with("8 of the stones")), "{:?}", after.notes);
+    assert!(after.notes.iter().any(|note| note.contains("take another size")), "{:?}", after.notes);
 }
 
 #[test]

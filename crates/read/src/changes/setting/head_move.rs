@@ -85,7 +85,7 @@ impl HeadMove<'_> {
         let origin =
             |own: &Neighbour| self.seat.neighbours.iter().find(|other| Some(other.number) == origins[own.number]);
         let pairs: Vec<_> = after.map(|own| (origin(&own), own)).collect();
-        let resized =
+        let are_resized =
             neighbours::resize(&mut scene, pairs, self.plan.growth).ok_or("the stones around it would have no room")?;
         if deepest_neighbour(&scene, new_number, from_world)
             > deepest_neighbour(before, number, from_world) + 2.0 * MAX_EXCESS
@@ -106,9 +106,7 @@ impl HeadMove<'_> {
             }
         }
 
-        let notes = Vec::from_iter(
-            (resized > 0).then(|| format!("{resized} of the stones around the new one take another size, to fit")),
-        );
+        let notes = Vec::from_iter(are_resized.then(|| "stones around the new one take another size, to fit".into()));
         Ok(Reset { lack: self.lack(), scene, notes })
     }
 

@@ -95,8 +95,8 @@ pub(super) fn assign_roles(seat: &mut Seat, halo: Option<&Halo>) {
 }
 
 /// Gives the head's stones this growth, and makes those smaller that have come too close to each other. Each stone comes
-/// with what it was before, if it was there. Returns how many take another size, or `None` if one would be much too small.
-pub(super) fn resize(scene: &mut Scene, mut pairs: Vec<(Option<&Neighbour>, Neighbour)>, growth: f64) -> Option<usize> {
+/// with what it was before, if it was there. Returns whether any takes another size, or `None` if one would be much too small.
+pub(super) fn resize(scene: &mut Scene, mut pairs: Vec<(Option<&Neighbour>, Neighbour)>, growth: f64) -> Option<bool> {
     let growth_of =
         |before: &Option<&Neighbour>| if before.is_some_and(|own| own.role == Role::Head) { growth } else { 1.0 };
     pairs.iter_mut().for_each(|(before, own)| own.radii = own.radii.map(|radius| radius * growth_of(before)));
@@ -104,7 +104,7 @@ pub(super) fn resize(scene: &mut Scene, mut pairs: Vec<(Option<&Neighbour>, Neig
     let room = |a: &Neighbour, b: &Neighbour| {
         a.middle.distance(b.middle) / (a.reach(b.middle - a.middle) + b.reach(a.middle - b.middle))
     };
-    let (mm_per_unit, mut resized) = (scene.keep_scale().mm_per_unit, 0);
+    let (mm_per_unit, mut are_resized) = (scene.keep_scale().mm_per_unit, false);
     for (before, own) in &pairs {
         let others =
             pairs.iter().filter(|other| other.1.number != own.number && other.1.half_width() > 0.5 * own.half_width());
@@ -125,10 +125,10 @@ pub(super) fn resize(scene: &mut Scene, mut pairs: Vec<(Option<&Neighbour>, Neig
             let middle = DAffine3::from_translation(mean(&own.rim));
             let placed = &mut scene.stones[own.number].world_from_shape;
             *placed = middle * DAffine3::from_scale(DVec3::splat(stock / width_mm)) * middle.inverse() * *placed;
-            resized += 1;
+            are_resized = true;
         }
     }
-    Some(resized)
+    Some(are_resized)
 }
 
 /// How deep any other stone of its piece lies in a stone.
