@@ -50,7 +50,7 @@ def test_measures_and_bakes_are_the_commands(tmp_path: Path) -> None:
 def test_an_order_is_saved_and_opens_by_itself(tmp_path: Path) -> None:
     model, order = tmp_path / "ring.glb", tmp_path / "order.gemcube"
     model.write_bytes(RING.read_bytes())
-    gemcube.open(model, part_gem={"centre": "ruby"}).save(order, metal="platinum")
+    gemcube.open(model, units="m", part_gem={"centre": "ruby"}).save(order, metal="platinum")
     quote, inspected = gemcube.open(order).quote(), json.loads(command("inspect", order, "--json").stdout)
     assert (quote["stone_list"][0]["gem"], quote["chosen_metals"][0]["metal"]) == ("ruby", "platinum")
     assert quote == {key: inspected[key] for key in quote}
