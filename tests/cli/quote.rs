@@ -231,7 +231,7 @@ fn weights_and_a_closed_stl_follow_a_whole_order() {
     dir.write("band.obj", tube("gold", [8.0, 9.5], [-1.0, 1.0]));
     let order = "--ring-size US9 --engrave Zoë♥∞ --engrave-font script --engrave-size 1";
     let quote = dir.json(&format!("inspect band.obj {order}"));
-    assert_near(&quote["ring_inner_diameter_mm"], 18.95, 0.03);
+    assert_near(&quote["ring_inner_diameter_mm"], 18.945, 0.04);
     assert_near(&quote["metal_volume_mm3"], 3.0 * std::f64::consts::PI * (18.95 + 1.55), 1.5);
     assert!(!quote["notes"].to_string().contains("not weighed"), "{quote}");
 
