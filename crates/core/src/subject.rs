@@ -12,7 +12,7 @@ use gemcube_model::{
 use std::{
     fmt,
     path::{Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{Arc, Mutex, PoisonError},
 };
 
 /// A model, a faceting design or a built-in cut, read once. It gives a [`Scene`] for any settings, with no more
@@ -21,6 +21,8 @@ pub struct Subject {
     pub(crate) read: gemcube_read::Subject,
     input: PathBuf,
     last: Mutex<Option<(Recipe, Scene)>>,
+    /// The last scene whose edges were rounded, with the radius and the result. A quote weighs the one and shows the other.
+    last_rounded: Mutex<Option<(Scene, f64, Scene)>>,
 }
 
 impl Subject {
@@ -42,7 +44,7 @@ impl Subject {
     }
 
     fn new(read: gemcube_read::Subject, input: &Path) -> Self {
-        Self { read, input: input.into(), last: Mutex::default() }
+        Self { read, input: input.into(), last: Mutex::default(), last_rounded: Mutex::default() }
     }
 
     /// The path or the name that the subject was opened by.
@@ -62,7 +64,24 @@ impl Subject {
     }
 
     fn made(&self, settings: &Settings) -> Result<Scene, Error> {
-        let (mut recipe, last) = (settings.recipe(), || self.last.lock().unwrap_or_else(PoisonError::into_inner));
+        let mut recipe = settings.recipe();
+        let radius = std::mem::take(&mut recipe.edge_radius_mm);
+        let cast = self.as_cast(recipe)?;
+        if radius == 0.0 {
+            return Ok(cast);
+        }
+        let last = || self.last_rounded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, _, rounded)) = last().as_ref().filter(|own| own.0.is_clone_of(&cast) && own.1 == radius) {
+            return Ok(rounded.clone());
+        }
+        let mut rounded = cast.clone();
+        gemcube_read::round_edges(Arc::make_mut(&mut rounded.0), radius);
+        *last() = Some((cast, radius, rounded.clone()));
+        Ok(rounded)
+    }
+
+    fn as_cast(&self, mut recipe: Recipe) -> Result<Scene, Error> {
+        let last = || self.last.lock().unwrap_or_else(PoisonError::into_inner);
         if !matches!(self.read, gemcube_read::Subject::File(_)) {
             recipe.roles.clear();
         }

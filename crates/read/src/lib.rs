@@ -28,5 +28,6 @@ mod topology;
 pub use classify::names::{metal_in_name, names_a_metal};
 pub use formats::texture::open_picture;
 pub use guard::is_reading;
+pub use rounding::round_edges;
 pub use subject::Subject;
 pub use topology::shells::shells;

@@ -91,11 +91,11 @@ impl Subject {
         })))
     }
 
-    /// Builds the scene. This is cheap enough to call again whenever the settings change.
+    /// Builds the scene as it would be cast. Its edges are left for [`crate::round_edges`].
     pub fn scene(&self, recipe: &Recipe) -> Result<Scene> {
         let mut scene = self.changed(recipe)?;
         let is_recut = recipe.suited_ior.is_some() && matches!(self, Self::Cut(_) | Self::Ring(_));
-        let plain = || self.changed(&Recipe { suited_ior: None, edge_radius_mm: 0.0, ..recipe.clone() }).map(Arc::new);
+        let plain = || self.changed(&Recipe { suited_ior: None, ..recipe.clone() }).map(Arc::new);
         scene.framed_as = is_recut.then(plain).transpose()?;
         Ok(recipe.opaque_gems.as_ref().and_then(|materials| scene.with_opaque_gems(materials)).unwrap_or(scene))
     }
@@ -153,9 +153,6 @@ impl Subject {
         pieces::hide_parts(&mut scene, &recipe.hidden)?;
         pieces::place_added(&mut scene, added.first);
         pieces::move_pieces(&mut scene, &recipe.moved, added.count)?;
-        if recipe.edge_radius_mm > 0.0 {
-            crate::rounding::round_edges(&mut scene, recipe.edge_radius_mm);
-        }
         if recipe.variant.is_some() && scene.variants.is_empty() {
             scene.notes.push(format!("{} is for a model that has variants; it has no effect here", setting("variant")));
         }

@@ -82,7 +82,7 @@ impl Respacing {
 
 /// The runs of neighbouring bins for which `holds` is true. A run may go on past the loop's end.
 pub(super) fn runs(holds: impl Fn(usize) -> bool) -> Vec<std::ops::Range<usize>> {
-    let Some(start) = (0..BINS).find(|&bin| !holds(bin)) else { return vec![0..BINS] };
+    let Some(start) = (0..BINS).find(|&bin| !holds(bin)) else { return std::iter::once(0..BINS).collect() };
     let held: Vec<usize> = (start..start + BINS).filter(|bin| holds(bin % BINS)).collect();
     held.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[0] + run.len()).collect()
 }

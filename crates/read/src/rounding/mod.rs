@@ -22,7 +22,7 @@ const MAX_STEPS: f32 = 400.0;
 /// How far a bend may stray from what its edge's ends interpolate.
 const MAX_BOW: f32 = 0.1;
 
-pub(crate) fn round_edges(scene: &mut Scene, radius_mm: f64) {
+pub fn round_edges(scene: &mut Scene, radius_mm: f64) {
     let is_metal = scene.metal_test();
     let metal: Vec<usize> = (0..scene.props.len()).filter(|&prop| is_metal(&scene.props[prop])).collect();
     let triangles: usize = metal.iter().map(|&prop| scene.meshes[scene.props[prop].mesh].triangles.len()).sum();

@@ -35,7 +35,11 @@ pub fn scene(name: &str, bytes: impl AsRef<[u8]>) -> Scene {
 
 #[track_caller]
 pub fn scene_with(name: &str, bytes: impl AsRef<[u8]>, recipe: &Recipe) -> Scene {
-    crate::Subject::File(open(name, bytes).unwrap().into()).scene(recipe).unwrap()
+    let mut scene = crate::Subject::File(open(name, bytes).unwrap().into()).scene(recipe).unwrap();
+    if recipe.edge_radius_mm > 0.0 {
+        crate::round_edges(&mut scene, recipe.edge_radius_mm);
+    }
+    scene
 }
 
 #[derive(Clone)]
