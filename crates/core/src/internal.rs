@@ -38,11 +38,17 @@ impl SceneInternals for Scene {
 pub trait SubjectInternals {
     /// What the reader made of the input.
     fn as_read(&self) -> &gemcube_read::Subject;
+    /// The scene of a recipe that no settings give.
+    fn scene_of(&self, recipe: Recipe) -> Result<Scene, Error>;
 }
 
 impl SubjectInternals for Subject {
     fn as_read(&self) -> &gemcube_read::Subject {
         &self.read
+    }
+
+    fn scene_of(&self, recipe: Recipe) -> Result<Scene, Error> {
+        self.made(recipe)
     }
 }
 

@@ -56,15 +56,14 @@ impl Subject {
     /// equal the same scene is returned, so a renderer keeps all that it has cached for the scene.
     pub fn scene(&self, settings: &Settings) -> Result<Scene, Error> {
         settings.check()?;
-        let scene = integrator::own_scene(settings)?.cloned().map_or_else(|| self.made(settings), Ok)?;
+        let scene = integrator::own_scene(settings)?.cloned().map_or_else(|| self.made(settings.recipe()), Ok)?;
         if let Some(name) = &settings.framing.camera {
             public(BadValue, || scene.model().file_camera(name))?;
         }
         Ok(scene)
     }
 
-    fn made(&self, settings: &Settings) -> Result<Scene, Error> {
-        let mut recipe = settings.recipe();
+    pub(crate) fn made(&self, mut recipe: Recipe) -> Result<Scene, Error> {
         let radius = std::mem::take(&mut recipe.edge_radius_mm);
         let cast = self.as_cast(recipe)?;
         if radius == 0.0 {

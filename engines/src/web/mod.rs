@@ -131,7 +131,7 @@ fn parted(subject: &Subject, settings: &Settings) -> Result<Scene> {
         return Ok(whole);
     }
     recipe.parts_head_from_band = true;
-    Ok(Scene::from_model(subject.as_read().scene(&recipe)?))
+    Ok(subject.scene_of(recipe)?)
 }
 
 fn first_frame_bytes(site: &Site, stage: &Value) -> usize {
