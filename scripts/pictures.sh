@@ -63,7 +63,7 @@ sheet surroundings 3
 "$gemcube" render meshes/ring.glb -o docs/images/ring.jpg --size 720x720 --preset catalogue --quality high --margin 0.06
 "$gemcube" inspect ring --metal 18k-yellow-gold --part-metal head=platinum --colour-grade G --clarity VS1 --ring-size US7 \
   --engrave 'Always ♥' --engrave-font script --prices examples/prices.toml --customer 'A. Customer' --quote-date 2027-01-04 \
-  -o "$scratch/quote.pdf" >/dev/null
+  --surroundings baked --samples 16 -o "$scratch/quote.pdf" >/dev/null
 pdftoppm -r 90 -png "$scratch/quote.pdf" "$scratch/quote"
 montage -background '#999999' "$scratch"/quote-{1,2}.png -tile 2x -geometry +2+2 -quality 88 docs/images/quote.jpg
 "$gemcube" analyze round --report "$scratch/report.png" >/dev/null
