@@ -9,6 +9,5 @@ cargo build --locked --package gemcube-studio --lib --target $target --profile s
 rm -rf dist/studio
 cargo run --locked --package gemcube-studio --features bind --bin bind -- \
   "${CARGO_TARGET_DIR:-target}/$target/studio/gemcube_studio.wasm" dist/studio
-gzip -9 dist/studio/*.wasm
 cp studio/site/* dist/studio
 echo "dist/studio has $(cat dist/studio/* | wc -c) bytes. Try it with: python3 -m http.server -d dist/studio"

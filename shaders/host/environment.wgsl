@@ -56,11 +56,10 @@ fn shade_stone(index: u32, point: vec3f, incoming: vec3f, normal: vec3f) -> vec3
 }
 
 fn background(direction: vec3f) -> vec3f {
-    var lookup = direction;
-    if view.draws_background == 2u {
-        // Squeeze the lookup into the room's backdrop, or a wide lens would see the lights around it.
-        let aside = direction + view.world_from_camera[2];
-        lookup = aside / sqrt(1.0 + 25.0 * dot(aside, aside)) - view.world_from_camera[2];
-    }
+    // Squeeze the lookup into the room's backdrop, or a wide lens would see the lights around it.
+    let aside = direction + view.world_from_camera[2];
+    let squeezed = aside / sqrt(1.0 + 25.0 * dot(aside, aside)) - view.world_from_camera[2];
+    // Given a branch here, Mesa's software adapter compiles the photons' shader again for every sample.
+    let lookup = select(direction, squeezed, view.draws_background == 2u);
     return environment(view.environment_from_world * lookup) * view.environment_scale;
 }

@@ -121,3 +121,15 @@ fn a_sale_is_in_no_page_for_the_web_and_outdates_no_picture() {
         assert_has(&String::from_utf8_lossy(&dir.read(&format!("page/{name}"))), &[], &["Lovelace", "prices.toml"]);
     }
 }
+
+#[test]
+fn only_work_that_is_done_is_charged() {
+    let dir = TestDir::new().with("../../examples/prices.toml", "prices.toml");
+    let charges = |line: &str| {
+        dir.json(&format!("inspect {line} --engrave Hi --prices prices.toml"))["price"]["lines"].to_string()
+    };
+    let [sized, as_it_is, loose] =
+        ["ring --ring-size US7", "ring --ring-size US6", "round --part-carat 0=1"].map(charges);
+    assert!(sized.contains("resizing") && !as_it_is.contains("resizing"));
+    assert!(as_it_is.contains("engraving") && !loose.contains("engraving"));
+}

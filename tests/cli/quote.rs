@@ -247,6 +247,9 @@ fn weights_and_a_closed_stl_follow_a_whole_order() {
     let set = dir.json("inspect ring --add band.obj --ring-size JP14 --hide beads --part-metal piece2=platinum");
     assert_eq!([0, 1].map(|piece| set["pieces"][piece]["ring_size"]["us"].as_f64()), [Some(7.0); 2]);
     assert_eq!(set["pieces"][1]["chosen_metals"][0]["metal"], "platinum");
+    let two = dir.json("inspect band.obj --add ring --add ring --part-metal head=silver --part-gem centre=ruby");
+    assert_eq!([1, 2].map(|piece| two["pieces"][piece]["chosen_metals"][0]["metal"].as_str()), [Some("silver"); 2]);
+    assert_eq!((&two["stone_list"][0]["count"], &two["stone_list"][1]["count"]), (&1.into(), &1.into()));
     dir.run("inspect ring --ring-size 7").assert_refused(2, &["US8"]);
     dir.run("export ring --add band.stl -o band.stl").assert_refused(1, &["is an input"]);
 }

@@ -7,6 +7,7 @@ use crate::{
 };
 use anyhow::{Context, anyhow};
 use gemcube_model::{BAND, CENTRE, ErrorKind::BadValue, HEAD, SIDES, names, wording::setting};
+use gemcube_read::file;
 use serde_json::Value;
 use std::{collections::BTreeMap, path::Path};
 
@@ -15,6 +16,8 @@ const QUALITY: &str = "quality";
 /// Choosing any of the `POSING` settings discards earlier values of the `PLACING` settings.
 const POSING: [&str; 4] = ["view", "azimuth", "elevation", "camera"];
 const PLACING: [&str; 5] = ["eye", "target", "up", "focus", "camera"];
+/// Like a choice for a part, these add to what an order has.
+const ARRANGING: [&str; 3] = ["hide", "add", "move-piece"];
 
 /// The settings that a user has chosen, by key. They override a preset, which may itself be chosen as `preset`.
 ///
@@ -137,7 +140,8 @@ impl Overrides {
                 settings = settings.with_quality(Quality::from_json(quality).map_err(|cause| refused(QUALITY, cause))?);
             }
             self.clear_the_way(&mut settings);
-            let (for_parts, others): (Vec<_>, Vec<_>) = self.chosen().partition(|own| own.key.starts_with("part-"));
+            let (for_parts, others): (Vec<_>, Vec<_>) =
+                self.chosen().partition(|own| own.key.starts_with("part-") || ARRANGING.contains(&own.key.as_str()));
             for Setting { key, .. } in others {
                 settings.set(key, &self.0[key]).map_err(|cause| refused(key, cause))?;
             }
@@ -212,6 +216,17 @@ impl Overrides {
         let weighed = chosen("part-carat", selectors(&reading.part_carat));
         self.merge("part-carat", &mut reading.part_carat, earlier.reading.part_carat, &[]);
         self.merge("part-size", &mut reading.part_size, earlier.reading.part_size, &weighed);
+        self.merge("move-piece", &mut reading.move_piece, earlier.reading.move_piece, &[]);
+        for (list, mut earlier) in [(&mut reading.hide, earlier.reading.hide), (&mut reading.add, earlier.reading.add)]
+        {
+            // Added pieces are numbered in order, so the earlier ones stay first.
+            let is_known = |own: &String| {
+                earlier.iter().any(|other| file::absolute(other.as_ref()).ok() == file::absolute(own.as_ref()).ok())
+            };
+            list.retain(|own| !is_known(own));
+            earlier.append(list);
+            *list = earlier;
+        }
     }
 
     /// Puts the `earlier` choices that still hold at the front of `list`, since the last choice for a part wins.
@@ -331,6 +346,20 @@ mod tests {
         assert_eq!(gems(&[("part-gem", "sides=ruby"), ("gem", "topaz")]), [Some("topaz"), Some("ruby")]);
         assert_eq!(gems(&[("part-gem", "centre=ruby")]), [Some("ruby")]);
         assert_eq!(gems(&[("part-metal", "centre=silver")]), []);
+    }
+
+    #[test]
+    fn pieces_are_hidden_and_added_beside_those_of_an_order() {
+        let order = chosen(&[("hide", "piece2"), ("add", "band.stl"), ("move-piece", "piece2=0,0,1")]);
+        let order = order.over(Settings::default()).unwrap();
+        let later = chosen(&[("hide", "centre"), ("move-piece", "piece3=1,0,0")]).with("add", ["his.stl", "band.stl"]);
+        let reading = later.unwrap().over(order.clone()).unwrap().reading;
+        assert!(
+            reading.hide == ["piece2", "centre"]
+                && reading.add == ["band.stl", "his.stl"]
+                && reading.move_piece.len() == 2
+        );
+        assert_eq!(chosen(&[("bloom", "1")]).over(order.clone()).unwrap().reading, order.reading);
     }
 
     #[test]

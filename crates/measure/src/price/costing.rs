@@ -233,10 +233,10 @@ impl Costing<'_> {
         })
     }
 
-    /// Resizing, for each ring that has come to the size that was ordered.
+    /// Resizing, for each ring that was not of the ordered size already.
     fn resizing(&self) -> Option<Item> {
         let size = self.settings.reading.ring_size.as_ref()?;
-        let count = self.quote.pieces.iter().filter(|piece| piece.is_of_size(size)).count();
+        let count = self.quote.pieces.iter().filter(|piece| piece.is_resized).count();
         (count > 0).then(|| Item {
             charge: Charge::Resizing,
             description: "Sizing".into(),
@@ -255,7 +255,7 @@ impl Costing<'_> {
         let letters = self.settings.reading.engrave.as_ref()?.chars().filter(is_letter).count();
         let by_letter = labour.engraving_per_letter.map(|each| each * Decimal::from(letters));
         let whole = labour.engraving.into_iter().chain(by_letter).reduce(|fee, more| fee + more);
-        (letters > 0).then(|| Item {
+        self.quote.is_engraved.then(|| Item {
             charge: Charge::Engraving,
             description: "Engraving".into(),
             detail: counted(letters, "character"),

@@ -49,7 +49,9 @@ impl Weighed {
         let mut props: Vec<_> = props
             .map(|(prop, chosen)| (prop, chosen.map_or_else(|| own(prop), |metal| (metal, MetalBasis::Chosen))))
             .collect();
-        props.sort_by_key(|(_, (_, basis))| *basis as u8);
+        // An overlap counts toward the first metal, and a head is let into its band.
+        let is_band = |prop: &Prop| scene.head_and_band.as_ref().is_some_and(|ring| ring.band.contains(&prop.part));
+        props.sort_by_key(|(prop, (_, basis))| (*basis as u8, is_band(prop)));
 
         let solids = solids(scene, &props.iter().map(|own| own.0).collect::<Vec<_>>());
         let (mut metals, mut faces, mut shells) = (Vec::<(Metal, MetalBasis)>::new(), Vec::new(), HashMap::new());

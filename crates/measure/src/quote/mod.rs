@@ -5,7 +5,7 @@ mod stones;
 mod volume;
 
 pub use metal::MetalBasis;
-pub use stones::{Body, StoneRow};
+pub use stones::{Body, StoneRow, colour_word};
 
 use crate::price::Price;
 use gemcube_model::{
@@ -53,6 +53,9 @@ pub struct Quote {
     /// The same doubts in a customer's words, with no flags or names from the file. Each makes a price an estimate.
     #[serde(skip)]
     pub doubts: Vec<&'static str>,
+    /// Whether text has been cut into a ring.
+    #[serde(skip)]
+    pub is_engraved: bool,
     /// What the customer pays, if there is a price list.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub price: Option<Price>,
@@ -70,6 +73,8 @@ pub struct PieceRow {
     pub chosen_metals: Vec<MetalRow>,
     pub ring_inner_diameter_mm: Option<f64>,
     pub ring_size: Option<RingSize>,
+    #[serde(skip)]
+    pub is_resized: bool,
     #[serde(skip)]
     has_sprue: bool,
 }
@@ -130,6 +135,7 @@ impl Quoting<'_> {
             chosen_metals: self.metal_rows(weighed),
             ring_inner_diameter_mm: diameter,
             ring_size: diameter.filter(|_| piece.kind() == PieceKind::Ring).and_then(RingSize::of_diameter),
+            is_resized: piece.pieces.iter().any(|own| own.is_resized),
             has_sprue: bore.is_some_and(|bore| bore.has_sprue),
         }
     }
@@ -188,6 +194,7 @@ impl Quote {
             ring_size: pieces[0].ring_size.clone(),
             caveats: caveats.into_iter().flatten().collect(),
             doubts: doubts.into_iter().flatten().collect(),
+            is_engraved: scene.parts.iter().any(|part| part.rule == gemcube_model::ENGRAVED),
             price: None,
             pieces,
         }
@@ -224,8 +231,6 @@ fn caveats(
     };
     let fits_no_finger =
         |own: &PieceRow| own.kind == PieceKind::Ring && own.ring_inner_diameter_mm.is_some() && own.ring_size.is_none();
-    // An added file has a scale of its own, and leaves a note that asks for a known size if that scale is not stated.
-    let has_added_guess = scene.notes.iter().any(|note| note.contains(&setting("scale-to")));
     let of_scale = if scale.is_assumed() {
         "The true size of this design is not yet known, so it has no measurements or weights."
     } else {
@@ -234,7 +239,7 @@ fn caveats(
     let both = |holds: bool, doubt, caveat: &str| (holds.then_some(doubt), holds.then(|| caveat.to_string()));
     let is_by_colour = weighed.metals.iter().any(|own| own.1 == MetalBasis::Colour);
     vec![
-        ((scale.note().is_some() || has_added_guess).then_some(of_scale), scale.note()),
+        ((scale.note().is_some() || scene.has_guessed_additions).then_some(of_scale), scale.note()),
         (None, close_call),
         (unweighed.as_ref().map(|_| "Parts that are neither metal nor stone are not included."), unweighed),
         (None, pieces.iter().any(fits_no_finger).then(|| "its bore fits no finger, so it has no ring size".into())),

@@ -136,7 +136,7 @@ pub fn rows(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> Vec<Stone
 }
 
 /// What a person would call a colour, by its hue, saturation and value in sRGB.
-fn colour_word(linear: Vec3) -> &'static str {
+pub fn colour_word(linear: Vec3) -> &'static str {
     let seen @ Vec3 { x: red, y: green, z: blue } = linear.powf(1.0 / 2.2);
     let (value, chroma) = (seen.max_element(), seen.max_element() - seen.min_element());
     let hue = (3f32.sqrt() * (green - blue)).atan2(2.0 * red - green - blue).to_degrees().rem_euclid(360.0);

@@ -118,7 +118,6 @@ const PEAR: Brilliant = Brilliant {
     pavilion_angle: 40.5,
     lower_half: 68.0,
     keel: 60.0,
-
     ..ROUND
 };
 

@@ -5,7 +5,9 @@ mod opaque;
 mod part;
 mod piece;
 
-pub use part::{BAND, CENTRE, ENGRAVED, HEAD, HeadAndBand, Part, SIDES, is_head_or_band, part_numbers};
+pub use part::{
+    BAND, CENTRE, ENGRAVED, HEAD, HeadAndBand, NEARLY_AS_LARGE, Part, SIDES, is_head_or_band, part_numbers,
+};
 pub use piece::{Piece, piece_number};
 
 use crate::{
@@ -35,6 +37,8 @@ pub struct Scene {
     pub unit_mm: Option<f64>,
     /// The unit that the user gives, or the one that held before the stones were changed.
     pub scale: Option<crate::size::Scale>,
+    /// Whether the unit of a file that was added is only a guess.
+    pub has_guessed_additions: bool,
     /// Whether the file has metal that could not be read.
     pub lacks_metal: bool,
     /// Whether the file had Z up, and so was turned.

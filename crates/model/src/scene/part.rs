@@ -15,7 +15,7 @@ pub const BAND: &str = "band";
 /// The [`Part::rule`] of an engraving's blackening.
 pub const ENGRAVED: &str = "engraved";
 /// A centre stone has at least this share of the largest one's area.
-const NEARLY_AS_LARGE: f64 = 0.85;
+pub const NEARLY_AS_LARGE: f64 = 0.85;
 
 /// A piece of the model. Its number is its index, and does not depend on any override.
 #[derive(Clone, Debug)]

@@ -13,6 +13,8 @@ pub struct Piece {
     pub clues: Vec<&'static str>,
     /// Another kind that is nearly as likely.
     pub close_call: Option<PieceKind>,
+    /// Whether the piece is a ring that has been given another size.
+    pub is_resized: bool,
 }
 
 impl Piece {

@@ -39,15 +39,20 @@ pub(crate) fn part_head_from_band(scene: &mut Scene) {
         parts
     };
     let named: Vec<usize> = scene.parts_matching(HEAD).into_iter().filter(|part| metal.contains(part)).collect();
-    let mut found = HeadAndBand { head: named, ..HeadAndBand::default() };
-    if found.head.is_empty() {
-        let Some(head) = Head::of(&scene.piece(0)) else {
-            let is_named = !scene.parts_matching(BAND).is_empty();
-            let note = format!("it is no ring, so it has no `{HEAD}`{}", if is_named { "" } else { " and no `band`" });
-            scene.notes.push(note);
-            return scene.head_and_band = Some(found);
-        };
-        divide(scene, &head, &mut found);
+    let (mut found, mut has_a_ring) = (HeadAndBand { head: named.clone(), ..HeadAndBand::default() }, false);
+    for piece in 0..scene.pieces.len().max(1) {
+        let is_named = scene.props.iter().any(|prop| prop.piece == piece && named.contains(&prop.part));
+        if let Some(head) = (!is_named).then(|| Head::of(&scene.piece(piece))).flatten() {
+            has_a_ring = true;
+            divide(scene, (piece, &head), &mut found);
+        }
+    }
+    if found.head.is_empty() && !has_a_ring {
+        let is_named = !scene.parts_matching(BAND).is_empty();
+        scene
+            .notes
+            .push(format!("it is no ring, so it has no `{HEAD}`{}", if is_named { "" } else { " and no `band`" }));
+        return scene.head_and_band = Some(found);
     }
     if found.head.is_empty() {
         scene.notes.push(format!("nothing rises above the ring's band, so it has no `{HEAD}`"));
@@ -129,9 +134,9 @@ impl Head {
     }
 }
 
-fn divide(scene: &mut Scene, head: &Head, found: &mut HeadAndBand) {
+fn divide(scene: &mut Scene, (piece, head): (usize, &Head), found: &mut HeadAndBand) {
     let is_metal = scene.metal_test();
-    let metal = scene.props.iter().enumerate().filter(|(_, prop)| is_metal(prop) && prop.piece == 0);
+    let metal = scene.props.iter().enumerate().filter(|(_, prop)| is_metal(prop) && prop.piece == piece);
     let mut depths: Vec<(usize, Vec<f64>)> =
         metal.map(|(number, prop)| (number, head.depths(&scene.meshes[prop.mesh], prop.world_from_mesh))).collect();
     // If the head was modelled as its own solids, do not cut a shank that bulges a little.
@@ -148,6 +153,8 @@ fn divide(scene: &mut Scene, head: &Head, found: &mut HeadAndBand) {
     }
     let has_band: Vec<usize> = (depths.iter().filter(|(_, depths)| depths.iter().any(|&depth| depth <= 0.0)))
         .map(|(number, _)| scene.props[*number].part)
+        // A part that another piece shares may have band there.
+        .chain(scene.props.iter().filter(|prop| prop.piece != piece).map(|prop| prop.part))
         .collect();
 
     for (number, depths) in depths.into_iter().filter(|(_, depths)| depths.iter().any(|&depth| depth > 0.0)) {

@@ -22,7 +22,7 @@ const MAX_STRAIN: [f64; 2] = [0.995, 1.012];
 /// A plain stretch of fewer bins than this is left alone, unless the longer ones cannot take the change.
 const MIN_SIZING_BAR: usize = BINS / 14;
 /// A ring that is this near its size, in millimetres of diameter, is left as it is.
-const NEAR_ENOUGH: f64 = 0.01;
+const NEAR_ENOUGH: f64 = 0.05;
 /// The head's hold on the shank fades over this many bins.
 const SHOULDER: f64 = BINS as f64 / 12.0;
 
@@ -44,6 +44,7 @@ pub(crate) fn resize(scene: &mut Scene, size: &FingerSize) -> Result<()> {
         let map = |point: DVec3| shank.resized(point, radius, &bins);
         let warp = Warp { from_world: finger.from_world, map: &map };
         warp.props(scene, number);
+        scene.pieces[number].is_resized = true;
         for (stone, girdle) in scene.stones.iter_mut().filter(|stone| stone.piece == number).zip(&girdles) {
             stone.world_from_shape = warp.carrying(girdle) * stone.world_from_shape;
         }

@@ -3,7 +3,8 @@
 use crate::subject::Subject;
 use anyhow::{Context, Result};
 use gemcube_model::{
-    CENTRE, Piece, Prop, SIDES, Scene, Stone, options::Recipe, part_numbers, require, size::Scale, wording::setting,
+    CENTRE, NEARLY_AS_LARGE, Piece, Prop, SIDES, Scene, Stone, options::Recipe, part_numbers, require, size::Scale,
+    wording::setting,
 };
 use glam::{DAffine3, DVec3};
 
@@ -68,7 +69,7 @@ fn add(scene: &mut Scene, name: &str, recipe: &Recipe) -> Result<()> {
     let as_it_lies = Recipe { pair: Some(false), ..Recipe::default() };
     let mut other = with_own_roles(&Subject::open(name.as_ref())?, &as_it_lies, &recipe.roles, scene.parts.len())?;
     let (mut scale, mut own) = (scene.keep_scale(), other.keep_scale());
-    if let Some(units) = recipe.units.filter(|_| own.is_assumed()) {
+    if let Some(units) = recipe.units.filter(|units| own.is_assumed() || units.mm() == own.mm_per_unit) {
         own = Scale::stated(units.mm());
     }
     if own.is_assumed() && !scale.is_assumed() {
@@ -97,14 +98,26 @@ fn add(scene: &mut Scene, name: &str, recipe: &Recipe) -> Result<()> {
     scene.shapes.extend(other.shapes);
     scene.meshes.extend(other.meshes);
     scene.drop_unused_meshes();
+    scene.has_guessed_additions |= own.note().is_some();
     scene.lacks_metal |= other.lacks_metal;
     scene.side_files.extend([name.into()].into_iter().chain(other.side_files));
     scene.notes.extend(other.notes.into_iter().chain(own.note()).map(|note| format!("{name}: {note}")));
-    // Each file had its own unit for the areas by which `centre` and `sides` are told apart.
+    rank_stones(scene, parts);
+    Ok(())
+}
+
+/// Gives all stones' areas one unit, by which `centre` and `sides` are told apart. The centre stays where it was: a stone
+/// from `first_added` on that would rival it is neither.
+fn rank_stones(scene: &mut Scene, first_added: usize) {
     for stone in &scene.stones {
         let axes = scene.shapes[stone.shape].axes;
         let area = &mut scene.parts[stone.part].stone_area;
         *area = area.map(|_| axes.length * axes.width * stone.scale().powi(2));
     }
-    Ok(())
+    let (own, added) = scene.parts.split_at_mut(first_added);
+    if let Some(centre) = own.iter().filter_map(|part| part.stone_area).reduce(f64::max) {
+        added
+            .iter_mut()
+            .for_each(|part| part.stone_area = part.stone_area.filter(|&area| area < NEARLY_AS_LARGE * centre));
+    }
 }

@@ -67,7 +67,12 @@ pub(super) fn judge(traits: &Traits) -> Piece {
         return Piece::default();
     }
     let is_close = score(next) >= MIN_SCORE && score(kind) - score(next) <= 1;
-    Piece { number: 0, kind, clues: of(kind).map(|vote| vote.0).collect(), close_call: is_close.then_some(next) }
+    Piece {
+        kind,
+        clues: of(kind).map(|vote| vote.0).collect(),
+        close_call: is_close.then_some(next),
+        ..Piece::default()
+    }
 }
 
 #[test]

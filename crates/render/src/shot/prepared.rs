@@ -110,7 +110,9 @@ impl PreparedScene {
         let has_branches = is_traced && !(is_alone && is_clear && tables.blases[scene.stones[0].shape].is_convex);
         let lights = has_branches.then(|| [&lighting, &metal_lighting].map(|light| light.cubemap.lights.table(gpu)));
         let any_prop = |has: fn(&Surface) -> bool| casts_rays && surfaces.iter().any(has);
-        let receives_caustics = look.backdrop.shows_caustics() || any_prop(|prop| prop.metallic < 0.5);
+        // A black prop, such as an engraving's fill, would show none.
+        let is_matte = |prop: &Surface| prop.metallic < 0.5 && prop.base_colour.max_element() > 0.025;
+        let receives_caustics = look.backdrop.shows_caustics() || any_prop(is_matte);
         let is_walked = |(shape, blas): (&TracedShape, &Blas)| shape.tracer == Tracer::Baked && blas.is_convex;
         let switches = [
             (Switch::Occlusion, has_branches || casts_rays && !is_traced && look.light.occlusion),

@@ -5,12 +5,16 @@ use egui::{
     epaint::text::{FontInsert, FontPriority, InsertFontFamily},
     style::ScrollStyle,
 };
+use epaint_default_fonts::{EGUI_ICONS, UBUNTU_LIGHT};
 
 /// A font of our own with one sign, ♥, which engravings use and egui's fonts lack.
 const HEART: &[u8] = include_bytes!("heart.ttf");
 
 pub fn set_style(context: &egui::Context) {
-    add_fallback_font(context, "heart", FontData::from_static(HEART));
+    // egui's own set has a monospaced font too, which would be a thirtieth of the studio's download.
+    for (name, font) in [("text", UBUNTU_LIGHT), ("icons", EGUI_ICONS), ("heart", HEART)] {
+        add_fallback_font(context, name, FontData::from_static(font));
+    }
     context.set_theme(egui::Theme::Dark);
     context.global_style_mut(|style| {
         // A blinking cursor would keep a resting window drawing.

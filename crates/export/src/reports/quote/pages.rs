@@ -84,7 +84,7 @@ impl Pages<'_> {
             finishes.filter(|&own| own != Finish::Polished).map(|own| own.to_string()).collect();
         let in_part = if materials.part_finish.is_empty() { "" } else { ", in part" };
         all.extend(finishes.iter().map(|own| ("Finish", in_words(own) + in_part)));
-        if let Some(text) = reading.engrave.as_ref().filter(|text| !text.trim().is_empty()) {
+        if let Some(text) = reading.engrave.as_ref().filter(|_| self.quote.is_engraved) {
             let height = reading.engrave_size.map_or(String::new(), |mm| format!(", {mm} mm high"));
             all.push(("Engraving", format!("“{text}”")));
             all.push(("Lettering", in_words(&reading.engrave_font.to_string()) + &height));
