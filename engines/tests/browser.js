@@ -6,7 +6,7 @@ import { createServer } from 'node:http';
 import { delimiter, extname, join } from 'node:path';
 
 /** @type {Record<string, string>} */
-const TYPES = { '.html': 'text/html', '.js': 'text/javascript' };
+const TYPES = { '.css': 'text/css', '.html': 'text/html', '.js': 'text/javascript' };
 
 /**
  * It lets browsers keep every file for a day, as a shop's host would.

@@ -14,12 +14,14 @@ const [folder, words = ''] = process.argv.slice(2);
 const PHONE = { viewport: { width: 400, height: 240 }, hasTouch: true, isMobile: true };
 const RING = '<gem-viewer src="/site/ring/" style="width: 200px"></gem-viewer>';
 /** What the server does for the scenario in hand. */
-const host = { body: '', asked: /** @type {string[]} */ ([]), drops: 0, isMissing: false, isExportedAgain: false };
+const host = { body: '', asked: /** @type {string[]} */ ([]), drops: 0, cutOffs: 0, policy: '', isMissing: false, isExportedAgain: false };
 
 const origin = await serve({ site: folder }, (request, response) => {
   const path = new URL(request.url ?? '', 'http://127.0.0.1').pathname;
   host.asked.push(path);
   if (host.isExportedAgain) request.url = request.url?.replace('/stone/', '/ruby/');
+  if (host.policy) response.setHeader('content-security-policy', host.policy);
+  if (path.endsWith('/ring/stage.bin') && host.cutOffs-- > 0) return Boolean(response.writeHead(200, { 'cache-control': 'max-age=86400' }).end('cut'));
   if (path === '/shop.html') {
     const head = '<!doctype html><meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">';
     response.writeHead(200, { 'content-type': 'text/html' });
@@ -50,6 +52,13 @@ async function seen(page) {
     return all;
   });
 }
+
+/** How many of the canvas's pixels are red now, finished or not. @param {Page} page */
+const redPixels = (page) =>
+  page.locator('canvas').evaluate((/** @type {HTMLCanvasElement} */ canvas) => {
+    const bytes = canvas.getContext('2d')?.getImageData(0, 0, canvas.width, canvas.height).data ?? new Uint8ClampedArray();
+    return bytes.filter((red, at) => at % 4 === 0 && red > 2 * bytes[at + 1] + 20).length;
+  });
 
 /** Fingers that go straight from where they start to where they end. @type {(page: Page, from: number[][], to: number[][]) => Promise<void>} */
 async function touch(page, from, to) {
@@ -124,12 +133,14 @@ const SCENARIOS = {
       for (const [number, [x, y]] of [[100, 42], [100, 110], [45, 185]].entries()) {
         await pinch(x, y);
         await pinch(x, y);
-        assert.ok((await seen(page)).covered > (number === 0 ? 0.9 : 0.15), `pinched at ${x}, ${y}`);
+        assert.ok((await seen(page)).covered > (number === 0 ? 0.9 : 0.3), `pinched at ${x}, ${y}`);
         await returns[number]();
         assert.deepEqual(await seen(page), first);
       }
       await page.locator('canvas').press('=');
       assert.ok((await seen(page)).covered > 1.1 * first.covered);
+      for (let presses = 0; presses < 13; presses++) await page.locator('canvas').press('+');
+      assert.ok((await seen(page)).covered > 0.9);
     },
   },
   'a ring that was exported from above stays in the frame as it is dragged': {
@@ -168,7 +179,7 @@ const SCENARIOS = {
       await page.getByRole('button', { name: 'Try again' }).click();
       await until(page);
       assert.equal(await page.getByRole('status').innerText(), 'Drag to turn');
-      assert.equal(await page.getByRole('img', { name: 'Gold' }).getAttribute('tabindex'), '0');
+      assert.ok(await page.getByRole('img', { name: 'Gold' }).evaluate((canvas) => canvas.matches(':focus')));
     },
   },
   'an old iPhone is told why it has only the poster': {
@@ -212,7 +223,7 @@ const SCENARIOS = {
   },
   'it turns by itself, coarsely on a slow GPU, and a wrong name is only told of': {
     mayComplain: true,
-    device: { viewport: { width: 700, height: 700 } },
+    device: { viewport: { width: 700, height: 700 }, reducedMotion: 'no-preference' },
     async run(page) {
       await openShop(page, '<gem-viewer src="/site/ring/" auto-rotate></gem-viewer>');
       await page.waitForFunction(() => (document.querySelector('gem-viewer')?.shadowRoot?.querySelector('.live canvas[width]')?.getAttribute('width') ?? '700') < '400');
@@ -225,7 +236,7 @@ const SCENARIOS = {
       assert.equal(await page.locator('canvas').getAttribute('width'), '700');
     },
   },
-  'a part keeps its choice, the shop its parameters, and a failed download the last look': {
+  'a part keeps its choice, and the shop its parameters': {
     mayComplain: true,
     async run(page) {
       host.body = '<gem-viewer src="/site/ring/" controls keep-in-url style="width: 200px"></gem-viewer>';
@@ -239,13 +250,147 @@ const SCENARIOS = {
       await page.evaluate('viewer.choose("metal", "", "head")');
       await page.getByRole('radio', { name: 'Original' }).click();
       assert.deepEqual(await seen(page), first);
-      await page.route('**/light*', (route) => route.fulfill({ status: 404 }));
+    },
+  },
+  'a ring that is dragged upright still fits when the phone is turned': {
+    device: { ...PHONE, viewport: { width: 200, height: 420 } },
+    async run(page) {
+      await openShop(page, '<gem-viewer src="/site/top" style="width: 100vw; height: 100vh"></gem-viewer>');
+      await until(page);
+      await drag(page, [100, 300], [100, 200]);
+      await until(page);
+      await page.setViewportSize({ width: 420, height: 200 });
+      const { covered, onBorder } = await seen(page);
+      assert.deepEqual([covered > 0.03, onBorder], [true, 0]);
+    },
+  },
+  'a choice shows before its light and surroundings have come, and those can be tried again': {
+    mayComplain: true,
+    device: { viewport: { width: 260, height: 420 } },
+    async run(page) {
+      /** @type {import('playwright-core').Route[]} */
+      const held = [];
+      await page.route('**/surroundings.bin*', (route) => void held.push(route));
+      await page.goto(`${origin}/site/whole/index.html`);
+      await until(page, 'refining');
+      await page.route('**/light*', (route) => void held.push(route));
       await page.getByRole('radio', { name: 'Ruby' }).click();
-      await page.getByText('That choice could not be loaded.').waitFor();
-      assert.deepEqual(await seen(page), first);
+      await page.getByRole('radio', { name: 'Platinum' }).click();
+      await page.getByRole('img', { name: 'Now shown with: Ruby centre, Platinum' }).waitFor();
+      assert.ok((await redPixels(page)) > 100 && (await page.getByRole('progressbar').isVisible()));
+      while (held.length < 2) await page.waitForTimeout(50);
+      await Promise.all(held.map((route) => route.fulfill({ status: 404 })));
+      await page.getByText('Some of the picture could not be loaded.').waitFor();
+      assert.ok(await page.getByRole('radio', { name: 'Ruby' }).isChecked());
       await page.unrouteAll();
       await page.getByRole('button', { name: 'Try again' }).click();
-      assert.ok((await seen(page)).red > 0.012);
+      await until(page);
+      assert.ok(host.asked.includes('/site/whole/surroundings.bin') && (await page.getByRole('progressbar').count()) === 0);
+    },
+  },
+  'a variant that cannot be loaded is taken back, from the swatches and the address too': {
+    mayComplain: true,
+    async run(page) {
+      await page.goto(`${origin}/site/variants/index.html`);
+      await until(page);
+      await page.route('**/stage-*', (route) => route.fulfill({ status: 404 }));
+      await page.getByRole('radio', { name: 'Gold: rose' }).click();
+      await page.getByText('That choice could not be loaded.').waitFor();
+      await page.getByRole('radio', { name: 'Original', checked: true }).waitFor();
+      assert.ok(!page.url().includes('variant='));
+      await page.unrouteAll();
+      await page.getByRole('button', { name: 'Try again' }).click();
+      await page.getByRole('img', { name: 'Now shown with: Gold: rose' }).waitFor();
+      assert.ok(page.url().includes('piece-variant=') && (await page.getByRole('radio', { name: 'Gold: rose' }).isChecked()));
+    },
+  },
+  'labels tell what the picture shows, however it was chosen': {
+    async run(page) {
+      const legends = async () => (await until(page), page.locator('legend').allInnerTexts());
+      await openShop(page, '<gem-viewer src="/site/ring/" controls gem="center=ruby" metal="head=Rose Gold, silver" style="width: 200px"></gem-viewer>');
+      assert.deepEqual(await legends(), ['Centre gem: Ruby', "Other parts' metal: Silver"]);
+      await openShop(page, '<gem-viewer src="/site/named/" controls style="width: 200px"></gem-viewer>');
+      assert.deepEqual(await legends(), ["Other parts' gem: Diamond", 'Metal: Original two-tone', 'Head metal: White gold']);
+      const titles = await page.locator('input').evaluateAll((all) => all.map((input) => input.getAttribute('aria-label')));
+      assert.deepEqual(titles.slice(1, 7), ['Pink sapphire 1', 'Pink sapphire 2', 'Yellow sapphire', 'Original two-tone', 'Yellow gold', 'Blue metal']);
+    },
+  },
+  "Original stays in a link, and holds for a part under the whole ring's metal": {
+    async run(page) {
+      await openShop(page, '<gem-viewer src="/site/ring/" metal="platinum" controls keep-in-url style="width: 200px"></gem-viewer>');
+      await until(page);
+      await page.getByRole('radio', { name: 'Original' }).click();
+      const original = await seen(page);
+      await page.reload();
+      assert.deepEqual(await seen(page), original);
+      await page.evaluate('viewer = document.querySelector("gem-viewer"), viewer.metal = "head=platinum"');
+      const platinumHead = await seen(page);
+      await page.evaluate('viewer.metal = "platinum", viewer.choose("metal", "", "band")');
+      assert.deepEqual(await seen(page), platinumHead);
+    },
+  },
+  "a friend's link never shows the poster of another ring": {
+    mayComplain: true,
+    async run(page) {
+      host.isMissing = true;
+      /** @type {Promise<import('playwright-core').Route>} */
+      const held = new Promise((resolve) => page.route('**/model.bin*', resolve));
+      await page.goto(`${origin}/site/ring/index.html?piece-gem=centre%3Druby`);
+      const route = await held;
+      assert.equal(await page.getByRole('img').count(), 0);
+      await route.continue();
+      await page.getByText('The picture does not show your choices.').waitFor();
+      assert.equal(await page.getByRole('img').count(), 1);
+    },
+  },
+  "one folder's hanging light, and a file that was cached cut off, stop no other ring": {
+    mayComplain: true,
+    async run(page) {
+      host.cutOffs = 1;
+      await page.route('**/top/light*', () => {});
+      await openShop(page, `<gem-viewer src="/site/top/" style="width: 40px"></gem-viewer>${RING}`);
+      await until(page);
+      assert.deepEqual(await page.locator('gem-viewer').evaluateAll((all) => all.map((own) => own.dataset.state)), ['loading', 'still']);
+      assert.equal(host.asked.filter((path) => path.endsWith('/ring/stage.bin')).length, 2);
+    },
+  },
+  'a context that is away for five seconds comes back': {
+    mayComplain: true,
+    async run(page) {
+      await page.addInitScript(`{
+        const get = HTMLCanvasElement.prototype.getContext;
+        HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+          return kind === 'webgl2' && Date.now() < window.backAt ? null : (window[kind] = get.call(this, kind, ...rest));
+        };
+      }`);
+      await openShop(page, RING);
+      const first = await seen(page);
+      await page.evaluate('backAt = Date.now() + 5000, webgl2.getExtension("WEBGL_lose_context").loseContext()');
+      assert.deepEqual(await seen(page), first);
+    },
+  },
+  'a strict policy, with Trusted Types, changes nothing': {
+    async run(page) {
+      const layouts = [];
+      for (host.policy of ['', "default-src 'self'; require-trusted-types-for 'script'"]) {
+        await page.goto(`${origin}/site/ring/index.html?${layouts.length}`);
+        await until(page);
+        layouts.push([await page.locator('canvas').boundingBox(), await page.locator('label').last().boundingBox()]);
+      }
+      assert.deepEqual(layouts[1], layouts[0]);
+    },
+  },
+  'it does not turn by itself while it is held, or for those who ask for less motion': {
+    async run(page) {
+      await openShop(page, '<gem-viewer src="/site/stone/" auto-rotate style="width: 60px"></gem-viewer>');
+      await until(page);
+      await page.emulateMedia({ reducedMotion: 'no-preference' });
+      await until(page, 'refining');
+      await page.mouse.move(30, 30);
+      await page.mouse.down();
+      await until(page);
+      await page.mouse.up();
+      await until(page, 'refining');
     },
   },
 };
@@ -254,7 +399,7 @@ const browser = await chromium.launch(launchOptions());
 /** @type {Record<string, string[]>} */
 const failures = {};
 for (const [name, { device, mayComplain, run }] of Object.entries(SCENARIOS).filter(([name]) => name.includes(words))) {
-  Object.assign(host, { asked: [], drops: 0, isMissing: false, isExportedAgain: false });
+  Object.assign(host, { asked: [], drops: 0, cutOffs: 0, policy: '', isMissing: false, isExportedAgain: false });
   const { page, errors } = await watchedPage(browser, origin, { viewport: { width: 400, height: 240 }, reducedMotion: 'reduce', ...device });
   page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 120_000));
   const error = await run(page).catch((error) => error);

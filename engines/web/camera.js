@@ -14,6 +14,8 @@ const ZOOMS = [0.5, 12];
  */
 const WHOLE = 0.94;
 const NEAREST = 0.45;
+/** Past this zoom, that point comes ever nearer to the centre, or a band would leave the frame mostly empty. */
+const CLOSE_ZOOM = 1.5;
 /** Roberts' R2 sequence, which spreads the samples over a pixel. */
 const SAMPLE_STEP = [0.7548776662466927, 0.5698402909980532];
 const GOLDEN_ANGLE = 2.399963;
@@ -24,8 +26,10 @@ export class Camera {
    * @param {{centre: Vector, radius: number}} bounds
    * @param {number} savedAspect The exported frame always fits in the picture, as the poster does.
    * @param {Float32Array} landmarks Points all over the piece.
+   * @param {Vector} [stone] Where its largest stone is.
    */
-  constructor(saved, { centre, radius }, savedAspect, landmarks) {
+  constructor(saved, { centre, radius }, savedAspect, landmarks, stone) {
+    this.stone = stone;
     const [eye, target, focus] = [saved.eye, saved.target, saved.focus].map((point) => scaled(moved(point, centre, -1), 1 / radius));
     this.saved = { ...saved, focus, aperture: saved.aperture / radius };
     this.savedAspect = this.aspect = savedAspect;
@@ -42,6 +46,13 @@ export class Camera {
     return this.place === this.home;
   }
 
+  /** @param {number} aspect The picture's width over its height. */
+  resize(aspect) {
+    const isNew = aspect !== this.aspect;
+    this.aspect = aspect;
+    if (isNew && !this.isHome) this.#keepInFrame();
+  }
+
   #axes({ back, right, target, distance } = this.place) {
     return { right, up: cross(back, right), back, eye: moved(target, back, distance) };
   }
@@ -56,9 +67,9 @@ export class Camera {
   }
 
   /** Each landmark's position in the frame, from −1 to 1 and with y up, and its depth. */
-  #projected(place = this.place, fit = this.fit) {
+  #projected(place = this.place, fit = this.fit, points = this.landmarks) {
     const [{ right, up, back, eye }, [width, height]] = [this.#axes(place), this.#halfFrame(place, fit)];
-    return this.landmarks.map((point) => {
+    return points.map((point) => {
       const way = moved(point, eye, -1);
       const depth = Math.max(-dot(way, back), 1e-3);
       const shrink = this.saved.isOrthographic ? 1 : depth;
@@ -85,9 +96,10 @@ export class Camera {
     // A close-up view already crops the piece, so allow as much as the home view does.
     const allowed = Math.max(WHOLE, extent(this.#projected(this.home, 1)));
     this.fit = Math.min(1, allowed / extent(this.#projected(unzoomed, 1)));
-    const [x, y] = this.#nearestTo(0, 0);
-    const excess = 1 - NEAREST / Math.max(Math.abs(x), Math.abs(y));
-    if (excess > 0 && this.place.zoom > 1 && this.landmarks.length > 0) this.#slide(-x * excess, -y * excess);
+    const [[x, y, depth], { zoom, distance }] = [this.#nearestTo(0, 0), this.place];
+    const excess = 1 - (NEAREST * Math.min(CLOSE_ZOOM / zoom, 1)) / Math.max(Math.abs(x), Math.abs(y));
+    const slide = -excess * (this.saved.isOrthographic ? 1 : depth / distance);
+    if (excess > 0 && zoom > 1 && this.landmarks.length > 0) this.#slide(x * slide, y * slide);
   }
 
   /** Turns the subject right and down, in radians. @param {number} across @param {number} down */
@@ -101,10 +113,12 @@ export class Camera {
   /**
    * Zooms about a point of the frame, which stays fixed. Zooming in moves the pivot to the nearest landmark's depth.
    * @param {number} factor
-   * @param {number[]} point By default, where the camera aims.
+   * @param {number[]} point By default the largest stone, since the middle of a ring is empty.
    */
   zoom(factor, ...point) {
-    const [x, y] = this.saved.shift.map((shift, i) => (point[i] ?? 2 * shift) - 2 * shift);
+    const [stone = [0, 0]] = this.#projected(this.place, this.fit, this.stone ? [this.stone] : []);
+    // A pivot beyond the stone draws the stone toward the middle.
+    const [x, y] = this.saved.shift.map((shift, i) => (i in point ? point[i] - 2 * shift : Math.min(Math.max(2 * stone[i], -2), 2)));
     const before = this.place;
     const zoom = Math.min(Math.max(before.zoom * factor, ZOOMS[0]), ZOOMS[1]);
     if (zoom > Math.max(before.zoom, 1)) {

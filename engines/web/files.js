@@ -22,7 +22,7 @@ const ARRAYS = { f32: Float32Array, u32: Uint32Array, u16: Uint16Array, u8: Uint
  * @property {Offer[]} offers
  * @property {Record<string, Files>} stages By the variant's name.
  *
- * @typedef {{kind: string, part: string | null, isNamed: boolean, swatches: {name: string, colour: string | null, isShown: boolean}[]}} Offer
+ * @typedef {{kind: string, part: string | null, swatches: {name: string, title: string, colours: string[], isShown: boolean}[]}} Offer
  * @typedef {{file: string, scale: number, mean: number[], followsCamera: boolean}} Light
  * @typedef {{size: number, texels: Uint16Array}} Cubemap
  * @typedef {{positions: Float32Array, normals: Float32Array, uvs?: Float32Array, indices: Uint32Array, sphere?: number[]}} Mesh
@@ -110,19 +110,24 @@ export async function loadSite(source) {
 }
 
 /**
- * Loaded files by address, which includes a checksum, so a page's elements share identical environments and shaders.
+ * Loaded files by their address in a folder, which includes a checksum. So a page's elements share identical
+ * environments and shaders, whichever folder they came from.
  */
-const loaded = /** @type {Map<string, Promise<any> | WeakRef<any>>} */ (new Map());
+const loaded = /** @type {Map<string, WeakRef<any>>} */ (new Map());
+/** Downloads under way, by their whole address. One folder's trouble must not become another's. */
+const loading = /** @type {Map<string, Promise<any>>} */ (new Map());
 
 /** @type {(site: Site, file: string, decode: (blob: Blob) => Promise<object>) => Promise<any>} */
 async function shared(site, file, decode) {
-  const kept = loaded.get(file);
-  const known = kept instanceof WeakRef ? kept.deref() : kept;
+  const address = new URL(file, site.folder);
+  const known = loaded.get(file)?.deref() ?? loading.get(address.href);
   if (known) return known;
-  const loading = download(new URL(file, site.folder)).then(decode);
-  loaded.set(file, loading);
-  loading.then((contents) => loaded.set(file, new WeakRef(contents)), () => loaded.delete(file));
-  return loading;
+  // The browser may have cached a file that was cut off, as while the folder was being uploaded.
+  const afresh = async (/** @type {unknown} */ error) => (error instanceof Unsupported ? Promise.reject(error) : decode(await download(address, 'reload')));
+  const contents = download(address).then((blob) => decode(blob).catch(afresh)).finally(() => loading.delete(address.href));
+  loading.set(address.href, contents);
+  loaded.set(file, new WeakRef(await contents));
+  return contents;
 }
 
 /** @type {(site: Site, file: string) => Promise<any>} */

@@ -2,16 +2,24 @@
 
 import { Unsupported, loadSite } from './files.js';
 import { listen } from './gestures.js';
-import { MARKUP } from './markup.js';
+import { build } from './markup.js';
 import { choicesIn } from './overrides.js';
 import { RenderLoop } from './render-loop.js';
-import { fillSwatches } from './swatches.js';
+import { fillSwatches, titleOf } from './swatches.js';
 
 const CHOICES = /** @type {const} */ (['gem', 'metal', 'finish', 'variant', 'view']);
 /** The prefix of a choice's URL parameter, since a shop has `variant` and `view` parameters of its own. */
 const IN_URL = 'piece-';
 /** The element starts to load when it is this near to the viewport. */
 const LOAD_MARGIN = '150px';
+
+const LACKS_DETAIL = 'Some of the picture could not be loaded.';
+const LACKS_CHOICE = 'That choice could not be loaded.';
+
+/** @typedef {import('./render-loop.js').Choices} Choices */
+
+/** @type {(a: Partial<Choices>, b: Partial<Choices>) => boolean} */
+const areSame = (a, b) => CHOICES.every((kind) => (a[kind] ?? '').trim().toLowerCase() === (b[kind] ?? '').trim().toLowerCase());
 
 /** Server-side rendering has no `HTMLElement`. */
 const Base = globalThis.HTMLElement ?? /** @type {any} */ (Object);
@@ -28,6 +36,15 @@ export class GemViewer extends Base {
   #opening;
   /** @type {ReturnType<typeof fillSwatches> | undefined} */
   #showChosen;
+  /** The choices in the page's own markup, before any from the address. @type {Choices | undefined} */
+  #authored;
+  /** What the `poster` attribute shows, if that is not the markup's choices. @type {Choices | undefined} */
+  #posterShows;
+  /** Choices that were taken back, since their files did not come. @type {Choices | undefined} */
+  #refused;
+  #isTakingBack = false;
+  #isHeld = false;
+  #calm = matchMedia('(prefers-reduced-motion: reduce)');
   #isNear = false;
   #isLive = false;
   #wasMoved = false;
@@ -36,11 +53,12 @@ export class GemViewer extends Base {
   #canRetry = false;
   #nearness = new IntersectionObserver((entries) => this.#setNear(Boolean(entries.at(-1)?.isIntersecting)), { rootMargin: LOAD_MARGIN });
   #resizing = new ResizeObserver(() => this.#loop?.restart());
-  #online = () => this.#canRetry && this.#choose();
+  #online = () => this.#canRetry && this.#retry();
+  #spinAnew = () => (this.#update(), this.autoRotate && this.#loop?.restart());
 
   constructor() {
     super();
-    this.#root.innerHTML = MARKUP;
+    build(this.#root);
     listen(this.#part('canvas'), {
       move: (change) => {
         this.#wasMoved = true;
@@ -48,10 +66,15 @@ export class GemViewer extends Base {
         this.#update();
       },
       reset: () => this.reset(),
+      hold: (isHeld) => {
+        this.#isHeld = isHeld;
+        this.#spinAnew();
+      },
       ownsWheel: () => this.hasAttribute('wheel-zoom'),
     });
     this.#part('.reset').onclick = () => (this.reset(), this.#part('canvas').focus({ preventScroll: true }));
-    this.#part('.retry').onclick = () => this.#choose();
+    // The button goes, so the focus moves to the picture.
+    this.#part('.retry').onclick = () => (this.#part(this.#isLive ? 'canvas' : '.view').focus({ preventScroll: true }), this.#retry());
   }
 
   /** The exported folder. */
@@ -85,7 +108,8 @@ export class GemViewer extends Base {
    */
   choose(kind, name, part) {
     const others = ['variant', 'view'].includes(kind) ? [] : choicesIn(this.getAttribute(kind)).filter(([own]) => own !== (part ?? null));
-    const all = name ? [...others, [part, name]] : others;
+    // A part must be named to stay as it was exported, but only while some other choice could reach it.
+    const all = [...others, [part, name]].filter(([own, value], _, each) => value || (own && each.some((other) => other[1])));
     this.#set(kind, all.map(([own, value]) => (own ? `${own}=${value}` : value)).join(',') || null);
   }
 
@@ -132,11 +156,13 @@ export class GemViewer extends Base {
       delete self[name];
       self[name] = value;
     }
+    this.#authored ??= this.#choices();
     const kept = new URLSearchParams(this.hasAttribute('keep-in-url') ? location.search : '');
-    CHOICES.filter((kind) => kept.has(IN_URL + kind)).forEach((kind) => this.#set(kind, kept.get(IN_URL + kind)));
+    CHOICES.filter((kind) => kept.has(IN_URL + kind)).forEach((kind) => this.#set(kind, kept.get(IN_URL + kind) || null));
     this.#nearness.observe(this);
     this.#resizing.observe(this.#part('canvas'));
     addEventListener('online', this.#online);
+    this.#calm.addEventListener('change', this.#spinAnew);
     this.#update();
   }
 
@@ -144,6 +170,7 @@ export class GemViewer extends Base {
     this.#nearness.disconnect();
     this.#resizing.disconnect();
     removeEventListener('online', this.#online);
+    this.#calm.removeEventListener('change', this.#spinAnew);
     this.#setNear(false);
   }
 
@@ -158,6 +185,9 @@ export class GemViewer extends Base {
     } else if (name === 'auto-rotate') {
       this.#update();
       this.#loop?.restart();
+    } else if (name === 'poster' && this.#authored) {
+      // A script that gives another poster gives its choices in the same task.
+      queueMicrotask(() => ((this.#posterShows = this.#choices()), this.#update()));
     } else if (CHOICES.some((kind) => kind === name) && !this.#hasNewChoices) {
       // Attributes set in the same task are applied as one change.
       this.#hasNewChoices = true;
@@ -207,10 +237,7 @@ export class GemViewer extends Base {
     const loop = new RenderLoop(site, /** @type {HTMLCanvasElement} */ (this.#part('canvas')), {
       state: (state) => loop === this.#loop && this.state !== 'failed' && this.#setState(state),
       error: (error, isFatal) => loop === this.#loop && this.#fail(error, isFatal),
-      unchanged: () => {
-        if (loop === this.#loop) [this.#message, this.#canRetry] = ['That choice could not be loaded.', true];
-        this.#update();
-      },
+      lacks: (shown) => loop === this.#loop && this.#lack(shown),
     });
     [this.#site, this.#loop] = [site, loop];
     this.#showChosen = fillSwatches(this.#part('.swatches'), site.offers, (kind, name, part) => this.choose(kind, name, part));
@@ -224,24 +251,44 @@ export class GemViewer extends Base {
     return { gem, metal, finish, variant, view };
   }
 
+  /** @param {Choices} choices */
+  #setChoices(choices) {
+    CHOICES.forEach((kind) => this.#set(kind, choices[kind] || null));
+  }
+
+  /** Offers to try a download again. If the new choices cannot be shown, those that are shown take their place. @param {Choices} [shown] */
+  #lack(shown) {
+    [this.#message, this.#canRetry, this.#refused] = [shown ? LACKS_CHOICE : LACKS_DETAIL, true, shown && this.#choices()];
+    if (shown) this.#setChoices(shown);
+    this.#isTakingBack = this.#hasNewChoices;
+    this.#update();
+  }
+
+  #retry() {
+    if (this.#refused) this.#setChoices(this.#refused);
+    if (!this.#hasNewChoices) this.#choose();
+  }
+
   /** Applies the current choices. This also retries a failed download. */
   #choose() {
     if (this.#canRetry && !this.#isLive) return void this.#open();
     this.#loop?.choose(this.#choices());
     if (!this.#isLive) return;
-    [this.#message, this.#canRetry] = ['', false];
+    [this.#message, this.#canRetry, this.#refused] = ['', false, undefined];
     this.#setState('refining');
   }
 
   #applyChoices() {
-    this.#hasNewChoices = false;
+    const isTakingBack = this.#isTakingBack;
+    this.#hasNewChoices = this.#isTakingBack = false;
     if (!this.#opening) return;
     if (this.hasAttribute('keep-in-url')) {
-      const address = new URL(location.href);
-      Object.entries(this.#choices()).forEach(([kind, value]) => (value ? address.searchParams.set(IN_URL + kind, value) : address.searchParams.delete(IN_URL + kind)));
+      const [address, choices] = [new URL(location.href), this.#choices()];
+      // An empty parameter undoes a choice that the markup makes.
+      CHOICES.forEach((kind) => (choices[kind] || this.#authored?.[kind] ? address.searchParams.set(IN_URL + kind, choices[kind] ?? '') : address.searchParams.delete(IN_URL + kind)));
       history.replaceState(history.state, '', address);
     }
-    this.#choose();
+    if (!isTakingBack) this.#choose();
     this.dispatchEvent(new CustomEvent('change', { detail: this.#choices(), bubbles: true }));
   }
 
@@ -263,31 +310,51 @@ export class GemViewer extends Base {
     this.dataset.state = state;
     this.#isLive ||= isFirstFrame;
     this.#update();
+    if (isFirstFrame && this.#root.activeElement === this.#part('.view')) this.#part('canvas').focus({ preventScroll: true });
     if (isFirstFrame) this.dispatchEvent(new Event('load'));
     if (isNew) this.dispatchEvent(new CustomEvent('statechange', { detail: state }));
   }
 
+  /** The picture's name for a screen reader, with what has been chosen since the export. @param {string} alt */
+  #spokenName(alt) {
+    const [shown, offers] = [this.#loop?.shown, this.#site?.offers ?? []];
+    const ofKind = (/** @type {'gem' | 'metal' | 'finish'} */ kind) => {
+      const isShown = (/** @type {string} */ name) => [...(shown?.overrides.chosen[kind].values() ?? [])].some((own) => own.name === name);
+      const own = choicesIn(shown?.choices[kind] ?? null).filter(([, name]) => name && isShown(name));
+      return own.map(([part, name]) => `${titleOf(offers, kind, name)}${part ? ` ${part}` : ''}`);
+    };
+    const chosen = [shown?.variant, ...ofKind('gem'), ...ofKind('metal'), ...ofKind('finish')].filter(Boolean).join(', ');
+    return chosen ? `${alt}${alt && '. '}Now shown with: ${chosen}` : alt;
+  }
+
   /** Brings the shadow DOM up to date with the element's state. */
   #update() {
-    const [site, canvas, poster] = [this.#site, this.#part('canvas'), this.#part('img')];
+    const [site, shown, canvas, poster] = [this.#site, this.#loop?.shown, this.#part('canvas'), this.#part('img')];
     const address = this.getAttribute('poster') ?? (site && new URL(site.poster, site.folder).href);
-    const alt = this.getAttribute('alt') ?? site?.alt ?? '';
+    const [alt, choices, hasFailed] = [this.getAttribute('alt') ?? site?.alt ?? '', this.#choices(), this.state === 'failed'];
+    const isPosterRight = areSame(choices, this.hasAttribute('poster') ? (this.#posterShows ?? this.#authored ?? choices) : {});
     if (address && poster.getAttribute('src') !== address) Object.assign(poster, { loading: 'lazy', src: address });
-    Object.assign(poster, { hidden: !address, alt });
-    canvas.setAttribute('aria-label', alt);
+    Object.assign(poster, { hidden: !address || !(isPosterRight || hasFailed), alt });
+    canvas.setAttribute('aria-label', this.#spokenName(alt));
     if (this.#isLive) canvas.tabIndex = 0;
     else canvas.removeAttribute('tabindex');
     this.#part('.view').classList.toggle('live', this.#isLive);
     this.#part('.view').style.background = site?.surround ?? '';
-    this.#part('.progress').hidden = this.state !== 'loading';
+    const isWaiting = this.state === 'loading' || Boolean(this.#isLive && this.#loop?.isLoading);
+    this.#part('.view').classList.toggle('stale', isWaiting && shown !== undefined && shown.choices.variant !== choices.variant);
+    this.#part('.progress').hidden = !isWaiting;
     this.#part('.reset').hidden = !this.#isLive || !this.#wasMoved || Boolean(this.#loop?.camera?.isHome);
     this.#part('.retry').hidden = !this.#canRetry;
-    const message = this.#message || (this.#isLive && this.#site && !this.#wasMoved ? 'Drag to turn' : '');
+    const caption = hasFailed && address && !isPosterRight ? ' The picture does not show your choices.' : '';
+    const message = this.#message ? this.#message + caption : this.#isLive && !this.#wasMoved ? 'Drag to turn' : '';
     this.#part('p').classList.toggle('hint', Boolean(message) && !this.#message);
     if (this.#part('p').textContent !== message) this.#part('p').textContent = message;
-    this.#part('.swatches').hidden = !this.hasAttribute('controls') || !site?.offers.length || this.state === 'failed';
-    this.#showChosen?.((kind) => this.getAttribute(kind));
-    if (this.#loop) this.#loop.spins = this.autoRotate;
+    this.#part('.swatches').hidden = !this.hasAttribute('controls') || !site?.offers.length || hasFailed;
+    // While the picture is on its way, the swatch that the shopper has just checked stays so.
+    if (shown && areSame(shown.choices, choices)) {
+      this.#showChosen?.((kind, part) => (kind === 'variant' ? { name: shown.variant, isOfTheRest: false } : shown.overrides.shown(kind, part)));
+    }
+    if (this.#loop) this.#loop.spins = this.autoRotate && !this.#isHeld && !this.#calm.matches;
   }
 }
 

@@ -92,7 +92,7 @@ export class Gems {
 
   /** @param {string} name @param {Parts} [parts] */
   setGem(name, parts) {
-    this.#change(() => this.#overrides.setGem(name, parts));
+    this.#change(() => this.#overrides.set('gem', name, parts));
   }
 
   /**
@@ -101,7 +101,7 @@ export class Gems {
    * @param {Parts} [parts]
    */
   setColour(colour, parts) {
-    this.#change(() => this.#overrides.setColour(`#${new this.#THREE.Color(colour).getHexString()}`, parts));
+    this.#change(() => this.#overrides.setColour(this.#hex(colour), parts));
   }
 
   /** @param {number} ior @param {Parts} [parts] */
@@ -109,9 +109,14 @@ export class Gems {
     this.#change(() => this.#overrides.setIor(ior, parts));
   }
 
-  /** @param {string} name Or `#rrggbb`. @param {Parts} [parts] */
-  setMetal(name, parts) {
-    this.#change(() => this.#overrides.setMetal(name, parts));
+  /** @param {import('three').ColorRepresentation} metal Its name, or its colour. @param {Parts} [parts] */
+  setMetal(metal, parts) {
+    this.#change(() => this.#overrides.set('metal', typeof metal === 'string' ? metal : this.#hex(metal), parts));
+  }
+
+  /** @param {import('three').ColorRepresentation} colour */
+  #hex(colour) {
+    return `#${new this.#THREE.Color(colour).getHexString()}`;
   }
 
   /** The material of a node in model.glb. Equal stones share one. @param {number} node */
@@ -187,6 +192,8 @@ export class Gems {
       if (!before) return;
       const { castShadow, receiveShadow, visible, renderOrder, layers } = before;
       Object.assign(mesh, { castShadow, receiveShadow, visible, renderOrder }).layers.mask = layers.mask;
+      // A material of the developer's own stays on metal that no setter has changed.
+      if (before.userData.ourMaterial === mesh.userData.ourMaterial) mesh.material = before.material;
       if (!before.instanceColor) return;
       before.getColorAt(before.userData.instances.indexOf(instance), tint);
       mesh.setColorAt(number, tint);
@@ -244,7 +251,7 @@ export class Gems {
       return mesh.uvs ? made.setAttribute('uv', new THREE.BufferAttribute(mesh.uvs, 2)) : made;
     });
     const all = new THREE.InstancedMesh(geometry, material, instances.length);
-    all.userData.instances = instances;
+    Object.assign(all.userData, { instances, ourMaterial: material.uuid });
     all.name = stage.parts.names[stage.instances.parts[instances[0]]];
     // three.js takes the winding from the object's matrix, so the mirror has to be there.
     all.scale.x = draw.isMirrored ? -1 : 1;

@@ -24,7 +24,7 @@ const KEYS = {
 
 /**
  * @param {HTMLElement} canvas
- * @param {{move(change: (camera: Camera) => void): void, reset(): void, ownsWheel(): boolean}} viewer
+ * @param {{move(change: (camera: Camera) => void): void, reset(): void, hold(isHeld: boolean): void, ownsWheel(): boolean}} viewer
  */
 export function listen(canvas, viewer) {
   /** @type {Map<number, number[]>} */
@@ -44,6 +44,7 @@ export function listen(canvas, viewer) {
     canvas.setPointerCapture(pointerId);
     travel = pointers.size > 0 ? Infinity : 0;
     pointers.set(pointerId, [clientX, clientY]);
+    viewer.hold(true);
   });
   canvas.addEventListener('pointermove', ({ pointerId, clientX, clientY, pointerType }) => {
     const last = pointers.get(pointerId);
@@ -67,7 +68,7 @@ export function listen(canvas, viewer) {
     lastTap = isTap ? timeStamp : -Infinity;
   });
   for (const ending of /** @type {const} */ (['pointerup', 'pointercancel', 'lostpointercapture'])) {
-    canvas.addEventListener(ending, ({ pointerId }) => pointers.delete(pointerId));
+    canvas.addEventListener(ending, ({ pointerId }) => pointers.delete(pointerId) && viewer.hold(pointers.size > 0));
   }
   // Two fingers that happen to move upward together would otherwise scroll, and end the pinch.
   canvas.addEventListener('touchmove', (event) => event.targetTouches.length > 1 && event.cancelable && event.preventDefault(), { passive: false });

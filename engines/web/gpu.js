@@ -1,20 +1,28 @@
 // The one WebGL context that all of a page's elements take turns on, since a browser allows only about sixteen.
 // Each element copies its picture to a 2D canvas of its own, so the picture also outlives a lost context.
 
-import { Unsupported } from './files.js';
+import { Unsupported, pause } from './files.js';
 import { Program } from './gl.js';
 
 /** If a lost context is not restored within this time, a new one is created. */
 const RESTORING_MS = 3000;
+const RETRY_MS = 1000;
 
 export class Gpu {
   /** @type {Gpu | undefined} */
   static #current;
 
-  /** The shared context. A lost one is replaced. */
+  /** The shared context. A lost one is replaced, however long the browser has none to give. */
   static async get() {
     await Gpu.#current?.restoring;
-    if (!Gpu.#current || Gpu.#current.isLost) Gpu.#current = new Gpu();
+    while (!Gpu.#current || Gpu.#current.isLost) {
+      try {
+        Gpu.#current = new Gpu();
+      } catch (error) {
+        if (!Gpu.#current) throw error;
+        await pause(RETRY_MS);
+      }
+    }
     return Gpu.#current;
   }
 

@@ -1,5 +1,7 @@
 // Migrates an older folder's files to the current format, as they load.
 
+import { asTitle } from './swatches.js';
+
 /** Version 2's names of records, uniforms and fields. */
 const RENAMED_SINCE_2 = {
   around: 'surroundings',
@@ -21,6 +23,17 @@ const mapped = (object, change) => Object.fromEntries(Object.entries(object).map
 const withEmission = (record) => renamed(record, { glow: 'emission' });
 /** @type {(shading: any) => any} */
 const withAbilities = (shading) => ({ ...shading, can: shading.can.map((/** @type {string} */ name) => (name === 'glow' ? 'emission' : name)) });
+
+/** @type {(offer: any) => any} */
+const withTitles = (offer) => ({
+  ...offer,
+  swatches: offer.swatches.map((/** @type {any} */ { name, colour, isShown }) => ({
+    name,
+    title: offer.kind === 'variant' && name ? name : asTitle(name || 'original'),
+    colours: colour ? [colour] : [],
+    isShown,
+  })),
+});
 
 /**
  * Version 2 has cameras for a diamond, and others for a coloured stone.
@@ -44,7 +57,7 @@ const forThree = (shading, texture) => ({
  * @type {Record<string, (contents: any) => any>}
  */
 const FROM_2 = {
-  scene: (site) => ({ ...site, stages: mapped(site.stages, renamed) }),
+  scene: (site) => ({ ...site, stages: mapped(site.stages, renamed), offers: site.offers.map(withTitles) }),
   stage: (stage) => ({
     ...renamed(stage),
     cameras: mapped(exportedCameras(stage), (camera) => ({ ...camera, shift: [0, 0] })),

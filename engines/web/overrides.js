@@ -12,6 +12,12 @@ const OPAQUE = 1e9;
  * that the choice suits.
  */
 
+/**
+ * @typedef {object} Shown What the parts of one row of swatches are made of.
+ * @property {string | null} name Empty if they are as exported, and null if they differ.
+ * @property {boolean} isOfTheRest Whether a row for the whole piece leaves out parts that have a choice of their own.
+ */
+
 /** Parses `#rrggbb` into linear RGB. @param {string} text */
 export function linearColour(text) {
   if (!/^#[0-9a-f]{6}$/i.test(text)) throw new RangeError(`"${text}" is not a colour such as #ff88aa`);
@@ -29,6 +35,8 @@ export const choicesIn = (text) =>
     return /** @type {[string | null, string]} */ ([at < 0 ? null : item.slice(0, at).trim(), item.slice(at + 1).trim()]);
   }).sort((a, b) => Number(a[0] !== null) - Number(b[0] !== null));
 
+const isForStones = (/** @type {string} */ kind) => ['gem', 'optics'].includes(kind);
+
 export class MaterialOverrides {
   /** @param {import('./files.js').Stage} stage */
   constructor(stage) {
@@ -39,6 +47,8 @@ export class MaterialOverrides {
     /** The props whose base colour texture is overridden, and those whose other maps are. */
     this.untextured = /** @type {Set<number>} */ (new Set());
     this.unmapped = /** @type {Set<number>} */ (new Set());
+    /** For each kind of choice, what `choose` gave each stone or prop. @type {Record<string, Map<number, {name: string, isOwn: boolean}>>} */
+    this.chosen = {};
   }
 
   /** A stone's whole record, or one field of it. @param {number} stone @param {string} [field] */
@@ -73,19 +83,32 @@ export class MaterialOverrides {
   }
 
   /**
-   * The instances that a choice changes. A choice for the whole piece skips parts that the export gave their own.
+   * Those of some parts' instances that a kind of choice is for.
    * @param {Parts | undefined} parts @param {string} kind
    * @returns {number[]} Stones for a `gem` or its `optics`, and otherwise props.
    */
+  #suiting(parts, kind) {
+    const [{ areMetal }, isWhole, isStone] = [this.stage.instances, (parts ?? null) === null, isForStones(kind)];
+    const suits = (/** @type {number} */ instance) =>
+      isStone ? instance < this.stoneCount && !(this.stone(instance, 'scattering', 1)[0] > 0) : instance >= this.stoneCount && (!isWhole || areMetal[instance - this.stoneCount]);
+    return this.#matching(parts).filter(suits).map((instance) => instance - (isStone ? 0 : this.stoneCount));
+  }
+
+  /**
+   * The stones or props that a choice changes. A choice for the whole piece skips parts that the export gave their own.
+   * @param {Parts | undefined} parts @param {string} kind
+   */
   #changed(parts, kind) {
-    const [{ instances }, isWhole, isStone] = [this.stage, (parts ?? null) === null, ['gem', 'optics'].includes(kind)];
-    const suits = (/** @type {number} */ instance) => instance < this.stoneCount === isStone && (!isWhole || isStone || instances.areMetal[instance - this.stoneCount]);
-    const isMilky = (/** @type {number} */ instance) => isStone && this.stone(instance, 'scattering', 1)[0] > 0;
-    const all = this.#matching(parts).filter((instance) => suits(instance) && !isMilky(instance));
+    const [all, isWhole] = [this.#suiting(parts, kind), (parts ?? null) === null];
     // A solitaire has no side stones, and the same choices must still fit it.
-    if (all.length === 0 && !isWhole && parts !== 'sides') throw new RangeError(`"${parts}" has no ${isStone ? 'clear stone' : 'metal'}`);
-    const unnamed = all.filter((instance) => !isWhole || !instances.namedParts[kind]?.includes(instances.parts[instance]));
-    return unnamed.map((instance) => instance - (isStone ? 0 : this.stoneCount));
+    if (all.length === 0 && !isWhole && parts !== 'sides') throw new RangeError(`"${parts}" has no ${isForStones(kind) ? 'clear stone' : 'metal'}`);
+    return all.filter((own) => !isWhole || !this.#isNamedInExport(kind, own));
+  }
+
+  /** @param {string} kind @param {number} own A stone or a prop. */
+  #isNamedInExport(kind, own) {
+    const { parts, namedParts } = this.stage.instances;
+    return namedParts[kind]?.includes(parts[own + (isForStones(kind) ? 0 : this.stoneCount)]);
   }
 
   /** @param {string} kind @param {string} name */
@@ -111,13 +134,50 @@ export class MaterialOverrides {
     }
   }
 
-  /** @param {string} name It may end in a colour: `sapphire:#ff88aa`. @param {Parts} [parts] */
-  setGem(name, parts) {
+  /**
+   * Applies an attribute such as `ruby, centre=`, in which a part with no name stays as it was exported.
+   * @param {string} kind
+   * @param {string | null} text
+   * @param {(error: unknown) => void} refuse Is told of each choice that is left out.
+   */
+  choose(kind, text, refuse) {
+    const [chosen, setters] = [(this.chosen[kind] = new Map()), new Map()];
+    for (const [parts, name] of choicesIn(text)) {
+      try {
+        const changed = this.#changed(parts, kind);
+        if (name && changed.length > 0) setters.set(name, this.#setter(kind, name));
+        changed.forEach((own) => chosen.set(own, { name, isOwn: parts !== null }));
+      } catch (error) {
+        refuse(error);
+      }
+    }
+    chosen.forEach(({ name }, own) => setters.get(name)?.(own));
+  }
+
+  /** @param {string} kind @param {string | null} part @returns {Shown} */
+  shown(kind, part) {
+    const [chosen, all] = [this.chosen[kind], this.#suiting(part, kind)];
+    const rest = all.filter((own) => part !== null || !(chosen.get(own)?.isOwn || this.#isNamedInExport(kind, own)));
+    const names = new Set(rest.map((own) => chosen.get(own)?.name ?? ''));
+    return { name: names.size === 1 ? [...names][0] : null, isOfTheRest: rest.length < all.length };
+  }
+
+  /** @param {string} kind `gem`, `metal` or `finish`. @param {string} name @param {Parts} [parts] */
+  set(kind, name, parts) {
+    const changed = this.#changed(parts, kind);
+    if (changed.length > 0) changed.forEach(this.#setter(kind, name));
+  }
+
+  /** What gives one stone or prop a choice. @param {string} kind @param {string} name @returns {(own: number) => void} */
+  #setter(kind, name) {
+    return kind === 'gem' ? this.#gemSetter(name) : kind === 'metal' ? this.#metalSetter(name) : this.#finishSetter(name);
+  }
+
+  /** @param {string} name It may end in a colour: `sapphire:#ff88aa`. */
+  #gemSetter(name) {
     const [, plain, colour] = (!Object.hasOwn(this.stage.choices.gem, name.toLowerCase()) && /^(.*):(#.*)$/.exec(name)) || [name, name];
-    const stones = this.#changed(parts, 'gem');
-    if (stones.length === 0) return;
     const gem = { ...this.#entry('gem', plain), ...(colour && this.#coloured(colour)) };
-    stones.forEach((stone) => this.#setOptics(stone, gem));
+    return (/** @type {number} */ stone) => this.#setOptics(stone, gem);
   }
 
   /** @param {string} colour */
@@ -138,10 +198,10 @@ export class MaterialOverrides {
     this.#changed(parts, 'optics').forEach((stone) => shiftIor(this.stone(stone, 'ior'), ior));
   }
 
-  /** @param {string} name Or a colour. @param {Parts} [parts] */
-  setMetal(name, parts) {
+  /** @param {string} name Or a colour. */
+  #metalSetter(name) {
     const metal = name.startsWith('#') ? { ...this.#entry('metal', 'silver'), colour: linearColour(name) } : this.#entry('metal', name);
-    for (const prop of this.#changed(parts, 'metal')) {
+    return (/** @type {number} */ prop) => {
       const surface = this.surface(prop);
       surface.set(metal.colour);
       // An exported finish stays, as `--finish` does under any `--metal`.
@@ -149,16 +209,16 @@ export class MaterialOverrides {
       if (!keepsFinish) [surface[ROUGHNESS], surface[PATTERN]] = [metal.roughness, metal.pattern];
       [surface[METALLIC], surface[ALPHA]] = [1, OPAQUE];
       this.untextured.add(prop);
-    }
+    };
   }
 
-  /** @param {string} name @param {Parts} [parts] */
-  setFinish(name, parts) {
+  /** @param {string} name */
+  #finishSetter(name) {
     const { roughness, pattern } = this.#entry('finish', name);
-    for (const prop of this.#changed(parts, 'finish')) {
+    return (/** @type {number} */ prop) => {
       [this.surface(prop)[ROUGHNESS], this.surface(prop)[PATTERN]] = [roughness, pattern];
       this.unmapped.add(prop);
-    }
+    };
   }
 
   /** @param {number} prop */

@@ -6,7 +6,7 @@ import { Film } from './film.js';
 import { loadBundle, loadImages, pause } from './files.js';
 import { finished } from './gl.js';
 import { Gpu } from './gpu.js';
-import { MaterialOverrides, choicesIn } from './overrides.js';
+import { MaterialOverrides } from './overrides.js';
 import { Passes } from './passes.js';
 
 /** Finer screens look no better, and cost more. */
@@ -23,20 +23,28 @@ const GLIDE_MS = 450;
 const RADIANS_PER_MS = 0.0004;
 
 /** @typedef {{gem: string | null, metal: string | null, finish: string | null, variant: string | null, view: string | null}} Choices */
-/** @typedef {{state(state: string): void, error(error: unknown, isFatal: boolean): void, unchanged(): void}} Listener */
+/**
+ * @typedef {object} Listener
+ * @property {(state: string) => void} state
+ * @property {(error: unknown, isFatal: boolean) => void} error
+ * @property {(shown: Choices | undefined) => void} lacks A download failed. It gives the choices that stay, if the new ones cannot be shown.
+ */
 
 export class RenderLoop {
   /** @type {Camera | undefined} */
   camera;
   spins = false;
-  /** @type {{overrides: MaterialOverrides, loaded: import('./passes.js').Loaded} | undefined} */
+  /** @type {{choices: Choices, variant: string, overrides: MaterialOverrides, loaded: import('./passes.js').Loaded} | undefined} */
   #wanted;
+  /** What the canvas shows. @type {{choices: Choices, variant: string, overrides: MaterialOverrides} | undefined} */
+  shown;
   /** @type {Passes | undefined} */
   #passes;
-  #passesFor = {};
+  /** @type {RenderLoop['shown']} */
+  #passesFor;
   /** @type {Film | undefined} */
   #film;
-  /** Holds loaded files, so that going back to a choice downloads nothing. @type {Map<string, Promise<any>>} */
+  /** Holds loaded files, so that going back to a choice downloads nothing. @type {Map<string, any>} */
   #files = new Map();
   /** @type {{from: import('./camera.js').Place, start: number} | undefined} */
   #glide;
@@ -60,15 +68,22 @@ export class RenderLoop {
     this.listener = listener;
   }
 
-  /** @param {string} file */
-  #bundle(file) {
-    const loading = this.#files.get(file) ?? loadBundle(this.site, file);
-    loading.catch(() => this.#files.delete(file));
-    this.#files.set(file, loading);
-    return loading;
+  /** Whether a file is still to come. */
+  get isLoading() {
+    return this.#isLoading;
   }
 
-  /** Loads and applies the choices. An unknown choice is reported and ignored. @param {Choices} choices */
+  /** @param {string} file */
+  async #bundle(file) {
+    this.#files.set(file, this.#files.get(file) ?? (await loadBundle(this.site, file)));
+    return this.#files.get(file);
+  }
+
+  /**
+   * Loads and applies the choices. An unknown choice is reported and ignored. The picture follows at once, in the light
+   * that is at hand, and again when its own light and its surroundings have come.
+   * @param {Choices} choices
+   */
   async choose(choices) {
     const choice = ++this.#choice;
     const known = (/** @type {string} */ kind, /** @type {object} */ all, /** @type {string | null} */ name) => {
@@ -76,54 +91,44 @@ export class RenderLoop {
       if (found === undefined) this.listener.error(new RangeError(`there is no ${kind} called "${name}" among [${Object.keys(all).slice(1).join(', ')}]`), false);
       return found ?? '';
     };
-    const files = this.site.stages[known('variant', this.site.stages, choices.variant)];
-    const lit = async (/** @type {import('./files.js').Light} */ light) => ({ ...light, cubemap: await this.#bundle(light.file) });
+    const variant = known('variant', this.site.stages, choices.variant);
+    const files = this.site.stages[variant];
+    const first = files.lights.stones[Number(files.isColoured)];
+    let isShown = false;
     this.#isLoading = true;
     try {
-      const first = files.lights.stones[Number(files.isColoured)];
       const [stage, meshes, shaders] = await Promise.all([files.stage, files.model, files.shaders, first.file, (files.lights.metal ?? first).file].map((file) => this.#bundle(file)));
-      const overrides = this.#overridden(stage, choices);
-      const own = files.lights.stones[Number(overrides.isColoured)];
-      const textures = [stage.backdrop, ...overrides.stage.draws.flatMap((draw) => [draw.texture, ...(draw.maps ?? [])])];
-      const [light, metalLight, images] = await Promise.all([lit(own), lit(files.lights.metal ?? own), loadImages(this.site, textures)]);
+      const overrides = new MaterialOverrides(stage);
+      for (const kind of /** @type {const} */ (['gem', 'metal', 'finish'])) overrides.choose(kind, choices[kind], (error) => this.listener.error(error, false));
+      const images = await loadImages(this.site, [stage.backdrop, ...overrides.stage.draws.flatMap((draw) => [draw.texture, ...(draw.maps ?? [])])]);
       if (choice !== this.#choice) return;
       this.#aim(stage.cameras, known('view', stage.cameras, choices.view), files, stage);
 
-      const loaded = { meshes, shaders, images, light, metalLight };
-      if (files.surroundings && !this.#files.has(files.surroundings)) {
-        // Draw a first frame before even requesting the surroundings.
-        await new Promise((shown) => (this.#onStill.push(shown), this.#want(overrides, loaded)));
-        if (choice !== this.#choice) return;
-      }
-      const surroundings = files.surroundings ? await this.#bundle(files.surroundings).catch((error) => this.listener.error(error, false)) : undefined;
+      const own = files.lights.stones[Number(overrides.isColoured)];
+      const show = () => {
+        const stones = this.#files.has(own.file) ? own : first;
+        const [light, metalLight] = [stones, files.lights.metal ?? stones].map((light) => ({ ...light, cubemap: this.#files.get(light.file) }));
+        const surroundings = this.#files.get(files.surroundings ?? '');
+        [this.#wanted, isShown] = [{ choices, variant, overrides, loaded: { meshes, shaders, images, light, metalLight, surroundings } }, true];
+        this.restart();
+      };
+      const later = [own.file, files.surroundings].filter((file) => file !== null).filter((file) => !this.#files.has(file));
+      // A frame is drawn before they are even asked for.
+      if (later.length > 0) await new Promise((drawn) => (this.#onStill.push(drawn), show()));
+      const outcomes = await Promise.allSettled(later.map((file) => this.#bundle(file)));
       if (choice !== this.#choice) return;
       this.#isLoading = false;
-      this.#want(overrides, { ...loaded, surroundings });
+      show();
+      const failure = outcomes.find((outcome) => outcome.status === 'rejected');
+      if (failure) throw failure.reason;
     } catch (error) {
       if (choice !== this.#choice) return;
-      // Keep showing the previous choices, if any were loaded.
       this.listener.error(error, !this.#wanted);
       if (!this.#wanted) return;
       this.#isLoading = false;
-      this.listener.unchanged();
+      this.listener.lacks(isShown ? undefined : this.#wanted.choices);
       this.restart();
     }
-  }
-
-  /** @param {import('./files.js').Stage} stage @param {Choices} choices */
-  #overridden(stage, choices) {
-    const overrides = new MaterialOverrides(stage);
-    const setters = /** @type {const} */ ([['gem', overrides.setGem], ['metal', overrides.setMetal], ['finish', overrides.setFinish]]);
-    for (const [kind, set] of setters) {
-      for (const [parts, name] of choicesIn(choices[kind])) {
-        try {
-          set.call(overrides, name, parts);
-        } catch (error) {
-          this.listener.error(error, false);
-        }
-      }
-    }
-    return overrides;
   }
 
   /**
@@ -137,17 +142,13 @@ export class RenderLoop {
     const [before, pose] = [this.camera, this.#pose];
     this.#pose = { saved: cameras[view], view };
     if (pose.saved === cameras[view]) return;
-    this.camera = new Camera(cameras[view], files.bounds, this.site.camera.aspect, stage.landmarks);
+    const { largestStone, placements } = stage.instances;
+    const stone = largestStone === null ? undefined : [3, 7, 11].map((at) => placements[12 * largestStone + at]);
+    this.camera = new Camera(cameras[view], files.bounds, this.site.camera.aspect, stage.landmarks, stone);
     if (!before) return;
     const goesHome = before.isHome || this.#glide || pose.view !== view;
-    Object.assign(this.camera, { place: before.place, fit: before.fit });
+    Object.assign(this.camera, { place: before.place, fit: before.fit, aspect: before.aspect });
     if (goesHome) this.reset();
-  }
-
-  /** @param {MaterialOverrides} overrides @param {import('./passes.js').Loaded} loaded */
-  #want(overrides, loaded) {
-    this.#wanted = { overrides, loaded };
-    this.restart();
   }
 
   /** @param {(camera: Camera) => void} change */
@@ -259,7 +260,7 @@ export class RenderLoop {
     const [film, first, total] = [/** @type {Film} */ (this.#film), this.#samples, passes.stage.indexShifts.length];
     const count = first === 0 ? 1 : Math.min(Math.max(Math.floor(SLOW_MS / resolution.sampleMs), 1), MAX_SAMPLES_PER_TURN, total - first);
     const [start, wasLoading] = [performance.now(), this.#isLoading];
-    camera.aspect = box[0] / box[1];
+    camera.resize(box[0] / box[1]);
     for (let sample = first; sample < first + count; sample++) passes.addSample(film, camera, sample);
     // A reduced-resolution frame counts as no sample, so that a full-resolution one follows.
     [this.#samples, this.#isCurrent] = [isMoving ? 0 : first + count, true];
@@ -273,6 +274,7 @@ export class RenderLoop {
     context.globalCompositeOperation = 'copy';
     context.setTransform(1, 0, 0, -1, 0, size[1]);
     context.drawImage(gpu.canvas, 0, gpu.canvas.height - size[1], size[0], size[1], 0, 0, size[0], size[1]);
+    this.shown = this.#passesFor;
     const isStill = this.#samples >= total && !this.#isLoading && this.#passesFor === this.#wanted;
     this.listener.state(isStill && !this.spins ? 'still' : 'refining');
     if (isStill || (wasLoading && this.#isLoading)) this.#onStill.splice(0).forEach((read) => read(film));

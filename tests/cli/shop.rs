@@ -10,6 +10,25 @@ fn dir_with_a_ring() -> TestDir {
     TestDir::new().with("../../meshes/ring.glb", "ring.glb")
 }
 
+/// A triangle of metal, which is red in its one variant.
+fn with_a_variant(name: &str) -> String {
+    let variants = |own: serde_json::Value| json!({ "KHR_materials_variants": own });
+    let primitive = json!({
+        "attributes": { "POSITION": 0 }, "material": 0,
+        "extensions": variants(json!({ "mappings": [{ "material": 1, "variants": [0] }] })),
+    });
+    let corners = "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA";
+    json!({
+        "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "mesh": 0 }],
+        "meshes": [{ "primitives": [primitive] }],
+        "materials": [{}, { "pbrMetallicRoughness": { "baseColorFactor": [1, 0.5, 0.4, 1] } }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3" }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 36 }], "buffers": [{ "byteLength": 36, "uri": corners }],
+        "extensions": variants(json!({ "variants": [{ "name": name }] })),
+    })
+    .to_string()
+}
+
 #[test]
 fn a_shopper_can_scroll_turn_zoom_and_choose() {
     let dir = dir_with_a_ring();
@@ -20,6 +39,12 @@ fn a_shopper_can_scroll_turn_zoom_and_choose() {
     dir.succeed(&format!("export ring.glb {quick} --size 320x180 --view top -o site/top"));
     dir.succeed(&format!("export round {quick} --size 64x64 -o site/stone"));
     dir.succeed(&format!("export round {quick} --size 64x64 --gem ruby -o site/ruby"));
+    dir.succeed(&format!("export ring.glb --engine web --samples 1 --size 32x32 {OFFERS} -o site/whole"));
+    let gems = "--part-gem centre=ruby --offer-gem diamond,sapphire:#ff88aa,sapphire:#ffa0c0,sapphire:#f8e050";
+    let metals = "--offer-metal yellow-gold,#8899aa --offer-metal head=white-gold,platinum";
+    dir.succeed(&format!("export ring.glb {quick} --size 32x32 {gems} {metals} -o site/named"));
+    dir.write("variants.gltf", with_a_variant("Gold: rose"));
+    dir.succeed(&format!("export variants.gltf {quick} --size 32x32 --offer-variants -o site/variants"));
     assert_eq!(dir.node("shop.js", "site"), json!({}));
 }
 

@@ -1,10 +1,10 @@
-//! The materials that a page can switch to without a new export, and the swatches that it offers for them.
+//! The materials that a page can switch to without a new export.
 
 use anyhow::{Result, ensure};
 use gemcube_core::Settings;
 use gemcube_model::{
-    BAND, CENTRE, Gem, HEAD, Metal, SIDES, Scene, Shape, StoneOptics, Surface,
-    options::{Finish, Item, Materials, PartChoice, Srgb},
+    BAND, CENTRE, Gem, HEAD, Metal, SIDES, Scene, Shape, Surface,
+    options::{Finish, Item, Materials, PartChoice},
     stone_optics_under,
 };
 use gemcube_shaders::{
@@ -58,7 +58,7 @@ fn offered<'a>(offers: &'a [Offer], kind: &'a str) -> impl Iterator<Item = &'a s
     offers.iter().filter(move |offer| offer.kind == kind).flat_map(|offer| offer.names.iter().map(String::as_str))
 }
 
-fn parsed<T: Item>(materials: &Materials, key: &str, name: &str) -> Result<T> {
+pub(super) fn parsed<T: Item>(materials: &Materials, key: &str, name: &str) -> Result<T> {
     T::from_json(&gemcube_model::options::spelled_out(materials, key, &name.into())).map_err(anyhow::Error::msg)
 }
 
@@ -103,85 +103,4 @@ pub fn named_parts(scene: &Scene, materials: &Materials) -> BTreeMap<&'static st
     }
     let Materials { part_gem, part_metal, part_finish, .. } = materials;
     [("gem", parts(scene, part_gem)), ("metal", parts(scene, part_metal)), ("finish", parts(scene, part_finish))].into()
-}
-
-/// A row of swatches for each offer, or `None` if the offer would change nothing. A swatch has a name, a colour, and
-/// whether it is the exported choice. If none is, a swatch with no name is added to return to that choice.
-pub fn swatches(scene: &Scene, settings: &Settings, offers: &[Offer]) -> Result<Vec<Option<Value>>> {
-    let materials = &settings.materials;
-    let (optics, metals) =
-        (gemcube_model::stone_optics(scene, materials), gemcube_model::prop_metals(scene, materials));
-    let surfaces = gemcube_model::prop_surfaces(scene, materials);
-    let named = named_parts(scene, materials);
-    let row = |offer: &Offer| {
-        let parts = offer.part.as_ref().map(|selector| scene.select_parts(selector)).transpose()?;
-        let is_meant = |part: usize| match &parts {
-            Some(parts) => parts.contains(&part),
-            None => named.get(offer.kind).is_none_or(|named| !named.contains(&part)),
-        };
-        let is_metal = scene.metal_test();
-        let stones: Vec<usize> = (0..scene.stones.len())
-            .filter(|&stone| is_meant(scene.stones[stone].part) && !optics[stone].gem.is_opaque())
-            .collect();
-        let props: Vec<usize> = (0..scene.props.len())
-            .filter(|&prop| is_meant(scene.props[prop].part) && is_metal(&scene.props[prop]))
-            .collect();
-        let swatch = |name: &String| -> Result<Value> {
-            let (colour, is_shown) = match offer.kind {
-                "gem" => {
-                    let gem: Gem = parsed(materials, "gem", name)?;
-                    // A stone from a file has its own index and colour, so match by species and approximate colour.
-                    let is_it = |own: &StoneOptics| {
-                        Some(own.weighed_as.name) == gem.name()
-                            && own.gem.absorption.shown().abs_diff_eq(gem.absorption.shown(), 0.2)
-                    };
-                    (
-                        Some(gem.absorption.shown()),
-                        stones.iter().map(|&stone| &optics[stone]).all(|own| own.gem == gem || is_it(own)),
-                    )
-                }
-                "metal" => {
-                    let metal: Metal = parsed(materials, "metal", name)?;
-                    let colour = metal.colour();
-                    (
-                        Some(colour),
-                        props
-                            .iter()
-                            .all(|&prop| metals[prop].map_or(surfaces[prop].base_colour == colour, |own| own == metal)),
-                    )
-                }
-                "finish" => {
-                    let Surface { pattern, roughness, .. } =
-                        Surface::from(Metal::custom(Srgb([0; 3]))).finished(parsed(materials, "finish", name)?);
-                    (
-                        None,
-                        props.iter().all(|&prop| {
-                            surfaces[prop].pattern == pattern && (surfaces[prop].roughness - roughness).abs() < 0.08
-                        }),
-                    )
-                }
-                _ => (None, settings.reading.variant.as_ref() == Some(name)),
-            };
-            Ok(described(name, colour, is_shown))
-        };
-        let is_named =
-            parts.iter().flatten().any(|part| named.get(offer.kind).is_some_and(|named| named.contains(part)));
-        let is_idle = if offer.kind == "gem" { stones.is_empty() } else { offer.kind != "variant" && props.is_empty() };
-        let mut swatches = offer.names.iter().map(swatch).collect::<Result<Vec<_>>>()?;
-        if !is_idle && !swatches.is_empty() && swatches.iter().all(|swatch| swatch["isShown"] == false) {
-            let colour = match offer.kind {
-                "gem" => Some(optics[stones[0]].gem.absorption.shown()),
-                "metal" => Some(surfaces[props[0]].base_colour),
-                _ => None,
-            };
-            swatches.insert(0, described("", colour, true));
-        }
-        Ok((!is_idle && !swatches.is_empty())
-            .then(|| json!({ "kind": offer.kind, "part": offer.part, "isNamed": is_named, "swatches": swatches })))
-    };
-    offers.iter().map(row).collect()
-}
-
-fn described(name: &str, colour: Option<Vec3>, is_shown: bool) -> Value {
-    json!({ "name": name, "colour": colour.map(|colour| Srgb::from_linear(colour).to_string()), "isShown": is_shown })
 }

@@ -9,6 +9,7 @@ mod pack;
 mod poster;
 mod site;
 mod stage;
+mod swatches;
 
 pub use choices::Offer;
 
@@ -30,7 +31,8 @@ const FIRST_FRAME_BYTES: usize = 2_000_000;
 macro_rules! scripts {
     ($($name:literal),*) => { [$((concat!($name, ".js"), include_str!(concat!("../../web/", $name, ".js")))),*] };
 }
-const PAGE_SCRIPTS: [(&str, &str); 14] = scripts![
+const PAGE_SCRIPTS: [(&str, &str); 15] = scripts![
+    "page",
     "gem-viewer",
     "camera",
     "film",
@@ -78,7 +80,7 @@ pub fn kit(renderer: &Renderer, subject: &Subject, settings: &Settings, page: &P
         _ => offer.clone(),
     };
     let offers: Vec<Offer> = page.offers.iter().map(all_variants).collect();
-    let swatches = choices::swatches(scene.model(), &settings, &offers)?;
+    let swatches = swatches::rows(scene.model(), &settings, &offers)?;
     for (offer, _) in offers.iter().zip(&swatches).filter(|(_, row)| row.is_none()) {
         let part = offer.part.as_ref().map_or(String::new(), |part| format!(" for {part:?}"));
         site.kit.notes.push(format!("the offer of a {}{part} is left out, since it would change nothing", offer.kind));
@@ -96,14 +98,10 @@ pub fn kit(renderer: &Renderer, subject: &Subject, settings: &Settings, page: &P
         "bounds": stages[""]["bounds"], "camera": camera, "offers": swatches, "stages": stages,
     });
     let (title, alt) = (escaped(&page.title), escaped(&page.alt));
-    let fields = [
-        ("title", &title[..]),
-        ("alt", &alt),
-        ("poster", &poster_address),
-        ("surround", &poster.surround),
-        ("ink", poster.ink),
-        ("version", &version),
-    ];
+    let style = filled(include_str!("../../web/page.css"), &[("surround", &poster.surround), ("ink", poster.ink)]);
+    let style = site.add("page.css", style.into_bytes());
+    let fields =
+        [("title", &title[..]), ("alt", &alt), ("poster", &poster_address), ("style", &style), ("version", &version)];
 
     let mut kit = site.kit;
     kit.add("index.html", filled(include_str!("../../web/index.html"), &fields));
