@@ -119,7 +119,9 @@ fn one_mesh_of_metal_has_a_head_and_a_band() {
         ["platinum", "rose-gold"]
             .map(|metal| rows.iter().find(|row| row["metal"] == metal).unwrap()["volume_mm3"].clone())
     };
-    let by_name = volumes("inspect ring --metal platinum --part-metal shank=rose-gold --part-metal beads=rose-gold");
+    let named =
+        dir.json("inspect ring --part-metal prongs=platinum --part-metal gallery=platinum --part-metal base=platinum");
+    let by_name = [0, 1].map(|row| named["chosen_metals"][row]["volume_mm3"].clone());
     for flags in
         ["--part-metal band=rose-gold --part-metal head=platinum", "--metal rose-gold --part-metal head=platinum"]
     {

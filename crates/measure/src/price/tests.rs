@@ -49,8 +49,7 @@ fn ring(choices: &[(&str, &str)]) -> (Quote, Settings) {
 
 #[test]
 fn a_ring_costs_what_is_worked_out_by_hand() {
-    let mut ring = ring(&[("colour-grade", "G"), ("clarity", "VS2")]);
-    ring.1.reading.engrave = Some("Zoe\u{308} ♥ A".into());
+    let ring = ring(&[("colour-grade", "G"), ("clarity", "VS2"), ("engrave", "Zoe\u{308} ♥ A")]);
     let price = priced(&ring, EXAMPLE);
     // 3.46 g × 1.1 × 50 × 2; 1.50 ct × 4000 × 1.25; 14 × 10 × 2; making; 30 + 14 × 2.5; 10 + 5 × 0.10.
     assert_eq!(amounts(&price), ["380.60", "7500.00", "280.00", "100.00", "65.00", "10.50"]);

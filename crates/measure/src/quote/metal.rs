@@ -50,7 +50,8 @@ impl Weighed {
             .map(|(prop, chosen)| (prop, chosen.map_or_else(|| own(prop), |metal| (metal, MetalBasis::Chosen))))
             .collect();
         // An overlap counts toward the first metal, and a head is let into its band.
-        let is_band = |prop: &Prop| scene.head_and_band.as_ref().is_some_and(|ring| ring.band.contains(&prop.part));
+        let is_band =
+            |prop: &Prop| scene.head_and_band.as_ref().is_some_and(|ring| ring.band.binary_search(&prop.part).is_ok());
         props.sort_by_key(|(prop, (_, basis))| (*basis as u8, is_band(prop)));
 
         let solids = solids(scene, &props.iter().map(|own| own.0).collect::<Vec<_>>());

@@ -56,6 +56,8 @@ impl Scene {
         let mut alone = Self { pieces: vec![self.pieces[number].clone()], ..self.clone() };
         alone.stones.retain(|stone| stone.piece == number);
         alone.props.retain(|prop| prop.piece == number && !prop.is_backdrop);
+        alone.stones.iter_mut().for_each(|stone| stone.piece = 0);
+        alone.props.iter_mut().for_each(|prop| prop.piece = 0);
         Cow::Owned(alone)
     }
 }

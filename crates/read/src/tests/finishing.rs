@@ -19,8 +19,7 @@ fn cube() -> Solid {
 }
 
 fn finished(gltf: &Gltf, recipe: Recipe) -> Scene {
-    let subject = Subject::from_bytes("a.glb", gltf.glb(), &|_| None).unwrap();
-    subject.scene(&Recipe { units: Some(Units::Mm), ..recipe }).unwrap()
+    scene_with("a.glb", gltf.glb(), &Recipe { units: Some(Units::Mm), ..recipe })
 }
 
 /// The solids as gold, with their edges rounded by `radius`.
