@@ -1,7 +1,7 @@
 //! From a casting file to a finished piece: round edges, smooth shanks and true alloys.
 
 use super::{solids::*, writers::*};
-use crate::{Subject, topology::edges};
+use crate::topology::edges;
 use gemcube_model::{
     Mesh, Metal, Scene,
     options::{Recipe, Units},
