@@ -77,7 +77,7 @@ def test_bad_input_is_an_error_and_a_guess_is_a_note() -> None:
 def test_another_models_preset_leaves_its_camera_behind(tmp_path: Path) -> None:
     preset = tmp_path / "look.json"
     preset.write_text('{"version": 1, "model": "other.glb", "settings": {"parts": {"part-gem": ["0=ruby"]}, "camera": {"eye": "0,5,5"}}}')
-    with pytest.warns(gemcube.Note, match="part numbers"):
+    with pytest.warns(gemcube.Note, match="numbered parts"):
         ring = gemcube.open(RING, preset=preset, size=(32, 32), samples=1, background="transparent")
     assert ring.render(ior=(np.float32(2.4), 2.41, 2.43))[..., 3].any()
     with pytest.raises(gemcube.Error, match="finite"):
@@ -105,6 +105,7 @@ def test_an_idle_setting_is_noted_and_a_bake_never_replaces_its_model(tmp_path: 
 def test_the_manual_runs(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
     (tmp_path / "ring.glb").write_bytes(RING.read_bytes())
+    (tmp_path / "prices.toml").write_bytes((ROOT / "examples/prices.toml").read_bytes())
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
     subprocess.run([sys.executable, "-c", code], check=True)
     assert (tmp_path / "centre.ktx2").is_file()

@@ -14,7 +14,11 @@ use gemcube_model::{
     wording::setting,
 };
 use glam::{DAffine3, DVec3};
-use std::{collections::HashMap, f64::consts::FRAC_PI_2, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet, VecDeque},
+    f64::consts::FRAC_PI_2,
+    sync::Arc,
+};
 
 /// A stone with no more than this length-to-width ratio has no clear direction.
 const NEARLY_EVEN: f64 = 1.04;
@@ -74,8 +78,7 @@ pub(crate) fn change_stones(scene: &mut Scene, recipe: &Recipe, changes: &StoneC
         let same_weight = || (volume(scene, &old, optics) / volume(scene, &placed(1.0), optics)).cbrt();
         let new = placed(growth(scene, &placed(1.0), optics, scale.mm_per_unit).unwrap_or_else(same_weight));
         let relative = Stone { world_from_shape: old.world_from_shape.inverse() * new.world_from_shape, ..new };
-        let nth = scene.stones[..number].iter().filter(|stone| stone.part == old.part).count();
-        changed.push(Change { nth, relative, girdle_frame: own, has_pavilion: !optics.gem.is_opaque() });
+        changed.push(Change { number, relative, girdle_frame: own, has_pavilion: !optics.gem.is_opaque() });
     }
     set_stones(scene, &changed, scale.mm_per_unit);
     if weights.len() + lengths.len() > 0 && scene.metal_props().next().is_some() {
@@ -87,8 +90,8 @@ pub(crate) fn change_stones(scene: &mut Scene, recipe: &Recipe, changes: &StoneC
 
 /// A stone's replacement. It holds however the stone is moved while another's setting is remade.
 struct Change {
-    /// Which of its part's stones is replaced.
-    nth: usize,
+    /// The old stone's number, before any halo has gained or lost one.
+    number: usize,
     /// The new stone, placed in the old one's own space.
     relative: Stone,
     /// The old stone's girdle, in its own space.
@@ -98,18 +101,21 @@ struct Change {
 
 /// Puts the new stones in, remakes their settings, and says what could not be done.
 fn set_stones(scene: &mut Scene, changes: &[Change], mm_per_unit: f64) {
-    let mut lacks = Vec::new();
-    for Change { nth, relative, girdle_frame, has_pavilion } in changes {
-        let mut of_part = (0..scene.stones.len()).filter(|&number| scene.stones[number].part == relative.part);
-        let Some(number) = of_part.nth(*nth) else { continue };
+    let (mut fault, mut lack, mut counts) = (None, None, HashMap::<usize, usize>::new());
+    changes.iter().for_each(|change| *counts.entry(change.relative.piece).or_default() += 1);
+    let with_metal: HashSet<usize> = scene.metal_props().map(|prop| prop.piece).collect();
+    // The numbers of the stones that are still to come, which a remade halo changes.
+    let mut numbers: VecDeque<Option<usize>> = changes.iter().map(|change| Some(change.number)).collect();
+    for Change { relative, girdle_frame, has_pavilion, .. } in changes {
+        let Some(number) = numbers.pop_front().flatten() else { continue };
         let old = &scene.stones[number];
         let (new, seat) = (
             Stone { world_from_shape: old.world_from_shape * relative.world_from_shape, ..relative.clone() },
             old.world_from_shape * *girdle_frame,
         );
         let fit = Fit::of(scene, [old, &new], seat, mm_per_unit, *has_pavilion);
-        let is_set = scene.metal_props().any(|prop| prop.piece == old.piece) && !fit.is_exact();
-        let remade = match changes.iter().filter(|own| own.relative.piece == old.piece).count() {
+        let is_set = with_metal.contains(&old.piece) && !fit.is_exact();
+        let remade = match counts[&old.piece] {
             _ if !is_set => None,
             ..=MAX_SETTINGS => Some(reset(scene, number, &new, seat)),
             _ => Some(Err("so many stones would have to be laid out anew")),
@@ -118,22 +124,26 @@ fn set_stones(scene: &mut Scene, changes: &[Change], mm_per_unit: f64) {
             Some(Ok(remade)) => {
                 *scene = remade.scene;
                 scene.notes.extend(remade.notes);
-                lacks.extend(remade.lack.map(String::from));
+                lack = lack.or(remade.lack);
+                for number in &mut numbers {
+                    *number = number.and_then(|old| remade.origins.iter().position(|&origin| origin == Some(old)));
+                }
             }
             Some(Err(cause)) => {
                 let which = if changes.len() > 1 { "a new stone" } else { "the new stone" };
-                lacks.extend(fit.fault().map(|fault| {
+                let told = |fault| {
                     format!(
                         "{which} no longer fits its setting: it {fault}. The setting must be made anew, since {cause}"
                     )
-                }));
+                };
+                fault = fault.or_else(|| fit.fault().map(told));
                 scene.stones[number] = new;
             }
             None => scene.stones[number] = new,
         }
     }
     // A stone that does not fit matters more than a bare point.
-    scene.misfit = lacks.into_iter().rev().max_by_key(|lack| lack.contains("no longer fits"));
+    scene.misfit = fault.or(lack.map(String::from));
     scene.notes.extend(scene.misfit.clone());
 }
 

@@ -107,7 +107,7 @@ impl HeadMove<'_> {
         }
 
         let notes = Vec::from_iter(are_resized.then(|| "stones around the new one take another size, to fit".into()));
-        Ok(Reset { lack: self.lack(), scene, notes })
+        Ok(Reset { lack: self.lack(), scene, origins, notes })
     }
 
     /// All the scene's stones in their new places, each with the number that it had. A doubled one had none.

@@ -65,6 +65,8 @@ struct Seat<'a> {
 /// A scene with its new stone set.
 pub(super) struct Reset {
     pub scene: Scene,
+    /// The number that each of its stones had. One that a halo has doubled had none.
+    pub origins: Vec<Option<usize>>,
     /// What else has changed in the order, for the customer.
     pub notes: Vec<String>,
     /// What the setting still lacks, for the customer.
