@@ -53,6 +53,14 @@ fn a_pearl_that_the_shared_camera_would_crop_gets_its_own() {
 }
 
 #[test]
+fn a_pearl_that_the_shared_camera_would_just_hold_keeps_a_margin() {
+    let dir = TestDir::new().with("../../meshes/ring.glb", "ring.glb");
+    dir.succeed(&format!("render ring.glb --part-gem centre=pearl --ring-size US7 --size 100 {QUICK} -o a.png"));
+    let [low, high] = extent(&dir, "a.png");
+    assert!(low.min_element() >= 4.0 && high.max_element() <= 96.0, "{low} {high}");
+}
+
+#[test]
 fn a_view_that_lays_the_ring_down_is_that_pose_with_its_own_shadow() {
     let (dir, look) = (TestDir::new(), format!("render ring --size 48 {QUICK} --shadow 1"));
     dir.succeed(&format!("{look} --view hero,lying,leaning -o {{view}}.png"));

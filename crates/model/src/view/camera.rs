@@ -46,7 +46,7 @@ pub struct Camera {
 pub fn framed_camera(scene: &Scene, framing: &Framing, aspect: f64) -> Camera {
     let placed = |scene| Camera { shift: framing.shift, ..Camera::placed(scene, framing, aspect) };
     let shared = scene.framed_as.as_deref().map(placed);
-    let keeps_it_whole = |camera: &Camera| scene.is_whole_in(camera, framing, aspect);
+    let keeps_it_whole = |camera: &Camera| scene.can_share(camera, framing, aspect);
     shared.filter(keeps_it_whole).unwrap_or_else(|| placed(scene)).focused(scene, framing)
 }
 
@@ -62,6 +62,13 @@ impl Scene {
     pub fn is_whole_in(&self, camera: &Camera, framing: &Framing, aspect: f64) -> bool {
         let matters = self.framed_in(framing, || Pose::resting(self, framing.stance()), 1.01);
         self.points().filter(matters).map(camera.outcodes(aspect)).all(|sides| sides == 0)
+    }
+
+    /// Whether a variant can share a camera that framed another: it keeps at least half of the margin.
+    pub(super) fn can_share(&self, camera: &Camera, framing: &Framing, aspect: f64) -> bool {
+        let fill = 1.0 - framing.margin;
+        let fov_degrees = 2.0 * (camera.half_frame(1.0).y * fill).atan().to_degrees();
+        self.is_whole_in(&Camera { fov_degrees, shift: camera.shift / fill, ..*camera }, framing, aspect)
     }
 
     /// A test of the points that a view shows: in `head` those within some radii of the centre stone, and of a necklace

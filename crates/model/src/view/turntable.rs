@@ -23,8 +23,7 @@ impl Turntable {
     /// Unless the settings place the camera, the camera stands where the whole subject stays in every frame.
     /// Variants of a piece share that camera, unless it would crop one.
     pub fn new(scene: &Scene, framing: &Framing, aspect: f64) -> Self {
-        let is_whole =
-            |shared: &Self| (0..12).all(|frame| scene.is_whole_in(&shared.camera(frame, 12), framing, aspect));
+        let is_whole = |shared: &Self| (0..12).all(|frame| scene.can_share(&shared.camera(frame, 12), framing, aspect));
         let shared = scene.framed_as.as_deref().map(|plain| Self::around(plain, framing, aspect));
         shared.filter(is_whole).unwrap_or_else(|| Self::around(scene, framing, aspect))
     }
