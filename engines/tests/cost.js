@@ -17,6 +17,7 @@ await page.addInitScript(`document.addEventListener('load', ({ target }) => {
 }, true)`);
 await browser.startTracing(page, { categories: ['disabled-by-default-devtools.timeline', '__metadata'] });
 await page.goto(`${origin}/kit/index.html`);
+await page.evaluate('document.querySelector("gem-viewer").setAttribute("surroundings", "baked")');
 await page.waitForSelector('gem-viewer[data-state=still]');
 await page.evaluate('document.querySelector("gem-viewer").gem = "ruby"');
 await page.evaluate('document.querySelector("gem-viewer").snapshot().then(() => {})');

@@ -10,7 +10,7 @@ import { setTimeout } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 import { launchOptions, serve } from './browser.js';
 
-const PAGE = `<!doctype html><gem-viewer src="/kit/" gem="centre=ruby" controls style="width: 128px; height: 256px"></gem-viewer>
+const PAGE = `<!doctype html><gem-viewer src="/kit/" gem="centre=ruby" surroundings="traced" controls style="width: 128px; height: 256px"></gem-viewer>
 <style>gem-viewer::part(view) { flex: 0 0 128px }</style>
 <script type="module">
   import '/kit/gem-viewer.js';

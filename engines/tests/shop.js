@@ -1,85 +1,11 @@
-// What a shopper does with <gem-viewer>, for tests/cli/shop.rs, which exports the folders in SITE:
-//
-//   node shop.js SITE [WORDS]
-//
-// It runs the scenarios whose names hold the words, and prints the errors by scenario.
+// How a shopper looks at a ring in <gem-viewer>, and chooses its materials.
 
 import assert from 'node:assert/strict';
-import { chromium } from 'playwright-core';
-import { launchOptions, serve, watchedPage } from './browser.js';
+import { PHONE, drag, host, openShop, origin, redPixels, runAll, seen, touch, until } from './shopper.js';
 
-/** @typedef {import('playwright-core').Page} Page */
-
-const [folder, words = ''] = process.argv.slice(2);
-const PHONE = { viewport: { width: 400, height: 240 }, hasTouch: true, isMobile: true };
 const RING = '<gem-viewer src="/site/ring/" style="width: 200px"></gem-viewer>';
-/** What the server does for the scenario in hand. */
-const host = { body: '', asked: /** @type {string[]} */ ([]), drops: 0, cutOffs: 0, policy: '', isMissing: false, isExportedAgain: false };
 
-const origin = await serve({ site: folder }, (request, response) => {
-  const path = new URL(request.url ?? '', 'http://127.0.0.1').pathname;
-  host.asked.push(path);
-  if (host.isExportedAgain) request.url = request.url?.replace('/stone/', '/ruby/');
-  if (host.policy) response.setHeader('content-security-policy', host.policy);
-  if (path.endsWith('/ring/stage.bin') && host.cutOffs-- > 0) return Boolean(response.writeHead(200, { 'cache-control': 'max-age=86400' }).end('cut'));
-  if (path === '/shop.html') {
-    const head = '<!doctype html><meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">';
-    response.writeHead(200, { 'content-type': 'text/html' });
-    return Boolean(response.end(`${head}<script type="module" src="/site/ring/gem-viewer.js"></script><body style="margin: 0">${host.body}<div style="height: 3000px"></div>`));
-  }
-  if (!path.endsWith('model.bin')) return false;
-  if (host.drops-- > 0) return Boolean(response.writeHead(200, { 'content-length': 1000 }).write('cut', () => response.destroy()) || true);
-  return host.isMissing && Boolean(response.writeHead(404).end());
-});
-
-/** @type {(page: Page, body: string) => Promise<unknown>} */
-const openShop = (page, body) => ((host.body = body), page.goto(`${origin}/shop.html`));
-/** @type {(page: Page | import('playwright-core').Frame, state?: string) => Promise<unknown>} */
-const until = (page, state = 'still') => page.waitForSelector(`gem-viewer[data-state=${state}]`);
-
-/** What the first element shows: the share that is covered, how much of that is on its border, and how red it is. @param {Page} page */
-async function seen(page) {
-  return page.evaluate(async () => {
-    const { width, height, rgba } = await /** @type {any} */ (document.querySelector('gem-viewer')).linearSnapshot();
-    const all = { covered: 0, onBorder: 0, red: 0, sum: 0 };
-    for (let pixel = 0; pixel < width * height; pixel++) {
-      const [[red, green, , alpha], x, y] = [rgba.subarray(4 * pixel), pixel % width, Math.floor(pixel / width)];
-      all.covered += alpha / (width * height);
-      all.onBorder += x === 0 || y === 0 || x === width - 1 || y === height - 1 ? alpha : 0;
-      all.red += Number(red > 4 * green + 0.05) / (width * height);
-      all.sum += red * (1 + x + 3 * y);
-    }
-    return all;
-  });
-}
-
-/** How many of the canvas's pixels are red now, finished or not. @param {Page} page */
-const redPixels = (page) =>
-  page.locator('canvas').evaluate((/** @type {HTMLCanvasElement} */ canvas) => {
-    const bytes = canvas.getContext('2d')?.getImageData(0, 0, canvas.width, canvas.height).data ?? new Uint8ClampedArray();
-    return bytes.filter((red, at) => at % 4 === 0 && red > 2 * bytes[at + 1] + 20).length;
-  });
-
-/** Fingers that go straight from where they start to where they end. @type {(page: Page, from: number[][], to: number[][]) => Promise<void>} */
-async function touch(page, from, to) {
-  const screen = await page.context().newCDPSession(page);
-  for (let step = 0; step <= 10; step++) {
-    const touchPoints = from.map(([x, y], id) => ({ id, x: x + ((to[id][0] - x) * step) / 10, y: y + ((to[id][1] - y) * step) / 10 }));
-    await screen.send('Input.dispatchTouchEvent', { type: step === 0 ? 'touchStart' : 'touchMove', touchPoints });
-  }
-  await screen.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
-}
-
-/** @type {(page: Page, from: number[], to: number[]) => Promise<void>} */
-async function drag(page, from, to) {
-  await page.mouse.move(from[0], from[1]);
-  await page.mouse.down();
-  await page.mouse.move(to[0], to[1], { steps: 3 });
-  await page.mouse.up();
-}
-
-/** @type {Record<string, {device?: object, mayComplain?: boolean, run(page: Page): Promise<void>}>} */
-const SCENARIOS = {
+await runAll({
   'twenty on a page all draw, and one far below waits': {
     async run(page) {
       const tile = '<gem-viewer src="/site/stone/" style="width: 40px; float: left"></gem-viewer>';
@@ -393,19 +319,4 @@ const SCENARIOS = {
       await until(page, 'refining');
     },
   },
-};
-
-const browser = await chromium.launch(launchOptions());
-/** @type {Record<string, string[]>} */
-const failures = {};
-for (const [name, { device, mayComplain, run }] of Object.entries(SCENARIOS).filter(([name]) => name.includes(words))) {
-  Object.assign(host, { asked: [], drops: 0, cutOffs: 0, policy: '', isMissing: false, isExportedAgain: false });
-  const { page, errors } = await watchedPage(browser, origin, { viewport: { width: 400, height: 240 }, reducedMotion: 'reduce', ...device });
-  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 120_000));
-  const error = await run(page).catch((error) => error);
-  const all = [...(error ? [error.stack] : []), ...(mayComplain && !error ? [] : errors)];
-  if (all.length > 0) failures[name] = all;
-  await page.context().close();
-}
-await browser.close();
-console.log(JSON.stringify(failures, null, 1));
+});

@@ -3,7 +3,8 @@
 //   node visit.js FOLDER WIDTHxHEIGHT STEP...
 //
 // A step is `open`, `drag`, `lose`, an attribute such as `gem:centre=ruby`, or a scene of scene.html such as `three:fog`.
-// The Nth saves N.png in the current folder and, in the page, its linear light as N.f32. It prints the page's complaints and title.
+// The Nth saves N.png in the current folder and, in the page, its linear light as N.f32. It prints the page's complaints, title and orders.
+// Paths are traced to the end, however slow the machine.
 
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -23,6 +24,7 @@ const STEPS = {
     await page.addInitScript('{ const get = HTMLCanvasElement.prototype.getContext; HTMLCanvasElement.prototype.getContext = function (kind, ...rest) { return (window[kind] = get.call(this, kind, ...rest)); }; }');
     await page.goto(`${origin}/kit/index.html`);
     await page.evaluate('(window.viewer = document.querySelector("gem-viewer")).removeAttribute("controls")');
+    await page.evaluate('viewer.setAttribute("surroundings", "traced")');
   },
   async drag() {
     await page.mouse.move(width / 2, height / 4);
@@ -34,6 +36,7 @@ const STEPS = {
 };
 
 let title = '';
+const orders = [];
 for (const [number, step] of steps.entries()) {
   const [name, value] = step.split(/:(.*)/);
   if (name === 'three' || name === 'webgpu') {
@@ -51,6 +54,7 @@ for (const [number, step] of steps.entries()) {
   writeFileSync(`${number}.png`, png);
   writeFileSync(`${number}.f32`, linear);
   title ||= await page.title();
+  orders.push(await page.evaluate('viewer.order'));
 }
 await browser.close();
-console.log(JSON.stringify({ errors, title }));
+console.log(JSON.stringify({ errors, title, orders }));

@@ -16,9 +16,8 @@ const WHOLE = 0.94;
 const NEAREST = 0.45;
 /** Past this zoom, that point comes ever nearer to the centre, or a band would leave the frame mostly empty. */
 const CLOSE_ZOOM = 1.5;
-/** Roberts' R2 sequence, which spreads the samples over a pixel. */
-const SAMPLE_STEP = [0.7548776662466927, 0.5698402909980532];
-const GOLDEN_ANGLE = 2.399963;
+/** A close-up's half frame is at least this wide, in the piece's radii. */
+const CLOSE_UP = 0.5;
 
 export class Camera {
   /**
@@ -141,36 +140,42 @@ export class Camera {
     this.#keepInFrame();
   }
 
+  /** A level view of a point, from a given side. @param {{point: Vector, back: Vector}} wanted @returns {Place} */
+  closeUp({ point, back }) {
+    const across = cross(this.saved.up, back);
+    const right = unit(Math.hypot(...across) > 0.05 ? across : moved(this.home.right, back, -dot(this.home.right, back)));
+    const halfWidth = this.#halfFrame(this.home, 1)[0] * (this.saved.isOrthographic ? 1 : this.home.distance);
+    return { target: point, back, right, distance: this.home.distance, zoom: Math.max(halfWidth / (CLOSE_UP * Math.max(this.aspect, 1)), 1) };
+  }
+
   /**
-   * Interpolates from a place to the home view, as `share` goes from 0 to 1.
+   * Interpolates between two places, as `share` goes from 0 to 1.
    * @param {Place} from
    * @param {number} share
    */
-  glide(from, share) {
-    const { home } = this;
-    [this.place, this.fit] = [home, 1];
+  glide(from, share, to = this.home) {
+    [this.place, this.fit] = [to, 1];
     if (share >= 1) return;
-    const back = unit(between(from.back, home.back, share));
-    const right = between(from.right, home.right, share);
-    const [distance, zoom] = between([from.distance, from.zoom], [home.distance, home.zoom], share);
-    this.place = { back, right: unit(moved(right, back, -dot(right, back))), target: between(from.target, home.target, share), distance, zoom };
+    const back = unit(between(from.back, to.back, share));
+    const right = between(from.right, to.right, share);
+    const [distance, zoom] = between([from.distance, from.zoom], [to.distance, to.zoom], share);
+    this.place = { back, right: unit(moved(right, back, -dot(right, back))), target: between(from.target, to.target, share), distance, zoom };
   }
 
   /**
    * The fields of the shaders' `View` that follow from the camera, as in `projection.rs`.
    * @param {number[]} size
-   * @param {number} sample
+   * @param {import('./files.js').Sample} sample
    */
-  view(size, sample) {
+  view(size, { inPixel, onLens }) {
     const { right, up, back, eye: middle } = this.#axes();
     const { isOrthographic, aperture, focus, shift } = this.saved;
     const focusDepth = dot(moved(middle, focus, -1), back);
-    const share = parseInt([...sample.toString(2).padStart(8, '0')].reverse().join(''), 2) / 256;
-    const lens = scaled([Math.cos(GOLDEN_ANGLE * sample), Math.sin(GOLDEN_ANGLE * sample)], focusDepth > 0 ? aperture * Math.sqrt(share) : 0);
+    const lens = scaled(onLens, focusDepth > 0 ? aperture : 0);
     const eye = moved(moved(middle, right, lens[0]), up, lens[1]);
     const half = this.#halfFrame();
     const perPixel = [(2 * half[0]) / size[0], (-2 * half[1]) / size[1]];
-    const first = [0, 1].map((i) => (((0.5 + SAMPLE_STEP[i] * sample) % 1) - size[i] / 2) * perPixel[i] - 2 * shift[i] * half[i] - (lens[i] && lens[i] / focusDepth));
+    const first = [0, 1].map((i) => (inPixel[i] - size[i] / 2) * perPixel[i] - 2 * shift[i] * half[i] - (lens[i] && lens[i] / focusDepth));
     const centre = [0, 1].map((i) => first[i] + ((size[i] - 1) / 2) * perPixel[i]);
 
     const fromEye = (/** @type {Vector} */ axis) => [...axis, -dot(axis, eye)];
@@ -190,7 +195,6 @@ export class Camera {
       world_from_camera: [right, up, back],
       picture_window: [0.5 / size[0], 0.5 / size[1], 1 / size[0], 1 / size[1]],
       size,
-      sample,
     };
   }
 }

@@ -5,8 +5,10 @@ import { migrate } from './migrate.js';
 const [OLDEST_VERSION, VERSION] = [2, 3];
 /** How long to wait before each retry. */
 const PAUSES_MS = [500, 2000];
-/** Unpacking yields to the event loop after about this many numbers. */
-const SLICE = 200_000;
+/** Long work yields to the event loop this often. */
+const SLICE_MS = 16;
+/** Unpacking looks at the clock after this many numbers. */
+const RUN = 50_000;
 const PACKED_SLICE = 65_536;
 /** @type {Record<string, any>} */
 const ARRAYS = { f32: Float32Array, u32: Uint32Array, u16: Uint16Array, u8: Uint8Array };
@@ -19,26 +21,31 @@ const ARRAYS = { f32: Float32Array, u32: Uint32Array, u16: Uint16Array, u8: Uint
  * @property {string} poster
  * @property {string} surround
  * @property {{aspect: number}} camera
+ * @property {string} sku
+ * @property {string | null} prices
+ * @property {{letters: string, maxLength: number} | null} engraving
  * @property {Offer[]} offers
  * @property {Record<string, Files>} stages By the variant's name.
  *
- * @typedef {{kind: string, part: string | null, swatches: {name: string, title: string, colours: string[], isShown: boolean}[]}} Offer
- * @typedef {{file: string, scale: number, mean: number[], followsCamera: boolean}} Light
+ * @typedef {{kind: string, part: string | null, followsWhole: boolean, swatches: Swatch[]}} Offer
+ * @typedef {{name: string, title: string, colours: string[], isShown: boolean, isOpaque: boolean, remakes: boolean, ignores: number[]}} Swatch
+ * @typedef {{file: string, lamps?: string | null, scale: number, mean: number[], followsCamera: boolean}} Light
  * @typedef {{size: number, texels: Uint16Array}} Cubemap
  * @typedef {{positions: Float32Array, normals: Float32Array, uvs?: Float32Array, indices: Uint32Array, sphere?: number[]}} Mesh
  *
- * @typedef {object} Files
+ * @typedef {object} Files A list of files holds the fields of one object between them.
  * @property {{centre: number[], radius: number}} bounds
- * @property {string} stage
- * @property {string} model
+ * @property {string[]} stage
+ * @property {string[]} model
  * @property {string} shaders
  * @property {string} threeShaders
- * @property {string | null} surroundings
+ * @property {string[]} surroundings
  * @property {{stones: Light[], metal: Light | null}} lights `stones` has a diamond's, then a coloured stone's.
  * @property {boolean} isColoured
+ * @property {Record<string, Partial<Files>>} [builds] What differs in each other build of the piece.
  *
  * @typedef {object} Draw
- * @property {number} mesh
+ * @property {string} mesh
  * @property {number} first
  * @property {number} count
  * @property {boolean} isMirrored
@@ -53,27 +60,54 @@ const ARRAYS = { f32: Float32Array, u32: Uint32Array, u16: Uint16Array, u8: Uint
  * @property {Float32Array} rows
  * @property {Uint32Array} cells
  * @property {Record<string, any>} [wholeView] Fields of the view that hold only once the surroundings have loaded.
- * @property {{record: Record<string, any>, rows: Float32Array} | null} piece
+ * @property {{record: Record<string, any>, rows: Float32Array, probeTexels: number, tree?: object | null, tailBounces?: number} | null} piece
  * @property {{numbers: Float32Array, length: number, places: Record<string, number>, inclusionStarts: number[]}} stones
  * @property {Record<string, any>} view
  * @property {{numbers: Float32Array, places: Record<string, number>}} packedView
- * @property {number[][]} indexShifts One for each sample.
+ * @property {Sample[]} samples
  * @property {Record<string, any>} post
- * @property {{faceUpPath: number, neighbourPath: number, minBrilliantIor: number}} constants
+ * @property {Constants} constants
+ * @property {Layout} layout
  * @property {Draw[]} draws
  * @property {{placements: Float32Array, surfaces: Float32Array, parts: number[], nodes: number[], namedParts: Record<string, number[]>, areMetal: boolean[], areFinished: boolean[], largestStone: number | null}} instances
- * @property {{names: string[], words: Record<string, number[]>, cutFrom: number[][]}} parts
+ * @property {{names: string[], byWord: Record<string, number[]>, byNumber: number[][]}} parts
  * @property {Record<string, Record<string, Record<string, any>>>} choices
  * @property {Record<string, import('./camera.js').Saved>} cameras
  * @property {Float32Array} landmarks
  * @property {{size: number, texels: Uint8Array}} [shadow]
  * @property {string} [backdrop]
+ * @property {import('./engraving.js').Blank} [blank]
+ *
+ * @typedef {{indexShifts: number[], inPixel: number[], onLens: number[]}} Sample
+ * @typedef {Record<'faceUpPath' | 'leastTransmitted' | 'neighbourPath' | 'minBrilliantIor' | 'opaque' | 'bloomSide' | 'bloomLevels' | 'glintPatch', number> & {denoiserSpacings: number[]}} Constants
+ *
+ * @typedef {object} Layout Offsets and lengths, in floats.
+ * @property {Record<string, number>} attributes The vertex attributes' locations.
+ * @property {number} placementLength
+ * @property {Record<string, number>} surface In a prop's record.
+ * @property {Record<string, number[] | undefined>} piece In the piece's rows: that of the first stone or prop, and the stride.
+ * @property {Record<string, number>} engine In the records of a three.js material.
  */
 
 /** The browser lacks a required feature, so a retry is no use. */
 export class Unsupported extends Error {}
 
 export const pause = (ms = 0) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/**
+ * Runs a generator to its end, and keeps the page responsive meanwhile.
+ * @type {<T>(steps: Generator<undefined, T>, signal?: AbortSignal) => Promise<T>}
+ */
+export async function inSlices(steps, signal) {
+  for (let start = performance.now(); ; ) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    if (performance.now() - start < SLICE_MS) continue;
+    await pause();
+    signal?.throwIfAborted();
+    start = performance.now();
+  }
+}
 
 /**
  * Downloads a file, and retries after a dropped connection or a server error.
@@ -163,18 +197,14 @@ async function unbundle(blob) {
     arrays.push([new ARRAYS[value.packedArray.type](value.packedArray.length), value.packedArray]);
     return arrays[arrays.length - 1][0];
   });
-  let work = 0;
-  for (const [array, about] of arrays) {
-    for (const done of unpack(array, about, bytes.subarray(end + about.start))) {
-      work += done;
-      if (work > SLICE) [work] = [0, await pause()];
-    }
-  }
+  await inSlices((function* () {
+    for (const [array, about] of arrays) yield* unpack(array, about, bytes.subarray(end + about.start));
+  })());
   return contents;
 }
 
 /**
- * Decodes one packed array in slices, and yields the count of numbers in each slice.
+ * Decodes one packed array in short runs.
  * @param {Float32Array} array
  * @param {{columns: number, width: number, isSteps?: boolean, unit?: number}} about
  * @param {Uint8Array} bytes
@@ -185,15 +215,15 @@ function* unpack(array, { columns, width, isSteps, unit }, bytes) {
   const target = array instanceof Float32Array && !unit ? new Uint32Array(array.buffer) : array;
   const factor = unit ?? 1;
   for (let column = 0; column < columns; column++) {
-    for (let first = 0, value = 0; first < rows; first += SLICE) {
-      const end = Math.min(first + SLICE, rows);
+    for (let first = 0, value = 0; first < rows; first += RUN) {
+      const end = Math.min(first + RUN, rows);
       for (let row = first; row < end; row++) {
         let word = 0;
         for (let byte = 0; byte < width; byte++) word |= bytes[(column * width + byte) * rows + row] << (8 * byte);
         value = isSteps ? (value + ((word >>> 1) ^ -(word & 1))) | 0 : word;
         target[row * columns + column] = value * factor;
       }
-      yield end - first;
+      yield;
     }
   }
 }

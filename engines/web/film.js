@@ -2,18 +2,14 @@
 
 import { drawInto, target } from './gl.js';
 
-// As in the renderer's `post.rs`.
-const BLOOM_SIDE = 512;
-const BLOOM_LEVELS = 6;
-const GLINT_PATCH = 8;
-
 /** @typedef {import('./gl.js').Program} Program */
 
 export class Film {
-  /** @param {import('./gl.js').GL} gl @param {number[]} size */
-  constructor(gl, size) {
+  /** @param {import('./gl.js').GL} gl @param {number[]} size @param {import('./files.js').Constants} constants */
+  constructor(gl, size, { bloomSide, bloomLevels, glintPatch }) {
     this.gl = gl;
     this.size = size;
+    this.glintPatch = glintPatch;
     this.gbuffer = target(gl, size, gl.RGBA32UI);
     this.depth = gl.createRenderbuffer();
     gl.bindRenderbuffer(gl.RENDERBUFFER, this.depth);
@@ -22,9 +18,9 @@ export class Film {
     this.means = target(gl, size);
     const side = Math.sqrt(size[0] * size[1]);
     // A small picture skips the levels that are finer than its pixels.
-    const skipped = Math.min(Math.max(Math.ceil(Math.log2(BLOOM_SIDE / side)), 0), BLOOM_LEVELS - 2);
-    this.bloom = Array.from({ length: BLOOM_LEVELS - skipped }, (_, level) =>
-      target(gl, size.map((pixels) => Math.max(Math.round((pixels * BLOOM_SIDE) / side / 2 ** (skipped + level)), 1))),
+    const skipped = Math.min(Math.max(Math.ceil(Math.log2(bloomSide / side)), 0), bloomLevels - 2);
+    this.bloom = Array.from({ length: bloomLevels - skipped }, (_, level) =>
+      target(gl, size.map((pixels) => Math.max(Math.round((pixels * bloomSide) / side / 2 ** (skipped + level)), 1))),
     );
   }
 
@@ -53,7 +49,7 @@ export class Film {
       for (let level = 1; level < bloom.length; level++) draw(blur, bloom[level - 1], bloom[level]);
       gl.enable(gl.BLEND);
       gl.blendFunc(gl.ONE, gl.ONE);
-      const [columns, rows] = bloom[1].size.map((texels) => Math.ceil(texels / GLINT_PATCH));
+      const [columns, rows] = bloom[1].size.map((texels) => Math.ceil(texels / this.glintPatch));
       if (glints) draw(glints, bloom[1], bloom[0], columns * rows);
       for (let level = bloom.length - 1; level > 0; level--) draw(blur, bloom[level], bloom[level - 1]);
       gl.disable(gl.BLEND);

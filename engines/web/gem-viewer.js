@@ -1,31 +1,31 @@
 // <gem-viewer src="ring/">: a folder that `gemcube export --engine web` wrote, live in any page.
 
+import { Cart } from './cart.js';
+import { lettered } from './engraving.js';
 import { Unsupported, loadSite } from './files.js';
 import { listen } from './gestures.js';
-import { build } from './markup.js';
-import { choicesIn } from './overrides.js';
+import { build, setText } from './markup.js';
+import { CHOICES, MATERIALS, Picks, areSame, itemsIn, partOf, titleOf } from './picks.js';
 import { RenderLoop } from './render-loop.js';
-import { fillSwatches, titleOf } from './swatches.js';
+import { Swatches } from './swatches.js';
 
-const CHOICES = /** @type {const} */ (['gem', 'metal', 'finish', 'variant', 'view']);
 /** The prefix of a choice's URL parameter, since a shop has `variant` and `view` parameters of its own. */
 const IN_URL = 'piece-';
 /** The element starts to load when it is this near to the viewport. */
 const LOAD_MARGIN = '150px';
 
 const LACKS_DETAIL = 'Some of the picture could not be loaded.';
+const LACKS_PRICE = 'The price could not be loaded.';
 const LACKS_CHOICE = 'That choice could not be loaded.';
 
-/** @typedef {import('./render-loop.js').Choices} Choices */
-
-/** @type {(a: Partial<Choices>, b: Partial<Choices>) => boolean} */
-const areSame = (a, b) => CHOICES.every((kind) => (a[kind] ?? '').trim().toLowerCase() === (b[kind] ?? '').trim().toLowerCase());
+/** @typedef {import('./picks.js').Choices} Choices */
 
 /** Server-side rendering has no `HTMLElement`. */
 const Base = globalThis.HTMLElement ?? /** @type {any} */ (Object);
 
 export class GemViewer extends Base {
-  static observedAttributes = ['src', 'poster', 'alt', 'auto-rotate', 'controls', ...CHOICES];
+  static observedAttributes = ['src', 'poster', 'alt', 'auto-rotate', 'controls', 'surroundings', ...CHOICES];
+  static formAssociated = true;
 
   #root = this.attachShadow({ mode: 'open' });
   /** @type {import('./files.js').Site | undefined} */
@@ -34,8 +34,9 @@ export class GemViewer extends Base {
   #loop;
   /** @type {Promise<void> | undefined} */
   #opening;
-  /** @type {ReturnType<typeof fillSwatches> | undefined} */
-  #showChosen;
+  /** @type {Swatches | undefined} */
+  #swatches;
+  #cart = new Cart(this, this.#root);
   /** The choices in the page's own markup, before any from the address. @type {Choices | undefined} */
   #authored;
   /** What the `poster` attribute shows, if that is not the markup's choices. @type {Choices | undefined} */
@@ -72,6 +73,8 @@ export class GemViewer extends Base {
       },
       ownsWheel: () => this.hasAttribute('wheel-zoom'),
     });
+    // The piece holds still while its engraving is typed.
+    for (const type of ['focusin', 'focusout']) this.#part('.swatches').addEventListener(type, this.#spinAnew);
     this.#part('.reset').onclick = () => (this.reset(), this.#part('canvas').focus({ preventScroll: true }));
     // The button goes, so the focus moves to the picture.
     this.#part('.retry').onclick = () => (this.#part(this.#isLive ? 'canvas' : '.view').focus({ preventScroll: true }), this.#retry());
@@ -92,6 +95,18 @@ export class GemViewer extends Base {
   /** One of the model's sets of materials. */
   get variant() { return this.getAttribute('variant'); }
   set variant(value) { this.#set('variant', value); }
+  /** An offered cut, for the centre stone or by part: `oval`, `sides=pear`. */
+  get cut() { return this.getAttribute('cut'); }
+  set cut(value) { this.#set('cut', value); }
+  /** An offered weight, written as `cut` is. */
+  get carat() { return this.getAttribute('carat'); }
+  set carat(value) { this.#set('carat', value); }
+  /** An offered ring size: `US6.5`. */
+  get size() { return this.getAttribute('size'); }
+  set size(value) { this.#set('size', value); }
+  /** The text inside the band. */
+  get engraving() { return this.getAttribute('engraving'); }
+  set engraving(value) { this.#set('engraving', value); }
   /** `hero`, `top`, `front`, `side` or `head`. */
   get view() { return this.getAttribute('view'); }
   set view(value) { this.#set('view', value); }
@@ -99,17 +114,22 @@ export class GemViewer extends Base {
   set autoRotate(value) { this.toggleAttribute('auto-rotate', Boolean(value)); }
   /** `waiting`, `loading`, `refining`, `still`, `lost` or `failed`. */
   get state() { return this.dataset.state ?? 'waiting'; }
+  /** Whether the still picture is path traced. */
+  get isTraced() { return this.state === 'still' && Boolean(this.#loop?.isTraced); }
+  /** What a cart needs of the choices, once the folder's description has loaded. */
+  get order() { return structuredClone(this.#cart.order); }
 
   /**
    * Changes one part's choice, and keeps the others'.
-   * @param {string} kind `gem`, `metal`, `finish`, `variant` or `view`.
+   * @param {string} kind One of the attributes that hold a choice, such as `gem`.
    * @param {string} name Empty for the exported one.
    * @param {string | null} [part]
    */
   choose(kind, name, part) {
-    const others = ['variant', 'view'].includes(kind) ? [] : choicesIn(this.getAttribute(kind)).filter(([own]) => own !== (part ?? null));
+    if (['variant', 'view', 'size', 'engraving'].includes(kind)) return this.#set(kind, name || null);
+    const others = itemsIn(this.getAttribute(kind)).filter(([own]) => partOf(kind, own) !== partOf(kind, part));
     // A part must be named to stay as it was exported, but only while some other choice could reach it.
-    const all = [...others, [part, name]].filter(([own, value], _, each) => value || (own && each.some((other) => other[1])));
+    const all = [...others, [partOf(kind, part), name]].filter(([own, value], _, each) => value || (own && each.some((other) => other[1])));
     this.#set(kind, all.map(([own, value]) => (own ? `${own}=${value}` : value)).join(',') || null);
   }
 
@@ -126,7 +146,8 @@ export class GemViewer extends Base {
    */
   async snapshot(type = 'image/png', quality) {
     const canvas = /** @type {HTMLCanvasElement} */ (this.#part('canvas'));
-    return /** @type {Blob} */ (await this.#whenStill(() => new Promise((resolve) => canvas.toBlob(resolve, type, quality))));
+    const encode = () => new Promise((resolve) => canvas.toBlob(resolve, type, quality));
+    return /** @type {Blob} */ (await (this.#loop?.isStill && !this.#hasNewChoices ? encode() : this.#whenStill(encode)));
   }
 
   /**
@@ -166,6 +187,15 @@ export class GemViewer extends Base {
     this.#update();
   }
 
+  /** @param {HTMLFormElement | null} form */
+  formAssociatedCallback(form) {
+    this.#cart.join(form);
+  }
+
+  formResetCallback() {
+    if (this.#authored) this.#setChoices(this.#authored);
+  }
+
   disconnectedCallback() {
     this.#nearness.disconnect();
     this.#resizing.disconnect();
@@ -182,7 +212,7 @@ export class GemViewer extends Base {
       this.#site = undefined;
       this.#setState('waiting');
       if (this.#isNear) this.#open();
-    } else if (name === 'auto-rotate') {
+    } else if (name === 'auto-rotate' || name === 'surroundings') {
       this.#update();
       this.#loop?.restart();
     } else if (name === 'poster' && this.#authored) {
@@ -240,15 +270,28 @@ export class GemViewer extends Base {
       lacks: (shown) => loop === this.#loop && this.#lack(shown),
     });
     [this.#site, this.#loop] = [site, loop];
-    this.#showChosen = fillSwatches(this.#part('.swatches'), site.offers, (kind, name, part) => this.choose(kind, name, part));
-    loop.setVisible(this.#isNear);
-    loop.choose(this.#choices());
+    const showEngraving = () => ((this.#wasMoved = true), loop.showEngraving());
+    this.#swatches = new Swatches(this.#part('.swatches'), site, (kind, name, part) => this.choose(kind, name, part), showEngraving);
     this.#update();
+    loop.setVisible(this.#isNear);
+    this.#load();
+  }
+
+  /** Loads what the choices need, and whatever failed to load before. */
+  #load() {
+    const site = this.#site;
+    this.#loop?.choose(this.#choices());
+    if (!site) return;
+    const lack = (/** @type {unknown} */ error) => {
+      if (site !== this.#site || this.state === 'failed') return;
+      [this.#message, this.#canRetry] = [LACKS_PRICE, true];
+      this.#fail(error, false);
+    };
+    this.#cart.loadPrices(site).catch(lack).then(() => this.#update());
   }
 
   #choices() {
-    const { gem, metal, finish, variant, view } = this;
-    return { gem, metal, finish, variant, view };
+    return /** @type {Choices} */ (Object.fromEntries(CHOICES.map((kind) => [kind, this.getAttribute(kind)])));
   }
 
   /** @param {Choices} choices */
@@ -272,7 +315,7 @@ export class GemViewer extends Base {
   /** Applies the current choices. This also retries a failed download. */
   #choose() {
     if (this.#canRetry && !this.#isLive) return void this.#open();
-    this.#loop?.choose(this.#choices());
+    this.#load();
     if (!this.#isLive) return;
     [this.#message, this.#canRetry, this.#refused] = ['', false, undefined];
     this.#setState('refining');
@@ -289,6 +332,7 @@ export class GemViewer extends Base {
       history.replaceState(history.state, '', address);
     }
     if (!isTakingBack) this.#choose();
+    this.#update();
     this.dispatchEvent(new CustomEvent('change', { detail: this.#choices(), bubbles: true }));
   }
 
@@ -317,13 +361,18 @@ export class GemViewer extends Base {
 
   /** The picture's name for a screen reader, with what has been chosen since the export. @param {string} alt */
   #spokenName(alt) {
-    const [shown, offers] = [this.#loop?.shown, this.#site?.offers ?? []];
-    const ofKind = (/** @type {'gem' | 'metal' | 'finish'} */ kind) => {
-      const isShown = (/** @type {string} */ name) => [...(shown?.overrides.chosen[kind].values() ?? [])].some((own) => own.name === name);
-      const own = choicesIn(shown?.choices[kind] ?? null).filter(([, name]) => name && isShown(name));
-      return own.map(([part, name]) => `${titleOf(offers, kind, name)}${part ? ` ${part}` : ''}`);
-    };
-    const chosen = [shown?.variant, ...ofKind('gem'), ...ofKind('metal'), ...ofKind('finish')].filter(Boolean).join(', ');
+    const [shown, site] = [this.#loop?.shown, this.#site];
+    if (!shown || !site) return alt;
+    const { picks, overrides, choices } = shown;
+    const named = (/** @type {string} */ title, /** @type {string | null} */ part) => (part ? `${title} ${part}` : title);
+    const ofBuild = site.offers.flatMap(({ kind, part }, row) => {
+      const swatch = picks.picked(row);
+      return swatch && (swatch.isOpaque || !(kind in picks.live)) ? [named(swatch.title, partOf(kind, part))] : [];
+    });
+    const ofKind = (/** @type {string} */ kind) =>
+      picks.live[kind].filter(([, name]) => name && overrides.shows(kind, name)).map(([part, name]) => named(titleOf(site.offers, kind, name), part));
+    const { text } = lettered(choices.engraving, site, this.#loop?.loader.alphabet);
+    const chosen = [picks.variant, ...ofBuild, ...MATERIALS.flatMap(ofKind), text && `engraved “${text}”`].filter(Boolean).join(', ');
     return chosen ? `${alt}${alt && '. '}Now shown with: ${chosen}` : alt;
   }
 
@@ -340,21 +389,25 @@ export class GemViewer extends Base {
     else canvas.removeAttribute('tabindex');
     this.#part('.view').classList.toggle('live', this.#isLive);
     this.#part('.view').style.background = site?.surround ?? '';
+    const picks = site && new Picks(site, choices);
     const isWaiting = this.state === 'loading' || Boolean(this.#isLive && this.#loop?.isLoading);
-    this.#part('.view').classList.toggle('stale', isWaiting && shown !== undefined && shown.choices.variant !== choices.variant);
+    this.#part('.view').classList.toggle('stale', Boolean(isWaiting && shown && picks && !picks.isOfSameBuild(shown.picks)));
     this.#part('.progress').hidden = !isWaiting;
     this.#part('.reset').hidden = !this.#isLive || !this.#wasMoved || Boolean(this.#loop?.camera?.isHome);
     this.#part('.retry').hidden = !this.#canRetry;
     const caption = hasFailed && address && !isPosterRight ? ' The picture does not show your choices.' : '';
     const message = this.#message ? this.#message + caption : this.#isLive && !this.#wasMoved ? 'Drag to turn' : '';
     this.#part('p').classList.toggle('hint', Boolean(message) && !this.#message);
-    if (this.#part('p').textContent !== message) this.#part('p').textContent = message;
-    this.#part('.swatches').hidden = !this.hasAttribute('controls') || !site?.offers.length || hasFailed;
+    setText(this.#part('p'), message);
+    this.#part('.swatches').hidden = !this.hasAttribute('controls') || !(site?.offers.length || site?.engraving) || hasFailed;
     // While the picture is on its way, the swatch that the shopper has just checked stays so.
-    if (shown && areSame(shown.choices, choices)) {
-      this.#showChosen?.((kind, part) => (kind === 'variant' ? { name: shown.variant, isOfTheRest: false } : shown.overrides.shown(kind, part)));
-    }
-    if (this.#loop) this.#loop.spins = this.autoRotate && !this.#isHeld && !this.#calm.matches;
+    if (shown && areSame(shown.choices, choices)) this.#swatches?.show(shown);
+    // Attributes set in the same task make one order.
+    if (!this.#hasNewChoices) this.#cart.update(this.#loop, choices, picks);
+    this.#swatches?.showText(choices.engraving, this.#cart.fault);
+    if (!this.#loop) return;
+    this.#loop.spins = this.autoRotate && !this.#isHeld && !this.#calm.matches && this.#root.activeElement?.matches('[type=text]') !== true;
+    this.#loop.surroundings = this.getAttribute('surroundings');
   }
 }
 

@@ -28,8 +28,9 @@ export async function loadGems(THREE, { folder = import.meta.url.replace(/[^/]*$
   if (!Object.hasOwn(site.stages, variant)) throw new RangeError(`there is no variant called "${variant}"`);
   const files = site.stages[variant];
   const lights = environment ? [] : [...files.lights.stones, files.lights.metal].filter((light) => light !== null);
-  const wanted = [files.stage, files.model, files.threeShaders, ...lights.map((light) => light.file)];
-  const [stage, meshes, shadings, ...cubemaps] = await Promise.all(wanted.map((file) => loadBundle(site, file)));
+  const wanted = [files.stage, files.model, [files.threeShaders], ...lights.map((light) => [light.file])];
+  const bundles = await Promise.all(wanted.map((own) => Promise.all(own.map((file) => loadBundle(site, file)))));
+  const [stage, meshes, shadings, ...cubemaps] = bundles.map((own) => (own.length > 1 ? Object.assign({}, ...own) : own[0]));
   const images = await loadImages(site, /** @type {import('./files.js').Stage} */ (stage).draws.map((draw) => draw.texture));
   return new Gems(/** @type {Three} */ (THREE), { site, files, stage, meshes, shadings, images, lights, cubemaps, environment });
 }
@@ -39,7 +40,7 @@ export async function loadGems(THREE, { folder = import.meta.url.replace(/[^/]*$
  * @property {import('./files.js').Site} site
  * @property {import('./files.js').Files} files
  * @property {import('./files.js').Stage} stage
- * @property {import('./files.js').Mesh[]} meshes
+ * @property {Record<string, import('./files.js').Mesh>} meshes
  * @property {{stones: Shading[], prop: Shading}} shadings
  * @property {Map<string, ImageBitmap>} images
  * @property {import('./files.js').Light[]} lights
@@ -159,7 +160,7 @@ export class Gems {
         const texture = prop < 0 || overrides.untextured.has(prop) ? null : draw.texture;
         // A stone's transform is no part of its material, so zero those fields.
         const own = prop < 0 ? { stone: overrides.stone(instance).slice().fill(0, 0, stage.stones.places.ior), sphere: meshes[draw.mesh].sphere } : { surface: overrides.surface(prop) };
-        const key = [own.stone ?? own.surface?.subarray(0, 8), own.sphere, texture, prop < 0 && [overrides.isColoured, shading.can]].join();
+        const key = [own.stone ?? own.surface?.subarray(0, stage.layout.engine.view - stage.layout.engine.surface), own.sphere, texture, prop < 0 && [overrides.isColoured, shading.can]].join();
         const material = this.#materials.get(key) ?? before.get(key) ?? this.#make(own, prop < 0 ? shading : this.#loaded.shadings.prop, texture);
         this.#materials.set(key, (this.#ofNode[stage.instances.nodes[instance]] = material));
         const group = groups.get(`${draw.first} ${key}`) ?? { draw, material, instances: [] };
@@ -258,7 +259,8 @@ export class Gems {
     const outer = new THREE.Matrix4().makeScale(all.scale.x, 1, 1).multiply(ofSphere([...files.bounds.centre, files.bounds.radius]));
     const inner = meshFromUnit.clone().invert();
     instances.forEach((instance, number) => {
-      const placed = new THREE.Matrix4().fromArray([...stage.instances.placements.subarray(12 * instance, 12 * instance + 12), 0, 0, 0, 1]).transpose();
+      const rows = stage.instances.placements.subarray(stage.layout.placementLength * instance).subarray(0, stage.layout.placementLength);
+      const placed = new THREE.Matrix4().fromArray([...rows, 0, 0, 0, 1]).transpose();
       all.setMatrixAt(number, placed.premultiply(outer).multiply(inner));
     });
     return all;

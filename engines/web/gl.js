@@ -6,19 +6,23 @@ import { facesOf, inRows, pause } from './files.js';
 /** @typedef {{kind: number, texture: WebGLTexture, free(): void}} Texture */
 /** @typedef {Texture & {framebuffer: WebGLFramebuffer, size: number[]}} Target */
 
-/** The shaders' structs are split into variables, and this separates a record's name from its field's. */
-const MEMBER_SEPARATOR = '_m_';
-/** The prefix of a texture's name in the shaders. */
-const PREFIX = /^gem_/;
+/**
+ * @typedef {object} Naming
+ * @property {string} prefix That of a texture's name.
+ * @property {string} separator The shaders' structs are split into variables, and this lies between a record's name and its field's.
+ * @property {Record<string, string>} [renamed] Maps an older folder's names of uniforms and fields to the current ones.
+ */
 
 export class Program {
+  isReady = false;
+
   /**
    * Starts to compile.
    * @param {GL} gl
    * @param {string[]} sources The vertex and the fragment shader.
-   * @param {Record<string, string>} [renamed] Maps an older folder's names of uniforms and fields to the current ones.
+   * @param {Naming} naming
    */
-  constructor(gl, sources, renamed = {}) {
+  constructor(gl, sources, naming) {
     this.gl = gl;
     this.program = gl.createProgram();
     this.shaders = [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].map((stage, i) => {
@@ -31,16 +35,16 @@ export class Program {
     gl.linkProgram(this.program);
     /** @type {{path: string[], type: number, location: WebGLUniformLocation | null, unit: number}[]} */
     this.uniforms = [];
-    this.compiled = this.#finish(renamed);
+    this.compiled = this.#finish(naming);
   }
 
-  /** @param {Record<string, string>} renamed */
-  async #finish(renamed) {
+  /** @param {Naming} naming */
+  async #finish({ prefix, separator, renamed = {} }) {
     const { gl, program } = this;
     const parallel = gl.getExtension('KHR_parallel_shader_compile');
     // Querying the link status would block the page until the driver is done.
     await finished(gl);
-    while (parallel && !gl.getProgramParameter(program, parallel.COMPLETION_STATUS_KHR)) await pause(10);
+    while (parallel && !gl.isContextLost() && !gl.getProgramParameter(program, parallel.COMPLETION_STATUS_KHR)) await pause(10);
     if (gl.isContextLost()) return;
     if (!gl.getProgramParameter(program, gl.LINK_STATUS)) {
       throw new Error([...this.shaders.map((shader) => gl.getShaderInfoLog(shader)), gl.getProgramInfoLog(program)].join('\n'));
@@ -49,9 +53,10 @@ export class Program {
     this.uniforms = Array.from({ length: gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS) }, (_, number) => {
       const { name, type } = /** @type {WebGLActiveInfo} */ (gl.getActiveUniform(program, number));
       const isSampler = [gl.SAMPLER_2D, gl.SAMPLER_2D_ARRAY, gl.SAMPLER_CUBE, gl.UNSIGNED_INT_SAMPLER_2D].some((kind) => kind === type);
-      const path = name.replace(PREFIX, '').split(MEMBER_SEPARATOR).map((step) => renamed[step] ?? step);
+      const path = name.slice(name.startsWith(prefix) ? prefix.length : 0).split(separator).map((step) => renamed[step] ?? step);
       return { path, type, location: gl.getUniformLocation(program, name), unit: isSampler ? units++ : -1 };
     });
+    this.isReady = true;
   }
 
   /**
@@ -84,6 +89,7 @@ function setNumbers(gl, type, location, numbers) {
     case gl.FLOAT_VEC4: return gl.uniform4fv(location, numbers);
     case gl.FLOAT_MAT3: return gl.uniformMatrix3fv(location, false, numbers);
     case gl.FLOAT_MAT4: return gl.uniformMatrix4fv(location, false, numbers);
+    case gl.INT: return gl.uniform1iv(location, numbers);
     case gl.UNSIGNED_INT: return gl.uniform1uiv(location, numbers);
     case gl.UNSIGNED_INT_VEC2: return gl.uniform2uiv(location, numbers);
     default: throw new Error(`a uniform has the unknown type ${type}`);
@@ -141,14 +147,34 @@ export const imageTexture = (gl, image, isData) =>
     gl.texImage2D(gl.TEXTURE_2D, 0, isData ? gl.RGBA8 : gl.SRGB8_ALPHA8, gl.RGBA, gl.UNSIGNED_BYTE, source);
   });
 
-/** A texture to draw into. @type {(gl: GL, size: number[], format?: number) => Target} */
-export function target(gl, size, format = gl.RGBA16F) {
-  const filter = format === gl.RGBA16F ? gl.LINEAR : gl.NEAREST;
-  const colour = texture(gl, gl.TEXTURE_2D, filter, () => gl.texStorage2D(gl.TEXTURE_2D, 1, format, size[0], size[1]));
+/** Textures that one pass draws into together. @param {GL} gl @param {number[]} size @param {number[]} formats */
+export function targets(gl, size, formats) {
   const framebuffer = gl.createFramebuffer();
   gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
-  gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, colour.texture, 0);
-  return { ...colour, framebuffer, size, free: () => (gl.deleteFramebuffer(framebuffer), colour.free()) };
+  const attachments = formats.map((_, number) => gl.COLOR_ATTACHMENT0 + number);
+  const textures = formats.map((format, number) => {
+    const filter = format === gl.RGBA16F ? gl.LINEAR : gl.NEAREST;
+    const made = texture(gl, gl.TEXTURE_2D, filter, () => gl.texStorage2D(gl.TEXTURE_2D, 1, format, size[0], size[1]));
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, attachments[number], gl.TEXTURE_2D, made.texture, 0);
+    return made;
+  });
+  gl.drawBuffers(attachments);
+  return { textures, framebuffer, size, free: () => (gl.deleteFramebuffer(framebuffer), textures.forEach((own) => own.free())) };
+}
+
+/** A texture to draw into. @type {(gl: GL, size: number[], format?: number) => Target} */
+export function target(gl, size, format = gl.RGBA16F) {
+  const { textures, ...rest } = targets(gl, size, [format]);
+  return { ...textures[0], ...rest };
+}
+
+/** Mixes what `draw` draws into the target, with this weight. @type {(gl: GL, weight: number, draw: () => void) => void} */
+export function inRunningMean(gl, weight, draw) {
+  gl.enable(gl.BLEND);
+  gl.blendColor(0, 0, 0, weight);
+  gl.blendFunc(gl.CONSTANT_ALPHA, gl.ONE_MINUS_CONSTANT_ALPHA);
+  draw();
+  gl.disable(gl.BLEND);
 }
 
 /** @type {(gl: GL, target: {framebuffer: WebGLFramebuffer | null, size: number[]}) => void} */

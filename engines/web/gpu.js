@@ -64,11 +64,11 @@ export class Gpu {
   /**
    * The program of these sources, compiled once for the whole page.
    * @param {string[]} sources
-   * @param {Record<string, string>} [renamed]
+   * @param {import('./gl.js').Naming} naming
    */
-  program(sources, renamed) {
+  program(sources, naming) {
     const key = sources.join('');
-    const program = this.#programs.get(key) ?? new Program(this.gl, sources, renamed);
+    const program = this.#programs.get(key) ?? new Program(this.gl, sources, naming);
     this.#programs.set(key, program);
     return program;
   }

@@ -22,15 +22,21 @@ button { pointer-events: auto; cursor: pointer; min-width: 44px; min-height: 44p
 .reset { position: absolute; top: 8px; right: 8px; display: grid; place-items: center; padding: 0; }
 .progress { position: absolute; inset: 0 0 auto; height: 3px; background: linear-gradient(90deg, transparent, #888, transparent) -60% 0 / 35% 100% no-repeat; animation: sweep 1.2s linear infinite; }
 @keyframes sweep { to { background-position: 160% 0; } }
-.swatches { display: flex; flex-wrap: wrap; justify-content: center; gap: 0 24px; flex: none; max-height: 55%; overflow-y: auto; }
+.swatches { display: flex; flex-wrap: wrap; justify-content: center; gap: 0 24px; flex: none; max-height: 45%; overflow-y: auto; }
 fieldset { display: flex; flex-wrap: wrap; justify-content: center; min-width: 0; margin: 0; padding: 0 4px 4px; border: 0; }
 legend { width: 100%; padding: 6px 0 0; text-align: center; white-space: nowrap; }
 label { position: relative; display: grid; place-items: center; min-width: 44px; height: 44px; }
-input { position: absolute; inset: 0; width: 100%; height: 100%; margin: 0; opacity: 0; cursor: pointer; }
+label input { position: absolute; inset: 0; width: 100%; height: 100%; margin: 0; opacity: 0; cursor: pointer; }
 label span { padding: 5px 10px; margin: 0 4px; border: 1px solid #8888; border-radius: 16px; pointer-events: none; }
 label .colour { width: 28px; height: 28px; padding: 0; margin: 0; forced-color-adjust: none; background: radial-gradient(circle at 35% 30%, #fffc, #fff0 40%, #0005), linear-gradient(135deg, var(--colours)); }
 input:checked + span { outline: 2px solid; outline-offset: 2px; }
 input:focus-visible + span { outline: 3px dashed; outline-offset: 2px; }
+fieldset:disabled { opacity: 0.4; }
+select, [type=text] { box-sizing: border-box; height: 44px; max-width: 100%; margin-top: 4px; padding: 0 12px; border: 1px solid #8888; border-radius: 22px; font: inherit; font-size: 16px; color: inherit; background: none; text-align: center; }
+option { color: CanvasText; background: Canvas; }
+small { display: block; width: 100%; text-align: center; }
+.price { flex: none; padding: 6px 8px; text-align: center; }
+strong { font-size: 1.4em; }
 @media (prefers-reduced-motion: reduce) { .progress { animation: none; background: #888; } }
 `;
 
@@ -45,6 +51,11 @@ function filled(element, attributes = {}, ...children) {
   Object.entries(attributes).forEach(([name, value]) => element.setAttribute(name, value));
   element.append(...children);
   return element;
+}
+
+/** A screen reader would repeat a text that is set again. @param {Element} element @param {string} text */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
 }
 
 /** @param {ShadowRoot} root */
@@ -64,6 +75,7 @@ export function build(root) {
       make('div', { class: 'bar' }, make('p', { part: 'message', role: 'status' }), make('button', part('retry'), 'Try again')),
     ),
     make('div', part('swatches')),
+    make('div', { ...part('price'), 'aria-live': 'polite' }, make('strong'), make('small')),
   );
   // A browser from before constructed style sheets still shows the poster.
   if (!root.adoptedStyleSheets) return root.append(make('style', {}, STYLE));

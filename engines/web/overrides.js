@@ -1,13 +1,6 @@
 // A stage's gems, metals and finishes, as currently chosen. A choice only copies numbers that the export precomputed.
 
 /**
- * The floats in a prop's record: colour and roughness; metallic, alpha, cutoff and pattern; a finish's sphere and axis.
- */
-export const SURFACE_LENGTH = 16;
-const [ROUGHNESS, METALLIC, ALPHA, PATTERN] = [3, 4, 5, 7];
-const OPAQUE = 1e9;
-
-/**
  * @typedef {string | number | number[] | null} Parts A part's name or selector, or node indices. Null means every part
  * that the choice suits.
  */
@@ -24,16 +17,6 @@ export function linearColour(text) {
   const encoded = [1, 3, 5].map((at) => parseInt(text.slice(at, at + 2), 16) / 255);
   return encoded.map((part) => (part < 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4));
 }
-
-/**
- * Parses `ruby` or `centre=ruby, sides=diamond` into [part, name] pairs, with those for the whole piece first.
- * @type {(text: string | null) => [string | null, string][]}
- */
-export const choicesIn = (text) =>
-  (text ?? '').split(',').filter((item) => item.trim()).map((item) => {
-    const at = item.lastIndexOf('=');
-    return /** @type {[string | null, string]} */ ([at < 0 ? null : item.slice(0, at).trim(), item.slice(at + 1).trim()]);
-  }).sort((a, b) => Number(a[0] !== null) - Number(b[0] !== null));
 
 const isForStones = (/** @type {string} */ kind) => ['gem', 'optics'].includes(kind);
 
@@ -62,12 +45,18 @@ export class MaterialOverrides {
 
   /** @param {number} prop */
   surface(prop) {
-    return this.surfaces.subarray(prop * SURFACE_LENGTH, (prop + 1) * SURFACE_LENGTH);
+    const { length } = this.stage.layout.surface;
+    return this.surfaces.subarray(prop * length, (prop + 1) * length);
+  }
+
+  /** @param {number} prop @param {Record<string, number | number[]>} fields */
+  #setSurface(prop, fields) {
+    Object.entries(fields).forEach(([field, numbers]) => this.surface(prop).set([numbers].flat(), this.stage.layout.surface[field]));
   }
 
   /** @param {Parts | undefined} parts @returns {number[]} Instances. */
   #matching(parts) {
-    const { instances, parts: { names, words, cutFrom } } = this.stage;
+    const { instances, parts: { names, byWord, byNumber } } = this.stage;
     const all = instances.parts.map((_, instance) => instance);
     if (parts === undefined || parts === null) return all;
     if (typeof parts !== 'string') return all.filter((instance) => [parts].flat().includes(instances.nodes[instance]));
@@ -76,9 +65,9 @@ export class MaterialOverrides {
     const isMeant = (/** @type {string} */ name, /** @type {number} */ part) =>
       first ? part >= +first && part <= +last : name === selector || (selector.endsWith('*') && name.startsWith(selector.slice(0, -1)));
     const named = names.flatMap((name, part) => (isMeant(name, part) ? [part] : []));
-    const isWord = Object.hasOwn(words, selector);
+    const isWord = Object.hasOwn(byWord, selector);
     if (!isWord && named.length === 0) throw new RangeError(`no part is called "${parts}"`);
-    const meant = new Set(isWord ? words[selector] : [...named, ...cutFrom.filter((cut) => named.includes(cut[1])).map((cut) => cut[0])]);
+    const meant = new Set(isWord ? byWord[selector] : named.flatMap((part) => byNumber[part]));
     return all.filter((instance) => meant.has(instances.parts[instance]));
   }
 
@@ -135,14 +124,14 @@ export class MaterialOverrides {
   }
 
   /**
-   * Applies an attribute such as `ruby, centre=`, in which a part with no name stays as it was exported.
+   * Applies an attribute's items, such as `ruby, centre=`, in which a part with no name stays as it was exported.
    * @param {string} kind
-   * @param {string | null} text
+   * @param {import('./picks.js').Item[]} items
    * @param {(error: unknown) => void} refuse Is told of each choice that is left out.
    */
-  choose(kind, text, refuse) {
+  choose(kind, items, refuse) {
     const [chosen, setters] = [(this.chosen[kind] = new Map()), new Map()];
-    for (const [parts, name] of choicesIn(text)) {
+    for (const [parts, name] of items) {
       try {
         const changed = this.#changed(parts, kind);
         if (name && changed.length > 0) setters.set(name, this.#setter(kind, name));
@@ -159,7 +148,12 @@ export class MaterialOverrides {
     const [chosen, all] = [this.chosen[kind], this.#suiting(part, kind)];
     const rest = all.filter((own) => part !== null || !(chosen.get(own)?.isOwn || this.#isNamedInExport(kind, own)));
     const names = new Set(rest.map((own) => chosen.get(own)?.name ?? ''));
-    return { name: names.size === 1 ? [...names][0] : null, isOfTheRest: rest.length < all.length };
+    return { name: all.length === 0 ? '' : names.size === 1 ? [...names][0] : null, isOfTheRest: rest.length < all.length };
+  }
+
+  /** Whether `choose` gave anything this name. @param {string} kind @param {string} name */
+  shows(kind, name) {
+    return [...this.chosen[kind].values()].some((own) => own.name === name);
   }
 
   /** @param {string} kind `gem`, `metal` or `finish`. @param {string} name @param {Parts} [parts] */
@@ -182,7 +176,8 @@ export class MaterialOverrides {
 
   /** @param {string} colour */
   #coloured(colour) {
-    const absorption = linearColour(colour).map((part) => -Math.log(Math.max(part, 0.002)) / this.stage.constants.faceUpPath);
+    const { leastTransmitted, faceUpPath } = this.stage.constants;
+    const absorption = linearColour(colour).map((part) => -Math.log(Math.max(part, leastTransmitted)) / faceUpPath);
     return { absorption, band_spread: [0, 0, 0], crystal_absorption: Array(9).fill(0) };
   }
 
@@ -202,12 +197,10 @@ export class MaterialOverrides {
   #metalSetter(name) {
     const metal = name.startsWith('#') ? { ...this.#entry('metal', 'silver'), colour: linearColour(name) } : this.#entry('metal', name);
     return (/** @type {number} */ prop) => {
-      const surface = this.surface(prop);
-      surface.set(metal.colour);
+      this.#setSurface(prop, { colour: metal.colour, metallic: 1, alpha: this.stage.constants.opaque });
       // An exported finish stays, as `--finish` does under any `--metal`.
       const keepsFinish = this.stage.instances.areFinished[prop] || this.unmapped.has(prop);
-      if (!keepsFinish) [surface[ROUGHNESS], surface[PATTERN]] = [metal.roughness, metal.pattern];
-      [surface[METALLIC], surface[ALPHA]] = [1, OPAQUE];
+      if (!keepsFinish) this.#setSurface(prop, { roughness: metal.roughness, pattern: metal.pattern });
       this.untextured.add(prop);
     };
   }
@@ -216,14 +209,14 @@ export class MaterialOverrides {
   #finishSetter(name) {
     const { roughness, pattern } = this.#entry('finish', name);
     return (/** @type {number} */ prop) => {
-      [this.surface(prop)[ROUGHNESS], this.surface(prop)[PATTERN]] = [roughness, pattern];
+      this.#setSurface(prop, { roughness, pattern });
       this.unmapped.add(prop);
     };
   }
 
   /** @param {number} prop */
   hasPattern(prop) {
-    return this.surface(prop)[PATTERN] > 0;
+    return this.surface(prop)[this.stage.layout.surface.pattern] > 0;
   }
 
   /** Whether the largest stone counts as a coloured gem, by its index. Such a piece has its own lighting. */
@@ -233,12 +226,12 @@ export class MaterialOverrides {
   }
 
   /**
-   * The first of these shaders that has every feature that the stones need.
+   * The first of these shaders that has every feature that the piece needs. The last has all that any has.
    * @template {{can: string[]}} T
    * @param {T[]} shaders
    */
   suitable(shaders) {
-    const needs = new Set();
+    const needs = new Set([...this.untextured, ...this.unmapped].some((prop) => this.hasPattern(prop)) ? ['pattern'] : []);
     const isSet = (/** @type {Float32Array} */ numbers) => numbers.some((number) => number !== 0);
     for (let stone = 0; stone < this.stoneCount; stone++) {
       const ior = this.stone(stone, 'ior');
@@ -252,21 +245,28 @@ export class MaterialOverrides {
       };
       Object.entries(asks).forEach(([need, isAsked]) => isAsked && needs.add(need));
     }
-    return shaders.find(({ can }) => [...needs].every((need) => can.includes(need))) ?? shaders[shaders.length - 1];
+    const last = shaders[shaders.length - 1];
+    return shaders.find(({ can }) => last.can.every((ability) => can.includes(ability) || !needs.has(ability))) ?? last;
   }
 
-  /** The piece's rows with these overrides, for secondary rays, as `piece/rows.rs` lays them out. */
+  /** The piece's rows with these overrides, for secondary rays. */
   pieceRows() {
-    const { piece, instances, constants } = this.stage;
-    const rows = piece?.rows.slice() ?? new Float32Array();
-    for (let stone = 0; piece && stone < this.stoneCount; stone++) {
+    const { piece, instances, constants, layout } = this.stage;
+    if (!piece) return new Float32Array();
+    const rows = piece.rows.slice();
+    /** @type {(field: string, number: number, numbers: ArrayLike<number>) => void} */
+    const set = (field, number, numbers) => layout.piece[field] && rows.set(numbers, layout.piece[field][0] + number * layout.piece[field][1]);
+    for (let stone = 0; stone < this.stoneCount; stone++) {
       const passed = this.stone(stone, 'absorption').map((part) => Math.exp(-constants.neighbourPath * part));
-      rows.set([...passed, this.stone(stone, 'ior')[1]], 4 * (piece.record.first_stone + 2 * stone + 1));
+      set('neighbour', stone, [...passed, this.stone(stone, 'ior')[1]]);
     }
-    for (const prop of piece ? [...this.untextured, ...this.unmapped] : []) {
-      const start = 4 * (piece?.record.first_material + 2 * (instances.nodes[this.stoneCount + prop] - this.stoneCount));
-      rows.set(this.surface(prop).subarray(0, METALLIC + 1), start);
-      if (this.untextured.has(prop)) rows.set([1, -1], start + 5);
+    for (const prop of [...this.untextured, ...this.unmapped]) {
+      const number = instances.nodes[this.stoneCount + prop] - this.stoneCount;
+      for (const field of ['colour', 'roughness', 'metallic', 'alpha', 'pattern']) {
+        set(field, number, this.surface(prop).subarray(layout.surface[field]).subarray(0, field === 'colour' ? 3 : 1));
+      }
+      set('hasDetail', number, [0]);
+      if (this.untextured.has(prop)) set('specularAndLayer', number, [1, -1]);
     }
     return rows;
   }

@@ -1,13 +1,15 @@
-// One element's render loop: loads what its choices need, draws at reduced resolution while the camera moves,
-// accumulates samples once it stops, and then idles.
+// One element's render loop: draws at reduced resolution while the camera moves, refines the picture once it stops, and
+// then idles.
 
 import { Camera } from './camera.js';
+import { readingPlace } from './engraving.js';
 import { Film } from './film.js';
-import { loadBundle, loadImages, pause } from './files.js';
+import { pause } from './files.js';
 import { finished } from './gl.js';
 import { Gpu } from './gpu.js';
-import { MaterialOverrides } from './overrides.js';
+import { Loader } from './loader.js';
 import { Passes } from './passes.js';
+import { PathTracer, isHopeless } from './path-tracer.js';
 
 /** Finer screens look no better, and cost more. */
 const MAX_PIXEL_RATIO = 2;
@@ -17,45 +19,59 @@ const SCALES = [1, 0.7, 0.5, 0.35, 0.25];
 const [QUICK_MS, SLOW_MS] = [12, 34];
 const QUICK_FRAMES = 15;
 const MAX_SAMPLES_PER_TURN = 8;
+/** The baked samples that smooth the edges before any path is traced. */
+const LEAD_IN = 4;
 /** The camera counts as at rest this long after its last move. */
 const REST_MS = 120;
 const GLIDE_MS = 450;
 const RADIANS_PER_MS = 0.0004;
 
-/** @typedef {{gem: string | null, metal: string | null, finish: string | null, variant: string | null, view: string | null}} Choices */
+/** @typedef {import('./loader.js').Scene} Scene */
+/** @typedef {import('./camera.js').Place} Place */
 /**
  * @typedef {object} Listener
  * @property {(state: string) => void} state
  * @property {(error: unknown, isFatal: boolean) => void} error
- * @property {(shown: Choices | undefined) => void} lacks A download failed. It gives the choices that stay, if the new ones cannot be shown.
+ * @property {(shown: import('./picks.js').Choices | undefined) => void} lacks A download failed. It gives the choices that stay, if the new ones cannot be shown.
  */
+
+/** Whether the path tracer has cost this page its context. */
+let hasLostPaths = false;
 
 export class RenderLoop {
   /** @type {Camera | undefined} */
   camera;
   spins = false;
-  /** @type {{choices: Choices, variant: string, overrides: MaterialOverrides, loaded: import('./passes.js').Loaded} | undefined} */
+  /** `baked` or `traced`. With anything else, the GPU's speed decides. @type {string | null} */
+  surroundings = null;
+  /** Whether the canvas shows a finished, path traced picture. */
+  isTraced = false;
+  /** @type {Scene | undefined} */
   #wanted;
-  /** What the canvas shows. @type {{choices: Choices, variant: string, overrides: MaterialOverrides} | undefined} */
+  /** What the canvas shows. @type {Scene | undefined} */
   shown;
   /** @type {Passes | undefined} */
   #passes;
-  /** @type {RenderLoop['shown']} */
-  #passesFor;
   /** @type {Film | undefined} */
   #film;
-  /** Holds loaded files, so that going back to a choice downloads nothing. @type {Map<string, any>} */
-  #files = new Map();
-  /** @type {{from: import('./camera.js').Place, start: number} | undefined} */
+  /** @type {PathTracer | undefined} */
+  #tracer;
+  /** @type {{from: Place, to?: Place, start: number} | undefined} */
   #glide;
   /** @type {((film: Film) => void)[]} */
   #onStill = [];
+  /** @type {((film: Film) => void)[]} */
+  #onFrame = [];
   #resolution = { level: 0, quickFrames: 0, sampleMs: SLOW_MS };
   #pose = { saved: {}, view: '' };
   #choice = 0;
+  /** How many baked samples the film holds. */
   #samples = 0;
   /** Whether the canvas shows the camera and the choices as they are, however coarsely. */
   #isCurrent = false;
+  #isFinished = false;
+  /** Paths are not tried again on a film of at least this many pixels. */
+  #tooManyPixels = Infinity;
   #movedAt = -Infinity;
   #isLoading = true;
   #isRunning = false;
@@ -63,7 +79,7 @@ export class RenderLoop {
 
   /** @param {import('./files.js').Site} site @param {HTMLCanvasElement} canvas @param {Listener} listener */
   constructor(site, canvas, listener) {
-    this.site = site;
+    this.loader = new Loader(site);
     this.canvas = canvas;
     this.listener = listener;
   }
@@ -73,54 +89,30 @@ export class RenderLoop {
     return this.#isLoading;
   }
 
-  /** @param {string} file */
-  async #bundle(file) {
-    this.#files.set(file, this.#files.get(file) ?? (await loadBundle(this.site, file)));
-    return this.#files.get(file);
-  }
-
   /**
    * Loads and applies the choices. An unknown choice is reported and ignored. The picture follows at once, in the light
    * that is at hand, and again when its own light and its surroundings have come.
-   * @param {Choices} choices
+   * @param {import('./picks.js').Choices} choices
    */
   async choose(choices) {
     const choice = ++this.#choice;
-    const known = (/** @type {string} */ kind, /** @type {object} */ all, /** @type {string | null} */ name) => {
-      const found = Object.keys(all).find((own) => own.toLowerCase() === (name ?? '').trim().toLowerCase());
-      if (found === undefined) this.listener.error(new RangeError(`there is no ${kind} called "${name}" among [${Object.keys(all).slice(1).join(', ')}]`), false);
-      return found ?? '';
-    };
-    const variant = known('variant', this.site.stages, choices.variant);
-    const files = this.site.stages[variant];
-    const first = files.lights.stones[Number(files.isColoured)];
     let isShown = false;
-    this.#isLoading = true;
+    [this.#isLoading, this.#isFinished] = [true, false];
     try {
-      const [stage, meshes, shaders] = await Promise.all([files.stage, files.model, files.shaders, first.file, (files.lights.metal ?? first).file].map((file) => this.#bundle(file)));
-      const overrides = new MaterialOverrides(stage);
-      for (const kind of /** @type {const} */ (['gem', 'metal', 'finish'])) overrides.choose(kind, choices[kind], (error) => this.listener.error(error, false));
-      const images = await loadImages(this.site, [stage.backdrop, ...overrides.stage.draws.flatMap((draw) => [draw.texture, ...(draw.maps ?? [])])]);
+      const { scene, errors } = await this.loader.first(choices);
       if (choice !== this.#choice) return;
-      this.#aim(stage.cameras, known('view', stage.cameras, choices.view), files, stage);
-
-      const own = files.lights.stones[Number(overrides.isColoured)];
-      const show = () => {
-        const stones = this.#files.has(own.file) ? own : first;
-        const [light, metalLight] = [stones, files.lights.metal ?? stones].map((light) => ({ ...light, cubemap: this.#files.get(light.file) }));
-        const surroundings = this.#files.get(files.surroundings ?? '');
-        [this.#wanted, isShown] = [{ choices, variant, overrides, loaded: { meshes, shaders, images, light, metalLight, surroundings } }, true];
+      errors.forEach((error) => this.listener.error(error, false));
+      this.#aim(scene);
+      [this.#wanted, this.#isLoading, isShown] = [scene, !scene.loaded.isComplete, true];
+      if (scene.loaded.isComplete) return this.restart();
+      // A frame is drawn before the rest is even asked for.
+      await new Promise((drawn) => (this.#onFrame.push(drawn), this.restart()));
+      if (choice !== this.#choice) return;
+      await this.loader.rest(scene).finally(() => {
+        if (choice !== this.#choice) return;
+        [this.#wanted, this.#isLoading] = [this.loader.asLoaded(scene), false];
         this.restart();
-      };
-      const later = [own.file, files.surroundings].filter((file) => file !== null).filter((file) => !this.#files.has(file));
-      // A frame is drawn before they are even asked for.
-      if (later.length > 0) await new Promise((drawn) => (this.#onStill.push(drawn), show()));
-      const outcomes = await Promise.allSettled(later.map((file) => this.#bundle(file)));
-      if (choice !== this.#choice) return;
-      this.#isLoading = false;
-      show();
-      const failure = outcomes.find((outcome) => outcome.status === 'rejected');
-      if (failure) throw failure.reason;
+      });
     } catch (error) {
       if (choice !== this.#choice) return;
       this.listener.error(error, !this.#wanted);
@@ -131,22 +123,16 @@ export class RenderLoop {
     }
   }
 
-  /**
-   * Switches to a view's camera. A variant has its own, which applies unless the user has moved the camera.
-   * @param {Record<string, import('./camera.js').Saved>} cameras
-   * @param {string} view
-   * @param {import('./files.js').Files} files
-   * @param {import('./files.js').Stage} stage
-   */
-  #aim(cameras, view, files, stage) {
-    const [before, pose] = [this.camera, this.#pose];
-    this.#pose = { saved: cameras[view], view };
-    if (pose.saved === cameras[view]) return;
+  /** Switches to a view's camera. Each build has its own, which applies unless the user has moved the camera. @param {Scene} scene */
+  #aim({ picks, view, overrides: { stage } }) {
+    const [before, pose, saved] = [this.camera, this.#pose, stage.cameras[view]];
+    this.#pose = { saved, view };
+    if (pose.saved === saved) return;
     const { largestStone, placements } = stage.instances;
-    const stone = largestStone === null ? undefined : [3, 7, 11].map((at) => placements[12 * largestStone + at]);
-    this.camera = new Camera(cameras[view], files.bounds, this.site.camera.aspect, stage.landmarks, stone);
+    const stone = largestStone === null ? undefined : [3, 7, 11].map((at) => placements[stage.layout.placementLength * largestStone + at]);
+    this.camera = new Camera(saved, picks.files.bounds, this.loader.site.camera.aspect, stage.landmarks, stone);
     if (!before) return;
-    const goesHome = before.isHome || this.#glide || pose.view !== view;
+    const goesHome = before.isHome || (this.#glide && !this.#glide.to) || pose.view !== view;
     Object.assign(this.camera, { place: before.place, fit: before.fit, aspect: before.aspect });
     if (goesHome) this.reset();
   }
@@ -160,8 +146,20 @@ export class RenderLoop {
   }
 
   reset() {
+    if (this.camera?.isHome) this.#glide = undefined;
+    else this.#glideTo();
+  }
+
+  /** Turns to the inside of the band. */
+  showEngraving() {
+    const blank = this.#wanted?.overrides.stage.blank;
+    if (blank) this.#glideTo(this.camera?.closeUp(readingPlace(blank)));
+  }
+
+  /** @param {Place} [to] By default the home view. */
+  #glideTo(to) {
     const isCalm = matchMedia('(prefers-reduced-motion: reduce)').matches;
-    if (this.camera && !this.camera.isHome) this.#glide = { from: this.camera.place, start: isCalm ? -Infinity : performance.now() };
+    if (this.camera) this.#glide = { from: this.camera.place, to, start: isCalm ? -Infinity : performance.now() };
     this.restart();
   }
 
@@ -172,25 +170,33 @@ export class RenderLoop {
   }
 
   restart() {
-    [this.#samples, this.#isCurrent] = [0, false];
+    this.#rewind();
     if (this.#passes && this.#isVisible) this.listener.state('refining');
     this.#run();
   }
 
+  #rewind() {
+    [this.#samples, this.#isCurrent, this.#isFinished] = [0, false, false];
+  }
+
+  /** Whether the canvas holds the finished picture, at the size that it has now. */
+  get isStill() {
+    return this.#isFinished && this.#size(1).join() === [this.canvas.width, this.canvas.height].join();
+  }
+
   /**
-   * Renders the whole picture again, on screen or not, and passes its film to `read`.
+   * Finishes the picture, on screen or not, and passes its film to `read`. An idle loop has no film, and starts again.
    * @template T
    * @param {(film: Film) => T} read
    * @returns {Promise<T>}
    */
-  async whenStill(read) {
-    while (this.#isLoading) await new Promise((shown) => (this.#onStill.push(shown), this.#run())).then(() => pause(50));
-    return new Promise((resolve) => (this.#onStill.push((film) => resolve(read(film))), this.restart()));
+  whenStill(read) {
+    return new Promise((resolve) => (this.#onStill.push((film) => resolve(read(film))), this.#isFinished ? this.restart() : this.#run()));
   }
 
   get #hasWork() {
-    const isUnfinished = this.#samples < (this.#wanted?.overrides.stage.indexShifts.length ?? 0) || this.spins || Boolean(this.#glide);
-    return Boolean(this.#wanted) && (this.#onStill.length > 0 || (this.#isVisible && isUnfinished));
+    const isUnfinished = !this.#isFinished || this.spins || Boolean(this.#glide);
+    return Boolean(this.#wanted) && (this.#onStill.length + this.#onFrame.length > 0 || (this.#isVisible && isUnfinished));
   }
 
   async #run() {
@@ -203,33 +209,36 @@ export class RenderLoop {
         this.#animate(now, now - last);
         last = now;
         const isMoving = now - this.#movedAt < REST_MS;
-        if (isMoving && this.#isCurrent) await pause(16);
-        else await gpu.inTurn(this.#samples, () => this.#draw(gpu, passes, isMoving));
+        const hasWorked = await gpu.inTurn(this.#samples, () => this.#takeTurn(passes, isMoving));
         if (gpu.isLost) {
-          this.#samples = 0;
+          this.#rewind();
           this.listener.state('lost');
           await pause(100);
-        } else if (isMoving) await new Promise(requestAnimationFrame);
+        } else if (!hasWorked) await pause(16);
+        else if (isMoving) await new Promise(requestAnimationFrame);
       }
     } catch (error) {
       this.listener.error(error, true);
     }
-    this.#film?.free();
-    this.#film = undefined;
+    this.#freeFilm();
     if (!this.#isVisible) this.#passes = void this.#passes?.free();
     this.#isRunning = false;
   }
 
+  #freeFilm() {
+    [this.#film, this.#tracer] = [void this.#film?.free(), void this.#tracer?.free()];
+  }
+
   /** @param {Gpu} gpu */
   async #passesOn(gpu) {
-    while (this.#wanted && (this.#passes?.gpu !== gpu || this.#passesFor !== this.#wanted)) {
-      const [old, wanted] = [this.#passes, this.#wanted];
+    while (this.#wanted && (this.#passes?.gpu !== gpu || this.#passes.scene !== this.#wanted)) {
+      const old = this.#passes;
       if (old?.gpu !== gpu) this.#film = undefined;
-      const passes = new Passes(gpu, wanted.overrides, wanted.loaded);
+      this.#passes = new Passes(gpu, this.#wanted);
+      this.#tracer = void this.#tracer?.free();
       old?.free();
-      [this.#passes, this.#passesFor] = [passes, wanted];
-      await passes.compiled;
-      this.#samples = 0;
+      await this.#passes.compiled;
+      if (!this.#isFinished) this.#rewind();
     }
     return /** @type {Passes} */ (this.#passes);
   }
@@ -238,46 +247,120 @@ export class RenderLoop {
   #animate(now, elapsed) {
     const spins = this.spins && this.#onStill.length === 0;
     if (this.#glide) {
-      const share = Math.min(Math.max(now - this.#glide.start, 0) / GLIDE_MS, 1);
-      this.camera?.glide(this.#glide.from, share * share * (3 - 2 * share));
+      const { from, to, start } = this.#glide;
+      const share = Math.min(Math.max(now - start, 0) / GLIDE_MS, 1);
+      this.camera?.glide(from, share * share * (3 - 2 * share), to);
       if (share === 1) this.#glide = undefined;
     } else if (spins) this.camera?.turn(RADIANS_PER_MS * Math.min(elapsed, 200), 0);
     else return;
-    [this.#samples, this.#isCurrent, this.#movedAt] = [0, false, now];
+    this.#rewind();
+    this.#movedAt = now;
   }
 
-  /** @param {Gpu} gpu @param {Passes} passes @param {boolean} isMoving */
-  async #draw(gpu, passes, isMoving) {
-    const [{ canvas }, camera, resolution] = [this, /** @type {Camera} */ (this.camera), this.#resolution];
-    const box = [canvas.clientWidth || 512, canvas.clientHeight || 512];
+  get #box() {
+    return [this.canvas.clientWidth || 512, this.canvas.clientHeight || 512];
+  }
+
+  /** @param {number} scale */
+  #size(scale) {
+    const box = this.#box;
     const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO, Math.sqrt(MAX_PIXELS / (box[0] * box[1])));
-    const size = box.map((pixels) => Math.max(Math.round(pixels * ratio * (isMoving ? SCALES[resolution.level] : 1)), 1));
-    if (gpu.isLost) return;
-    if (this.#film?.size.join() !== size.join()) {
-      this.#film?.free();
-      [this.#film, this.#samples] = [new Film(gpu.gl, size), 0];
+    return box.map((pixels) => Math.max(Math.round(pixels * ratio * scale), 1));
+  }
+
+  /**
+   * Does the next short piece of work: a frame, some probes, more baked samples, or some paths.
+   * @param {Passes} passes
+   * @param {boolean} isMoving
+   * @returns {Promise<boolean>} False if it can only wait.
+   */
+  async #takeTurn(passes, isMoving) {
+    const size = this.#size(isMoving ? SCALES[this.#resolution.level] : 1);
+    if (passes.gpu.isLost) return false;
+    // A camera that never rests gets its probes between frames.
+    if (passes.canBakeProbes && this.shown === passes.scene) {
+      await passes.bakeSomeProbes();
+      if (passes.isSettled) this.#rewind();
     }
-    const [film, first, total] = [/** @type {Film} */ (this.#film), this.#samples, passes.stage.indexShifts.length];
-    const count = first === 0 ? 1 : Math.min(Math.max(Math.floor(SLOW_MS / resolution.sampleMs), 1), MAX_SAMPLES_PER_TURN, total - first);
-    const [start, wasLoading] = [performance.now(), this.#isLoading];
+    if (isMoving && this.#isCurrent) return false;
+    if (this.#film?.size.join() !== size.join()) {
+      this.#freeFilm();
+      this.#film = new Film(passes.gpu.gl, size, passes.stage.constants);
+      this.#rewind();
+    }
+    const [film, total] = [this.#film, passes.stage.samples.length];
+    const isWaiting = this.#isLoading || !passes.isSettled || passes.scene !== this.#wanted;
+    const tracer = isWaiting || this.#samples < Math.min(LEAD_IN, total) ? undefined : this.#tracerFor(passes, film);
+    if (tracer?.isReady) return (await this.#trace(tracer), true);
+    const goal = passes.canBakeProbes ? 1 : this.#samples < LEAD_IN ? Math.min(LEAD_IN, total) : total;
+    if (this.#samples < goal) return (await this.#draw(passes, film, goal, isMoving), true);
+    if (!isWaiting && !tracer) this.#finish(film, false);
+    return passes.canBakeProbes || this.#isFinished;
+  }
+
+  /** The path tracer, if this picture should have one. @param {Passes} passes @param {Film} film */
+  #tracerFor(passes, film) {
+    const [insists, pixels] = [this.surroundings === 'traced', film.size[0] * film.size[1]];
+    const isUnfit = hasLostPaths || pixels >= this.#tooManyPixels || (!this.#tracer && this.#samples > 1 && isHopeless(this.#resolution.sampleMs));
+    if (!passes.hasPaths || this.surroundings === 'baked' || (isUnfit && !insists) || this.#tooManyPixels === 0) return undefined;
+    if (this.#tracer?.insists !== insists) {
+      this.#tracer?.free();
+      this.#tracer = new PathTracer(passes, film, insists);
+    }
+    if (!this.#tracer.error) return this.#tracer.isLate ? undefined : this.#tracer;
+    this.#tooManyPixels = 0;
+    return void this.listener.error(this.#tracer.error, false);
+  }
+
+  /** @param {PathTracer} tracer */
+  async #trace(tracer) {
+    const { passes, film } = tracer;
+    const isBetter = await tracer.traceSome(/** @type {Camera} */ (this.camera));
+    hasLostPaths ||= passes.gpu.isLost;
+    // The camera or the choices may have changed meanwhile.
+    if (passes.gpu.isLost || this.#samples === 0) return;
+    if (isBetter) this.#present(passes, film);
+    if (tracer.isDone && !this.#isLoading) return this.#finish(film, true);
+    if (!tracer.isDone && !tracer.isTooSlow) return;
+    if (tracer.isTooSlow) this.#tooManyPixels = (film.size[0] * film.size[1]) / 2;
+    this.#rewind();
+  }
+
+  /** Adds baked samples. @param {Passes} passes @param {Film} film @param {number} goal @param {boolean} isMoving */
+  async #draw(passes, film, goal, isMoving) {
+    const [camera, first, box] = [/** @type {Camera} */ (this.camera), this.#samples, this.#box];
+    const count = first === 0 ? 1 : Math.min(Math.max(Math.floor(SLOW_MS / this.#resolution.sampleMs), 1), MAX_SAMPLES_PER_TURN, goal - first);
+    const start = performance.now();
+    this.#tracer?.rewind();
     camera.resize(box[0] / box[1]);
     for (let sample = first; sample < first + count; sample++) passes.addSample(film, camera, sample);
     // A reduced-resolution frame counts as no sample, so that a full-resolution one follows.
     [this.#samples, this.#isCurrent] = [isMoving ? 0 : first + count, true];
     passes.postProcess(film);
-    await finished(gpu.gl);
-    if (gpu.isLost) return;
-    this.#adaptResolution((performance.now() - start) / count, isMoving);
+    await finished(passes.gpu.gl);
+    if (passes.gpu.isLost) return;
+    if (!document.hidden) this.#adaptResolution((performance.now() - start) / count, isMoving);
+    this.#present(passes, film);
+  }
 
+  /** Copies the shared canvas's picture to the element's. @param {Passes} passes @param {Film} film */
+  #present({ gpu, scene }, film) {
+    const [{ canvas }, { size }] = [this, film];
     if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
     context.globalCompositeOperation = 'copy';
     context.setTransform(1, 0, 0, -1, 0, size[1]);
     context.drawImage(gpu.canvas, 0, gpu.canvas.height - size[1], size[0], size[1], 0, 0, size[0], size[1]);
-    this.shown = this.#passesFor;
-    const isStill = this.#samples >= total && !this.#isLoading && this.#passesFor === this.#wanted;
-    this.listener.state(isStill && !this.spins ? 'still' : 'refining');
-    if (isStill || (wasLoading && this.#isLoading)) this.#onStill.splice(0).forEach((read) => read(film));
+    [this.shown, this.isTraced] = [scene, false];
+    this.listener.state('refining');
+    if (scene === this.#wanted) this.#onFrame.splice(0).forEach((drawn) => drawn(film));
+  }
+
+  /** @param {Film} film @param {boolean} isTraced */
+  #finish(film, isTraced) {
+    [this.#isFinished, this.isTraced] = [true, isTraced];
+    this.#onStill.splice(0).forEach((read) => read(film));
+    if (!this.spins) this.listener.state('still');
   }
 
   /** @param {number} ms @param {boolean} isMoving */

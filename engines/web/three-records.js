@@ -1,8 +1,6 @@
-// The uniform data of a three.js material, laid out as `host/engine.wgsl` reads it.
+// The uniform data of a three.js material, laid out as `host/engine_rows.wgsl` says.
 
 import { shiftIor } from './overrides.js';
-
-const [SPHERE, LIGHT, SURFACE, VIEW] = [0, 4, 8, 16];
 
 /**
  * @typedef {object} Lighting
@@ -22,15 +20,15 @@ const [SPHERE, LIGHT, SURFACE, VIEW] = [0, 4, 8, 16];
  * @param {{sphere?: number[], stone?: Float32Array, surface?: Float32Array}} own
  */
 export function recordsOf(stage, { stones: cubemap, exported }, { sphere = [], stone, surface }) {
-  const { numbers: view, places } = stage.packedView;
-  const numbers = new Float32Array(VIEW + view.length + stage.stones.length);
-  numbers.set(sphere, SPHERE);
-  numbers.set([0, 1].map((i) => Number(exported?.[i].followsCamera ?? false)).concat(stage.post.exposure), LIGHT);
-  numbers.set(surface?.subarray(0, 8) ?? [], SURFACE);
-  numbers.set(view, VIEW);
-  numbers.set(stone ?? [], VIEW + view.length);
-  const ofView = (/** @type {string} */ name, length = 3) => numbers.subarray(VIEW + places[name], VIEW + places[name] + length);
-  const ofStone = (/** @type {string} */ name, length = 3) => numbers.subarray(VIEW + view.length + stage.stones.places[name]).subarray(0, length);
+  const [{ numbers: view, places }, starts] = [stage.packedView, stage.layout.engine];
+  const numbers = new Float32Array(starts.view + view.length + stage.stones.length);
+  numbers.set(sphere, starts.sphere);
+  numbers.set([0, 1].map((i) => Number(exported?.[i].followsCamera ?? false)).concat(stage.post.exposure), starts.light);
+  numbers.set(surface?.subarray(0, starts.view - starts.surface) ?? [], starts.surface);
+  numbers.set(view, starts.view);
+  numbers.set(stone ?? [], starts.view + view.length);
+  const ofView = (/** @type {string} */ name, length = 3) => numbers.subarray(starts.view + places[name], starts.view + places[name] + length);
+  const ofStone = (/** @type {string} */ name, length = 3) => numbers.subarray(starts.view + view.length + stage.stones.places[name]).subarray(0, length);
 
   const scale = ofView('environment_scale');
   if (exported) {

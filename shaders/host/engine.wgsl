@@ -1,15 +1,7 @@
 // The host for an engine that does its own rasterising, and shades one stone or prop at a time.
 //
-// The records are the four rows below, then a View and a Stone. The engine supplies
+// The records are as in `engine_rows.wgsl`. The engine supplies
 // `fn record_row(number: u32) -> vec4f`, `unpack_view`, `unpack_stone` and VIEW_ROWS.
-
-// The bake's centre and radius, in the mesh's space.
-const SPHERE_ROW = 0u;
-// Whether the stones' environment turns with the camera, whether the metal's does, and the exposure.
-const LIGHT_ROW = 1u;
-// A prop's base colour and roughness. The next row has its metallic, alpha and alpha cutoff.
-const SURFACE_ROW = 2u;
-const VIEW_ROW = 4u;
 
 var<private> view: View;
 var<private> engine_stone: Stone;

@@ -22,7 +22,12 @@ struct Seat {
     throughput: vec3f,
 }
 
-var<private> branches: array<Branch, MAX_BRANCHES>;
+// One array for each member of `Branch`, since a web page's shaders have no structs.
+var<private> branch_origins: array<vec3f, MAX_BRANCHES>;
+var<private> branch_directions: array<vec3f, MAX_BRANCHES>;
+var<private> branch_radiances: array<vec3f, MAX_BRANCHES>;
+var<private> branch_throughputs: array<vec3f, MAX_BRANCHES>;
+var<private> branch_facets: array<u32, MAX_BRANCHES>;
 var<private> branch_count: u32;
 var<private> seat: Seat;
 var<private> is_photon: bool;
@@ -40,7 +45,11 @@ var<private> is_lit_by_photons: bool;
 var<private> exit_choice: f32;
 
 fn add_branch(branch: Branch) {
-    branches[branch_count] = branch;
+    branch_origins[branch_count] = branch.origin;
+    branch_directions[branch_count] = branch.direction;
+    branch_radiances[branch_count] = branch.radiance;
+    branch_throughputs[branch_count] = branch.throughput;
+    branch_facets[branch_count] = branch.facet;
     branch_count++;
 }
 
@@ -51,7 +60,7 @@ fn take_branches() -> u32 {
 }
 
 fn branch_at(number: u32) -> Branch {
-    return branches[number];
+    return Branch(branch_origins[number], branch_directions[number], branch_radiances[number], branch_throughputs[number], branch_facets[number]);
 }
 
 fn tail_bounces() -> i32 {
@@ -139,6 +148,10 @@ fn branch_to_lamp(bsdf: Bsdf, is_diffuse: bool, origin: vec3f, throughput: vec3f
     }
 }
 
+fn casts_caustics() -> bool {
+    return path.hit.kind == STONE || (path.surface.metallic >= 0.5 && distance(path.point, piece.subject.xyz) < piece.subject.w);
+}
+
 // `u` chooses the lobe.
 fn branch_at_prop(u: f32) {
     left_stone = NO_STONE;
@@ -179,7 +192,7 @@ fn arrive() {
         return;
     }
     if was_at_stone {
-        let exit = branches[path.branch];
+        let exit = branch_at(path.branch);
         seat = Seat(seat.number, exit.origin, exit.facet, exit.direction, path.throughput);
     }
     if path.hit.kind != PROP {

@@ -1,65 +1,12 @@
-// Bakes a range of texels of the stones' visibility probes. `probe.wgsl` has their format.
+// Bakes a range of the probes' texels.
 
 @group(2) @binding(0) var baked_probes: texture_storage_2d<rgba32uint, write>;
 @group(2) @binding(1) var<uniform> first_texel: u32;
 
-fn owner_of(texel: u32) -> u32 {
-    var range = vec2u(0u, piece.stone_count);
-    while range.y - range.x > 1u {
-        let middle = (range.x + range.y) / 2u;
-        range = select(vec2u(range.x, middle), vec2u(middle, range.y), probe_of(middle).first_texel <= texel);
-    }
-    return range.x;
-}
-
-// Rays start where they leave the stone's surface, so the probe never records metal inside the stone.
-fn bake_texel(root: u32, direction: vec3f) -> vec4u {
-    let own_hit = nearest_triangle(root, vec3f(0.0), direction, false);
-    let surface = select(own_hit.distance, 0.0, own_hit.row == 0u);
-    let facet = select(table_row(root + own_hit.row).xyz, direction, own_hit.row == 0u);
-    let world_direction = stone.world_from_unit * direction;
-    var origin = above_stone(surface * direction, facet);
-    var first: SurfaceHit;
-    var span = vec2f(surface, FARTHEST);
-    for (var layer = 0; layer < 2; layer++) {
-        let hit = intersect(origin, world_direction);
-        if hit.kind == MISS {
-            break;
-        }
-        let t = span.x + hit.distance / stone.radius;
-        if layer == 1 {
-            span.y = select(1.2 * span.x, max(t, 1.2 * span.x), first.is_solid);
-            break;
-        }
-        first = hit;
-        if is_buried(hit, stone.radius) {
-            span = vec2f(0.0, t);
-            first.normal = stone.world_from_unit * -facet;
-            break;
-        } else if hit.kind == STONE {
-            span = vec2f(t, t + stones[hit.number].radius / stone.radius);
-            break;
-        }
-        span.x = t;
-        origin += hit.distance * world_direction - piece.ray_offset * hit.face;
-    }
-    if first.kind == MISS {
-        return vec4u();
-    }
-    let normal = pack_normal(first.normal * stone.world_from_unit);
-    return vec4u(pack2x16unorm(span / (1.0 + span)), normal, (first.kind << KIND_BITS) + first.number, pack2x16unorm(fract(first.uv)));
-}
-
 @compute @workgroup_size(64)
 fn bake_probes(@builtin(global_invocation_id) id: vec3u) {
     let texel = first_texel + id.x;
-    let number = owner_of(texel);
-    let probe = probe_of(number);
-    let cell = vec2u((texel - probe.first_texel) % probe.side, (texel - probe.first_texel) / probe.side);
-    if cell.y < probe.side {
-        stone = stones[number];
-        opacity_threshold = 0.5;
-        let direction = normalize(oct_decode((vec2f(cell) + 0.5) / f32(probe.side)));
-        textureStore(baked_probes, vec2u(texel % TABLE_WIDTH, texel / TABLE_WIDTH), bake_texel(probe.root, direction));
+    if texel / TABLE_WIDTH < textureDimensions(baked_probes).y {
+        textureStore(baked_probes, vec2u(texel % TABLE_WIDTH, texel / TABLE_WIDTH), baked_probe_texel(texel));
     }
 }

@@ -1,20 +1,6 @@
 // What the passes over a traced film share, and the two simplest. All write sums as the film holds them, as if every
 // tile had all the samples.
 
-struct Resolve {
-    size: vec2u,
-    samples: f32,
-    // The denoiser's distance between taps, in pixels.
-    spacing: i32,
-    is_last: u32,
-    // For `fade`: the factors on the other film's sums and on this one's.
-    other_weight: f32,
-    own_weight: f32,
-    // A clean tile's greatest root-mean-square error, on a scale from black to white that is about a display's.
-    tolerance: f32,
-}
-
-@group(0) @binding(0) var<uniform> resolve: Resolve;
 @group(0) @binding(1) var<storage> sums: array<vec4f>;
 @group(0) @binding(2) var<storage> guide_sums: array<vec4u>;
 @group(0) @binding(3) var<storage> clean_sums: array<vec4f>;
@@ -22,10 +8,6 @@ struct Resolve {
 @group(0) @binding(4) var<storage, read_write> tiles: array<atomic<u32>>;
 @group(0) @binding(5) var<storage> before: array<vec4f>;
 @group(0) @binding(6) var<storage, read_write> after: array<vec4f>;
-
-fn clamped(pixel: vec2i) -> vec2u {
-    return vec2u(clamp(pixel, vec2i(0), vec2i(resolve.size) - 1));
-}
 
 fn index_of(pixel: vec2u) -> u32 {
     return pixel.y * resolve.size.x + pixel.x;

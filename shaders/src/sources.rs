@@ -17,11 +17,14 @@ const TRACERS: &str =
     wgsl!("tracers/cheap", "tracers/distance", "tracers/baked", "tracers/sdf", "tracers/bvh", "tracers/exact");
 const HOST: &str = wgsl!("light_return", "host/stones", "host/view", "host/environment");
 const OWN_BINDINGS: &str = wgsl!("host/cube_array", "host/stone_buffer", "host/view_binding");
+const WEB_BINDINGS: &str = wgsl!("host/flat_cubes", "web/records", "host/view_binding");
+const DENOISER: &str = wgsl!("traced/guides", "traced/resolve_record", "traced/denoiser");
 const PROPS: &str = wgsl!("bsdf", "host/props");
 const RAYS: &str = wgsl!("piece/rays", "piece/materials", "piece/probe");
 /// For a host with no integrator, whose stones see the room alone.
 const STONES_ALONE: &str = wgsl!("host/no_surroundings", "host/always_split");
 const ONTO_FILM: &str = wgsl!("passes/fullscreen", "passes/accumulate");
+pub const ENGINE_ROWS: &str = wgsl!("host/engine_rows");
 const NOISE: &str = wgsl!("noise");
 const POST: &str = wgsl!("passes/fullscreen", "backdrop_place", "passes/post", "passes/glints");
 
@@ -92,21 +95,30 @@ pub fn shade_pass(variant: Variant, form: TableForm) -> String {
     real_time(variant, form, OWN_BINDINGS) + ONTO_FILM + wgsl!("passes/pixel_lists", "passes/sorted")
 }
 
-pub fn trace_pass(variant: Variant, form: TableForm) -> String {
-    let paths =
-        wgsl!("piece/varied", "traced/sampler", "traced/light_sampling", "traced/caustics", "integrator/traced");
-    let pass = wgsl!("traced/guides", "traced/tiles", "passes/pixel_lists", "passes/trace");
+/// Up to `trace_pixel`, with `traced` surroundings.
+fn path_traced(variant: Variant, form: TableForm, bindings: &str) -> String {
+    let paths = wgsl!("piece/varied", "traced/sampler", "traced/light_sampling", "integrator/traced");
     let scattering =
         if variant.has(Switch::Scattering) { wgsl!("traced/scattering") } else { wgsl!("traced/no_scattering") };
-    [&integrator(variant, form, OWN_BINDINGS), RAYS, &patterns(), paths, scattering, pass].concat()
+    let pixel = wgsl!("traced/guides", "traced/pixel");
+    [&integrator(variant, form, bindings), RAYS, &patterns(), paths, scattering, pixel].concat()
 }
 
-/// Of `variant`, only what rays can meet matters.
-pub fn probes_pass(variant: Variant, form: TableForm) -> String {
+pub fn trace_pass(variant: Variant, form: TableForm) -> String {
+    path_traced(variant, form, OWN_BINDINGS)
+        + wgsl!("traced/caustics", "traced/tiles", "passes/pixel_lists", "passes/trace")
+}
+
+/// Up to `baked_probe_texel`. Of `variant`, only what rays can meet matters.
+fn probe_baking(variant: Variant, form: TableForm, bindings: &str) -> String {
     // A probe holds uvs even while no prop has a texture, since it outlives a change of material.
     let variant = variant.with(Switch::Probes, true).with(Switch::Occlusion, true).with(Switch::Textures, true);
-    let own = wgsl!("bsdf", "host/packing", "piece/hit", "passes/bake_probes");
-    [&hosted_light_loop(variant, form, OWN_BINDINGS), STONES_ALONE, RAYS, own].concat()
+    let own = wgsl!("bsdf", "host/packing", "piece/hit", "piece/probe_baking");
+    [&hosted_light_loop(variant, form, bindings), STONES_ALONE, RAYS, own].concat()
+}
+
+pub fn probes_pass(variant: Variant, form: TableForm) -> String {
+    probe_baking(variant, form, OWN_BINDINGS) + wgsl!("passes/bake_probes")
 }
 
 /// What `retouching.wgsl` draws.
@@ -126,7 +138,7 @@ pub fn retouching_pass(kind: PassKind, form: TableForm) -> String {
 }
 
 pub fn resolve_pass() -> String {
-    wgsl!("traced/guides", "traced/tiles", "passes/resolve", "passes/convergence", "passes/denoise").into()
+    [DENOISER, wgsl!("traced/tiles", "passes/resolve", "passes/convergence", "passes/denoise")].concat()
 }
 
 pub fn temporal_pass() -> String {
@@ -173,20 +185,33 @@ pub fn screen_pass() -> String {
 
 /// [`shade_pass`] with WebGL 2's bindings. The caller appends `unpack_stone`.
 pub fn web_shade_pass(variant: Variant) -> String {
-    real_time(variant, TableForm::Textures, wgsl!("host/flat_cubes", "host/view_binding"))
-        + wgsl!("passes/accumulate_blended")
+    real_time(variant, TableForm::Textures, WEB_BINDINGS) + wgsl!("web/shade")
+}
+
+/// Likewise [`trace_pass`], less the photons, which need atomics.
+pub fn web_trace_pass(variant: Variant) -> String {
+    path_traced(variant.with(Switch::Photons, false), TableForm::Textures, WEB_BINDINGS) + wgsl!("web/trace")
+}
+
+/// Likewise [`probes_pass`].
+pub fn web_probes_pass(variant: Variant) -> String {
+    probe_baking(variant, TableForm::Textures, WEB_BINDINGS) + wgsl!("web/bake_probes")
+}
+
+pub fn web_denoise_pass() -> String {
+    [DENOISER, wgsl!("web/denoise")].concat()
 }
 
 /// The shading of one stone or prop, with no entry point. The caller appends `unpack_stone` and `unpack_view`.
 pub fn engine_shading(variant: Variant) -> String {
     let variant = variant.with(Switch::BothRays, true);
     let light_loop = hosted_light_loop(variant, TableForm::Textures, wgsl!("host/flat_cubes"));
-    light_loop + STONES_ALONE + PROPS + wgsl!("host/engine")
+    light_loop + STONES_ALONE + PROPS + ENGINE_ROWS + wgsl!("host/engine")
 }
 
 /// [`post_pass`] with WebGL 2's bindings.
 pub fn web_post_pass() -> String {
-    tone() + wgsl!("host/film_means") + POST
+    tone() + wgsl!("web/film_means") + POST
 }
 
 /// The light loop with one tracer and no bindings. It calls `environment` with directions in the stone's unit space.

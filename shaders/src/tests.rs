@@ -50,6 +50,9 @@ fn every_shader() -> Vec<(String, usize)> {
         (sources::resolve_pass(), 5),
         (sources::temporal_pass(), 1),
         (sources::web_shade_pass(Variant::default()) + SOME_RECORDS, 1),
+        (sources::web_trace_pass(Variant::default()) + SOME_RECORDS, 1),
+        (sources::web_probes_pass(Variant::default()) + SOME_RECORDS, 1),
+        (sources::web_denoise_pass(), 3),
         (
             sources::engine_shading(Variant::default())
                 + SOME_RECORDS

@@ -12,10 +12,6 @@ const SPLAT_UNIT = 1024.0;
 // The spread of refractive index within one channel, in units of half the red-to-blue difference.
 const CHANNEL_WIDTH = 1.4;
 
-fn casts_caustics() -> bool {
-    return path.hit.kind == STONE || (path.surface.metallic >= 0.5 && distance(path.point, piece.subject.xyz) < piece.subject.w);
-}
-
 // Whether a photon could land in this pixel.
 fn receives_caustics(primary: PrimaryHit, pixel: vec2u) -> bool {
     if primary.is_empty {
@@ -87,7 +83,7 @@ fn trace_photon(number: u32) {
     opacity_threshold = wavelength_and_opacity.y;
     index_shift = select(CHANNEL_WIDTH * (fract(wavelength) - 0.5), 0.0, SPECTRAL);
     loop {
-        let ray = branches[0];
+        let ray = branch_at(0u);
         let has_ray = branch_count > 0u;
         let has_hit = follow_branches();
         let height = view.ground_from_world * vec4f(ray.origin, 1.0);

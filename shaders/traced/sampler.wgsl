@@ -35,7 +35,7 @@ fn next_2d() -> vec2f {
     second ^= (second >> 4u) & 0x0f0f0f0fu;
     second ^= (second >> 8u) & 0x00ff00ffu;
     second ^= second >> 16u;
-    return unit_floats(reverseBits(vec2u(owen_scramble(index, sampler_seed * 0x9e3779b9u), owen_scramble(second, sampler_seed * 0x85ebca6bu))));
+    return unit_floats(vec2u(reverseBits(owen_scramble(index, sampler_seed * 0x9e3779b9u)), reverseBits(owen_scramble(second, sampler_seed * 0x85ebca6bu))));
 }
 
 // Two unstratified random numbers that do not advance the sampler. `purpose` keeps different uses independent.

@@ -3,6 +3,7 @@
 use crate::TestDir;
 use gemcube_measure::bench::scenes::SCENES;
 use serde_json::json;
+use std::collections::BTreeSet;
 
 const OFFERS: &str = "--offer-gem centre=diamond,ruby --offer-metal yellow-gold,platinum";
 
@@ -39,13 +40,71 @@ fn a_shopper_can_scroll_turn_zoom_and_choose() {
     dir.succeed(&format!("export ring.glb {quick} --size 320x180 --view top -o site/top"));
     dir.succeed(&format!("export round {quick} --size 64x64 -o site/stone"));
     dir.succeed(&format!("export round {quick} --size 64x64 --gem ruby -o site/ruby"));
-    dir.succeed(&format!("export ring.glb --engine web --samples 1 --size 32x32 {OFFERS} -o site/whole"));
+    dir.succeed(&format!(
+        "export ring.glb --engine web --samples 1 --size 32x32 --surroundings baked {OFFERS} -o site/whole"
+    ));
     let gems = "--part-gem centre=ruby --offer-gem diamond,sapphire:#ff88aa,sapphire:#ffa0c0,sapphire:#f8e050";
     let metals = "--offer-metal yellow-gold,#8899aa --offer-metal head=white-gold,platinum";
     dir.succeed(&format!("export ring.glb {quick} --size 32x32 {gems} {metals} -o site/named"));
     dir.write("variants.gltf", with_a_variant("Gold: rose"));
     dir.succeed(&format!("export variants.gltf {quick} --size 32x32 --offer-variants -o site/variants"));
     assert_eq!(dir.node("shop.js", "site"), json!({}));
+}
+
+#[test]
+fn a_still_picture_is_traced_in_small_turns_or_else_stays_baked() {
+    let dir = TestDir::new();
+    dir.succeed("export cube --engine web --samples 8 --size 32x32 --env probe -o site/stone");
+    assert_eq!(dir.node("refining.js", "site"), json!({}));
+}
+
+#[test]
+fn a_shopper_builds_the_ring_that_render_shows_at_the_price_that_inspect_gives() {
+    let dir = dir_with_a_ring().with("../../examples/prices.toml", "prices.toml");
+    let look = "ring.glb --size 240x240 --samples 1 --surroundings none --occlusion=false --background transparent";
+    let offers = "--offer-cut round,oval --offer-carat 2 --offer-gem centre=diamond,ruby,pearl --offer-size US7 \
+        --offer-metal yellow-gold,platinum --offer-engraving --sku R100 --prices prices.toml";
+    let notes = dir.succeed(&format!("export {look} {offers} --engine web -o site/builder")).stderr;
+    assert!(!notes.contains("no price"), "{notes}");
+    assert_eq!(dir.node("builder.js", "site"), json!({}));
+
+    let steps = "open cut:oval carat:2 gem:centre=ruby metal:platinum size:US7 engraving:Anna♥Tom gem:centre=pearl";
+    let orders = dir.visit(&format!("site/builder 240x240 {steps}"))["orders"].take();
+    let flags = "|--part-cut centre=oval|--part-carat centre=2|--part-gem centre=ruby|--metal platinum|--ring-size US7\
+        |--engrave Anna♥Tom|--part-gem centre=pearl";
+    let flags: Vec<&str> = flags.split('|').collect();
+    for step in 0..flags.len() {
+        // A pearl has no cut and no weight.
+        let flags = flags[if step + 1 == flags.len() { 4 } else { 0 }..=step].join(" ");
+        let price = &dir.json(&format!("inspect ring.glb {flags} --prices prices.toml"))["price"];
+        assert!(price["total"].is_string(), "{flags}");
+        assert_eq!(
+            [&orders[step]["price"]["total"], &orders[step]["price"]["caveats"]],
+            [&price["total"], &price["caveats"]],
+            "{flags}"
+        );
+        // With one sample, many pixels lie on the other side of an edge.
+        assert!(dir.linear_error(step, &format!("{look} {flags}")) < 0.06, "{flags}");
+        std::fs::rename(dir.path("want.exr"), dir.path(&format!("{step}.exr"))).unwrap();
+    }
+
+    let ink = |[blank, engraved]: [Vec<f32>; 2]| -> Vec<bool> {
+        blank.iter().zip(&engraved).step_by(4).map(|(blank, engraved)| *engraved < 0.25 * blank).collect()
+    };
+    let typed = ink([5, 6].map(|step| bytemuck::pod_collect_to_vec(&dir.read(&format!("{step}.f32")))));
+    let cut = ink([5, 6].map(|step| image::open(dir.path(&format!("{step}.exr"))).unwrap().into_rgba32f().into_raw()));
+    let count = |is_meant: fn((&bool, &bool)) -> bool| typed.iter().zip(&cut).filter(|&both| is_meant(both)).count();
+    let (both, either) = (count(|(typed, cut)| typed & cut), count(|(typed, cut)| typed | cut));
+    assert!(both > 30 && 2 * both > either, "the letters lie where they are cut: {both} of {either} pixels");
+
+    let mut prices = Vec::new();
+    std::io::copy(&mut flate2::read::ZlibDecoder::new(&dir.read("site/builder/prices.bin")[..]), &mut prices).unwrap();
+    let prices: serde_json::Value = serde_json::from_slice(&prices[4..]).unwrap();
+    let keys = |object: &serde_json::Value| object.as_object().unwrap().keys().cloned().collect::<BTreeSet<_>>();
+    let told = [&prices, &prices["till"], &prices["tables"][""][""], &prices["tables"][""][""]["metal"][""]].map(keys);
+    let told = told.map(|keys| Vec::from_iter(keys).join(" "));
+    assert_eq!(told, ["engraving tables till", "addedTax currency tax", "gem metal", "amount doubts"]);
+    assert_eq!(prices["tables"][""][""]["metal"][""]["amount"], 0, "no amount is a line of the quote");
 }
 
 #[test]
@@ -56,6 +115,8 @@ fn the_ring_of_200_stones_comes_in_2_mb() {
     dir.succeed("export ring.glb --engine web --samples 2 --size 200x200 -o site");
     let cost = dir.node("cost.js", "site");
     println!("{cost}");
+    let files = dir.names_in("site");
+    assert!(files.iter().map(|name| dir.read(&format!("site/{name}")).len()).sum::<usize>() <= 4_000_000);
     assert!((200_000..=2_000_000).contains(&cost["bytes"].as_u64().unwrap()), "{cost}");
 }
 
@@ -64,7 +125,13 @@ fn an_offer_that_cannot_be_kept_is_refused() {
     let dir = dir_with_a_ring();
     let export = "export ring.glb --size 8x8 --samples 1 --surroundings none";
     dir.run(&format!("{export} --engine web -o site --offer-gem rubby")).assert_refused(2, &["--offer-gem", "rubby"]);
-    dir.run(&format!("{export} --engine web -o site --offer-gem pearl")).assert_refused(1, &["pearl", "another shape"]);
+    dir.run(&format!("{export} --engine web -o site --offer-size US6,huge"))
+        .assert_refused(2, &["--offer-size", "huge"]);
+    dir.run(&format!("{export} --engine web -o site --offer-cut round,ovul")).assert_refused(1, &["ovul"]);
+    dir.run(&format!("{export} --engine web -o site --offer-engraving --engrave A")).assert_refused(1, &["blank"]);
+    let sizes = (100..600).map(|size| format!("{}mm", 14.0 + f64::from(size) / 100.0)).collect::<Vec<_>>().join(",");
+    dir.run(&format!("{export} --engine web -o site --offer-size {sizes} --offer-carat 1,2"))
+        .assert_refused(1, &["different pieces", "1000"]);
     dir.run(&format!("{export} -o a.glb --title A")).assert_refused(2, &["--engine web"]);
     assert!(dir.names_in("site").is_empty());
 }

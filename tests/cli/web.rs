@@ -4,24 +4,18 @@ use crate::{TestDir, common::error};
 use serde_json::json;
 use std::{f64::consts::TAU, fmt::Write};
 
-/// A page does not trace paths.
-const AS_A_PAGE: &str = "--surroundings baked";
-
 impl TestDir {
-    /// Returns the page's title.
+    /// Returns the page's title, and its order at each step.
     #[track_caller]
-    fn visit(&self, line: &str) -> String {
+    pub fn visit(&self, line: &str) -> serde_json::Value {
         let report = self.node("visit.js", line);
         assert_eq!(report["errors"], json!([]));
-        report["title"].as_str().unwrap().into()
+        report
     }
 
     /// How far a step of the last visit is from `render`, in linear light, as a share of the mean.
-    fn linear_error(&self, step: usize, look: &str) -> f32 {
-        self.succeed(&format!(
-            "render {look} {} -o want.exr",
-            if look.contains("--surroundings") { "" } else { AS_A_PAGE }
-        ));
+    pub fn linear_error(&self, step: usize, look: &str) -> f32 {
+        self.succeed(&format!("render {look} --denoise -o want.exr"));
         let want = image::open(self.path("want.exr")).unwrap().into_rgba32f();
         let got: Vec<[f32; 4]> = bytemuck::pod_collect_to_vec(&self.read(&format!("{step}.f32")));
         assert_eq!(got.len(), want.pixels().len());
@@ -71,8 +65,8 @@ fn the_page_shows_a_lopsided_stone_as_render_does_and_turns_and_outlives_its_con
     let dir = TestDir::new().with("lopsided.glb", &format!("{name}.glb")).with("lobes.exr", "lobes.exr");
     let look = format!("{name}.glb --env lobes.exr --size 96x96 --samples 4 --background transparent --target 3,-2,1");
     dir.succeed(&format!("export {look} --eye 3,8,11 --engine web -o site"));
-    dir.succeed(&format!("render {look} {AS_A_PAGE} --eye 3,8,11 -o want.png"));
-    assert_eq!(dir.visit("site 96x96 open lose drag"), name);
+    dir.succeed(&format!("render {look} --eye 3,8,11 -o want.png"));
+    assert_eq!(dir.visit("site 96x96 open lose drag")["title"], name);
     let [open, restored, want] = ["0.png", "1.png", "want.png"].map(|name| dir.picture(name));
     // Rasterisers round corners differently, so a few samples fall on the other side of an edge.
     assert!(error(&open, &want, &want) < 0.03);
@@ -92,7 +86,7 @@ fn the_page_keeps_every_effect_of_a_look() {
     let backdrop = "rose --size 96x64 --samples 4 --gem quartz --view top --backdrop print.png";
     for look in [look, map, backdrop] {
         dir.succeed(&format!("export {look} --engine web -o site"));
-        dir.succeed(&format!("render {look} {AS_A_PAGE} -o want.png"));
+        dir.succeed(&format!("render {look} -o want.png"));
         dir.visit("site 96x64 open");
         let want = dir.picture("want.png");
         assert!(error(&dir.picture("0.png"), &want, &want) < 0.01, "{look}");
@@ -134,10 +128,23 @@ fn a_ring_has_its_surroundings_and_each_choice_shows_what_render_shows() {
 }
 
 #[test]
+fn a_ring_at_rest_is_path_traced_as_render_does_with_each_choice() {
+    let dir = TestDir::new().with("../../meshes/ring.glb", "ring.glb");
+    let look = "ring.glb --size 80x80 --samples 16 --background transparent --view head";
+    dir.succeed(&format!("export {look} --engine web -o site"));
+    dir.visit("site 80x80 open metal:rose-gold");
+    assert!(dir.linear_error(0, &format!("{look} --surroundings baked")) > 0.1, "the paths make a difference");
+    assert!(dir.linear_error(0, look) < 0.04);
+    assert!(dir.linear_error(1, &format!("{look} --metal rose-gold")) < 0.04);
+}
+
+#[test]
 fn the_page_draws_pearls_finishes_and_variants() {
     let dir = TestDir::new().with("../../meshes/ring.glb", "ring.glb");
     let plain = "--size 96x96 --samples 4 --background transparent --view head";
-    let look = format!("ring.glb {plain} --part-gem centre=pearl --part-gem sides=moissanite --finish brushed");
+    let look = format!(
+        "ring.glb {plain} --part-gem centre=pearl --part-gem sides=moissanite --finish brushed --surroundings baked"
+    );
     dir.succeed(&format!("export {look} --engine web -o site"));
     dir.visit("site 96x96 open");
     assert!(dir.linear_error(0, &look) < 0.04);
@@ -214,7 +221,7 @@ fn the_page_blends_a_see_through_prop_as_render_does() {
     dir.write("a.obj", "mtllib a.mtl\nusemtl veil\nv -9 0 -9\nv 9 0 -9\nv 0 0 9\nf 1 2 3\n");
     let look = "a.obj --size 32x32 --samples 32 --view top --background #ffffff --bloom 0";
     dir.succeed(&format!("export {look} --engine web -o site"));
-    dir.succeed(&format!("render {look} {AS_A_PAGE} -o want.png"));
+    dir.succeed(&format!("render {look} -o want.png"));
     dir.visit("site 32x32 open");
     let want = dir.picture("want.png");
     assert!((110..200).contains(&want.get_pixel(16, 12)[0]) && error(&dir.picture("0.png"), &want, &want) < 0.02);
@@ -243,9 +250,10 @@ fn a_live_choice_has_its_own_gems_inclusions_and_three_js_has_both_rays() {
     dir.visit("site 96x96 open gem:emerald");
     assert!(dir.linear_error(1, &format!("{look} --clarity i2 --gem emerald")) < 0.02);
 
+    let look = format!("{look} --surroundings none");
     dir.succeed(&format!("export {look} --gem zircon --engine web -o site"));
-    dir.succeed(&format!("render {look} {AS_A_PAGE} --gem zircon -o one-ray.png"));
-    dir.succeed(&format!("render {} {AS_A_PAGE} --gem zircon -o want.png", look.replace("samples 1", "samples 16")));
+    dir.succeed(&format!("render {look} --gem zircon -o one-ray.png"));
+    dir.succeed(&format!("render {} --gem zircon -o want.png", look.replace("samples 1", "samples 16")));
     dir.visit("site 96x96 three:plain");
     let want = dir.picture("want.png");
     let [in_three, one_ray] = ["0.png", "one-ray.png"].map(|name| error(&dir.picture(name), &want, &want));

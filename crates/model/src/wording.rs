@@ -37,3 +37,11 @@ pub fn some_of(names: impl IntoIterator<Item = String>) -> String {
     let shown = names.by_ref().take(SHOWN).collect::<Vec<_>>().join(", ");
     if names.next().is_some() { shown + ", …" } else { shown }
 }
+
+/// A name at the start of a line or on a button: `Rose gold` from `rose-gold`, and `18K gold` from `18k-gold`.
+pub fn as_title(name: &str) -> String {
+    let name = name.replace('-', " ");
+    let first_letter = name.char_indices().find(|(_, letter)| !letter.is_ascii_digit());
+    let (start, rest) = name.split_at(first_letter.map_or(0, |(place, letter)| place + letter.len_utf8()));
+    start.to_uppercase() + rest
+}

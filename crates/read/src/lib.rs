@@ -10,7 +10,7 @@ mod classify;
 mod colours;
 pub mod design;
 mod disk;
-mod engraving;
+pub mod engraving;
 pub mod environment;
 pub mod file;
 mod folder;

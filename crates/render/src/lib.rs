@@ -18,9 +18,19 @@ pub use context::Context;
 pub use device::{Elapsed, Gpu, Work};
 pub use gemcube_shaders::TableForm;
 pub use passes::{Bloom, Film, PICTURE_FORMAT};
-pub use piece::{NEIGHBOUR_PATH, Probe, SavedProbes};
-pub use scene::{Instance, ShapeBake, detail_record, shape_vertices};
+pub use piece::{Probe, SavedProbes};
+pub use scene::{Instance, ShapeBake};
 pub use shot::{
-    Cubemap, EnvironmentLoader, Forward, PageScene, PieceTables, Portable, Progress, Shot, Spread, Target, Timing,
-    needed_surroundings, why_untraceable,
+    Cubemap, EnvironmentLoader, Forward, Portable, Progress, Shot, Spread, Target, Timing, needed_surroundings,
+    why_untraceable,
 };
+
+/// What a web page needs to replay our passes.
+pub mod page {
+    pub use crate::{
+        passes::{BLOOM_LEVELS, BLOOM_SIDE, DENOISER_SPACINGS, GLINT_PATCH, subpixel},
+        piece::{LightTable, NEIGHBOUR_PATH, places as piece_places},
+        scene::{OPAQUE, PropRecord, PropTree, Sides, detail_record, matrix_rows, shape_vertices},
+        shot::{PageScene, PieceTables, Placement},
+    };
+}

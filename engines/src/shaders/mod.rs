@@ -6,8 +6,9 @@ mod split_structs;
 mod webgl_stage;
 mod write;
 
-pub use library::Library;
+pub use library::{Library, PREFIX};
 pub use record::{Layouts, leaves};
+pub use split_structs::MEMBER_SEPARATOR;
 pub use webgl_stage::webgl_stage;
 pub use write::Language;
 
@@ -16,7 +17,7 @@ use gemcube_model::{options::Tracer, wording::setting};
 use gemcube_render::Portable;
 use gemcube_shaders::{Switch, Variant, inclusion_rows, layout::Optics, sources::portable_light_loop};
 use glam::Vec4;
-use library::{HostFunction, PREFIX};
+use library::HostFunction;
 use serde_json::Value;
 
 const fn host(name: &'static str, parameters: &'static str, result: &'static str) -> HostFunction {

@@ -1,15 +1,19 @@
 //! Reflection: reads a record's bytes by its WGSL struct, so that a new field reaches every engine automatically.
 
-use super::library::parse;
+use super::{library::parse, webgl_stage::bindings};
 use anyhow::{Context, Result};
 use gemcube_shaders::{TableForm, Variant, layout::Optics, sources};
-use naga::{Handle, Scalar, ScalarKind, Type, TypeInner};
+use naga::{Binding, Expression, Handle, Literal, Scalar, ScalarKind, Type, TypeInner};
 use serde_json::{Number, Value, json};
 use std::collections::BTreeMap;
 
 pub struct Layouts {
     /// Each struct's scalars, vectors and matrices, with nested structs flattened.
     structs: BTreeMap<String, Vec<Leaf>>,
+    /// The constants that are whole numbers.
+    constants: BTreeMap<String, i64>,
+    /// The location of each of a prop's vertex attributes.
+    pub attributes: BTreeMap<String, u32>,
 }
 
 struct Leaf {
@@ -42,13 +46,32 @@ impl Layouts {
     pub fn new() -> Result<Self> {
         let shading =
             sources::shade_pass(Variant::default().with(gemcube_shaders::Switch::Probes, true), TableForm::Textures);
-        let mut structs = BTreeMap::new();
-        for source in [shading, sources::web_post_pass(), sources::raster_pass(false, true)] {
+        let (mut structs, mut constants, mut attributes) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+        let of_engines = sources::ENGINE_ROWS.into();
+        for source in [shading, sources::web_post_pass(), sources::raster_pass(false, true), of_engines] {
             let module = parse(&source)?;
             let named = module.types.iter().filter_map(|(handle, kind)| Some((kind.name.clone()?, handle)));
             structs.extend(named.map(|(name, handle)| (name, leaves_of(&module, handle, &[], 0))));
+            constants.extend(module.constants.iter().filter_map(|(_, constant)| {
+                let Expression::Literal(Literal::U32(value)) = module.global_expressions[constant.init] else {
+                    return None;
+                };
+                Some((constant.name.clone()?, value.into()))
+            }));
+            let vertex = module.entry_points.iter().find(|entry| entry.name == "prop_vertex");
+            for argument in vertex.iter().flat_map(|entry| &entry.function.arguments) {
+                let inputs = bindings(&module, (&argument.name, argument.ty, &argument.binding));
+                attributes.extend(inputs.into_iter().filter_map(|(binding, _, name)| match binding {
+                    Binding::Location { location, .. } => Some((name?, location)),
+                    Binding::BuiltIn(_) => None,
+                }));
+            }
         }
-        Ok(Self { structs })
+        Ok(Self { structs, constants, attributes })
+    }
+
+    pub fn constant(&self, name: &str) -> Result<i64> {
+        self.constants.get(name).copied().with_context(|| format!("the shaders have no constant {name}"))
     }
 
     fn leaves(&self, name: &str) -> Result<&[Leaf]> {

@@ -26,7 +26,7 @@ pub fn webgl_stage(source: &str, entry_point: &str) -> Result<String> {
     let is_vertex = entry.stage == ShaderStage::Vertex;
     let (mut declarations, mut arguments, mut after) = (String::new(), Vec::new(), String::new());
 
-    let mut variable = |(binding, ty): (Binding, Handle<Type>), is_input: bool| -> Result<String> {
+    let mut variable = |(binding, ty, _): Bound, is_input: bool| -> Result<String> {
         let location = match binding {
             Binding::Location { location, .. } => location,
             Binding::BuiltIn(BuiltIn::Position { .. }) if is_input => return Ok("gl_FragCoord".into()),
@@ -48,13 +48,13 @@ pub fn webgl_stage(source: &str, entry_point: &str) -> Result<String> {
         Ok(format!("{role}{location}"))
     };
     for argument in &entry.function.arguments {
-        for input in bindings(&module, argument.ty, &argument.binding) {
+        for input in bindings(&module, (&argument.name, argument.ty, &argument.binding)) {
             arguments.push(variable(input, true)?);
         }
     }
     let result = entry.function.result.as_ref().context("the entry point returns nothing")?;
     let (mut before, mut assigned) = (String::new(), String::new());
-    for (number, output) in bindings(&module, result.ty, &result.binding).into_iter().enumerate() {
+    for (number, output) in bindings(&module, (&None, result.ty, &result.binding)).into_iter().enumerate() {
         let (kind, target) = (type_name(&module, output.1)?, variable(output, false)?);
         if result.binding.is_some() {
             assigned = format!("{target} = ");
@@ -81,13 +81,19 @@ pub fn webgl_stage(source: &str, entry_point: &str) -> Result<String> {
     Ok(format!("{PREAMBLE}{functions}{declarations}\nvoid main() {{\n{before}{call}{after}{clip}}}\n"))
 }
 
-/// An input or an output of an entry point, or the members of a struct of them.
-fn bindings(module: &Module, ty: Handle<Type>, own: &Option<Binding>) -> Vec<(Binding, Handle<Type>)> {
+/// An input or an output of an entry point, with its type and its name.
+type Bound = (Binding, Handle<Type>, Option<String>);
+
+/// An argument or a result itself or, if it is a struct, its members.
+pub(super) fn bindings(
+    module: &Module,
+    (name, ty, own): (&Option<String>, Handle<Type>, &Option<Binding>),
+) -> Vec<Bound> {
     match &module.types[ty].inner {
         TypeInner::Struct { members, .. } => {
-            members.iter().flat_map(|member| bindings(module, member.ty, &member.binding)).collect()
+            members.iter().flat_map(|member| bindings(module, (&member.name, member.ty, &member.binding))).collect()
         }
-        _ => own.iter().map(|binding| (binding.clone(), ty)).collect(),
+        _ => own.iter().map(|binding| (binding.clone(), ty, name.clone())).collect(),
     }
 }
 

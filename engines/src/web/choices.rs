@@ -1,6 +1,7 @@
 //! The materials that a page can switch to without a new export.
 
-use anyhow::{Result, ensure};
+use super::offers::Offer;
+use anyhow::Result;
 use gemcube_core::Settings;
 use gemcube_model::{
     BAND, CENTRE, Gem, HEAD, Metal, SIDES, Scene, Shape, Surface,
@@ -16,16 +17,6 @@ use serde_json::{Map, Value, json};
 use std::{collections::BTreeMap, sync::Arc};
 use strum::VariantArray;
 
-/// One row of swatches.
-#[derive(Clone, Debug)]
-pub struct Offer {
-    /// `gem`, `metal`, `finish` or `variant`.
-    pub kind: &'static str,
-    /// The part that the row changes. `None` means every stone, or all the metal.
-    pub part: Option<String>,
-    pub names: Vec<String>,
-}
-
 /// Every gem, metal and finish that a page can choose, keyed by its name in the element's attributes, in lower case.
 pub fn table(scene: &Scene, settings: &Settings, offers: &[Offer], conditions: &Conditions) -> Result<Value> {
     let materials = &settings.materials;
@@ -34,8 +25,6 @@ pub fn table(scene: &Scene, settings: &Settings, offers: &[Offer], conditions: &
     let names = Gem::all().filter_map(|gem| gem.name()).chain(own).chain(offered(offers, "gem"));
     for name in names {
         let gem: Gem = parsed(materials, "gem", name)?;
-        let is_offered = offered(offers, "gem").any(|other| other == name);
-        ensure!(!gem.is_opaque() || !is_offered, "a page cannot change a stone to {name}, which has another shape");
         let entry =
             scene.shapes.first().filter(|_| !gem.is_opaque()).map(|shape| gem_entry(shape, gem, settings, conditions));
         gems.extend(entry.map(|entry| (name.to_lowercase(), entry)));
@@ -86,13 +75,14 @@ fn surface_entry(surface: &Surface) -> Value {
     json!({ "colour": surface.base_colour, "roughness": surface.roughness, "pattern": surface.pattern as u32 })
 }
 
-/// The names of the parts, and the parts that each built-in selector, such as `centre`, matches.
+/// The parts' names, and the parts that each number and each built-in selector, such as `centre`, matches.
 pub fn parts(scene: &Scene) -> Value {
-    let words = [CENTRE, "center", SIDES, HEAD, BAND].map(|word| (word.into(), scene.parts_matching(word).into()));
+    let pieces = scene.pieces.iter().map(|piece| format!("piece{}", piece.number + 1));
+    let words = [CENTRE, "center", SIDES, HEAD, BAND].map(String::from).into_iter().chain(pieces);
     json!({
         "names": scene.parts.iter().map(|part| part.name.to_lowercase()).collect::<Vec<_>>(),
-        "words": Map::from_iter(words),
-        "cutFrom": scene.head_and_band.as_ref().map_or(&[][..], |ring| &ring.cut_from),
+        "byNumber": (0..scene.parts.len()).map(|number| scene.parts_matching(&number.to_string())).collect::<Vec<_>>(),
+        "byWord": words.map(|word| (scene.parts_matching(&word), word)).map(|(parts, word)| (word, parts)).collect::<BTreeMap<_, _>>(),
     })
 }
 

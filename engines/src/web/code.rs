@@ -1,6 +1,6 @@
 //! The shaders of a web export. The page runs our own passes, and three.js calls our shading from its own.
 
-use crate::shaders::{Language, Layouts, Library, RECORD_ROW, webgl_stage};
+use crate::shaders::{Language, Layouts, Library, MEMBER_SEPARATOR, PREFIX, RECORD_ROW, webgl_stage};
 use anyhow::Result;
 use gemcube_model::options::{Fire, Look};
 use gemcube_shaders::{Switch, Variant, sources};
@@ -15,6 +15,7 @@ fn abilities(variant: Variant, look: &Look) -> Value {
         ("pleochroism", Switch::Pleochroism),
         ("doubling", Switch::Birefringence),
         ("emission", Switch::Fluorescence),
+        ("pattern", Switch::Patterns),
     ];
     let own = switches.into_iter().filter(|&(_, switch)| variant.has(switch)).map(|(name, _)| name);
     own.chain((!variant.has(Switch::Colourless)).then_some("colour")).collect()
@@ -25,6 +26,7 @@ fn variants(own: Variant, look: &Look, emits: bool) -> Vec<Variant> {
     let fire = look.tracing.fire;
     let most = (own.with(Switch::Colourless, false).with(Switch::Pleochroism, true).with(Switch::Fluorescence, emits))
         .with(Switch::Bands, true)
+        .with(Switch::Patterns, own.has(Switch::Branches) && own.has(Switch::Props))
         .with(Switch::ExitFire, fire == Fire::Exit)
         .with(Switch::ChannelPaths, fire != Fire::Exit)
         .with(Switch::Spectral, fire == Fire::Spectral);
@@ -58,14 +60,51 @@ pub fn for_page(layouts: &Layouts, variant: Variant, look: &Look, emits: bool) -
             programs.insert(format!("{name}{}", if in_ground { "InGround" } else { "" }), json!(stages));
         }
     }
-    let shading = |variant| {
-        let fragment =
-            webgl_stage(&(sources::web_shade_pass(variant) + &layouts.unpacker("Stone")?), "accumulate_blended")?;
-        Ok(json!({ "can": abilities(variant, look), "program": [fullscreen, fragment] }))
-    };
-    Ok(
-        json!({ "programs": programs, "shadings": variants(variant, look, emits).into_iter().map(shading).collect::<Result<Vec<_>>>()? }),
-    )
+    let naming = json!({ "prefix": PREFIX, "separator": MEMBER_SEPARATOR });
+    let shadings =
+        shadings(layouts, variants(variant, look, emits), look, (sources::web_shade_pass, "accumulate_blended"))?;
+    Ok(json!({ "naming": naming, "programs": programs, "shadings": shadings }))
+}
+
+/// The program of a pass over the whole film that reads the stones' records.
+fn over_film(layouts: &Layouts, source: &str, entry_point: &str) -> Result<Value> {
+    let fragment = webgl_stage(&(layouts.unpacker("Stone")? + source), entry_point)?;
+    Ok(json!([webgl_stage(&sources::web_post_pass(), "fullscreen")?, fragment]))
+}
+
+fn shadings(
+    layouts: &Layouts,
+    variants: Vec<Variant>,
+    look: &Look,
+    (source, entry_point): (fn(Variant) -> String, &str),
+) -> Result<Value> {
+    let program = |variant| over_film(layouts, &source(variant), entry_point);
+    variants
+        .into_iter()
+        .map(|variant| Ok(json!({ "can": abilities(variant, look), "program": program(variant)? })))
+        .collect()
+}
+
+/// The shaders that a page needs only after its first frame: the probes' baker, and the path tracer with its denoiser.
+pub fn for_surroundings(
+    layouts: &Layouts,
+    (moving, traced): (Variant, Option<Variant>),
+    look: &Look,
+    emits: bool,
+) -> Result<Value> {
+    let mut code = json!({});
+    if moving.has(Switch::Probes) {
+        code["bakeProbes"] = over_film(layouts, &sources::web_probes_pass(moving), "bake_probes")?;
+    }
+    if let Some(traced) = traced {
+        code["tracers"] = shadings(layouts, variants(traced, look, emits), look, (sources::web_trace_pass, "trace"))?;
+        let names: &[&str] = if traced.has(Switch::Aovs) { &["start_denoising", "denoise_step"] } else { &["raw"] };
+        for name in names {
+            let fullscreen = webgl_stage(&sources::web_post_pass(), "fullscreen")?;
+            code["resolvers"][name] = json!([fullscreen, webgl_stage(&sources::web_denoise_pass(), name)?]);
+        }
+    }
+    Ok(code)
 }
 
 pub fn for_three(layouts: &Layouts, variant: Variant, look: &Look, emits: bool) -> Result<Value> {

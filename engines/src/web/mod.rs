@@ -1,54 +1,76 @@
 //! A folder for the web: the `<gem-viewer>` element with a page that shows it, and a module for three.js scenes.
 //! All that can be precomputed is, so the scripts only draw.
 
+mod builds;
 mod choices;
 mod code;
+mod engraving;
+mod layout;
 mod light;
 mod meshes;
+mod offers;
 mod pack;
 mod poster;
+mod prices;
 mod site;
 mod stage;
 mod swatches;
 
-pub use choices::Offer;
+pub use gemcube_read::engraving::MAX_LETTERS;
+pub use offers::Offer;
 
 use crate::kit::{Kit, filled};
-use anyhow::Result;
-use gemcube_core::internal::{SceneInternals, SettingsInternals, SubjectInternals};
-use gemcube_core::{Renderer, Scene, Settings, Subject};
+use anyhow::{Result, ensure};
+use builds::Scenes;
+use gemcube_core::internal::{SceneInternals, SubjectInternals};
+use gemcube_core::{Renderer, Settings, Subject};
 use gemcube_export::{models::gltf, reports::sheet::escaped};
-use gemcube_model::options::Surroundings;
-use serde_json::{Map, Value, json};
+use gemcube_measure::price::PriceList;
+use gemcube_model::wording::setting;
+use prices::Prices;
+use serde_json::{Value, json};
 use site::Site;
+use stage::Stages;
 
 /// The folder's format version. Raise it when a key or a uniform changes, and migrate older folders in `migrate.js`.
 const VERSION: u32 = 3;
 const MODEL: &str = "model.glb";
 /// The download budget for the first live frame. An export over it gets a note.
 const FIRST_FRAME_BYTES: usize = 2_000_000;
+/// A gap in the price list gives a note for every build that it touches.
+const MAX_PRICE_NOTES: usize = 8;
 
 macro_rules! scripts {
     ($($name:literal),*) => { [$((concat!($name, ".js"), include_str!(concat!("../../web/", $name, ".js")))),*] };
 }
-const PAGE_SCRIPTS: [(&str, &str); 15] = scripts![
+const PAGE_SCRIPTS: &[(&str, &str)] = &scripts![
     "page",
     "gem-viewer",
     "camera",
+    "cart",
+    "probes",
+    "tiles",
+    "engraving",
     "film",
     "files",
     "gestures",
     "gl",
     "gpu",
+    "loader",
     "markup",
     "matrix",
     "migrate",
+    "order",
     "overrides",
     "passes",
+    "path-tracer",
+    "picks",
+    "prices",
+    "prop-tree",
     "render-loop",
     "swatches"
 ];
-const THREE_SCRIPTS: [(&str, &str); 4] = scripts!["gemcube", "three-records", "three-webgl", "three-webgpu"];
+const THREE_SCRIPTS: &[(&str, &str)] = &scripts!["gemcube", "three-records", "three-webgl", "three-webgpu"];
 
 /// A page's text and options, beyond the render settings.
 #[derive(Clone, Debug, Default)]
@@ -56,46 +78,54 @@ pub struct Page {
     pub title: String,
     /// The picture's alternative text.
     pub alt: String,
+    /// What an order's SKU starts with.
+    pub sku: String,
     pub offers: Vec<Offer>,
+    /// Whether a shopper can type a text, which shows inside the band.
+    pub offers_engraving: bool,
     /// Whether the folder also holds the whole model as glTF, which anyone who sees the page could then download.
     pub with_model: bool,
 }
 
-pub fn kit(renderer: &Renderer, subject: &Subject, settings: &Settings, page: &Page) -> Result<Kit> {
-    let (mut site, mut settings) = (Site::default(), settings.clone());
-    if settings.tracing.surroundings == Surroundings::Traced {
-        settings.tracing.surroundings = Surroundings::Baked;
-        site.kit.notes.push("a page cannot trace paths, so its surroundings are `baked`".into());
-    }
-    let scene = parted(subject, &settings)?;
-    let mut stages = Map::from_iter([(String::new(), stage::add(&mut site, renderer, (&scene, &settings), page)?)]);
-    for variant in scene.variants() {
-        let mut settings = settings.clone();
-        settings.reading.variant = Some(variant.clone());
-        stages
-            .insert(variant.clone(), stage::add(&mut site, renderer, (&parted(subject, &settings)?, &settings), page)?);
-    }
+/// The folder's files. It waits for the GPU without blocking, as a browser must.
+pub async fn kit_async(renderer: &Renderer, subject: &Subject, settings: &Settings, page: &Page) -> Result<Kit> {
+    ensure!(
+        !page.offers_engraving || settings.reading.engrave.is_none(),
+        "a band that a shopper can letter must be blank: leave out {}",
+        setting("engrave")
+    );
+    let list = settings.sale.prices.as_ref().map(|path| PriceList::read(path.as_ref())).transpose()?;
+    let scene = Scenes::of(subject, settings)?.parted;
     let all_variants = |offer: &Offer| match offer.kind {
         "variant" => Offer { names: scene.variants().into(), ..offer.clone() },
         _ => offer.clone(),
     };
     let offers: Vec<Offer> = page.offers.iter().map(all_variants).collect();
-    let swatches = swatches::rows(scene.model(), &settings, &offers)?;
-    for (offer, _) in offers.iter().zip(&swatches).filter(|(_, row)| row.is_none()) {
-        let part = offer.part.as_ref().map_or(String::new(), |part| format!(" for {part:?}"));
-        site.kit.notes.push(format!("the offer of a {}{part} is left out, since it would change nothing", offer.kind));
-    }
-    let swatches: Vec<Value> = swatches.into_iter().flatten().collect();
+    // A built-in cut's angles follow its gem, and so do its weight and its price.
+    let is_built_in = matches!(subject.as_read(), gemcube_read::Subject::Cut(_) | gemcube_read::Subject::Ring(_));
+    let (rows, notes) = swatches::rows(scene.model(), settings, &offers, is_built_in && list.is_some())?;
 
-    let poster = poster::render(renderer, &scene, &settings)?;
+    let (mut stages, mut prices) = (Stages::new(renderer, page)?, list.map(|list| Prices::new(list, &rows)));
+    let variants = builds::add(&mut stages, prices.as_mut(), (subject, settings), (scene.variants(), &rows)).await?;
+    let mut site = stages.site;
+    site.kit.notes.extend(notes);
+    let prices = prices.map(|prices| prices.finish(page.offers_engraving)).transpose()?.map(|(bytes, notes)| {
+        site.kit.notes.extend(notes.iter().take(MAX_PRICE_NOTES).cloned());
+        site.add("prices.bin", bytes)
+    });
+    let letters = page.offers_engraving.then(|| engraving::letters(settings.reading.engrave_font)).transpose()?;
+    let engraving = letters.map(|bytes| json!({ "letters": site.add("letters.bin", bytes), "maxLength": MAX_LETTERS }));
+
+    let poster = poster::render(renderer, &scene, settings).await?;
     let poster_address = site.add(poster.name, poster.bytes);
-    let mut camera = stage::camera(&scene.camera(&settings));
+    let mut camera = stage::camera(&scene.camera(settings));
     camera["aspect"] = settings.sampling.size.aspect().into();
-    let version = site.add_scripts(&[&PAGE_SCRIPTS[..], &THREE_SCRIPTS].concat());
-    let first_frame = first_frame_bytes(&site, &stages[""]) + site.bytes_at(&poster_address);
+    let version = site.add_scripts(&[PAGE_SCRIPTS, THREE_SCRIPTS].concat());
+    let first_frame = first_frame_bytes(&site, &variants[""]) + site.bytes_at(&poster_address);
     let description = json!({
-        "version": VERSION, "title": page.title, "alt": page.alt, "poster": poster_address, "surround": poster.surround,
-        "bounds": stages[""]["bounds"], "camera": camera, "offers": swatches, "stages": stages,
+        "version": VERSION, "title": page.title, "alt": page.alt, "sku": page.sku, "poster": poster_address,
+        "surround": poster.surround, "bounds": variants[""]["bounds"], "camera": camera, "offers": rows, "stages": variants,
+        "prices": prices, "engraving": engraving,
     });
     let (title, alt) = (escaped(&page.title), escaped(&page.alt));
     let style = filled(include_str!("../../web/page.css"), &[("surround", &poster.surround), ("ink", poster.ink)]);
@@ -122,22 +152,16 @@ pub fn kit(renderer: &Renderer, subject: &Subject, settings: &Settings, page: &P
     Ok(kit)
 }
 
-/// The scene with a ring's head and band as separate parts, since a page may select either.
-fn parted(subject: &Subject, settings: &Settings) -> Result<Scene> {
-    let (whole, mut recipe) = (subject.scene(settings)?, settings.recipe());
-    if recipe.parts_head_from_band || gemcube_model::Pose::of(whole.model()).hole.is_none() {
-        return Ok(whole);
-    }
-    recipe.parts_head_from_band = true;
-    Ok(subject.scene_of(recipe)?)
-}
-
 fn first_frame_bytes(site: &Site, stage: &Value) -> usize {
     let lights = &stage["lights"];
     let own_light = &lights["stones"][usize::from(stage["isColoured"] == true)]["file"];
-    let files = [&stage["stage"], &stage["model"], &stage["shaders"], own_light, &lights["metal"]["file"]];
+    let lists = [&stage["stage"], &stage["model"]].into_iter().filter_map(Value::as_array).flatten();
+    let files = lists.chain([&stage["shaders"], own_light, &lights["metal"]["file"]]).filter_map(Value::as_str);
     let textures = site.kit.files.keys().map(String::as_str).filter(|name| name.starts_with("texture"));
-    let addresses =
-        files.into_iter().filter_map(Value::as_str).chain(textures).chain(PAGE_SCRIPTS.map(|script| script.0));
-    addresses.map(|address| site.bytes_at(address)).sum()
+    files.chain(textures).chain(PAGE_SCRIPTS.iter().map(|script| script.0)).map(|address| site.bytes_at(address)).sum()
+}
+
+#[test]
+fn the_scripts_read_the_version_that_is_written() {
+    assert!(include_str!("../../web/files.js").contains(&format!("[OLDEST_VERSION, VERSION] = [2, {VERSION}]")));
 }

@@ -9,17 +9,13 @@ use half::f16;
 use serde_json::{Value, json};
 use std::io::Write;
 
-#[derive(Default)]
+#[derive(Default, Hash)]
 pub struct Bundle(Vec<u8>);
 
 impl Bundle {
     /// `T` is one row of floats, which are kept exactly.
     pub fn floats<T: Pod>(&mut self, rows: &[T]) -> Value {
         self.add(bytemuck::cast_slice(rows), size_of::<T>() / 4, json!({ "type": "f32" }))
-    }
-
-    pub fn integers<T: Pod>(&mut self, rows: &[T]) -> Value {
-        self.add(bytemuck::cast_slice(rows), size_of::<T>() / 4, json!({ "type": "u32" }))
     }
 
     /// Delta-coded, for integers that are each near the one in the row above.

@@ -1,26 +1,28 @@
 //! The files of a web export. Each is addressed with a checksum, so that no browser keeps a stale one.
 
 use crate::kit::{Kit, checksum};
-use std::path::Path;
+use std::collections::HashMap;
 
 #[derive(Default)]
 pub struct Site {
     pub kit: Kit,
+    /// For each name that has been asked for, the checksum and the true name of each file.
+    numbered: HashMap<&'static str, Vec<(u32, String)>>,
 }
 
 impl Site {
     /// Adds a file and returns its address. Equal contents under one name share a file, and others are numbered.
-    pub fn add(&mut self, name: &str, bytes: Vec<u8>) -> String {
-        let (files, version) = (&mut self.kit.files, checksum(&bytes));
-        let numbered = |number: u32| match (number, Path::new(name).extension().and_then(|own| own.to_str())) {
-            (2.., Some(extension)) => name.replace(&format!(".{extension}"), &format!("-{number}.{extension}")),
-            _ => name.into(),
-        };
-        let name =
-            (1..).map(numbered).find(|name| files.get(name).is_none_or(|there| *there == bytes)).unwrap_or_default();
-        let address = format!("{name}?v={version:08x}");
-        files.insert(name, bytes);
-        address
+    pub fn add(&mut self, name: &'static str, bytes: Vec<u8>) -> String {
+        let (files, known, version) = (&mut self.kit.files, self.numbered.entry(name).or_default(), checksum(&bytes));
+        let same = known.iter().position(|(own, name)| *own == version && files[name] == bytes);
+        let number = same.unwrap_or_else(|| {
+            let name =
+                if known.is_empty() { name.into() } else { name.replace('.', &format!("-{}.", known.len() + 1)) };
+            files.insert(name.clone(), bytes);
+            known.push((version, name));
+            known.len() - 1
+        });
+        format!("{}?v={version:08x}", known[number].1)
     }
 
     /// The size of the file at an address.

@@ -50,6 +50,9 @@ struct PageArgs {
     /// What the picture shows, for those who cannot see it [default: the title]
     #[arg(long, value_name = "TEXT")]
     alt: Option<String>,
+    /// What an order's SKU starts with, before the shopper's choices [default: {name}]
+    #[arg(long, value_name = "TEXT")]
+    sku: Option<String>,
     /// Offers these gems as swatches, for every stone or for a part: centre=diamond,ruby. It may be repeated
     #[arg(long, value_name = "[PART=]GEMS")]
     offer_gem: Vec<String>,
@@ -59,6 +62,18 @@ struct PageArgs {
     /// Likewise for finishes
     #[arg(long, value_name = "[PART=]FINISHES")]
     offer_finish: Vec<String>,
+    /// Offers these cuts for the centre stone or for a part, with the setting remade for each: round,oval,pear
+    #[arg(long, value_name = "[PART=]CUTS")]
+    offer_cut: Vec<String>,
+    /// Likewise for weights in carats: 0.75,1,1.5
+    #[arg(long, value_name = "[PART=]CARATS")]
+    offer_carat: Vec<String>,
+    /// Offers these ring sizes: US6,US6.5,US7
+    #[arg(long, value_name = "SIZES")]
+    offer_size: Option<String>,
+    /// Offers a field whose text shows inside the band
+    #[arg(long)]
+    offer_engraving: bool,
     /// Offers each of a glTF's sets of materials
     #[arg(long)]
     offer_variants: bool,
@@ -73,6 +88,8 @@ impl From<PageArgs> for Page {
         (page.title, page.alt, page.with_model) = (flags.title, flags.alt, flags.with_model);
         (page.offered_gems, page.offered_metals) = (flags.offer_gem, flags.offer_metal);
         (page.offered_finishes, page.offers_variants) = (flags.offer_finish, flags.offer_variants);
+        (page.offered_cuts, page.offered_carats) = (flags.offer_cut, flags.offer_carat);
+        (page.offered_sizes, page.offers_engraving, page.sku) = (flags.offer_size, flags.offer_engraving, flags.sku);
         page
     }
 }
@@ -81,7 +98,7 @@ impl Args {
     pub fn run(self, session: &Session, chosen: &Overrides) -> Result<()> {
         let (mut export, page) = (Export::to(&self.batch.output), Page::from(self.page));
         if self.engine != Some(EngineName::Web) && page != Page::default() {
-            let cause = "--title, --alt, --with-model and the --offer flags are for --engine web\n";
+            let cause = "--title, --alt, --sku, --with-model and the --offer flags are for --engine web\n";
             return Err(clap::Error::raw(ErrorKind::ArgumentConflict, cause).into());
         }
         if self.engine.is_none() && Preset::is_order(&self.batch.output) {

@@ -4,7 +4,7 @@ use super::{
     Charge, PriceList,
     list::{gem_key, metal_key},
     rate::{Graded, Rate},
-    wording::{counted, grades, in_words, pieces_in_words, sizes_in_words, stones_in_words},
+    wording::{counted, grades, pieces_in_words, sizes_in_words, stones_in_words},
 };
 use crate::{
     appraisal::shown_carats,
@@ -13,7 +13,7 @@ use crate::{
 use gemcube_core::Settings;
 use gemcube_model::{
     options::{Clarity, ColourGrade, PieceKind},
-    wording::setting,
+    wording::{as_title, setting},
 };
 use rust_decimal::Decimal;
 use std::collections::HashMap;
@@ -106,7 +106,7 @@ impl Costing<'_> {
             "custom" => "Metal".into(),
             "silver" => "Sterling silver".into(),
             "rhodium" | "black-rhodium" => format!("18K white gold, plated with {}", key.replace('-', " ")),
-            _ => in_words(&key),
+            _ => as_title(&key),
         };
         let detail = row.grams.map(|grams| format!("{grams:.2} g")).unwrap_or_default();
         Item { charge: Charge::Metal, description, detail, cost: cost() }

@@ -58,6 +58,12 @@ pub(super) struct TaxRule {
     pub is_included: bool,
 }
 
+impl TaxRule {
+    pub fn label(&self) -> String {
+        format!("{} at {}%", self.name, self.rate)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Metals {
     pub casting_loss: Decimal,

@@ -18,6 +18,8 @@ pub use money::Money;
 use crate::quote::Quote;
 use costing::{Cost, Costing, Item};
 use gemcube_core::Settings;
+use list::TaxRule;
+use money::Currency;
 use rust_decimal::Decimal;
 
 /// What the customer pays. Nothing that it shows or serialises tells the shop's costs or markup, but [`Self::costs`].
@@ -82,6 +84,25 @@ pub struct Tax {
     pub is_included: bool,
 }
 
+/// What turns a sum of lines into a total as a customer reads it. It tells no cost and no markup.
+#[derive(serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Till {
+    currency: Currency,
+    /// The tax's name and rate. The total includes it.
+    tax: Option<String>,
+    /// The share of the sum that is added as tax, as a numerator and a denominator.
+    added_tax: [String; 2],
+}
+
+impl Till {
+    pub fn of(list: &PriceList) -> Self {
+        let added = list.tax.as_ref().filter(|tax| !tax.is_included).map_or(Decimal::ZERO, |tax| tax.rate);
+        let added_tax = [added.mantissa(), 100 * 10i128.pow(added.scale())].map(|number| number.to_string());
+        Self { currency: list.currency.clone(), tax: list.tax.as_ref().map(TaxRule::label), added_tax }
+    }
+}
+
 fn plus(amount: Decimal, per_cent: Decimal) -> Decimal {
     amount + amount * per_cent / Decimal::ONE_HUNDRED
 }
@@ -105,7 +126,7 @@ impl Price {
         let sum: Option<Decimal> = lines.iter().map(|line| Some(line.amount.as_ref()?.amount)).sum();
         let sum = sum.filter(|_| !lines.is_empty());
         let tax = list.tax.as_ref().zip(sum).map(|(tax, sum)| Tax {
-            label: format!("{} at {}%", tax.name, tax.rate),
+            label: tax.label(),
             amount: currency.money(sum * tax.rate / (Decimal::ONE_HUNDRED + included)),
             is_included: tax.is_included,
         });

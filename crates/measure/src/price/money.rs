@@ -16,7 +16,8 @@ pub fn rounded(number: Decimal, decimals: u32) -> Decimal {
 }
 
 /// A currency, and how a shop writes it.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Currency {
     pub code: String,
     decimals: u32,
@@ -76,6 +77,11 @@ impl Currency {
 }
 
 impl Money {
+    /// The amount as a count of the currency's smallest unit.
+    pub fn in_minor_units(&self) -> i64 {
+        self.amount.mantissa().try_into().unwrap_or(i64::MAX)
+    }
+
     /// The amount with a decimal point, and no symbol or separators: `1234.50`.
     pub fn plain(&self) -> String {
         self.amount.to_string()

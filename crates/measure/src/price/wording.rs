@@ -3,6 +3,7 @@
 use super::rate::Rate;
 use crate::quote::StoneRow;
 use gemcube_core::Settings;
+use gemcube_model::wording::as_title;
 use gemcube_model::{
     Species,
     options::{Clarity, ColourGrade, Fluorescence, Grade, PieceKind},
@@ -10,14 +11,6 @@ use gemcube_model::{
 
 /// The gems whose colour is graded from D to Z.
 const WHITE_GEMS: [&str; 2] = ["diamond", "moissanite"];
-
-/// A name such as `18k-yellow-gold` at the start of a line: `18K yellow gold`.
-pub fn in_words(name: &str) -> String {
-    let name = name.replace('-', " ");
-    let first_letter = name.char_indices().find(|(_, letter)| !letter.is_ascii_digit());
-    let (start, rest) = name.split_at(first_letter.map_or(0, |(place, letter)| place + letter.len_utf8()));
-    start.to_uppercase() + rest
-}
 
 pub fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
@@ -55,7 +48,7 @@ pub(super) fn stones_in_words(row: &StoneRow, count: usize) -> String {
         cut => format!(", {cut} cut"),
     };
     let count = if count > 1 { format!("{count} × ") } else { String::new() };
-    format!("{count}{}{cut}", in_words(&gem))
+    format!("{count}{}{cut}", as_title(&gem))
 }
 
 /// The grades that a quote promises. A grade that is at its default was perhaps never chosen, and is stated only if

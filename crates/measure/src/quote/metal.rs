@@ -1,9 +1,9 @@
 //! A piece's metal: which alloy each prop is, and how much there is of each.
 
-use super::volume::{self, Face};
+use super::volume::{self, Face, Volumes};
 use gemcube_model::{Metal, Prop, Scene, options::Materials, points::corners, prop_metals};
 use glam::DVec3;
-use std::collections::HashMap;
+use std::{cell::RefCell, collections::HashMap, sync::Arc};
 
 /// What a metal with no name is taken for, by its colour.
 const USUAL_METALS: [&str; 3] = ["yellow-gold", "white-gold", "rose-gold"];
@@ -33,8 +33,15 @@ pub struct Weighed {
     pub doubt: f64,
 }
 
+/// The volumes that have been measured in one scene, for quoting it in many metals.
+#[derive(Default)]
+pub struct Weighings(RefCell<HashMap<Grouping, Volumes>>);
+
+/// Each prop's piece, part and mesh, and the group that it is weighed in.
+type Grouping = Vec<[usize; 4]>;
+
 impl Weighed {
-    pub fn of(scene: &Scene, materials: &Materials, mm_per_unit: f64) -> Self {
+    pub fn of(scene: &Scene, materials: &Materials, mm_per_unit: f64, earlier: &Weighings) -> Self {
         let (is_metal, mut known) = (scene.metal_test(), HashMap::new());
         let props = scene
             .props
@@ -54,30 +61,43 @@ impl Weighed {
             |prop: &Prop| scene.head_and_band.as_ref().is_some_and(|ring| ring.band.binary_search(&prop.part).is_ok());
         props.sort_by_key(|(prop, (_, basis))| (*basis as u8, is_band(prop)));
 
-        let solids = solids(scene, &props.iter().map(|own| own.0).collect::<Vec<_>>());
-        let (mut metals, mut faces, mut shells) = (Vec::<(Metal, MetalBasis)>::new(), Vec::new(), HashMap::new());
-        for (&(prop, metal), solid) in props.iter().zip(solids) {
+        let mut metals = Vec::<(Metal, MetalBasis)>::new();
+        let grouped = props.into_iter().map(|(prop, metal)| {
             let group = metals.iter().position(|known| known.0 == metal.0).unwrap_or_else(|| {
                 metals.push(metal);
                 metals.len() - 1
             });
-            let (mesh, first) = (&scene.meshes[prop.mesh], faces.len());
-            let (shell_of, _) = shells.entry(prop.mesh).or_insert_with(|| gemcube_read::shells(mesh));
-            faces.extend(wound(scene, prop).zip(&mesh.triangles).map(|(corners, &[vertex, ..])| Face {
-                corners: corners.map(|corner| corner * mm_per_unit),
-                shell: 3 * first + shell_of[vertex as usize] as usize,
-                solid,
-                group,
-            }));
-        }
-        let volumes = volume::union(&faces, metals.len());
-        let metals = metals.into_iter().zip(volumes.of_groups).map(|((metal, basis), mm3)| (metal, basis, mm3));
+            (prop, group)
+        });
+        let (props, groups): (Vec<&Prop>, Vec<usize>) = grouped.unzip();
+        let grouping = props
+            .iter()
+            .zip(&groups)
+            .map(|(prop, &group)| [prop.piece, prop.part, Arc::as_ptr(&scene.meshes[prop.mesh]).addr(), group]);
+        let mut earlier = earlier.0.borrow_mut();
+        let volumes = earlier.entry(grouping.collect()).or_insert_with(|| volumes(scene, &props, &groups, mm_per_unit));
+        let metals = metals.into_iter().zip(&volumes.of_groups).map(|((metal, basis), &mm3)| (metal, basis, mm3));
         Self { metals: metals.collect(), doubt: volumes.doubt }
     }
 
     pub fn volume_mm3(&self) -> f64 {
         self.metals.iter().fold(0.0, |sum, own| sum + own.2)
     }
+}
+
+fn volumes(scene: &Scene, props: &[&Prop], groups: &[usize], mm_per_unit: f64) -> Volumes {
+    let (mut faces, mut shells) = (Vec::new(), HashMap::new());
+    for ((prop, solid), &group) in props.iter().zip(solids(scene, props)).zip(groups) {
+        let (mesh, first) = (&scene.meshes[prop.mesh], faces.len());
+        let (shell_of, _) = shells.entry(prop.mesh).or_insert_with(|| gemcube_read::shells(mesh));
+        faces.extend(wound(scene, prop).zip(&mesh.triangles).map(|(corners, &[vertex, ..])| Face {
+            corners: corners.map(|corner| corner * mm_per_unit),
+            shell: 3 * first + shell_of[vertex as usize] as usize,
+            solid,
+            group,
+        }));
+    }
+    volume::union(&faces, groups.iter().max().map_or(0, |last| last + 1))
 }
 
 /// The metal that a prop's material or part is named as, or else the usual one of its colour.

@@ -4,7 +4,7 @@ mod metal;
 mod stones;
 mod volume;
 
-pub use metal::MetalBasis;
+pub use metal::{MetalBasis, Weighings};
 pub use stones::{Body, StoneRow, colour_word};
 
 use crate::price::Price;
@@ -91,6 +91,11 @@ pub struct MetalRow {
 }
 
 impl PieceRow {
+    /// Whether the ring is so near this size that ordering it changes nothing.
+    pub fn needs_no_sizing_for(&self, size: &FingerSize) -> bool {
+        self.ring_inner_diameter_mm.is_some_and(|mm| (mm - size.diameter_mm()).abs() < FingerSize::NEAR_ENOUGH_MM)
+    }
+
     /// Whether the piece is a ring of this size, within a quarter of a US size.
     pub fn is_of_size(&self, size: &FingerSize) -> bool {
         let is_near = |mm: f64| (mm - size.diameter_mm()).abs() < 0.2;
@@ -162,9 +167,14 @@ impl Quote {
     }
 
     pub fn of(scene: &Scene, materials: &Materials) -> Self {
+        Self::after(&Weighings::default(), scene, materials)
+    }
+
+    /// As [`Self::of`], but it measures no volume that an earlier quote of this same scene has.
+    pub fn after(earlier: &Weighings, scene: &Scene, materials: &Materials) -> Self {
         let scale = Scale::of(scene, materials);
         let (quoting, mm) = (Quoting { materials, scale }, scale.mm_per_unit);
-        let measure = |scene: &Scene| (stones::rows(scene, materials, mm), Weighed::of(scene, materials, mm));
+        let measure = |scene: &Scene| (stones::rows(scene, materials, mm), Weighed::of(scene, materials, mm, earlier));
         let (stone_list, weighed) = measure(scene);
         let apart = |number: usize| {
             let piece = scene.piece(number);

@@ -92,10 +92,12 @@ impl Absorption {
     /// The path length, in half widths, that gives a brilliant's face-up colour. It is shorter than the true path, to
     /// make up for the white light that the surface reflects.
     pub const FACE_UP_PATH: f32 = 2.4;
+    /// No channel of a colour counts as darker than this, since black would absorb without limit.
+    pub const LEAST_TRANSMITTED: f32 = 0.002;
 
     /// The absorption with which a stone shows about this linear colour face up.
     pub fn showing(colour: Vec3) -> Self {
-        Self::PerHalfWidth(colour.map(|channel| -channel.clamp(0.002, 1.0).ln()) / Self::FACE_UP_PATH)
+        Self::PerHalfWidth(colour.map(|channel| -channel.clamp(Self::LEAST_TRANSMITTED, 1.0).ln()) / Self::FACE_UP_PATH)
     }
 
     /// The linear colour that a stone shows face up: the inverse of [`Self::showing`].

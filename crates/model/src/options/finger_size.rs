@@ -10,6 +10,9 @@ pub struct FingerSize {
 }
 
 impl FingerSize {
+    /// A ring that is this near its size, in millimetres of diameter, is left as it is.
+    pub const NEAR_ENOUGH_MM: f64 = 0.05;
+
     /// The ring's inner diameter in millimetres.
     pub fn diameter_mm(&self) -> f64 {
         self.mm

@@ -62,6 +62,10 @@ impl Export {
         Self { output: output.into(), engine: None }
     }
 
+    fn is_page(&self) -> bool {
+        matches!(self.engine, Some(Engine::Web(_)))
+    }
+
     fn language(&self) -> Option<Language> {
         Language::of_extension(&output::extension(&self.output)).filter(|_| self.engine.is_none())
     }
@@ -99,21 +103,21 @@ impl Steps for Export {
     type Report = Exported;
 
     fn defaults(&self, _: &Overrides, Settings { tracing, .. }: &mut Settings) {
-        // No export traces paths, and a page says so only to those who asked for it.
-        if tracing.surroundings == Surroundings::Traced {
+        // Only a page traces paths.
+        if tracing.surroundings == Surroundings::Traced && !self.is_page() {
             tracing.surroundings = Surroundings::Baked;
         }
     }
 
     fn adjust(&self, _: &Path, settings: &mut Settings) {
-        super::keep_places(settings, !matches!(self.engine, Some(Engine::Web(_))));
+        super::keep_places(settings, !self.is_page());
     }
 
     fn uses(&self, setting: &Setting) -> bool {
         let is_shaded = self.engine.is_some() || self.language().is_some();
         let key = setting.key.as_str();
         match setting.stage {
-            _ if matches!(self.engine, Some(Engine::Web(_))) => true,
+            _ if self.is_page() => true,
             Stage::Materials if !is_shaded && output::extension(&self.output) == "stl" => SHAPING.contains(&key),
             Stage::Materials if !is_shaded => !["clarity", "polish", "fluorescence", "crystal-axes"].contains(&key),
             Stage::Reading | Stage::Cut | Stage::Materials => true,
@@ -121,6 +125,10 @@ impl Steps for Export {
             Stage::Light | Stage::Tracing => is_shaded,
             _ => self.engine.is_some() && setting.key == "exposure",
         }
+    }
+
+    fn uses_of_sale(&self, key: &str) -> bool {
+        key == "prices" && self.is_page()
     }
 
     fn patterns(&self, settings: &Settings) -> Result<Vec<PathBuf>> {

@@ -8,7 +8,7 @@ use gemcube_engines::{
     web::{self, Offer},
 };
 use gemcube_export::output::Together;
-use gemcube_model::wording::setting;
+use gemcube_model::{CENTRE, wording::setting};
 use std::path::Path;
 
 /// The engine that an exported kit is for.
@@ -29,6 +29,16 @@ pub struct Page {
     pub title: Option<String>,
     /// The alt text: what the picture shows, for those who cannot see it. The default is the title.
     pub alt: Option<String>,
+    /// What an order's SKU starts with. `{name}` stands for the input's name, which is also the default.
+    pub sku: Option<String>,
+    /// The cuts to offer. Each entry is a row of swatches: `round,oval` for the centre stone, or `sides=round,pear`.
+    pub offered_cuts: Vec<String>,
+    /// The weights in carats to offer, written as in [`Self::offered_cuts`].
+    pub offered_carats: Vec<String>,
+    /// The ring sizes to offer: `US6,US6.5,US7`.
+    pub offered_sizes: Option<String>,
+    /// Whether a shopper can type a text, which shows inside the band.
+    pub offers_engraving: bool,
     /// The gems to offer. Each entry is a row of swatches: `diamond,ruby`, or `centre=diamond,ruby` for a part.
     pub offered_gems: Vec<String>,
     /// The metals to offer, written as in [`Self::offered_gems`].
@@ -43,8 +53,17 @@ pub struct Page {
 
 impl Page {
     pub(super) fn check(&self, settings: &Settings) -> Result<()> {
-        for Offer { kind, names, .. } in self.offers() {
-            let set = |name: &String| Overrides::default().with(kind, name)?.over(settings.clone()).map(drop);
+        for Offer { kind, part, names } in self.offers() {
+            let set = |name: &String| {
+                let overrides = match (kind, &part) {
+                    ("cut" | "carat", Some(part)) => {
+                        Overrides::default().with(&format!("part-{kind}"), [format!("{part}={name}")])
+                    }
+                    ("size", _) => Overrides::default().with("ring-size", name),
+                    _ => Overrides::default().with(kind, name),
+                };
+                overrides?.over(settings.clone()).map(drop)
+            };
             names.iter().try_for_each(set).with_context(|| setting(&format!("offer-{kind}")))?;
         }
         Ok(())
@@ -54,16 +73,26 @@ impl Page {
         let filled = |text: &Option<String>| text.as_ref().map(|text| text.replace("{name}", name));
         let title = filled(&self.title).unwrap_or_else(|| name.into());
         let alt = filled(&self.alt).unwrap_or_else(|| title.clone());
-        web::Page { alt, title, offers: self.offers(), with_model: self.with_model }
+        let sku = filled(&self.sku).unwrap_or_else(|| name.into());
+        let Self { offers_engraving, with_model, .. } = *self;
+        web::Page { alt, title, sku, offers: self.offers(), offers_engraving, with_model }
     }
 
     fn offers(&self) -> Vec<Offer> {
         let offer = |kind, text: &String| {
+            let usual = ["cut", "carat"].contains(&kind).then(|| CENTRE.into());
             let (part, names) =
-                text.rsplit_once('=').map_or((None, &text[..]), |(part, names)| (Some(part.into()), names));
+                text.rsplit_once('=').map_or((usual, &text[..]), |(part, names)| (Some(part.into()), names));
             Offer { kind, part, names: names.split(',').map(|name| name.trim().into()).collect() }
         };
-        let lists = [("gem", &self.offered_gems), ("metal", &self.offered_metals), ("finish", &self.offered_finishes)];
+        let lists = [
+            ("cut", &self.offered_cuts[..]),
+            ("carat", &self.offered_carats),
+            ("gem", &self.offered_gems),
+            ("metal", &self.offered_metals),
+            ("finish", &self.offered_finishes),
+            ("size", self.offered_sizes.as_slice()),
+        ];
         let variants = self.offers_variants.then(|| Offer { kind: "variant", part: None, names: Vec::new() });
         let rows = lists.into_iter().flat_map(|(kind, list)| list.iter().map(move |text| offer(kind, text)));
         variants.into_iter().chain(rows).collect()
@@ -75,7 +104,9 @@ pub fn export(task: &mut Task, engine: &Engine) -> Result<Exported> {
     let (name, renderer) =
         (task.subject.input().file_stem().unwrap_or_default().to_string_lossy(), task.session.renderer()?);
     let kit = match engine {
-        Engine::Web(page) => web::kit(renderer, task.subject, task.settings, &page.of_input(&name))?,
+        Engine::Web(page) => {
+            pollster::block_on(web::kit_async(renderer, task.subject, task.settings, &page.of_input(&name)))?
+        }
         Engine::Unity => {
             unity::kit(renderer, &task.scene, task.settings, &format!("{}/{name}", place_in_project(folder)))?
         }

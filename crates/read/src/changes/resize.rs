@@ -21,8 +21,6 @@ const GIVE: [f64; 2] = [0.15, 8.0];
 const MAX_STRAIN: [f64; 2] = [0.995, 1.012];
 /// A plain stretch of fewer bins than this is left alone, unless the longer ones cannot take the change.
 const MIN_SIZING_BAR: usize = BINS / 14;
-/// A ring that is this near its size, in millimetres of diameter, is left as it is.
-const NEAR_ENOUGH: f64 = 0.05;
 /// The head's hold on the shank fades over this many bins.
 const SHOULDER: f64 = BINS as f64 / 12.0;
 
@@ -35,7 +33,7 @@ pub(crate) fn resize(scene: &mut Scene, size: &FingerSize) -> Result<()> {
         };
         is_idle = false;
         let radius = size.diameter_mm() / 2.0;
-        if 2.0 * (radius - finger.radius).abs() < NEAR_ENOUGH {
+        if 2.0 * (radius - finger.radius).abs() < FingerSize::NEAR_ENOUGH_MM {
             continue;
         }
         let girdles = rims(&piece);

@@ -11,7 +11,7 @@ const CURVE_STEPS: u8 = 6;
 /// Half the width of a line that is drawn with the graver.
 pub const PEN: f32 = 0.04;
 /// How much a filled letter is widened on each side: the plain face is a light one, and a graver's line is wider.
-const SPREAD: f32 = 0.018;
+pub const SPREAD: f32 = 0.018;
 
 #[derive(Clone, Default)]
 pub struct Glyph {

@@ -1,7 +1,7 @@
 //! A line of text as ink. Lengths are in heights of a capital.
 
 use super::{
-    glyph::{Glyph, PEN},
+    glyph::{Glyph, PEN, SPREAD},
     script,
 };
 use anyhow::Result;
@@ -9,7 +9,7 @@ use gemcube_model::{error, options::EngravingFont, require, wording::setting};
 use glam::Vec2;
 use unicode_normalization::UnicodeNormalization;
 
-const MAX_LETTERS: usize = 60;
+pub const MAX_LETTERS: usize = 60;
 /// Further than this from a letter, its box stands in for it.
 const NEAR: f32 = 0.15;
 
@@ -21,6 +21,34 @@ pub struct Lettering {
     pub borrowed: String,
 }
 
+/// A letter's ink, and whether it is a plain one that stands in for the script's.
+fn glyph_of(letter: char, font: EngravingFont) -> Option<(Glyph, bool)> {
+    let is_script = font == EngravingFont::Script;
+    let own = if is_script { script::glyph(letter) } else { None };
+    let is_borrowed = is_script && own.is_none() && letter.is_alphanumeric();
+    // The script's small letters are lower than the plain face's.
+    let (scale, slant) =
+        (if is_borrowed && letter.is_lowercase() { 0.65 } else { 1.0 }, f32::from(is_borrowed) * script::SLANT);
+    let glyph = own.or_else(|| Glyph::plain(letter))?.moved(|point| scale * (point + Vec2::X * slant * point.y));
+    Some((Glyph { advance: scale * glyph.advance, ..glyph }, is_borrowed))
+}
+
+/// The letters that a page can draw by itself.
+pub struct Alphabet {
+    pub glyphs: Vec<(char, Glyph)>,
+    /// How far the ink reaches past a stroke, and past an outline.
+    pub margins: [f32; 2],
+}
+
+impl Alphabet {
+    pub fn of(font: EngravingFont) -> Self {
+        let (latin, romanian, greek, cyrillic) = (' '..='ſ', 'Ș'..='ț', 'Ά'..='ώ', 'Ѐ'..='џ');
+        let letters = [latin, romanian, greek, cyrillic].into_iter().flatten().chain("Ґґ–—‘’“”•…€♥❤♡∞♾".chars());
+        let glyphs = letters.filter_map(|letter| Some((letter, glyph_of(letter, font)?.0)));
+        Self { glyphs: glyphs.collect(), margins: [PEN, SPREAD] }
+    }
+}
+
 impl Lettering {
     pub fn new(text: &str, font: EngravingFont) -> Result<Self> {
         // A phone follows a heart with a selector that asks for it in colour.
@@ -28,18 +56,12 @@ impl Lettering {
         require!(letters.len() <= MAX_LETTERS, BadValue, "{} takes at most {MAX_LETTERS} letters", setting("engrave"));
         let (mut glyphs, mut borrowed, mut start) = (Vec::new(), String::new(), 0.0);
         for letter in letters {
-            let is_script = font == EngravingFont::Script;
-            let own = if is_script { script::glyph(letter) } else { None };
-            let is_borrowed = is_script && own.is_none() && letter.is_alphanumeric();
-            borrowed.extend((is_borrowed && !borrowed.contains(letter)).then_some(letter));
             let refusal =
                 || error!(BadValue, "cannot engrave {letter:?}: there are Latin, Greek and Cyrillic letters, ♥ and ∞");
-            let glyph = own.or_else(|| Glyph::plain(letter)).ok_or_else(refusal)?;
-            // The script's small letters are lower than the plain face's.
-            let (scale, slant) =
-                (if is_borrowed && letter.is_lowercase() { 0.65 } else { 1.0 }, f32::from(is_borrowed) * script::SLANT);
-            let glyph = glyph.moved(|point| Vec2::X * start + scale * (point + Vec2::X * slant * point.y));
-            start += scale * glyph.advance;
+            let (glyph, is_borrowed) = glyph_of(letter, font).ok_or_else(refusal)?;
+            borrowed.extend((is_borrowed && !borrowed.contains(letter)).then_some(letter));
+            let glyph = glyph.moved(|point| Vec2::X * start + point);
+            start += glyph.advance;
             glyphs.extend((!glyph.lines.is_empty()).then_some(glyph));
         }
         require!(!glyphs.is_empty(), BadValue, "{} has no letter to cut", setting("engrave"));

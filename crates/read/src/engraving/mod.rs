@@ -1,9 +1,13 @@
 //! Text inside a ring, opposite the head. The letters are sunk into the metal, whose mesh stays closed, and blackened.
 
 mod band;
+mod blank;
 mod glyph;
 mod lettering;
 mod script;
+
+pub use blank::{Blank, Sizing};
+pub use lettering::{Alphabet, MAX_LETTERS};
 
 use crate::changes::Finger;
 use crate::topology::{clip::clipped, sheet::Sheet};
@@ -16,11 +20,14 @@ use gemcube_model::{
 use glam::{DAffine3, DVec2, DVec3, Vec3};
 use lettering::Lettering;
 use rayon::prelude::*;
+use std::ops::Range;
 
 /// How far round the finger a text goes by default.
 const USUAL_RADIANS: f64 = 2.6;
 /// The share of the band's width that a text takes by default.
 const BAND_SHARE: f64 = 0.8;
+/// The most of the clear arc that a text takes.
+const ARC_SHARE: f64 = 0.96;
 /// The band's inside is measured on a grid of this many steps along the text, and across it.
 const STEPS: [usize; 2] = [64, 8];
 /// This and the next are in bore radii.
@@ -46,23 +53,49 @@ struct Inscription {
     reaches: Vec<Vec<f64>>,
 }
 
+/// The metal of a scene's first ring.
+struct RingMetal {
+    props: Vec<usize>,
+    bore_from_world: DAffine3,
+    radius_mm: f64,
+}
+
+impl RingMetal {
+    fn of(scene: &Scene, mm_per_unit: f64) -> Option<Self> {
+        let (piece, Finger { from_world, radius: radius_mm }) = (0..scene.pieces.len().max(1))
+            .find_map(|number| Some((number, Finger::of(&scene.piece(number), mm_per_unit)?)))?;
+        let is_metal = scene.metal_test();
+        let is_its = |&prop: &usize| is_metal(&scene.props[prop]) && scene.props[prop].piece == piece;
+        let bore_from_world = DAffine3::from_scale(DVec3::splat(radius_mm.recip())) * from_world;
+        Some(Self { props: (0..scene.props.len()).filter(is_its).collect(), bore_from_world, radius_mm })
+    }
+
+    fn band(&self, scene: &Scene) -> Result<(Band, Face)> {
+        let metal = scene.triangles_of(self.props.iter().map(|&prop| &scene.props[prop]));
+        let band = Band::of(metal.map(|corners| corners.map(|corner| self.bore_from_world.transform_point3(corner))));
+        let found = band.and_then(|band| Some((band.face()?, band)));
+        let ((along, width), band) =
+            found.ok_or_else(|| error!(BadValue, "cannot engrave: the ring has no band across from its head"))?;
+        let arc = band.clear_arc(along, width);
+        Ok((band, Face { along, width, arc }))
+    }
+}
+
+/// The part of a band's inner face that can take a text: its middle and width along the finger, and its angles.
+struct Face {
+    along: f64,
+    width: f64,
+    arc: Range<f64>,
+}
+
 pub(crate) fn engrave(scene: &mut Scene, engraving: &Engraving) -> Result<()> {
     let (lettering, mm_per_unit) = (Lettering::new(&engraving.text, engraving.font)?, scene.keep_scale().mm_per_unit);
-    let ring = (0..scene.pieces.len().max(1))
-        .find_map(|number| Some((number, Finger::of(&scene.piece(number), mm_per_unit)?)));
-    let Some((piece, Finger { from_world, radius: radius_mm })) = ring else {
+    let Some(ring) = RingMetal::of(scene, mm_per_unit) else {
         scene.notes.push(format!("{} is for a ring; it has no effect here", setting("engrave")));
         return Ok(());
     };
-    let (bore_from_world, is_metal) =
-        (DAffine3::from_scale(DVec3::splat(radius_mm.recip())) * from_world, scene.metal_test());
-    let props: Vec<usize> = (0..scene.props.len())
-        .filter(|&prop| is_metal(&scene.props[prop]) && scene.props[prop].piece == piece)
-        .collect();
-    let metal = scene.triangles_of(props.iter().map(|&prop| &scene.props[prop]));
-    let metal = metal.map(|corners| corners.map(|corner| bore_from_world.transform_point3(corner)));
-    let inscription =
-        Inscription::new(lettering, Band::of(metal), engraving.height_mm.map(|mm| mm / radius_mm), radius_mm)?;
+    let (band, RingMetal { props, bore_from_world, radius_mm }) = (ring.band(scene)?, ring);
+    let inscription = Inscription::new(lettering, band, engraving.height_mm.map(|mm| mm / radius_mm), radius_mm)?;
     scene.notes.extend(inscription.notes(radius_mm));
 
     let part = scene.parts.len();
@@ -78,26 +111,24 @@ pub(crate) fn engrave(scene: &mut Scene, engraving: &Engraving) -> Result<()> {
             inscription.cut(&scene.meshes[prop.mesh], bore_from_world * prop.world_from_mesh, DEPTH_MM / radius_mm);
         let Some(meshes) = cut else { continue };
         scene.props[number].mesh = scene.meshes.len();
-        scene.props.push(Prop {
-            part,
-            mesh: scene.meshes.len() + 1,
-            surface: Surface::plain(Vec3::splat(0.02), 0.0, 0.8),
-            ..prop
-        });
+        scene.props.push(Prop { part, mesh: scene.meshes.len() + 1, surface: blackening(), ..prop });
         scene.meshes.extend(meshes.map(Into::into));
     }
     scene.drop_unused_meshes();
     Ok(())
 }
 
+/// What fills the letters.
+pub fn blackening() -> Surface {
+    Surface::plain(Vec3::splat(0.02), 0.0, 0.8)
+}
+
 impl Inscription {
-    fn new(lettering: Lettering, band: Option<Band>, height: Option<f64>, radius_mm: f64) -> Result<Self> {
-        let found = band.and_then(|band| Some((band.face()?, band)));
-        let ((along, width), band) =
-            found.ok_or_else(|| error!(BadValue, "cannot engrave: the ring has no band across from its head"))?;
-        let (size, arc) = (lettering.size.as_dvec2(), band.clear_arc(along, width));
-        let room =
-            |radians: f64, share: f64| (radians.min(0.96 * (arc.end - arc.start)) / size.x).min(share * width / size.y);
+    fn new(lettering: Lettering, (band, face): (Band, Face), height: Option<f64>, radius_mm: f64) -> Result<Self> {
+        let (size, Face { along, width, arc }) = (lettering.size.as_dvec2(), face);
+        let room = |radians: f64, share: f64| {
+            (radians.min(ARC_SHARE * (arc.end - arc.start)) / size.x).min(share * width / size.y)
+        };
         let (usual, most) = (room(USUAL_RADIANS, BAND_SHARE), room(f64::MAX, 1.0));
         let height = height.unwrap_or(usual.min(LARGEST_CAPITAL));
         let most_mm = (10.0 * most * radius_mm).floor() / 10.0;

@@ -13,8 +13,8 @@ use std::sync::OnceLock;
 use wgpu::{BindingResource, TextureView};
 
 /// The bloom pyramid's finest level is about this wide, and its coarsest 2⁵ times narrower.
-const BLOOM_SIDE: f32 = 512.0;
-const BLOOM_LEVELS: u32 = 6;
+pub const BLOOM_SIDE: f32 = 512.0;
+pub const BLOOM_LEVELS: u32 = 6;
 
 pub struct PostProcessor {
     gpu: Gpu,

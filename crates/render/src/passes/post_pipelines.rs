@@ -13,7 +13,7 @@ use wgpu::{BindGroup, BindGroupLayout, BindingResource, TextureView, TextureView
 pub const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub const BLOOM_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 /// As in `glints.wgsl`.
-const GLINT_PATCH: u32 = 8;
+pub const GLINT_PATCH: u32 = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum PostStep {

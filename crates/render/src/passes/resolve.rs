@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 use wgpu::{Buffer, BufferUsages, CommandEncoder};
 
 /// The distance between taps in each à-trous pass.
-const SPACINGS: [i32; 5] = [1, 2, 4, 8, 16];
+pub const DENOISER_SPACINGS: [i32; 5] = [1, 2, 4, 8, 16];
 /// A frame in motion takes only the first passes, and has its history for the rest.
 const MOVING_PASSES: usize = 3;
 /// How many pixels away the denoiser reads: all its spacings, and one more for the variance.
@@ -42,7 +42,8 @@ impl Resolver<'_> {
         };
         let mut buffers = [0, 1].map(|number| self.scratch(paths, number));
         self.run(encoder, "start_denoising", Default::default(), [&film.sums, &buffers[0]], film.size);
-        let spacings = if film.earlier_samples.is_some() { &SPACINGS[..MOVING_PASSES] } else { &SPACINGS };
+        let spacings =
+            if film.earlier_samples.is_some() { &DENOISER_SPACINGS[..MOVING_PASSES] } else { &DENOISER_SPACINGS };
         for &spacing in spacings {
             let is_last = u32::from(Some(&spacing) == spacings.last());
             let record = layout::Resolve { spacing, is_last, ..Default::default() };

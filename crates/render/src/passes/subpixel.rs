@@ -1,8 +1,8 @@
-//! Where in its pixel each sample lies. Both sequences start at the pixel's centre.
+//! Where in its pixel and on the lens each sample lies. Every sequence starts at the centre.
 
 use glam::{DVec2, UVec2};
 
-/// Roberts' R2 sequence, which is even over any run of samples, as frames in motion need. A web page computes it too.
+/// Roberts' R2 sequence, which is even over any run of samples, as frames in motion need.
 pub fn r2(sample: u32) -> DVec2 {
     const STEP: DVec2 = DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
     (0.5 + STEP * f64::from(sample)).fract()
@@ -20,6 +20,12 @@ pub fn sobol(sample: u32) -> DVec2 {
         UVec2::new(scrambled(index, 0x9e37_79b9), scrambled(second, 0x85eb_ca6b))
     };
     (point(sample) ^ point(0) ^ UVec2::splat(1 << 31)).as_dvec2() / 2f64.powi(32)
+}
+
+/// A point of the unit disc, on a spiral of golden angles.
+pub fn on_lens(sample: u32) -> DVec2 {
+    let share = f64::from(sample.reverse_bits()) / 2f64.powi(32);
+    DVec2::from_angle(2.399_963 * f64::from(sample)) * share.sqrt()
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     device::{Cache, Gpu, Id},
     passes::PiecePipelines,
-    scene::Geometry,
+    scene::{Geometry, PropTree},
     tables::ShaderArray,
 };
 use anyhow::Result;
@@ -90,7 +90,7 @@ impl PieceCache {
                 "there are so many stones that each sees its surroundings more coarsely".into(),
             ),
             (
-                tree.is_some_and(|tree| tree.is_coarser),
+                tree.is_some_and(PropTree::is_coarser),
                 "the metal has so many triangles that its reflections and shadows use a coarser copy".into(),
             ),
             (layers.has_more, format!("reflections show only the first {} textures", layers.images.len())),

@@ -45,10 +45,8 @@ impl Layers {
         self.images.iter().position(is_it).map_or(-1.0, |layer| layer as f32)
     }
 
-    pub fn upload(&self, gpu: &Gpu) -> wgpu::TextureView {
-        let layers = self.images.len().max(1);
-        let largest = self.images.iter().map(|(image, _)| image.width().max(image.height())).fold(1, u32::max);
-        let side = largest.min((MAX_TEXELS / layers).isqrt() as u32).min(MAX_SIDE);
+    /// The layers' texels end to end, each scaled to this side.
+    pub fn texels(&self, side: u32) -> Vec<u8> {
         // The array is sRGB, so a linear map is encoded to come back as it was.
         let encoded: [u8; 256] = std::array::from_fn(|byte| Srgb::from_linear(Vec3::splat(byte as f32 / 255.0)).0[0]);
         let sized = |(image, is_srgb): &(Arc<RgbaImage>, bool)| {
@@ -56,7 +54,14 @@ impl Layers {
             bytes.iter_mut().filter(|_| !is_srgb).for_each(|byte| *byte = encoded[usize::from(*byte)]);
             bytes
         };
-        let mut bytes = self.images.par_iter().map(sized).collect::<Vec<_>>().concat();
+        self.images.par_iter().map(sized).collect::<Vec<_>>().concat()
+    }
+
+    pub fn upload(&self, gpu: &Gpu) -> wgpu::TextureView {
+        let layers = self.images.len().max(1);
+        let largest = self.images.iter().map(|(image, _)| image.width().max(image.height())).fold(1, u32::max);
+        let side = largest.min((MAX_TEXELS / layers).isqrt() as u32).min(MAX_SIDE);
+        let mut bytes = self.texels(side);
         bytes.resize(4 * layers * (side * side) as usize, 255);
         let format = wgpu::TextureFormat::Rgba8UnormSrgb;
         let texture = gpu.texture("prop textures", UVec2::splat(side), layers as u32, format, &[&bytes]);

@@ -62,7 +62,8 @@ impl PieceLayout {
         rows.extend(materials.flat_map(|(surface, &drawn)| rows::material_rows(surface, &layers, drawn)));
         let first_extra = rows.len() as u32;
         if [Switch::SeeThrough, Switch::Patterns, Switch::Details].into_iter().any(|switch| variant.has(switch)) {
-            let records = prop_records((scene, geometry, surfaces), false).split_off(stones.len());
+            let records =
+                prop_records((scene, geometry, surfaces), variant.has(Switch::Patterns)).split_off(stones.len());
             let mut records: Vec<_> = geometry.prop_order.iter().zip(records).collect();
             records.sort_by_key(|(prop, _)| **prop);
             rows.extend(records.iter().flat_map(|(prop, record)| rows::extra_rows(&surfaces[**prop], record, &layers)));
@@ -99,7 +100,7 @@ fn tree_record(tree: Option<&PropTree>, geometry: &Geometry) -> layout::Piece {
         first_triangle: tree.first_triangle,
         first_corners: tree.first_corners,
         corner_rows: tree.corner_rows,
-        ray_offset: WORLD_RAY_OFFSET + tree.ray_offset / into_tree.x_axis.x as f32,
+        ray_offset: WORLD_RAY_OFFSET + tree.ray_offset() / into_tree.x_axis.x as f32,
         ..Default::default()
     }
 }

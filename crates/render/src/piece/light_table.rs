@@ -26,8 +26,14 @@ pub struct LightTable {
 }
 
 impl LightTable {
+    pub const WIDTH: usize = SIDE;
+
     pub fn of(environment: &Environment) -> Self {
-        let size = environment.size.min(MAX_SOURCE_SIDE);
+        Self::of_level(environment, environment.size.min(MAX_SOURCE_SIDE))
+    }
+
+    /// The table for the environment's mip level of this side.
+    pub fn of_level(environment: &Environment, size: u32) -> Self {
         let texels = environment.levels[(environment.size / size).ilog2() as usize].clone();
         Self { size, texels, mean: environment.mean_texel().max_element(), table: OnceLock::new() }
     }
@@ -35,15 +41,21 @@ impl LightTable {
     /// The table's texture, created on first use, and whether the environment has any light.
     pub fn table(&self, gpu: &Gpu) -> &(wgpu::TextureView, bool) {
         self.table.get_or_init(|| {
-            let mut cells = alias_table(&self.weights());
-            let has_lights = cells.iter().any(|cell| cell.z > 0.0);
-            for row in softening::spread_excess(&self.texels, self.size, self.mean).chunks(softening::SIDE) {
-                cells.extend(row.iter().cycle().take(SIDE));
-            }
-            let size = UVec2::new(SIDE as u32, (SIDE + softening::SIDE) as u32);
+            let cells = self.cells();
+            let has_lights = cells[..SIDE * SIDE].iter().any(|cell| cell.z > 0.0);
+            let size = UVec2::new(SIDE as u32, (cells.len() / SIDE) as u32);
             let format = wgpu::TextureFormat::Rgba32Float;
             (gpu.texture_view("light table", size, format, &[bytemuck::cast_slice(&cells)]), has_lights)
         })
+    }
+
+    /// The texture's texels, in rows of [`Self::WIDTH`].
+    pub fn cells(&self) -> Vec<Vec4> {
+        let mut cells = alias_table(&self.weights());
+        for row in softening::spread_excess(&self.texels, self.size, self.mean).chunks(softening::SIDE) {
+            cells.extend(row.iter().cycle().take(SIDE));
+        }
+        cells
     }
 
     fn weights(&self) -> Vec<f32> {

@@ -12,5 +12,5 @@ mod softening;
 pub use cache::{PieceBindings, PieceCache};
 pub use layout::{PieceInputs, PieceLayout};
 pub use light_table::LightTable;
-pub use probes::{Probe, SavedProbes};
-pub use rows::NEIGHBOUR_PATH;
+pub use probes::{Probe, SavedProbes, texel_count};
+pub use rows::{NEIGHBOUR_PATH, places};

@@ -69,3 +69,20 @@ pub fn extra_rows(surface: &Surface, record: &PropRecord, layers: &Layers) -> Ve
         .copy_from_slice(bytemuck::bytes_of(&detail_record(Some(surface))));
     [&record.rows(surface.detail.is_some())[..], &[Vec3::from(maps).extend(0.0)], &detail].concat()
 }
+
+/// The fields that a web page edits, each as the offset of stone or prop 0's and the stride, in floats.
+pub fn places(piece: &layout::Piece) -> [(&'static str, [u32; 2]); 8] {
+    const EXTRA_ROWS: u32 = 7;
+    let (material, extra) =
+        (|field| [4 * piece.first_material + field, 8], |field| [4 * piece.first_extra + field, 4 * EXTRA_ROWS]);
+    [
+        ("neighbour", [4 * piece.first_stone + 4, 8]),
+        ("colour", material(0)),
+        ("roughness", material(3)),
+        ("metallic", material(4)),
+        ("specularAndLayer", material(5)),
+        ("alpha", extra(0)),
+        ("pattern", extra(2)),
+        ("hasDetail", extra(3)),
+    ]
+}

@@ -8,8 +8,8 @@ mod prop_tree;
 
 pub use bakes::{Bakes, ShapeBake, TracedShape};
 pub use geometry::{Draw, Geometry, Instance, matrix_rows, shape_vertices};
-pub use prop_records::{PropRecord, detail_record, prop_records};
-pub use prop_tree::{PropTree, oct_encode};
+pub use prop_records::{OPAQUE, PropRecord, detail_record, prop_records};
+pub use prop_tree::{PropTree, Sides, oct_encode};
 
 use crate::device::{Cache, Gpu, Id};
 use anyhow::Result;

@@ -4,9 +4,10 @@ use super::geometry::Geometry;
 use gemcube_model::{Detail, Pattern, Pose, Scene, Surface, points::corners};
 use gemcube_shaders::layout;
 use glam::Vec4;
+use std::mem::offset_of;
 
 /// An alpha factor so large that no texture's alpha can bring it below a cutoff.
-const OPAQUE: f32 = 1e9;
+pub const OPAQUE: f32 = 1e9;
 
 /// The vertex attributes of one instance, as `raster.wgsl` has them.
 #[repr(C)]
@@ -21,6 +22,30 @@ pub struct PropRecord {
 }
 
 impl PropRecord {
+    /// The record's length and its fields' offsets, in floats, for a web page that edits it.
+    pub const PLACES: [(&str, usize); 6] = {
+        let [first, second] =
+            [offset_of!(Self, colour_and_roughness) / 4, offset_of!(Self, metallic_alpha_cutoff_and_pattern) / 4];
+        let length = size_of::<Self>() / 4;
+        [
+            ("length", length),
+            ("colour", first),
+            ("roughness", first + 3),
+            ("metallic", second),
+            ("alpha", second + 1),
+            ("pattern", second + 3),
+        ]
+    };
+
+    /// A plain surface that shows only where its texture is more than half opaque.
+    pub fn cut_out(surface: &Surface) -> Self {
+        Self {
+            colour_and_roughness: surface.base_colour.extend(surface.roughness),
+            metallic_alpha_cutoff_and_pattern: Vec4::new(surface.metallic, 1.0, 0.5, 0.0),
+            ..Self::default()
+        }
+    }
+
     /// The first of a prop's extra rows in `materials.wgsl`: its alpha and pattern, and where the pattern lies.
     pub fn rows(&self, has_detail: bool) -> [Vec4; 3] {
         let [_, alpha, cutoff, pattern] = self.metallic_alpha_cutoff_and_pattern.to_array();

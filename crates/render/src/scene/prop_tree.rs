@@ -2,7 +2,7 @@
 
 use super::geometry::centring;
 use gemcube_bake::internal::Bvh;
-use gemcube_model::{Mesh, Scene, points::corners};
+use gemcube_model::{Mesh, Prop, Scene, points::corners};
 use glam::{DAffine3, DMat3, DVec3, Mat3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4};
 use rayon::prelude::*;
 
@@ -12,9 +12,6 @@ const RAY_OFFSET: f32 = 3e-5;
 /// by `COARSER` until the triangles fit.
 const FINEST_CELL: f32 = 5e-4;
 const COARSER: f32 = 1.5;
-/// The quantisation of boxes and of triangles' gradients, in a BVH for a web page.
-const BOX_UNIT: f32 = 1.0 / 512.0;
-const GRADIENT_STEPS: f32 = 2048.0;
 
 pub struct PropTree {
     /// The BVH's rows, and then each triangle's attributes: a row of vertex normals and the prop's number and, if any
@@ -25,21 +22,30 @@ pub struct PropTree {
     pub corner_rows: u32,
     /// Into the BVH's own unit space, which does not depend on the stones or a floor.
     pub tree_from_world: DAffine3,
-    pub ray_offset: f32,
-    /// Whether the triangles were simplified to fit the budget.
-    pub is_coarser: bool,
+    /// The grid that vertices are snapped to, so that the triangles fit the budget. 0 if they all fit.
+    pub cell: f32,
+    /// One for each of the scene's props.
+    pub sides: Vec<Sides>,
+}
+
+/// Which side of a prop's triangles is its outside, and whether it has an inside.
+#[derive(Clone, Copy, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Sides {
+    /// 1 if its triangles, once placed, run anticlockwise as seen from outside. Otherwise -1.
+    outward: f64,
+    is_solid: bool,
 }
 
 /// One prop, in the BVH's space.
 struct PropInstance<'a> {
     mesh: &'a Mesh,
     tree_from_mesh: DAffine3,
-    volume: Volume,
 }
 
 impl PropTree {
-    /// Builds a BVH of at most `max_triangles`. The scene must have a prop.
-    pub fn of(scene: &Scene, max_triangles: usize) -> Self {
+    /// All but the rows, for a web page that builds those itself. The scene must have a prop.
+    pub fn unbuilt(scene: &Scene, max_triangles: usize) -> Self {
         let is_all_backdrop = scene.subject_props().next().is_none();
         let points = scene.subject_props().chain(scene.props.iter().filter(|_| is_all_backdrop)).flat_map(|prop| {
             scene.meshes[prop.mesh]
@@ -50,12 +56,12 @@ impl PropTree {
         let (low, high) = corners(points);
         let tree_from_world = centring(low.midpoint(high), (low.distance(high) / 2.0).max(1e-30));
         let volumes: Vec<Volume> = scene.meshes.par_iter().map(|mesh| Volume::of(mesh)).collect();
-        let placed = scene.props.iter().map(|prop| PropInstance {
-            mesh: &scene.meshes[prop.mesh],
-            tree_from_mesh: tree_from_world * prop.world_from_mesh,
-            volume: volumes[prop.mesh],
+        let sides = scene.props.iter().map(|prop| {
+            let Volume { is_solid, is_inside_out } = volumes[prop.mesh];
+            let handedness = prop.world_from_mesh.matrix3.determinant().signum();
+            Sides { outward: if is_inside_out { -handedness } else { handedness }, is_solid }
         });
-        let props: Vec<PropInstance> = placed.collect();
+        let props = PropInstance::all(scene, tree_from_world);
 
         let count = |cell: f32| props.par_iter().map(|prop| prop.triangles(cell).count()).sum::<usize>();
         let mut cell = 0.0;
@@ -65,53 +71,48 @@ impl PropTree {
                 cell *= COARSER;
             }
         }
-        let shaded = props.par_iter().enumerate().flat_map(|(number, prop)| prop.shaded(number, cell));
+        let corner_rows = if props.iter().all(|prop| prop.mesh.uvs.is_empty()) { 1 } else { 3 };
+        let sides = sides.collect();
+        Self { rows: Vec::new(), first_triangle: 0, first_corners: 0, corner_rows, tree_from_world, cell, sides }
+    }
+
+    /// Builds a BVH of at most `max_triangles`. The scene must have a prop.
+    pub fn of(scene: &Scene, max_triangles: usize) -> Self {
+        let tree = Self::unbuilt(scene, max_triangles);
+        let props = PropInstance::all(scene, tree.tree_from_world);
+        let shaded =
+            props.par_iter().enumerate().flat_map(|(number, prop)| prop.shaded(number, tree.sides[number], tree.cell));
         let (mut faces, mut corners): (Vec<_>, Vec<_>) = shaded.unzip();
         if faces.is_empty() {
             // The builder needs a triangle, and no ray hits this degenerate one.
             (faces, corners) = (vec![([Vec3::ZERO; 3], Vec4::Y)], vec![[Vec4::ZERO; 3]]);
         }
         let Bvh { mut rows, first_triangle_row, order } = Bvh::new(&faces);
-        let corner_rows = if props.iter().all(|prop| prop.mesh.uvs.is_empty()) { 1 } else { 3 };
-        let first_corners = rows.len() as u32;
+        let (first_corners, corner_rows) = (rows.len() as u32, tree.corner_rows as usize);
         let corner_row = |row: usize| corners[order[row / corner_rows] as usize][row % corner_rows];
         rows.par_extend((0..order.len() * corner_rows).into_par_iter().map(corner_row));
-        Self {
-            rows,
-            first_triangle: first_triangle_row as u32,
-            first_corners,
-            corner_rows: corner_rows as u32,
-            tree_from_world,
-            ray_offset: RAY_OFFSET + cell,
-            is_coarser: cell > 0.0,
-        }
+        Self { rows, first_triangle: first_triangle_row as u32, first_corners, ..tree }
+    }
+
+    pub fn ray_offset(&self) -> f32 {
+        RAY_OFFSET + self.cell
+    }
+
+    /// Whether the triangles were simplified to fit the budget.
+    pub fn is_coarser(&self) -> bool {
+        self.cell > 0.0
     }
 }
 
-impl PropTree {
-    /// Quantises the BVH so that it compresses well. Boxes only grow, and each triangle's first vertex stays put.
-    #[must_use]
-    pub fn rounded(mut self) -> Self {
-        let (nodes, triangles) = self.rows[..self.first_corners as usize].split_at_mut(self.first_triangle as usize);
-        for [low, high] in nodes.as_chunks_mut().0 {
-            *low = ((low.truncate() / BOX_UNIT).floor() * BOX_UNIT).extend(low.w);
-            *high = ((high.truncate() / BOX_UNIT).ceil() * BOX_UNIT).extend(high.w);
-        }
-        for [plane, u, v] in triangles.as_chunks_mut().0 {
-            let rows =
-                DMat3::from_cols_array_2d(&[&plane, &u, &v].map(|row| row.truncate().as_dvec3().into())).transpose();
-            let corner = rows.inverse() * Vec3::new(plane.w, -u.w, -v.w).as_dvec3();
-            for (row, sign) in [(plane, 1.0), (u, -1.0), (v, -1.0)].into_iter().filter(|_| corner.is_finite()) {
-                let unit = row.truncate().abs().max_element().log2().ceil().exp2() / GRADIENT_STEPS;
-                let gradient = (row.truncate() / unit).round() * unit;
-                *row = gradient.extend((sign * gradient.as_dvec3().dot(corner)) as f32);
-            }
-        }
-        self
+impl<'a> PropInstance<'a> {
+    fn all(scene: &'a Scene, tree_from_world: DAffine3) -> Vec<Self> {
+        let placed = |prop: &Prop| Self {
+            mesh: &scene.meshes[prop.mesh],
+            tree_from_mesh: tree_from_world * prop.world_from_mesh,
+        };
+        scene.props.iter().map(placed).collect()
     }
-}
 
-impl PropInstance<'_> {
     /// The vertex indices and positions of each triangle that does not collapse when snapped to a grid. A `cell` of 0
     /// means no snapping.
     fn triangles(&self, cell: f32) -> impl ParallelIterator<Item = ([usize; 3], [Vec3; 3])> {
@@ -126,14 +127,18 @@ impl PropInstance<'_> {
     }
 
     /// Each triangle with its outward plane, and its rows of vertex attributes.
-    fn shaded(&self, number: usize, cell: f32) -> impl ParallelIterator<Item = (([Vec3; 3], Vec4), [Vec4; 3])> {
+    fn shaded(
+        &self,
+        number: usize,
+        sides: Sides,
+        cell: f32,
+    ) -> impl ParallelIterator<Item = (([Vec3; 3], Vec4), [Vec4; 3])> {
         let matrix = self.tree_from_mesh.matrix3;
-        let outward = matrix.determinant().signum() * if self.volume.is_inside_out { -1.0 } else { 1.0 };
         let normal_matrix: Mat3 = (matrix.inverse().transpose() * matrix.determinant().abs().cbrt()).as_mat3();
-        let owner = (2 * number + usize::from(self.volume.is_solid)) as f32;
+        let owner = (2 * number + usize::from(sides.is_solid)) as f32;
         self.triangles(cell).map(move |(vertices, corners)| {
             let [a, b, c] = corners.map(|corner| corner.as_dvec3());
-            let face = outward * (b - a).cross(c - a).normalize_or(DVec3::Y);
+            let face = sides.outward * (b - a).cross(c - a).normalize_or(DVec3::Y);
             let normals =
                 vertices.map(|vertex| packed((normal_matrix * self.mesh.normals[vertex]).normalize_or(face.as_vec3())));
             let uvs = vertices.map(|vertex| self.mesh.uvs.get(vertex).copied().unwrap_or_default());
@@ -193,12 +198,12 @@ mod tests {
     fn a_tree_past_its_budget_gets_coarser_until_it_fits() {
         let triangles = |tree: &PropTree| (tree.first_corners - tree.first_triangle) as usize / 3;
         let whole = PropTree::of(&ring(), usize::MAX);
-        assert!(!whole.is_coarser);
+        assert!(!whole.is_coarser());
         for limit in [triangles(&whole) / 2, 500, 1] {
             let tree = PropTree::of(&ring(), limit);
             assert!(
-                tree.is_coarser
-                    && tree.ray_offset > whole.ray_offset
+                tree.is_coarser()
+                    && tree.ray_offset() > whole.ray_offset()
                     && (limit / 8..=limit).contains(&triangles(&tree))
             );
         }

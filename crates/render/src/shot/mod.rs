@@ -21,7 +21,7 @@ pub use crate::passes::Target;
 pub use forward::Forward;
 pub use integrate::Shot;
 pub use lighting::{Cubemap, EnvironmentLoader};
-pub use page_scene::{PageScene, PieceTables};
+pub use page_scene::{PageScene, PieceTables, Placement};
 pub use portable::Portable;
 pub use prepared::{needed_surroundings, why_untraceable};
 pub use still::Progress;

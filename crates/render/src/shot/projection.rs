@@ -1,6 +1,9 @@
 //! From a camera to the matrices that rasterise a film and give its pixels' rays.
 
-use crate::{passes::Film, scene::Geometry};
+use crate::{
+    passes::{Film, subpixel},
+    scene::Geometry,
+};
 use gemcube_model::Camera;
 use gemcube_shaders::layout::{self, mat3x3};
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4};
@@ -49,13 +52,12 @@ pub fn projection(camera: &Camera, geometry: &Geometry, film: &Film) -> layout::
     }
 }
 
-/// A sample's position on the thin lens, and the focus distance. Sample 0 is at the lens's centre.
+/// A sample's position on the thin lens, and the focus distance.
 fn lens(camera: &Camera, geometry: &Geometry, sample: u32) -> (DVec2, f64) {
     let scale = geometry.centred_from_world.x_axis.x;
     let depth = scale * (camera.eye - camera.focus).dot(camera.world_from_camera().z_axis);
     if camera.orthographic || depth <= 0.0 {
         return (DVec2::ZERO, 1.0);
     }
-    let share = f64::from(sample.reverse_bits()) / 2f64.powi(32);
-    (DVec2::from_angle(2.399_963 * f64::from(sample)) * share.sqrt() * scale * camera.aperture, depth)
+    (subpixel::on_lens(sample) * scale * camera.aperture, depth)
 }

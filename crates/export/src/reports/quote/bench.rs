@@ -13,10 +13,11 @@ use crate::reports::{
 use anyhow::Result;
 use gemcube_measure::{
     drawing::Gauged,
-    price::wording::{counted, in_words},
+    price::wording::counted,
     quote::{PieceRow, Quote},
 };
 use gemcube_model::size::Scale;
+use gemcube_model::wording::as_title;
 
 const TEXT: Pen = Pen::new(16.0, "black");
 const NOTE: Pen = Pen::new(15.0, FAINT);
@@ -67,7 +68,7 @@ fn drawings(flow: &mut Flow, Order { pages, .. }: &Order) -> Result<()> {
         let (scene, count) =
             (pages.scene.piece(number), (number..pieces.len()).filter(|&other| are_alike(number, other)).count());
         let piece = Gauged::of(&scene, scale);
-        let mut title = vec![in_words(&row.kind.to_string())];
+        let mut title = vec![as_title(&row.kind.to_string())];
         title.extend((count > 1).then(|| format!("one of {count}")));
         let size = row.ring_size.as_ref().filter(|_| !scale.is_assumed());
         let asian = size.iter().flat_map(|size| [("JP", size.jp), ("HK", size.hk)]);

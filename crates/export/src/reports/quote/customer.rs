@@ -10,13 +10,11 @@ use crate::reports::{
 };
 use anyhow::Result;
 use gemcube_measure::{
-    price::{
-        Charge, PriceLine, Shop,
-        wording::{in_words, pieces_in_words},
-    },
+    price::{Charge, PriceLine, Shop, wording::pieces_in_words},
     quote::Quote,
 };
 use gemcube_model::options::PieceKind;
+use gemcube_model::wording::as_title;
 use glam::{DVec2, UVec2};
 use image::RgbaImage;
 
@@ -118,7 +116,7 @@ fn design(flow: &mut Flow, order: &Order, pictures: &[RgbaImage]) -> Result<()> 
 fn title(quote: &Quote) -> String {
     let gem = quote.stone_list.first().map_or(String::new(), |row| format!("{} ", row.gem));
     let counts = quote.kinds(|_| true);
-    in_words(&match counts[..] {
+    as_title(&match counts[..] {
         [(PieceKind::Stone, 1)] if quote.stone_list.iter().map(|row| row.count).sum::<usize>() == 1 => {
             format!("loose {gem}")
         }

@@ -5,12 +5,13 @@ use crate::reports::sheet::{A4, Sheet};
 use anyhow::Result;
 use gemcube_core::Settings;
 use gemcube_measure::{
-    price::{Price, PriceList, wording::in_words},
+    price::{Price, PriceList},
     quote::{PieceRow, Quote},
 };
 use gemcube_model::{
     Scene,
     options::{Finish, PieceKind},
+    wording::as_title,
 };
 use image::RgbaImage;
 use std::{collections::HashSet, sync::Arc};
@@ -83,11 +84,11 @@ impl Pages<'_> {
         let finishes: Vec<String> =
             finishes.filter(|&own| own != Finish::Polished).map(|own| own.to_string()).collect();
         let in_part = if materials.part_finish.is_empty() { "" } else { ", in part" };
-        all.extend(finishes.iter().map(|own| ("Finish", in_words(own) + in_part)));
+        all.extend(finishes.iter().map(|own| ("Finish", as_title(own) + in_part)));
         if let Some(text) = reading.engrave.as_ref().filter(|_| self.quote.is_engraved) {
             let height = reading.engrave_size.map_or(String::new(), |mm| format!(", {mm} mm high"));
             all.push(("Engraving", format!("“{text}”")));
-            all.push(("Lettering", in_words(&reading.engrave_font.to_string()) + &height));
+            all.push(("Lettering", as_title(&reading.engrave_font.to_string()) + &height));
         }
         let mut seen = HashSet::new();
         all.retain(|own| seen.insert(own.clone()));
