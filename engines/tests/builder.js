@@ -80,7 +80,8 @@ await runAll({
       await page.getByRole('button', { name: 'Add to cart' }).tap();
       await page.waitForURL('**/cart');
       const body = await page.locator('body').innerText();
-      assert.ok(body.includes(JSON.stringify(order)) && body.includes('name="ring-snapshot"; filename="snapshot.png"'));
+      assert.deepEqual(JSON.parse(/name="ring" +(.*?) +------/.exec(body)?.[1] ?? body), order);
+      assert.match(body, /name="ring-snapshot"; filename="snapshot.png".*?PNG/);
     },
   },
   'what is not offered has no price, and a wrong name is in no order': {

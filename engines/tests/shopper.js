@@ -23,6 +23,7 @@ export const origin = await serve({ site: folder, package: fileURLToPath(new URL
   if (host.isExportedAgain) request.url = request.url?.replace('/stone/', '/ruby/');
   if (host.policy) response.setHeader('content-security-policy', host.policy);
   if (path.endsWith('/ring/stage.bin') && host.cutOffs-- > 0) return Boolean(response.writeHead(200, { 'cache-control': 'max-age=86400' }).end('cut'));
+  if (path === '/favicon.ico') return Boolean(response.writeHead(204).end());
   if (path === '/cart') return Boolean(text(request).then((body) => response.writeHead(200, { 'content-type': 'text/plain; charset=utf-8' }).end(body.replace(/\p{Cc}/gu, ' '))));
   if (path === '/shop.html') {
     const head = '<!doctype html><meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">';

@@ -10,6 +10,9 @@ import { areSame } from './picks.js';
 const asFile = (canvas, name) =>
   new File([Uint8Array.from(atob(canvas.toDataURL().split(',')[1]), (byte) => byte.charCodeAt(0))], name, { type: 'image/png' });
 
+/** JSON that survives a page of any encoding. @param {object} order */
+const inAscii = (order) => JSON.stringify(order).replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 export class Cart {
   /** @type {import('./order.js').Order | null} */
   order = null;
@@ -64,7 +67,7 @@ export class Cart {
     setText(box.children[0], price?.text ?? '\u00a0');
     setText(box.children[1], [price?.tax && `Includes ${price.tax}.`, ...(price?.caveats ?? [])].filter(Boolean).join(' '));
     if (JSON.stringify(this.order) === before) return;
-    this.internals?.setFormValue?.(this.order && JSON.stringify(this.order));
+    this.internals?.setFormValue?.(this.order && inAscii(this.order));
     if (!this.order) return;
     const detail = { ...structuredClone(this.order), snapshot: this.viewer.snapshot.bind(this.viewer) };
     // A listener may choose again, which must wait for this update to end.
