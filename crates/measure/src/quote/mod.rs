@@ -172,6 +172,7 @@ impl Quote {
 
     /// As [`Self::of`], but it measures no volume that an earlier quote of this same scene has.
     pub fn after(earlier: &Weighings, scene: &Scene, materials: &Materials) -> Self {
+        let scene = &*scene.as_cast();
         let scale = Scale::of(scene, materials);
         let (quoting, mm) = (Quoting { materials, scale }, scale.mm_per_unit);
         let measure = |scene: &Scene| (stones::rows(scene, materials, mm), Weighed::of(scene, materials, mm, earlier));

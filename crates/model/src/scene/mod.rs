@@ -15,6 +15,7 @@ use crate::{
     points::corners,
     shape::Shape,
 };
+use std::borrow::Cow;
 use glam::{DAffine3, DVec3, Vec2, Vec3};
 use std::sync::Arc;
 
@@ -54,6 +55,8 @@ pub struct Scene {
     pub misfit: Option<String>,
     /// The scene before a gem changed its stones' shapes. The camera frames that one, so that variants share a camera.
     pub framed_as: Option<Arc<Scene>>,
+    /// Each mesh that has been engraved, and then that mesh as it was cast.
+    pub engraved: Vec<[Arc<Mesh>; 2]>,
 }
 
 #[derive(Clone, Debug)]
@@ -234,6 +237,15 @@ impl Scene {
     pub fn metal_props(&self) -> impl Iterator<Item = &Prop> {
         let is_metal = self.metal_test();
         self.props.iter().filter(move |prop| is_metal(prop))
+    }
+
+    /// The scene before the graver took any of its metal.
+    pub fn as_cast(&self) -> Cow<'_, Self> {
+        let mut scene = Cow::Borrowed(self);
+        for [cut, cast] in &self.engraved {
+            scene.to_mut().meshes.iter_mut().filter(|mesh| Arc::ptr_eq(mesh, cut)).for_each(|mesh| *mesh = cast.clone());
+        }
+        scene
     }
 
     /// Whether a prop is the blackening of an engraving, which is drawn but has no volume.

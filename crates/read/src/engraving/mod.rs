@@ -20,7 +20,7 @@ use gemcube_model::{
 use glam::{DAffine3, DVec2, DVec3, Vec3};
 use lettering::Lettering;
 use rayon::prelude::*;
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 /// How far round the finger a text goes by default.
 const USUAL_RADIANS: f64 = 2.6;
@@ -112,7 +112,9 @@ pub(crate) fn engrave(scene: &mut Scene, engraving: &Engraving) -> Result<()> {
         let Some(meshes) = cut else { continue };
         scene.props[number].mesh = scene.meshes.len();
         scene.props.push(Prop { part, mesh: scene.meshes.len() + 1, surface: blackening(), ..prop });
-        scene.meshes.extend(meshes.map(Into::into));
+        let meshes = meshes.map(Arc::new);
+        scene.engraved.push([meshes[0].clone(), scene.meshes[prop.mesh].clone()]);
+        scene.meshes.extend(meshes);
     }
     scene.drop_unused_meshes();
     Ok(())
