@@ -17,6 +17,8 @@ pub struct Kit {
     pub files: BTreeMap<String, Vec<u8>>,
     /// Files that an earlier export may have written, and that this export must remove.
     pub withdrawn: Vec<&'static str>,
+    /// Tells, by their names, other files of an earlier export that this one leaves with no use.
+    pub replaces_all: Option<fn(&str) -> bool>,
     /// Notes for the user about the export.
     pub notes: Vec<String>,
 }
@@ -37,8 +39,8 @@ impl Kit {
         self.files.values().map(Vec::len).sum()
     }
 
-    /// Adds the kit's files and its receipt to `together`, to be written as a group. Returns the withdrawn files that
-    /// are unmodified since their export, for the caller to remove afterwards.
+    /// Adds the kit's files and its receipt to `together`, to be written as a group. Returns the withdrawn and unused files
+    /// that are unmodified since their export, for the caller to remove afterwards.
     pub fn stage(&self, folder: &Path, together: &mut output::Together) -> Result<Vec<PathBuf>> {
         let receipt_path = folder.join(RECEIPT);
         let mut receipt =
@@ -56,11 +58,17 @@ impl Kit {
             }
             together.add(&path, bytes)?;
         }
-        let is_ours = |name: &&&str| {
-            let (written, there) = (receipt.files.remove(**name), file::read(&folder.join(name)));
+        let is_unused = |name: &&String| {
+            let is_in_folder = Path::new(name).file_name() == Some(name.as_ref());
+            is_in_folder && !self.files.contains_key(*name) && self.replaces_all.is_some_and(|is_meant| is_meant(name))
+        };
+        let unused: Vec<String> = receipt.files.keys().filter(is_unused).cloned().collect();
+        let is_ours = |name: &&str| {
+            let (written, there) = (receipt.files.remove(*name), file::read(&folder.join(name)));
             there.is_ok_and(|bytes| written == Some(checksum(&bytes)))
         };
-        let stale = self.withdrawn.iter().filter(is_ours).map(|name| folder.join(name)).collect();
+        let stale = self.withdrawn.iter().copied().chain(unused.iter().map(String::as_str));
+        let stale = stale.filter(is_ours).map(|name| folder.join(name)).collect();
         together.add(&receipt_path, &serde_json::to_vec_pretty(&receipt)?)?;
         Ok(stale)
     }

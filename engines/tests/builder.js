@@ -84,6 +84,37 @@ await runAll({
       assert.match(body, /name="ring-snapshot"; filename="snapshot.png".*?PNG/);
     },
   },
+  'a form far down the page waits for its order, and for its letters': {
+    async run(page) {
+      /** @type {Promise<import('playwright-core').Route>} */
+      const held = new Promise((resolve) => page.route('**/letters.bin*', resolve));
+      await openShop(page, `<div style="height: 3000px"></div>${FORM.replace('controls', 'engraving="Hi"')}`);
+      const route = await held;
+      assert.equal(await page.evaluate('document.forms[0].checkValidity()'), false);
+      await route.continue();
+      await page.waitForFunction('document.forms[0].checkValidity()');
+      assert.match(await page.evaluate('new FormData(document.forms[0]).get("ring")'), /-ENGRAVED/);
+    },
+  },
+  'a choice that fails leaves the one before it to finish': {
+    mayComplain: true,
+    async run(page) {
+      await page.goto(`${origin}/site/builder/index.html`);
+      await until(page);
+      /** @type {Promise<import('playwright-core').Route>} */
+      const held = new Promise((resolve) => page.route('**/light*', resolve));
+      await page.evaluate('document.querySelector("gem-viewer").gem = "centre=emerald"');
+      const route = await held;
+      await page.route('**/stage-*', (own) => own.fulfill({ status: 404 }));
+      await page.getByRole('radio', { name: 'Oval' }).click();
+      await page.getByText('That choice could not be loaded.').waitFor();
+      await route.continue();
+      const shown = await seen(page);
+      await page.unrouteAll();
+      await page.reload();
+      assert.deepEqual(await seen(page), shown);
+    },
+  },
   'what is not offered has no price, and a wrong name is in no order': {
     mayComplain: true,
     async run(page) {
@@ -92,11 +123,14 @@ await runAll({
       const plain = await orderOf(page);
       await page.goto(`${origin}/site/builder/index.html?piece-gem=rubby&piece-cut=heart&piece-size=US99`);
       await until(page);
-      assert.deepEqual({ ...(await orderOf(page)), choices: null }, { ...plain, choices: null });
+      assert.deepEqual(await orderOf(page), plain);
       await page.goto(`${origin}/site/builder/index.html?piece-gem=sides%3Demerald`);
       await until(page);
       const { sku, price } = await orderOf(page);
       assert.deepEqual([sku, price?.total, await page.locator('.price').innerText()], [`${plain.sku}-SIDESEMERALD`, null, 'Price to be confirmed']);
+      await page.goto(`${origin}/site/builder/index.html?piece-gem=center%3Demerald`);
+      await until(page);
+      assert.deepEqual((await orderOf(page)).options.filter(({ name }) => name.endsWith('gem')), [{ name: 'Centre gem', value: 'Emerald' }]);
     },
   },
   'a build that does not come is taken back with its price, and a price can be tried again': {

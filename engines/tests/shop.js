@@ -80,6 +80,20 @@ await runAll({
       }
     },
   },
+  'a folder that comes late does not paint over the one that took its place': {
+    async run(page) {
+      /** @type {Promise<import('playwright-core').Route>} */
+      const held = new Promise((resolve) => page.route('**/whole/stage.bin*', resolve));
+      await openShop(page, '<gem-viewer src="/site/whole/" gem="ruby" style="width: 200px"></gem-viewer>');
+      const route = await held;
+      await page.evaluate('void Object.assign(document.querySelector("gem-viewer"), { gem: null, src: "/site/stone/" })');
+      await until(page);
+      const before = await redPixels(page);
+      await route.continue();
+      await page.waitForTimeout(5000);
+      assert.equal(await redPixels(page), before);
+    },
+  },
   'a second export shows on the next visit': {
     async run(page) {
       await page.goto(`${origin}/site/stone/index.html`);
@@ -219,10 +233,11 @@ await runAll({
     async run(page) {
       await page.goto(`${origin}/site/variants/index.html`);
       await until(page);
+      assert.ok(await page.getByRole('group', { name: 'Metal' }).getByRole('radio', { name: 'Original' }).isChecked());
       await page.route('**/stage-*', (route) => route.fulfill({ status: 404 }));
       await page.getByRole('radio', { name: 'Gold: rose' }).click();
       await page.getByText('That choice could not be loaded.').waitFor();
-      await page.getByRole('radio', { name: 'Original', checked: true }).waitFor();
+      await page.getByRole('group', { name: 'Variant' }).getByRole('radio', { name: 'Original', checked: true }).waitFor();
       assert.ok(!page.url().includes('variant='));
       await page.unrouteAll();
       await page.getByRole('button', { name: 'Try again' }).click();

@@ -4,7 +4,7 @@ import { lettered } from './engraving.js';
 import { loadBundle } from './files.js';
 import { setText } from './markup.js';
 import { orderOf } from './order.js';
-import { areSame } from './picks.js';
+import { Picks, areSame } from './picks.js';
 
 /** A canvas as a PNG file, at once, since a form cannot wait. @param {HTMLCanvasElement} canvas @param {string} name */
 const asFile = (canvas, name) =>
@@ -31,6 +31,10 @@ export class Cart {
     this.internals = /** @type {ElementInternals | undefined} */ (viewer.attachInternals?.());
   }
 
+  get isInForm() {
+    return Boolean(this.internals?.form && this.viewer.hasAttribute('name'));
+  }
+
   /** @param {import('./files.js').Site} site */
   async loadPrices(site) {
     const prices = (this.#prices = this.#prices.site === site ? this.#prices : { site });
@@ -50,17 +54,18 @@ export class Cart {
   /**
    * @param {import('./render-loop.js').RenderLoop | undefined} loop
    * @param {import('./picks.js').Choices} choices
-   * @param {import('./picks.js').Picks | undefined} picks
    */
-  update(loop, choices, picks) {
+  update(loop, choices) {
     const [before, site] = [JSON.stringify(this.order), loop?.loader.site];
     const pictured = loop?.shown && areSame(loop.shown.choices, choices) ? loop.shown : undefined;
     const { text: engraving, leftOut } = site ? lettered(choices.engraving, site, loop?.loader.alphabet) : { text: '', leftOut: '' };
     const isMaterial = (/** @type {string} */ kind, /** @type {string} */ name) => pictured?.overrides.shows(kind, name) ?? true;
     const prices = this.#prices.site === site ? this.#prices.table : undefined;
-    this.order = site && picks ? orderOf(site, picks, { choices, engraving, isMaterial, prices }) : null;
+    this.order = site ? orderOf(site, new Picks(site, choices), { choices, engraving, isMaterial, prices }) : null;
     [this.fault, this.#isPictured] = [leftOut && `This cannot be engraved: ${leftOut}`, Boolean(pictured)];
-    this.internals?.setValidity?.({ customError: Boolean(this.fault) }, this.fault, /** @type {HTMLElement} */ (this.root.querySelector('[type=text]')) ?? undefined);
+    const isUnchecked = this.isInForm && (!this.order || (engraving && !loop?.loader.alphabet));
+    const refusal = this.fault || (isUnchecked ? 'The piece has not loaded yet.' : '');
+    this.internals?.setValidity?.({ customError: Boolean(refusal) }, refusal, /** @type {HTMLElement} */ (this.root.querySelector('[type=text]')) ?? undefined);
 
     const [box, price] = [/** @type {HTMLElement} */ (this.root.querySelector('.price')), this.order?.price];
     box.hidden = !this.viewer.hasAttribute('controls') || !site?.prices;

@@ -5,7 +5,7 @@ import { lettered } from './engraving.js';
 import { Unsupported, loadSite } from './files.js';
 import { listen } from './gestures.js';
 import { build, setText } from './markup.js';
-import { CHOICES, MATERIALS, Picks, areSame, itemsIn, partOf, titleOf } from './picks.js';
+import { CHOICES, MATERIALS, areSame, asAttribute, itemsIn, partOf, titleOf } from './picks.js';
 import { RenderLoop } from './render-loop.js';
 import { Swatches } from './swatches.js';
 
@@ -54,7 +54,7 @@ export class GemViewer extends Base {
   #canRetry = false;
   #nearness = new IntersectionObserver((entries) => this.#setNear(Boolean(entries.at(-1)?.isIntersecting)), { rootMargin: LOAD_MARGIN });
   #resizing = new ResizeObserver(() => this.#loop?.restart());
-  #online = () => this.#canRetry && this.#retry();
+  #online = () => this.#canRetry && this.#choose();
   #spinAnew = () => (this.#update(), this.autoRotate && this.#loop?.restart());
 
   constructor() {
@@ -130,7 +130,7 @@ export class GemViewer extends Base {
     const others = itemsIn(this.getAttribute(kind)).filter(([own]) => partOf(kind, own) !== partOf(kind, part));
     // A part must be named to stay as it was exported, but only while some other choice could reach it.
     const all = [...others, [partOf(kind, part), name]].filter(([own, value], _, each) => value || (own && each.some((other) => other[1])));
-    this.#set(kind, all.map(([own, value]) => (own ? `${own}=${value}` : value)).join(',') || null);
+    this.#set(kind, asAttribute(/** @type {import('./picks.js').Item[]} */ (all)));
   }
 
   /** Returns to the first view. */
@@ -162,10 +162,11 @@ export class GemViewer extends Base {
   async #whenStill(read) {
     await (this.#opening ?? this.#open());
     return new Promise((resolve, reject) => {
-      const refuse = () => this.state === 'failed' && reject(new Error(this.#message));
-      if (!this.#loop || refuse()) return reject(new Error(this.#message || 'there is no live view to take a snapshot of'));
+      const loop = this.#loop;
+      const refuse = () => (this.state === 'failed' || loop !== this.#loop) && reject(new Error(this.#message || 'the folder has changed'));
+      if (!loop || refuse()) return reject(new Error(this.#message || 'there is no live view to take a snapshot of'));
       this.addEventListener('statechange', refuse);
-      this.#loop.whenStill(read).then(resolve).finally(() => this.removeEventListener('statechange', refuse));
+      loop.whenStill(read).then(resolve).finally(() => this.removeEventListener('statechange', refuse));
     });
   }
 
@@ -190,6 +191,8 @@ export class GemViewer extends Base {
   /** @param {HTMLFormElement | null} form */
   formAssociatedCallback(form) {
     this.#cart.join(form);
+    // The form may be sent before the element has been scrolled to.
+    if (this.#cart.isInForm && !this.#opening) this.#open();
   }
 
   formResetCallback() {
@@ -211,7 +214,7 @@ export class GemViewer extends Base {
       this.#close();
       this.#site = undefined;
       this.#setState('waiting');
-      if (this.#isNear) this.#open();
+      if (this.#isNear || this.#cart.isInForm) this.#open();
     } else if (name === 'auto-rotate' || name === 'surroundings') {
       this.#update();
       this.#loop?.restart();
@@ -245,7 +248,7 @@ export class GemViewer extends Base {
   }
 
   #close() {
-    this.#loop?.setVisible(false);
+    this.#loop?.close();
     [this.#loop, this.#opening, this.#isLive, this.#message, this.#canRetry] = [undefined, undefined, false, '', false];
   }
 
@@ -329,7 +332,12 @@ export class GemViewer extends Base {
       const [address, choices] = [new URL(location.href), this.#choices()];
       // An empty parameter undoes a choice that the markup makes.
       CHOICES.forEach((kind) => (choices[kind] || this.#authored?.[kind] ? address.searchParams.set(IN_URL + kind, choices[kind] ?? '') : address.searchParams.delete(IN_URL + kind)));
-      history.replaceState(history.state, '', address);
+      try {
+        history.replaceState(history.state, '', address);
+      } catch (error) {
+        // Safari limits how often, and a sandboxed frame may not at all.
+        this.#fail(error, false);
+      }
     }
     if (!isTakingBack) this.#choose();
     this.#update();
@@ -389,9 +397,8 @@ export class GemViewer extends Base {
     else canvas.removeAttribute('tabindex');
     this.#part('.view').classList.toggle('live', this.#isLive);
     this.#part('.view').style.background = site?.surround ?? '';
-    const picks = site && new Picks(site, choices);
     const isWaiting = this.state === 'loading' || Boolean(this.#isLive && this.#loop?.isLoading);
-    this.#part('.view').classList.toggle('stale', Boolean(isWaiting && shown && picks && !picks.isOfSameBuild(shown.picks)));
+    this.#part('.view').classList.toggle('stale', Boolean(isWaiting && shown && !areSame(shown.choices, choices)));
     this.#part('.progress').hidden = !isWaiting;
     this.#part('.reset').hidden = !this.#isLive || !this.#wasMoved || Boolean(this.#loop?.camera?.isHome);
     this.#part('.retry').hidden = !this.#canRetry;
@@ -403,7 +410,7 @@ export class GemViewer extends Base {
     // While the picture is on its way, the swatch that the shopper has just checked stays so.
     if (shown && areSame(shown.choices, choices)) this.#swatches?.show(shown);
     // Attributes set in the same task make one order.
-    if (!this.#hasNewChoices) this.#cart.update(this.#loop, choices, picks);
+    if (!this.#hasNewChoices) this.#cart.update(this.#loop, choices);
     this.#swatches?.showText(choices.engraving, this.#cart.fault);
     if (!this.#loop) return;
     this.#loop.spins = this.autoRotate && !this.#isHeld && !this.#calm.matches && this.#root.activeElement?.matches('[type=text]') !== true;

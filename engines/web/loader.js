@@ -52,6 +52,10 @@ export class Loader {
     return this.#files.get(this.site.engraving?.letters ?? '');
   }
 
+  close() {
+    this.#build?.stop.abort();
+  }
+
   /** Loads files that hold the fields of one object between them. @param {...(string | null | undefined)} files */
   async #merged(...files) {
     const load = async (/** @type {string} */ file) => this.#files.get(file) ?? this.#files.set(file, await loadBundle(this.site, file)).get(file);

@@ -11,7 +11,7 @@ canvas { visibility: hidden; cursor: grab; touch-action: pan-y; outline-offset: 
 canvas:active { cursor: grabbing; }
 .live canvas { visibility: visible; }
 .view:focus { outline: none; }
-.stale canvas { opacity: 0.25; }
+.stale canvas { opacity: 0.25; transition: opacity 0s 0.15s; }
 .live img { visibility: hidden; }
 .bar { position: absolute; inset: auto 0 8px; display: flex; flex-wrap: wrap; gap: 6px; justify-content: center; align-items: center; pointer-events: none; }
 p, button { margin: 0; padding: 6px 12px; border: 0; border-radius: 16px; font: inherit; color: #fff; background: #000b; text-align: center; }

@@ -1,6 +1,6 @@
 // What a cart needs to know of a shopper's choices. It follows from the folder's tables, so it needs no picture.
 
-import { headingOf, swatchNumber, titleOf } from './picks.js';
+import { asAttribute, headingOf, partOf, swatchNumber, titleOf } from './picks.js';
 import { priceOf } from './prices.js';
 
 /**
@@ -28,7 +28,7 @@ export function orderOf({ offers, sku }, picks, { choices, engraving, isMaterial
   const unlisted = picks.unlisted.filter(({ kind, name }) => !name || isMaterial(kind, name));
   const ofRow = (/** @type {import('./files.js').Offer} */ offer, /** @type {number} */ row) => {
     const { kind, part, swatches, followsWhole } = offer;
-    if (picks.ignored.has(row) || unlisted.some((own) => own.kind === kind && own.part === part)) return [];
+    if (picks.ignored.has(row) || unlisted.some((own) => own.kind === kind && own.part === partOf(kind, part))) return [];
     const [, ofWhole = ''] = (followsWhole && picks.live[kind]?.find(([own, name]) => own === null && isMaterial(kind, name))) || [];
     const name = kind === 'variant' ? picks.variant : ofWhole;
     const title = (picks.picked(row) ?? swatches[swatchNumber(offer, name)])?.title ?? titleOf(offers, kind, name);
@@ -41,10 +41,12 @@ export function orderOf({ offers, sku }, picks, { choices, engraving, isMaterial
     ...unlisted.map(({ kind, part, name }) => ({ name: headingOf(kind, part), value: titleOf(offers, kind, name || 'original'), code: `${part ?? ''}${name || 'original'}` })),
     ...(engraving ? [{ name: 'Engraving', value: engraving, code: 'engraved' }] : []),
   ];
+  const isRefused = (/** @type {string} */ kind, /** @type {string} */ name) => picks.unlisted.some((own) => own.kind === kind && own.name === name && !unlisted.includes(own));
+  const taken = Object.entries(picks.taken).map(([kind, items]) => [kind, asAttribute(items.filter(([, name]) => !isRefused(kind, name)))]);
   return {
     sku: [sku, ...options.map(({ code }) => asCode(code))].filter(Boolean).join('-'),
     options: options.map(({ name, value }) => ({ name, value })),
-    choices: { ...choices, engraving: engraving || null },
+    choices: { ...choices, ...Object.fromEntries(taken), variant: picks.variant || null, engraving: engraving || null },
     price: prices ? priceOf(prices, picks, { engraving, isListed: unlisted.every(({ kind }) => kind === 'finish') }) : null,
   };
 }

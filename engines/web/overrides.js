@@ -90,7 +90,7 @@ export class MaterialOverrides {
   #changed(parts, kind) {
     const [all, isWhole] = [this.#suiting(parts, kind), (parts ?? null) === null];
     // A solitaire has no side stones, and the same choices must still fit it.
-    if (all.length === 0 && !isWhole && parts !== 'sides') throw new RangeError(`"${parts}" has no ${isForStones(kind) ? 'clear stone' : 'metal'}`);
+    if (all.length === 0 && !isWhole && this.stage.parts.byWord[String(parts).toLowerCase()]?.length !== 0) throw new RangeError(`"${parts}" has no ${isForStones(kind) ? 'clear stone' : 'metal'}`);
     return all.filter((own) => !isWhole || !this.#isNamedInExport(kind, own));
   }
 

@@ -34,6 +34,9 @@ export const itemsIn = (text) =>
     return /** @type {Item} */ ([at < 0 ? null : item.slice(0, at).trim(), item.slice(at + 1).trim()]);
   }).sort((a, b) => Number(a[0] !== null) - Number(b[0] !== null));
 
+/** The attribute's value for some items. @type {(items: Item[]) => string | null} */
+export const asAttribute = (items) => items.map(([part, name]) => (part ? `${part}=${name}` : name)).join(',') || null;
+
 /** `Rose gold`, from `rose-gold`. A colour or an index after a name is not for shoppers. @param {string} name */
 export const asTitle = (name) => name.replace(/^#.*/, 'custom').replace(/(.):.*/, '$1').replace(/-/g, ' ').replace(/^./u, (letter) => letter.toUpperCase());
 
@@ -67,6 +70,8 @@ export class Picks {
   unlisted = [];
   /** What is left to the page to change. @type {Record<string, Item[]>} */
   live = {};
+  /** The items that name a swatch or, if they are materials, may yet be known. @type {Record<string, Item[]>} */
+  taken = {};
   /** One for each choice that is left out. @type {Error[]} */
   errors = [];
 
@@ -77,19 +82,25 @@ export class Picks {
     this.#numbers = offers.map(() => undefined);
     for (const kind of MATERIALS) {
       const items = itemsIn(choices[kind]).filter(([part, name], _, all) => name || (part && all.some((other) => other[1])));
+      this.taken[kind] = items;
       this.live[kind] = items.filter(([part, name]) => {
         const swatch = this.#pick(kind, part, name);
-        if (!swatch) this.unlisted.push({ kind, part, name });
+        if (!swatch) this.unlisted.push({ kind, part: partOf(kind, part), name });
         return !swatch?.isOpaque;
       });
     }
     for (const kind of SHAPES) {
-      const refused = itemsIn(choices[kind]).filter(([part, name]) => name && !this.#pick(kind, part, name));
+      const items = itemsIn(choices[kind]).filter(([, name]) => name);
+      const refused = items.filter(([part, name]) => !this.#pick(kind, part, name));
+      this.taken[kind] = items.filter((item) => !refused.includes(item));
       this.errors.push(...refused.map(([part, name]) => new RangeError(`the ${kind} "${name}" is not offered${part ? ` for "${part}"` : ''}`)));
     }
     /** The rows that do not apply, as a cut does not to a pearl. */
     this.ignored = new Set(offers.flatMap((_, row) => this.picked(row)?.ignores ?? []));
-    this.ignored.forEach((row) => (this.#numbers[row] = undefined));
+    for (const row of this.ignored) {
+      const { kind, part } = offers[row];
+      [this.#numbers[row], this.taken[kind]] = [undefined, this.taken[kind].filter(([own]) => partOf(kind, own) !== partOf(kind, part))];
+    }
     this.build = this.key((_, swatch) => swatch.remakes);
     /** @type {import('./files.js').Files} */
     this.files = { ...stages[this.variant], ...stages[this.variant].builds?.[this.build] };
@@ -113,10 +124,5 @@ export class Picks {
   key(isMeant) {
     const meant = this.#numbers.map((number, row) => (number !== undefined && isMeant(this.offers[row], this.offers[row].swatches[number]) ? number : ''));
     return meant.join().replace(/,+$/, '');
-  }
-
-  /** @param {Picks} other */
-  isOfSameBuild(other) {
-    return this.variant === other.variant && this.build === other.build;
   }
 }

@@ -96,31 +96,47 @@ export class RenderLoop {
    */
   async choose(choices) {
     const choice = ++this.#choice;
-    let isShown = false;
     [this.#isLoading, this.#isFinished] = [true, false];
     try {
       const { scene, errors } = await this.loader.first(choices);
       if (choice !== this.#choice) return;
       errors.forEach((error) => this.listener.error(error, false));
       this.#aim(scene);
-      [this.#wanted, this.#isLoading, isShown] = [scene, !scene.loaded.isComplete, true];
-      if (scene.loaded.isComplete) return this.restart();
-      // A frame is drawn before the rest is even asked for.
-      await new Promise((drawn) => (this.#onFrame.push(drawn), this.restart()));
-      if (choice !== this.#choice) return;
-      await this.loader.rest(scene).finally(() => {
-        if (choice !== this.#choice) return;
-        [this.#wanted, this.#isLoading] = [this.loader.asLoaded(scene), false];
-        this.restart();
-      });
+      this.#wanted = scene;
     } catch (error) {
       if (choice !== this.#choice) return;
       this.listener.error(error, !this.#wanted);
       if (!this.#wanted) return;
-      this.#isLoading = false;
-      this.listener.lacks(isShown ? undefined : this.#wanted.choices);
-      this.restart();
+      this.listener.lacks(this.#wanted.choices);
+      return this.#complete(this.#wanted, choice).catch(() => {});
     }
+    await this.#complete(this.#wanted, choice).catch((error) => {
+      if (choice !== this.#choice) return;
+      this.listener.error(error, false);
+      this.listener.lacks(undefined);
+    });
+  }
+
+  /** Draws a scene, and loads what it still lacks. @param {Scene} scene @param {number} choice */
+  async #complete(scene, choice) {
+    this.#isLoading = !scene.loaded.isComplete;
+    if (scene.loaded.isComplete) return this.restart();
+    // A frame is drawn before the rest is even asked for.
+    await new Promise((drawn) => (this.#onFrame.push(drawn), this.restart()));
+    if (choice !== this.#choice) return;
+    await this.loader.rest(scene).finally(() => {
+      if (choice !== this.#choice) return;
+      [this.#wanted, this.#isLoading] = [this.loader.asLoaded(scene), false];
+      this.restart();
+    });
+  }
+
+  /** Ends the loop for good, so that the canvas is free for another. */
+  close() {
+    this.#choice++;
+    this.#wanted = undefined;
+    this.loader.close();
+    this.setVisible(false);
   }
 
   /** Switches to a view's camera. Each build has its own, which applies unless the user has moved the camera. @param {Scene} scene */
@@ -171,7 +187,7 @@ export class RenderLoop {
 
   restart() {
     this.#rewind();
-    if (this.#passes && this.#isVisible) this.listener.state('refining');
+    if (this.shown && this.#isVisible) this.listener.state('refining');
     this.#run();
   }
 
@@ -215,7 +231,8 @@ export class RenderLoop {
           this.listener.state('lost');
           await pause(100);
         } else if (!hasWorked) await pause(16);
-        else if (isMoving) await new Promise(requestAnimationFrame);
+        // A hidden tab has no frames, and a snapshot may be waiting.
+        else if (isMoving) await Promise.race([new Promise(requestAnimationFrame), pause(200)]);
       }
     } catch (error) {
       this.listener.error(error, true);
@@ -276,7 +293,7 @@ export class RenderLoop {
    */
   async #takeTurn(passes, isMoving) {
     const size = this.#size(isMoving ? SCALES[this.#resolution.level] : 1);
-    if (passes.gpu.isLost) return false;
+    if (!this.#wanted || passes.gpu.isLost) return false;
     // A camera that never rests gets its probes between frames.
     if (passes.canBakeProbes && this.shown === passes.scene) {
       await passes.bakeSomeProbes();
@@ -301,7 +318,8 @@ export class RenderLoop {
   /** The path tracer, if this picture should have one. @param {Passes} passes @param {Film} film */
   #tracerFor(passes, film) {
     const [insists, pixels] = [this.surroundings === 'traced', film.size[0] * film.size[1]];
-    const isUnfit = hasLostPaths || pixels >= this.#tooManyPixels || (!this.#tracer && this.#samples > 1 && isHopeless(this.#resolution.sampleMs));
+    // A hidden tab's turns come once a second.
+    const isUnfit = hasLostPaths || (document.hidden && this.#onStill.length > 0) || pixels >= this.#tooManyPixels || (!this.#tracer && this.#samples > 1 && isHopeless(this.#resolution.sampleMs));
     if (!passes.hasPaths || this.surroundings === 'baked' || (isUnfit && !insists) || this.#tooManyPixels === 0) return undefined;
     if (this.#tracer?.insists !== insists) {
       this.#tracer?.free();
@@ -345,6 +363,7 @@ export class RenderLoop {
 
   /** Copies the shared canvas's picture to the element's. @param {Passes} passes @param {Film} film */
   #present({ gpu, scene }, film) {
+    if (!this.#wanted) return;
     const [{ canvas }, { size }] = [this, film];
     if (canvas.width !== size[0] || canvas.height !== size[1]) [canvas.width, canvas.height] = size;
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));

@@ -47,7 +47,9 @@ fn a_shopper_can_scroll_turn_zoom_and_choose() {
     let metals = "--offer-metal yellow-gold,#8899aa --offer-metal head=white-gold,platinum";
     dir.succeed(&format!("export ring.glb {quick} --size 32x32 {gems} {metals} -o site/named"));
     dir.write("variants.gltf", with_a_variant("Gold: rose"));
-    dir.succeed(&format!("export variants.gltf {quick} --size 32x32 --offer-variants -o site/variants"));
+    dir.succeed(&format!(
+        "export variants.gltf {quick} --size 32x32 --offer-variants --offer-metal #ffffff,platinum -o site/variants"
+    ));
     assert_eq!(dir.node("shop.js", "site"), json!({}));
 }
 
@@ -108,6 +110,22 @@ fn a_shopper_builds_the_ring_that_render_shows_at_the_price_that_inspect_gives()
 }
 
 #[test]
+fn a_loose_cut_is_priced_at_its_shown_weight_and_a_later_export_leaves_no_price_behind() {
+    let dir = TestDir::new().with("../../examples/prices.toml", "prices.toml");
+    let export = "export oval --engine web --samples 1 --size 16x16 --env probe --surroundings none -o site";
+    dir.succeed(&format!("{export} --offer-carat 1,2 --prices prices.toml"));
+    let total = dir.json("inspect oval --part-carat centre=1 --prices prices.toml")["price"]["total"].take();
+    assert!(total.is_string() && dir.visit("site 16x16 open")["orders"][0]["price"]["total"] == total);
+    dir.write("site/mine.bin", "mine");
+    dir.succeed(export);
+    let left = dir.names_in("site");
+    assert!(
+        left.contains(&"mine.bin".into())
+            && !left.iter().any(|name| name.starts_with("stage-") || name == "prices.bin")
+    );
+}
+
+#[test]
 fn the_ring_of_200_stones_comes_in_2_mb() {
     let dir = TestDir::new();
     let scene = SCENES.iter().find(|scene| scene.0 == "200-stone-ring").unwrap().1().unwrap();
@@ -129,8 +147,16 @@ fn an_offer_that_cannot_be_kept_is_refused() {
         .assert_refused(2, &["--offer-size", "huge"]);
     dir.run(&format!("{export} --engine web -o site --offer-cut round,ovul")).assert_refused(1, &["ovul"]);
     dir.run(&format!("{export} --engine web -o site --offer-engraving --engrave A")).assert_refused(1, &["blank"]);
-    let sizes = (100..600).map(|size| format!("{}mm", 14.0 + f64::from(size) / 100.0)).collect::<Vec<_>>().join(",");
-    dir.run(&format!("{export} --engine web -o site --offer-size {sizes} --offer-carat 1,2"))
+    for (offers, cause) in [
+        ("--offer-cut oval --offer-cut center=pear", "twice for one part"),
+        ("--offer-carat 1,1.0", "two choices"),
+        ("--offer-carat 1 --part-size center=7", "--part-carat"),
+        ("--offer-cut oval --part-gem centre=pearl --offer-gem centre=pearl,ruby", "clear gem"),
+    ] {
+        dir.run(&format!("{export} --engine web -o site {offers}")).assert_refused(1, &[cause]);
+    }
+    let sizes = (0..100).map(|size| format!("{:.1}mm", 14.0 + f64::from(size) / 10.0)).collect::<Vec<_>>().join(",");
+    dir.run(&format!("{export} --engine web -o site --offer-size {sizes} --offer-carat 1,2,3,4 --offer-cut oval,pear"))
         .assert_refused(1, &["different pieces", "1000"]);
     dir.run(&format!("{export} -o a.glb --title A")).assert_refused(2, &["--engine web"]);
     assert!(dir.names_in("site").is_empty());

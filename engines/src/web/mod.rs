@@ -103,7 +103,14 @@ pub async fn kit_async(renderer: &Renderer, subject: &Subject, settings: &Settin
     let offers: Vec<Offer> = page.offers.iter().map(all_variants).collect();
     // A built-in cut's angles follow its gem, and so do its weight and its price.
     let is_built_in = matches!(subject.as_read(), gemcube_read::Subject::Cut(_) | gemcube_read::Subject::Ring(_));
-    let (rows, notes) = swatches::rows(scene.model(), settings, &offers, is_built_in && list.is_some())?;
+    let of_variant = |name: &String| {
+        let mut settings = settings.clone();
+        settings.reading.variant = Some(name.clone());
+        Ok(Scenes::of(subject, &settings)?.parted)
+    };
+    let others = scene.variants().iter().map(of_variant).collect::<Result<Vec<_>>>()?;
+    let others: Vec<_> = others.iter().map(|own| &**own.model()).collect();
+    let (rows, notes) = swatches::rows((scene.model(), &others), settings, &offers, is_built_in && list.is_some())?;
 
     let (mut stages, mut prices) = (Stages::new(renderer, page)?, list.map(|list| Prices::new(list, &rows)));
     let variants = builds::add(&mut stages, prices.as_mut(), (subject, settings), (scene.variants(), &rows)).await?;
@@ -141,6 +148,8 @@ pub async fn kit_async(renderer: &Renderer, subject: &Subject, settings: &Settin
     } else {
         kit.withdrawn.push(MODEL);
     }
+    // An earlier export's files hold designs and prices that are no longer on offer.
+    kit.replaces_all = Some(|name| name.ends_with(".bin") || name.starts_with("texture") || name.starts_with("poster"));
     kit.notes.sort();
     kit.notes.dedup();
     if first_frame > FIRST_FRAME_BYTES {

@@ -30,9 +30,14 @@ pub struct Row {
     /// Whether the part takes a choice for the whole piece, while it has none of its own.
     pub follows_whole: bool,
     pub swatches: Vec<Swatch>,
-    /// The scene's stones that the row changes.
+    /// The scene's parts that `part` selects, and below the stones that the row changes.
+    #[serde(skip)]
+    pub parts: Option<Vec<usize>>,
     #[serde(skip)]
     pub stones: Vec<usize>,
+    /// Whether the piece has no size until a weight gives it one.
+    #[serde(skip)]
+    pub is_assumed: bool,
 }
 
 #[derive(Clone, Default, Serialize)]
@@ -94,8 +99,6 @@ impl Row {
             (_, Some(part), Some(Value::Metal(value))) => materials.part_metal.push(PartChoice { part, value }),
             ("cut", Some(part), Some(Value::Text(value))) => reading.part_cut.push(PartChoice { part, value }),
             ("carat", Some(part), Some(Value::Text(text))) => {
-                // A length would win over the weight.
-                reading.part_size.retain(|choice| choice.part != part);
                 reading.part_carat.push(PartChoice { part, value: item(&text)? });
             }
             ("size", _, Some(Value::Text(text))) => reading.ring_size = Some(item(&text)?),
@@ -158,7 +161,8 @@ impl Picks {
         for (number, row) in rows.iter().enumerate() {
             // The weight that the page shows holds for a denser gem too.
             let has_other_gem = self.picked(rows).any(|(own, _)| own.kind == "gem" && own.shares_a_stone_with(row));
-            let keeps_weight = row.kind == "carat" && has_other_gem && self.ignored(rows).all(|own| own != number);
+            let keeps_weight =
+                row.kind == "carat" && (has_other_gem || row.is_assumed) && self.ignored(rows).all(|own| own != number);
             if let Some(swatch) =
                 self.0[number].map(|pick| &row.swatches[pick]).or(row.shown().filter(|_| keeps_weight))
             {

@@ -4,7 +4,7 @@ use super::{
     choices::{named_parts, parsed},
     offers::{Offer, Row, Swatch, Value},
 };
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use gemcube_core::Settings;
 use gemcube_measure::quote::{Body, MetalBasis, Quote, StoneRow, colour_word};
 use gemcube_model::{
@@ -13,7 +13,7 @@ use gemcube_model::{
     wording::{as_title, setting},
 };
 use glam::Vec3;
-use std::{cell::LazyCell, path::Path};
+use std::{cell::OnceCell, path::Path};
 
 /// A file's own material is the offered one if no channel of their colours differs by more than this.
 const ALIKE: f32 = 0.2;
@@ -32,64 +32,93 @@ struct Exported<'a> {
     quote: Option<&'a Quote>,
 }
 
-/// A row for each offer that would change something, and a note for each other. If no swatch is the exported choice,
-/// one is added to return to that. With `gems_reshape`, every other gem remakes the piece.
+/// A row for each offer that would change something, and a note for each other. If no swatch is the exported choice in
+/// the scene and all its variants, one is added to return to that. With `gems_reshape`, every other gem remakes the piece.
 pub fn rows(
-    scene: &Scene,
+    (scene, variants): (&Scene, &[&Scene]),
     settings: &Settings,
     offers: &[Offer],
     gems_reshape: bool,
 ) -> Result<(Vec<Row>, Vec<String>)> {
+    let (quote, mut rows, mut notes) = (OnceCell::new(), Vec::<Row>::new(), Vec::new());
+    for offer @ &Offer { kind, .. } in offers {
+        let shown = |scene| {
+            let row = row(scene, settings, offer, &quote, false).ok()??;
+            row.shown().map(|swatch| (swatch.name.clone(), swatch.colours.clone()))
+        };
+        let varies =
+            ["gem", "metal", "finish"].contains(&kind) && variants.iter().any(|own| shown(own) != shown(scene));
+        let flag = || setting(&format!("offer-{kind}"));
+        let Some(row) = row(scene, settings, offer, &quote, varies).with_context(flag)? else {
+            let part = offer.part.as_ref().map_or(String::new(), |part| format!(" for {part:?}"));
+            notes.push(format!("the offer of a {kind}{part} is left out, since it would change nothing"));
+            continue;
+        };
+        let overlaps = |other: &Row| match (&row.parts, &other.parts) {
+            (Some(own), Some(others)) => own.iter().any(|part| others.contains(part)),
+            (own, others) => own == others,
+        };
+        ensure!(
+            !rows.iter().any(|other| other.kind == kind && overlaps(other)),
+            "{} is given twice for one part: list all its choices in one",
+            flag()
+        );
+        let mut sized = settings.reading.part_size.iter().flat_map(|choice| scene.parts_matching(&choice.part));
+        ensure!(
+            kind != "carat" || !sized.any(|part| row.parts.iter().any(|own| own.contains(&part))),
+            "a stone whose weight is offered cannot keep a length: give {} in place of {}",
+            setting("part-carat"),
+            setting("part-size")
+        );
+        rows.push(row);
+    }
+    mark_remaking_gems(&mut rows, gems_reshape)?;
+    Ok((rows, notes))
+}
+
+/// `varies` says that the parts are of other materials in some variant.
+fn row(
+    scene: &Scene,
+    settings: &Settings,
+    offer: &Offer,
+    quote: &OnceCell<Quote>,
+    varies: bool,
+) -> Result<Option<Row>> {
+    let kind = offer.kind;
     let (materials, is_metal) = (&settings.materials, scene.metal_test());
     let (optics, metals) =
         (gemcube_model::stone_optics(scene, materials), gemcube_model::prop_metals(scene, materials));
     let (surfaces, named) = (gemcube_model::prop_surfaces(scene, materials), named_parts(scene, materials));
-    let (quote, mut rows, mut notes) = (LazyCell::new(|| Quote::of(scene, materials)), Vec::new(), Vec::new());
-    for offer @ &Offer { kind, .. } in offers {
-        let parts = offer.part.as_ref().map(|selector| scene.select_parts(selector)).transpose()?;
-        let is_meant = |part: usize| match &parts {
-            Some(parts) => parts.contains(&part),
-            None => named.get(kind).is_none_or(|named| !named.contains(&part)),
-        };
-        let stones = scene.stones.iter().enumerate();
-        let stones =
-            stones.filter(|(_, own)| is_meant(own.part) && (parts.is_some() || !scene.is_opaque_as_modelled(own)));
-        let stones: Vec<usize> = stones.map(|own| own.0).collect();
-        let props = scene.props.iter().zip(&surfaces).zip(&metals);
-        let props =
-            props.filter(|((prop, _), _)| is_meant(prop.part) && is_metal(prop)).map(|((prop, surface), chosen)| {
-                (surface, chosen.unwrap_or_else(|| MetalBasis::guess(scene, prop).0), chosen.is_some())
-            });
-        let quote = ["cut", "carat", "size"].contains(&kind).then(|| &*quote);
-        let is_of_them =
-            |own: &(Body, usize)| matches!(own.0, Body::Stone(stone) if stones.binary_search(&stone).is_ok());
-        let measured = quote.iter().flat_map(|quote| &quote.stone_list).filter(|row| row.bodies.iter().any(is_of_them));
-        let exported = Exported {
-            settings,
-            stones: stones.iter().map(|&stone| &optics[stone]).collect(),
-            props: props.collect(),
-            measured: measured.collect(),
-            quote,
-        };
-        let swatches = exported.swatches(offer)?;
-        if swatches.is_empty() {
-            let part = offer.part.as_ref().map_or(String::new(), |part| format!(" for {part:?}"));
-            notes.push(format!("the offer of a {kind}{part} is left out, since it would change nothing"));
-        } else {
-            let follows = |parts: &Vec<usize>| {
-                named.get(kind).is_some_and(|named| !parts.iter().all(|part| named.contains(part)))
-            };
-            rows.push(Row {
-                kind,
-                part: offer.part.clone(),
-                follows_whole: parts.as_ref().is_some_and(follows),
-                swatches,
-                stones,
-            });
-        }
-    }
-    mark_remaking_gems(&mut rows, gems_reshape)?;
-    Ok((rows, notes))
+    let parts = offer.part.as_ref().map(|selector| scene.select_parts(selector)).transpose()?;
+    let is_meant = |part: usize| match &parts {
+        Some(parts) => parts.contains(&part),
+        None => named.get(kind).is_none_or(|named| !named.contains(&part)),
+    };
+    let stones = scene.stones.iter().enumerate();
+    let stones = stones.filter(|(_, own)| is_meant(own.part) && (parts.is_some() || !scene.is_opaque_as_modelled(own)));
+    let stones: Vec<usize> = stones.map(|own| own.0).collect();
+    let props = scene.props.iter().zip(&surfaces).zip(&metals);
+    let props =
+        props.filter(|((prop, _), _)| is_meant(prop.part) && is_metal(prop)).map(|((prop, surface), chosen)| {
+            (surface, chosen.unwrap_or_else(|| MetalBasis::guess(scene, prop).0), chosen.is_some())
+        });
+    let quote = ["cut", "carat", "size"].contains(&kind).then(|| quote.get_or_init(|| Quote::of(scene, materials)));
+    let is_of_them = |own: &(Body, usize)| matches!(own.0, Body::Stone(stone) if stones.binary_search(&stone).is_ok());
+    let measured = quote.iter().flat_map(|quote| &quote.stone_list).filter(|row| row.bodies.iter().any(is_of_them));
+    let exported = Exported {
+        settings,
+        stones: stones.iter().map(|&stone| &optics[stone]).collect(),
+        props: props.collect(),
+        measured: measured.collect(),
+        quote,
+    };
+    let swatches = exported.swatches(offer, varies)?;
+    let follows =
+        |parts: &Vec<usize>| named.get(kind).is_some_and(|named| !parts.iter().all(|part| named.contains(part)));
+    let (follows_whole, is_assumed) =
+        (parts.as_ref().is_some_and(follows), quote.is_some_and(|quote| quote.is_assumed));
+    let part = offer.part.clone();
+    Ok((!swatches.is_empty()).then_some(Row { kind, part, follows_whole, swatches, parts, stones, is_assumed }))
 }
 
 /// A gem remakes a stone whose cut or weight is offered too, since it has its own angles and density.
@@ -107,6 +136,11 @@ fn mark_remaking_gems(rows: &mut [Row], gems_reshape: bool) -> Result<()> {
         ensure!(
             row.part.is_some() || gem_rows.len() == 1 || row.swatches.iter().all(|swatch| !swatch.is_opaque),
             "beside other rows of gems, a pearl or another opaque gem needs its part, as in {} centre=diamond,pearl",
+            setting("offer-gem")
+        );
+        ensure!(
+            !was_opaque || shaping.is_empty(),
+            "a stone whose cut or weight is offered must be exported as a clear gem: offer the opaque one with {}",
             setting("offer-gem")
         );
         // A part's own gem must be put back when the whole piece has another.
@@ -132,7 +166,7 @@ fn as_css(colour: Vec3) -> String {
 
 impl Exported<'_> {
     /// None if the offer would change nothing.
-    fn swatches(&self, Offer { kind, names, .. }: &Offer) -> Result<Vec<Swatch>> {
+    fn swatches(&self, Offer { kind, names, .. }: &Offer, varies: bool) -> Result<Vec<Swatch>> {
         let is_idle = match *kind {
             "gem" | "cut" | "carat" => self.stones.is_empty(),
             "metal" | "finish" => self.props.is_empty(),
@@ -143,8 +177,16 @@ impl Exported<'_> {
         if is_idle || swatches.is_empty() {
             return Ok(Vec::new());
         }
+        for (number, Swatch { name, title, .. }) in swatches.iter().enumerate() {
+            let plain = |name: &str| name.to_lowercase().replace([' ', '_', '-'], "");
+            let is_amount = ["carat", "size"].contains(kind);
+            let is_twin = |other: &Swatch| plain(&other.name) == plain(name) || is_amount && other.title == *title;
+            ensure!(*kind == "variant" || !swatches[..number].iter().any(is_twin), "two choices are called {name:?}");
+        }
+        swatches.iter_mut().for_each(|swatch| swatch.is_shown &= !varies);
         if swatches.iter().all(|swatch| !swatch.is_shown) {
-            let original = self.original(kind);
+            let unnamed = Swatch { title: "Original".into(), is_shown: true, ..Swatch::default() };
+            let original = if varies { unnamed } else { self.original(kind) };
             let amount = |swatch: &Swatch| match kind {
                 &"carat" => swatch.title.trim_end_matches(" ct").parse::<f64>().ok(),
                 &"size" if swatch.is_shown => self.quote?.ring_inner_diameter_mm,

@@ -15,8 +15,8 @@ use crate::{
     points::corners,
     shape::Shape,
 };
-use std::borrow::Cow;
 use glam::{DAffine3, DVec3, Vec2, Vec3};
+use std::borrow::Cow;
 use std::sync::Arc;
 
 /// Stones, and the props (metal and everything else) around them, in the file's world space.
@@ -243,7 +243,12 @@ impl Scene {
     pub fn as_cast(&self) -> Cow<'_, Self> {
         let mut scene = Cow::Borrowed(self);
         for [cut, cast] in &self.engraved {
-            scene.to_mut().meshes.iter_mut().filter(|mesh| Arc::ptr_eq(mesh, cut)).for_each(|mesh| *mesh = cast.clone());
+            scene
+                .to_mut()
+                .meshes
+                .iter_mut()
+                .filter(|mesh| Arc::ptr_eq(mesh, cut))
+                .for_each(|mesh| *mesh = cast.clone());
         }
         scene
     }

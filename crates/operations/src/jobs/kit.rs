@@ -116,8 +116,10 @@ pub fn export(task: &mut Task, engine: &Engine) -> Result<Exported> {
     let mut files = Together::default();
     let stale = kit.stage(folder, &mut files)?;
     task.commit(files)?;
-    for path in kit.withdrawn.iter().map(|name| folder.join(name)).filter(|path| path.exists()) {
-        let is_removed = stale.contains(&path) && task.may_remove(&path).is_ok() && std::fs::remove_file(&path).is_ok();
+    let withdrawn: Vec<_> = kit.withdrawn.iter().map(|name| folder.join(name)).filter(|path| path.exists()).collect();
+    stale.iter().filter(|path| task.may_remove(path).is_ok()).for_each(|path| _ = std::fs::remove_file(path));
+    for path in withdrawn {
+        let is_removed = !path.exists();
         let (path, keep) = (path.display(), setting("with-model"));
         task.notes.push(if is_removed {
             format!("{path}, the whole model, which an earlier export wrote, is removed. {keep} writes it again")
