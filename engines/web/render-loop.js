@@ -120,10 +120,9 @@ export class RenderLoop {
   /** Draws a scene, and loads what it still lacks. @param {Scene} scene @param {number} choice */
   async #complete(scene, choice) {
     this.#isLoading = !scene.loaded.isComplete;
-    if (scene.loaded.isComplete) return this.restart();
-    // A frame is drawn before the rest is even asked for.
+    // A frame is drawn before the rest is even asked for, and off screen too, for a form to send.
     await new Promise((drawn) => (this.#onFrame.push(drawn), this.restart()));
-    if (choice !== this.#choice) return;
+    if (choice !== this.#choice || scene.loaded.isComplete) return;
     await this.loader.rest(scene).finally(() => {
       if (choice !== this.#choice) return;
       [this.#wanted, this.#isLoading] = [this.loader.asLoaded(scene), false];
