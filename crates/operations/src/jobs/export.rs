@@ -131,6 +131,10 @@ impl Steps for Export {
         key == "prices" && self.is_page()
     }
 
+    fn reads(&self) -> Result<Vec<PathBuf>> {
+        Ok(if let Some(Engine::Web(page)) = &self.engine { page.cut_files() } else { Vec::new() })
+    }
+
     fn patterns(&self, settings: &Settings) -> Result<Vec<PathBuf>> {
         match &self.engine {
             Some(Engine::Web(page)) => page.check(settings)?,

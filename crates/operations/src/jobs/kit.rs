@@ -9,7 +9,7 @@ use gemcube_engines::{
 };
 use gemcube_export::output::Together;
 use gemcube_model::{CENTRE, wording::setting};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The engine that an exported kit is for.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,6 +76,11 @@ impl Page {
         let sku = filled(&self.sku).unwrap_or_else(|| name.into());
         let Self { offers_engraving, with_model, .. } = *self;
         web::Page { alt, title, sku, offers: self.offers(), offers_engraving, with_model }
+    }
+
+    pub(super) fn cut_files(&self) -> Vec<PathBuf> {
+        let cuts = self.offers().into_iter().filter(|offer| offer.kind == "cut").flat_map(|offer| offer.names);
+        cuts.map(PathBuf::from).filter(|path| path.extension().is_some()).collect()
     }
 
     fn offers(&self) -> Vec<Offer> {
