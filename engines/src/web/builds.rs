@@ -12,7 +12,7 @@ use gemcube_model::wording::some_of;
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-/// Each build is made and stored, which takes about a second and up to a megabyte.
+/// Each build is made and stored, which takes seconds and up to a megabyte.
 const MAX_BUILDS: usize = 1000;
 const MAX_QUOTES: usize = 50_000;
 
