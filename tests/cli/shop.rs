@@ -167,7 +167,7 @@ fn an_offer_that_cannot_be_kept_is_refused() {
 #[ignore = "it needs `scripts/setup.sh all`"]
 fn firefox_and_webkit_draw_what_chromium_draws() {
     let dir = dir_with_a_ring();
-    dir.succeed(&format!("export ring.glb --engine web --samples 4 --size 128x128 {OFFERS} -o site"));
+    dir.succeed(&format!("export ring.glb --engine web --samples 16 --size 128x128 {OFFERS} -o site"));
     let errors = dir.node("other-browsers.js", "site");
     println!("{errors}");
     for browser in ["firefox", "webkit"] {
