@@ -23,6 +23,7 @@ mod quote;
 mod refusals;
 mod render;
 mod retouching;
+mod serve;
 mod shop;
 #[cfg(feature = "flip")]
 mod snapshots;

@@ -34,7 +34,8 @@ impl Environments {
     }
 
     pub fn forget_opened(&self) {
-        self.known().opened.clear();
+        let mut known = self.known();
+        (known.opened, known.backdrop) = Default::default();
     }
 
     pub fn backdrop(&self, name: &str) -> Result<Arc<image::RgbaImage>> {

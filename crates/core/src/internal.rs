@@ -98,6 +98,8 @@ pub trait RendererInternals {
     fn cancelled_by(self, flag: Arc<AtomicBool>) -> Self;
     /// Registers an environment under a name, for the `env` setting.
     fn set_environment(&self, name: &str, environment: &Environment) -> Result<(), Error>;
+    /// Makes the next picture read its environments and its backdrop again.
+    fn forget_files(&self);
 }
 
 impl RendererInternals for Renderer {
@@ -112,6 +114,10 @@ impl RendererInternals for Renderer {
     fn cancelled_by(mut self, flag: Arc<AtomicBool>) -> Self {
         self.context.is_cancelled = flag;
         self
+    }
+
+    fn forget_files(&self) {
+        self.environments.forget_opened();
     }
 
     fn set_environment(&self, name: &str, environment: &Environment) -> Result<(), Error> {

@@ -11,6 +11,7 @@ pub mod files;
 mod jobs;
 pub mod listings;
 pub mod live;
+mod serving;
 mod session;
 mod task;
 
@@ -19,5 +20,6 @@ pub use choosing::{idle_notes, settings_for, uses};
 pub use gemcube_core::public::*;
 pub use gemcube_model::wording;
 pub use jobs::*;
+pub use serving::Server;
 pub use session::{Session, is_caught};
 pub use task::{Done, Operation};

@@ -81,6 +81,11 @@ impl Session {
         }))
     }
 
+    /// The renderer, if a job has needed one.
+    pub(crate) fn opened_renderer(&self) -> Option<&Renderer> {
+        self.renderer.get()
+    }
+
     /// Runs one operation on one subject, with settings such as [`crate::settings_for`] gives. For many subjects, use a
     /// [`crate::Batch`].
     pub fn run<O: Operation>(
@@ -89,25 +94,36 @@ impl Session {
         subject: &Subject,
         settings: &Settings,
     ) -> Result<Done<O::Report>, Error> {
-        let names = Names::of(subject.input());
-        self.run_to(operation, (subject, settings), |settings| names.outputs(operation, settings))
+        self.run_for(operation, (subject, settings), &[subject.input().into()])
+    }
+
+    /// As [`Self::run`], for a subject and settings that came from these files. The first gives `{name}`.
+    pub(crate) fn run_for<O: Operation>(
+        &self,
+        operation: &O,
+        input: (&Subject, &Settings),
+        sources: &[PathBuf],
+    ) -> Result<Done<O::Report>, Error> {
+        self.run_to(operation, input, sources, |settings| Names::of(&sources[0]).outputs(operation, settings))
     }
 
     /// Runs an operation whose outputs are files' very names, in which braces are no placeholders.
     pub(crate) fn run_as_named<O: Operation>(&self, operation: &O, input: (&Subject, &Settings)) -> Result<(), Error> {
-        self.run_to(operation, input, |settings| operation.patterns(settings)).map(drop)
+        self.run_to(operation, input, &[input.0.input().into()], |settings| operation.patterns(settings)).map(drop)
     }
 
     fn run_to<O: Operation>(
         &self,
         operation: &O,
         (subject, settings): (&Subject, &Settings),
+        sources: &[PathBuf],
         outputs: impl FnOnce(&Settings) -> anyhow::Result<Vec<PathBuf>>,
     ) -> Result<Done<O::Report>, Error> {
-        let (names, mut settings) = (Names::of(subject.input()), settings.clone());
+        let (names, mut settings) = (Names::of(&sources[0]), settings.clone());
         operation.adjust(subject.input(), &mut settings);
         let outputs = public(BadValue, || outputs(&settings))?;
         let guard = Guard::default();
+        guard.add(sources);
         let opened = Opened { subject, preparing: &Mutex::default() };
         let job = task::Job { settings: &settings, names: &names, outputs: &outputs };
         task::perform(self, operation, (opened, job), (&guard, &|_| true)).map(|(done, _)| done)

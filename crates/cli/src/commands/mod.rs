@@ -11,6 +11,7 @@ mod lists;
 mod register;
 mod render;
 mod saved_bakes;
+mod serve;
 mod shell;
 #[cfg(feature = "viewer")]
 mod view;
@@ -68,6 +69,7 @@ enum Command {
     Inspect(inspect::Args),
     Analyze(analyze::Args),
     Export(export::Args),
+    Serve(serve::Args),
     Bench(bench::Args),
     /// List the gems that --gem takes
     Gems(lists::Args),
@@ -114,6 +116,7 @@ pub fn run(matches: &ArgMatches) -> Result<()> {
         Command::Inspect(args) => args.run(session, chosen),
         Command::Analyze(args) => args.run(session, chosen),
         Command::Export(args) => args.run(session, chosen),
+        Command::Serve(args) => args.run(adapter),
         Command::Bench(args) => args.run(session, chosen),
         Command::Gems(args) => args.run(&listings::gems()),
         Command::Rooms(args) => args.run(&listings::rooms()),
