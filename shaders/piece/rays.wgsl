@@ -70,7 +70,7 @@ fn intersect(origin: vec3f, direction: vec3f) -> SurfaceHit {
 
 fn nearest_hit(origin: vec3f, direction: vec3f, skipped_stone: u32) -> RayHit {
     var hit = RayHit(BVH_MISS, 0u, 0u);
-    if !OCCLUSION || piece.probe_steps == 0u {
+    if !OCCLUSION || (!BRANCHES && piece.probe_steps == 0u) {
         return hit;
     }
     if PROPS {
@@ -161,7 +161,9 @@ fn intersect_stones(origin: vec3f, direction: vec3f, skipped_stone: u32, hit: pt
     var stack: array<u32, BVH_STACK>;
     var stack_size = 0u;
     var link = 0u;
-    while piece.stone_count > 0u {
+    // This fails only with no stones. Given branches on uniforms alone, Mesa's software adapter leaks a copy of the
+    // photons' shader for every sample.
+    while stack_size < piece.stone_count {
         let first = link / 8u;
         let count = link % 8u;
         if count == 0u {

@@ -28,6 +28,12 @@ impl Served {
         serde_json::from_str(&line).unwrap()
     }
 
+    #[cfg(target_os = "linux")]
+    fn megabytes(&self) -> usize {
+        let pages = std::fs::read_to_string(format!("/proc/{}/statm", self.0.id())).unwrap();
+        pages.split(' ').nth(1).unwrap().parse::<usize>().unwrap() / 256
+    }
+
     #[track_caller]
     fn done(&mut self, job: &Value) -> Value {
         self.send(job.to_string());
@@ -160,6 +166,16 @@ fn jobs_that_are_sent_together_are_all_answered() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn a_rings_caustics_leak_no_memory() {
+    let dir = TestDir::new().with("../../meshes/ring.glb", "ring.glb");
+    let (mut served, settings) = (Served::start(&dir, "serve"), json!({ "size": 32, "samples": 16, "shadow": 0.8 }));
+    let job = json!({ "job": "render", "input": "ring.glb", "output": "a.png", "settings": settings });
+    let megabytes = [(); 6].map(|()| (served.done(&job), served.megabytes()).1);
+    assert!(megabytes[5] < megabytes[1] + 40, "{megabytes:?}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 #[ignore = "it takes minutes"]
 fn memory_stays_flat_over_a_thousand_jobs_on_changing_models() {
     let dir = TestDir::new();
@@ -175,8 +191,7 @@ fn memory_stays_flat_over_a_thousand_jobs_on_changing_models() {
             1 => json!({ "job": "bake", "input": input, "output": "a.ktx2", "resolution": 32 }),
             _ => json!({ "job": "render", "input": input, "output": "a.png", "settings": { "gem": gem, "size": 32, "samples": 2 } }),
         });
-        let status = std::fs::read_to_string(format!("/proc/{}/statm", served.0.id())).unwrap();
-        megabytes.push(status.split(' ').nth(1).unwrap().parse::<usize>().unwrap() / 256);
+        megabytes.push(served.megabytes());
     }
     println!("{:?}", Vec::from_iter(megabytes.iter().skip(99).step_by(100)));
     let most = |jobs: std::ops::Range<usize>| *megabytes[jobs].iter().max().unwrap();
