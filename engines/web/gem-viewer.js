@@ -1,12 +1,12 @@
 // <gem-viewer src="ring/">: a folder that `gemcube export --engine web` wrote, live in any page.
 
 import { Cart } from './cart.js';
-import { lettered } from './engraving.js';
 import { Unsupported, loadSite } from './files.js';
 import { listen } from './gestures.js';
 import { build, setText } from './markup.js';
-import { CHOICES, MATERIALS, areSame, asAttribute, itemsIn, partOf, titleOf } from './picks.js';
+import { CHOICES, areSame, asAttribute, itemsIn, partOf } from './picks.js';
 import { RenderLoop } from './render-loop.js';
+import { spokenName } from './spoken-name.js';
 import { Swatches } from './swatches.js';
 
 /** The prefix of a choice's URL parameter, since a shop has `variant` and `view` parameters of its own. */
@@ -367,23 +367,6 @@ export class GemViewer extends Base {
     if (isNew) this.dispatchEvent(new CustomEvent('statechange', { detail: state }));
   }
 
-  /** The picture's name for a screen reader, with what has been chosen since the export. @param {string} alt */
-  #spokenName(alt) {
-    const [shown, site] = [this.#loop?.shown, this.#site];
-    if (!shown || !site) return alt;
-    const { picks, overrides, choices } = shown;
-    const named = (/** @type {string} */ title, /** @type {string | null} */ part) => (part ? `${title} ${part}` : title);
-    const ofBuild = site.offers.flatMap(({ kind, part }, row) => {
-      const swatch = picks.picked(row);
-      return swatch && (swatch.isOpaque || !(kind in picks.live)) ? [named(swatch.title, partOf(kind, part))] : [];
-    });
-    const ofKind = (/** @type {string} */ kind) =>
-      picks.live[kind].filter(([, name]) => name && overrides.shows(kind, name)).map(([part, name]) => named(titleOf(site.offers, kind, name), part));
-    const { text } = lettered(choices.engraving, site, this.#loop?.loader.alphabet);
-    const chosen = [picks.variant, ...ofBuild, ...MATERIALS.flatMap(ofKind), text && `engraved “${text}”`].filter(Boolean).join(', ');
-    return chosen ? `${alt}${alt && '. '}Now shown with: ${chosen}` : alt;
-  }
-
   /** Brings the shadow DOM up to date with the element's state. */
   #update() {
     const [site, shown, canvas, poster] = [this.#site, this.#loop?.shown, this.#part('canvas'), this.#part('img')];
@@ -392,7 +375,7 @@ export class GemViewer extends Base {
     const isPosterRight = areSame(choices, this.hasAttribute('poster') ? (this.#posterShows ?? this.#authored ?? choices) : {});
     if (address && poster.getAttribute('src') !== address) Object.assign(poster, { loading: 'lazy', src: address });
     Object.assign(poster, { hidden: !address || !(isPosterRight || hasFailed), alt });
-    canvas.setAttribute('aria-label', this.#spokenName(alt));
+    canvas.setAttribute('aria-label', shown && this.#loop ? spokenName(alt, shown, this.#loop.loader) : alt);
     if (this.#isLive) canvas.tabIndex = 0;
     else canvas.removeAttribute('tabindex');
     this.#part('.view').classList.toggle('live', this.#isLive);

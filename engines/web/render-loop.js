@@ -10,15 +10,8 @@ import { Gpu } from './gpu.js';
 import { Loader } from './loader.js';
 import { Passes } from './passes.js';
 import { PathTracer, isHopeless } from './path-tracer.js';
+import { Resolution } from './resolution.js';
 
-/** Finer screens look no better, and cost more. */
-const MAX_PIXEL_RATIO = 2;
-const MAX_PIXELS = 4_000_000;
-/** Dynamic resolution: while the camera moves, the film's side is scaled by one of these, according to frame time. */
-const SCALES = [1, 0.7, 0.5, 0.35, 0.25];
-const [QUICK_MS, SLOW_MS] = [12, 34];
-const QUICK_FRAMES = 15;
-const MAX_SAMPLES_PER_TURN = 8;
 /** The baked samples that smooth the edges before any path is traced. */
 const LEAD_IN = 4;
 /** The camera counts as at rest this long after its last move. */
@@ -62,7 +55,7 @@ export class RenderLoop {
   #onStill = [];
   /** @type {((film: Film) => void)[]} */
   #onFrame = [];
-  #resolution = { level: 0, quickFrames: 0, sampleMs: SLOW_MS };
+  #resolution = new Resolution();
   #pose = { saved: {}, view: '' };
   #choice = 0;
   /** How many baked samples the film holds. */
@@ -196,7 +189,7 @@ export class RenderLoop {
 
   /** Whether the canvas holds the finished picture, at the size that it has now. */
   get isStill() {
-    return this.#isFinished && this.#size(1).join() === [this.canvas.width, this.canvas.height].join();
+    return this.#isFinished && this.#resolution.filmSize(this.#box, false).join() === [this.canvas.width, this.canvas.height].join();
   }
 
   /**
@@ -277,13 +270,6 @@ export class RenderLoop {
     return [this.canvas.clientWidth || 512, this.canvas.clientHeight || 512];
   }
 
-  /** @param {number} scale */
-  #size(scale) {
-    const box = this.#box;
-    const ratio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO, Math.sqrt(MAX_PIXELS / (box[0] * box[1])));
-    return box.map((pixels) => Math.max(Math.round(pixels * ratio * scale), 1));
-  }
-
   /**
    * Does the next short piece of work: a frame, some probes, more baked samples, or some paths.
    * @param {Passes} passes
@@ -291,7 +277,7 @@ export class RenderLoop {
    * @returns {Promise<boolean>} False if it can only wait.
    */
   async #takeTurn(passes, isMoving) {
-    const size = this.#size(isMoving ? SCALES[this.#resolution.level] : 1);
+    const size = this.#resolution.filmSize(this.#box, isMoving);
     if (!this.#wanted || passes.gpu.isLost) return false;
     // A camera that never rests gets its probes between frames.
     if (passes.canBakeProbes && this.shown === passes.scene) {
@@ -346,7 +332,7 @@ export class RenderLoop {
   /** Adds baked samples. @param {Passes} passes @param {Film} film @param {number} goal @param {boolean} isMoving */
   async #draw(passes, film, goal, isMoving) {
     const [camera, first, box] = [/** @type {Camera} */ (this.camera), this.#samples, this.#box];
-    const count = first === 0 ? 1 : Math.min(Math.max(Math.floor(SLOW_MS / this.#resolution.sampleMs), 1), MAX_SAMPLES_PER_TURN, goal - first);
+    const count = first === 0 ? 1 : Math.min(this.#resolution.samplesPerTurn, goal - first);
     const start = performance.now();
     this.#tracer?.rewind();
     camera.resize(box[0] / box[1]);
@@ -356,7 +342,7 @@ export class RenderLoop {
     passes.postProcess(film);
     await finished(passes.gpu.gl);
     if (passes.gpu.isLost) return;
-    if (!document.hidden) this.#adaptResolution((performance.now() - start) / count, isMoving);
+    if (!document.hidden) this.#resolution.adapt((performance.now() - start) / count, isMoving);
     this.#present(passes, film);
   }
 
@@ -379,14 +365,5 @@ export class RenderLoop {
     [this.#isFinished, this.isTraced] = [true, isTraced];
     this.#onStill.splice(0).forEach((read) => read(film));
     if (!this.spins) this.listener.state('still');
-  }
-
-  /** @param {number} ms @param {boolean} isMoving */
-  #adaptResolution(ms, isMoving) {
-    const resolution = this.#resolution;
-    if (!isMoving) return void (resolution.sampleMs = ms);
-    resolution.quickFrames = ms < QUICK_MS ? resolution.quickFrames + 1 : 0;
-    if (ms > SLOW_MS) resolution.level = Math.min(resolution.level + 1, SCALES.length - 1);
-    else if (resolution.quickFrames > QUICK_FRAMES) [resolution.level, resolution.quickFrames] = [Math.max(resolution.level - 1, 0), 0];
   }
 }

@@ -41,34 +41,13 @@ const FIRST_FRAME_BYTES: usize = 2_000_000;
 const MAX_PRICE_NOTES: usize = 8;
 
 macro_rules! scripts {
-    ($($name:literal),*) => { [$((concat!($name, ".js"), include_str!(concat!("../../web/", $name, ".js")))),*] };
+    ($($name:literal),* $(,)?) => { [$((concat!($name, ".js"), include_str!(concat!("../../web/", $name, ".js")))),*] };
 }
+#[rustfmt::skip]
 const PAGE_SCRIPTS: &[(&str, &str)] = &scripts![
-    "page",
-    "gem-viewer",
-    "camera",
-    "cart",
-    "probes",
-    "tiles",
-    "engraving",
-    "film",
-    "files",
-    "gestures",
-    "gl",
-    "gpu",
-    "loader",
-    "markup",
-    "matrix",
-    "migrate",
-    "order",
-    "overrides",
-    "passes",
-    "path-tracer",
-    "picks",
-    "prices",
-    "prop-tree",
-    "render-loop",
-    "swatches"
+    "camera", "cart", "engraving", "files", "film", "gem-viewer", "gestures", "gl", "gpu",
+    "loader", "markup", "matrix", "migrate", "order", "overrides", "page", "passes", "path-tracer",
+    "picks", "prices", "probes", "prop-tree", "render-loop", "resolution", "spoken-name", "swatches", "tiles",
 ];
 const THREE_SCRIPTS: &[(&str, &str)] = &scripts!["gemcube", "three-records", "three-webgl", "three-webgpu"];
 

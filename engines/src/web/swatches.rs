@@ -187,10 +187,10 @@ impl Exported<'_> {
         if swatches.iter().all(|swatch| !swatch.is_shown) {
             let unnamed = Swatch { title: "Original".into(), is_shown: true, ..Swatch::default() };
             let original = if varies { unnamed } else { self.original(kind) };
-            let amount = |swatch: &Swatch| match kind {
-                &"carat" => swatch.title.trim_end_matches(" ct").parse::<f64>().ok(),
-                &"size" if swatch.is_shown => self.quote?.ring_inner_diameter_mm,
-                &"size" => FingerSize::parse(&swatch.name).ok().map(|size| size.diameter_mm()),
+            let amount = |swatch: &Swatch| match *kind {
+                "carat" => swatch.title.trim_end_matches(" ct").parse::<f64>().ok(),
+                "size" if swatch.is_shown => self.quote?.ring_inner_diameter_mm,
+                "size" => FingerSize::parse(&swatch.name).ok().map(|size| size.diameter_mm()),
                 _ => None,
             };
             let place = swatches.iter().take_while(|swatch| amount(swatch) < amount(&original)).count();

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 /// The engine that an exported kit is for.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "an export has only one")]
 pub enum Engine {
     /// A web kit: the `<gem-viewer>` element with a page for any static host, and an ES module for three.js scenes.
     Web(Page),

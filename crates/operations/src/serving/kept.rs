@@ -13,11 +13,13 @@ const MAX_MODELS: usize = 8;
 const MAX_NAMED_FILES: usize = 256;
 
 type Stamps = HashMap<PathBuf, Option<Stamp>>;
+/// A model has a lock of its own, so that one slow file holds up no other.
+type Slot = Arc<Mutex<Option<Model>>>;
 
 #[derive(Default)]
 pub struct Kept {
-    /// The newest first. Each has a lock of its own, so that one slow file holds up no other.
-    models: Mutex<Vec<(PathBuf, Arc<Mutex<Option<Model>>>)>>,
+    /// The newest first.
+    models: Mutex<Vec<(PathBuf, Slot)>>,
     /// The files that settings have named, such as environments and added pieces.
     named: Mutex<Stamps>,
 }
