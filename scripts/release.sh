@@ -23,7 +23,6 @@ for target in "$@"; do
   rm -rf "dist/$name" "dist/$name".*
   mkdir "dist/$name"
   cp -R README.md CHANGELOG.md LICENSE-* docs meshes "dist/$name"
-  mkdir "dist/$name/examples" && cp examples/prices.toml "dist/$name/examples"
   mkdir "dist/$name/examples"
   cp examples/prices.toml "dist/$name/examples"
   if [[ $target == *windows* ]]; then
