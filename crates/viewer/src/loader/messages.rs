@@ -39,7 +39,7 @@ impl PartialEq for Job {
     fn eq(&self, other: &Self) -> bool {
         (&self.input, self.other, self.unfolded) == (&other.input, other.other, other.unfolded)
             && self.settings.shares_a_shot_with(&other.settings)
-            && self.settings.sale.prices == other.settings.sale.prices
+            && Estimate::basis(&self.settings) == Estimate::basis(&other.settings)
     }
 }
 
@@ -98,4 +98,12 @@ impl Reporter {
         _ = self.reports.send(report);
         (self.wake)();
     }
+}
+
+#[test]
+fn a_choice_that_leaves_the_picture_alone_is_still_weighed() {
+    let job = |key, value| Job::of(&Choices::new("ring".into(), Settings::default().with(key, value).unwrap()));
+    assert!(job("engrave-font", "script") != job("engrave-font", "plain"));
+    assert!(job("prices", "ours.toml") != job("prices", "theirs.toml"));
+    assert!(job("customer", "Ann") == job("eye", "1,2,3"));
 }
