@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the system packages that are missing. With no argument, what drawing needs; `window`,
-# `test`, `lint` and `all` (for the slow tests) each add their own, and so does a Rust target.
+# `test`, `lint`, `studio` and `all` (for the slow tests) each add their own, and so does a Rust target.
 set -euo pipefail
 
 if ! command -v cargo >/dev/null; then
@@ -31,9 +31,10 @@ for job in "$@"; do
     test) packages+=("${window[@]}" xvfb xdotool chromium glslang-tools ffmpeg poppler-utils python3-venv) ;;
     all) packages+=(xauth firefox-esr webkit2gtk-driver libegl1 libgl1-mesa-dri wine wine64 unzip) ;;
     lint) packages+=(shellcheck python3-venv) ;;
+    studio) packages+=(clang llvm) ;;
     x86_64-pc-windows-gnu) packages+=(g++-mingw-w64-x86-64) ;;
     *-*-*) ;;
-    *) echo "usage: $0 [window] [test] [lint] [all] [TARGET]" >&2 && exit 2 ;;
+    *) echo "usage: $0 [window] [test] [lint] [studio] [all] [TARGET]" >&2 && exit 2 ;;
   esac
 done
 

@@ -4,10 +4,12 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 target=wasm32-unknown-unknown
-scripts/setup.sh $target
-cargo build --locked --package gemcube-studio --lib --target $target --profile studio
+scripts/setup.sh $target studio
+# The reader of FBX is in C.
+CC_SHELL_ESCAPED_FLAGS=1 CFLAGS_wasm32_unknown_unknown="-include '$PWD/studio/ufbx-config.h'" \
+  cargo build --locked --package gemcube-studio --features fbx --lib --bin saver --target $target --profile studio
 rm -rf dist/studio
 cargo run --locked --package gemcube-studio --features bind --bin bind -- \
-  "${CARGO_TARGET_DIR:-target}/$target/studio/gemcube_studio.wasm" dist/studio
+  dist/studio "${CARGO_TARGET_DIR:-target}/$target/studio/"{gemcube_studio,saver}.wasm
 cp studio/site/* dist/studio
 echo "dist/studio has $(cat dist/studio/* | wc -c) bytes. Try it with: python3 -m http.server -d dist/studio"

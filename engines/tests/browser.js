@@ -18,7 +18,7 @@ export async function serve(folders, intercept) {
   const server = createServer(async (request, response) => {
     if (intercept?.(request, response)) return;
     const [, first, ...rest] = new URL(request.url ?? '', 'http://127.0.0.1').pathname.split('/');
-    const path = join(folders[first] ?? '', ...rest);
+    const path = join(folders[first] ?? '', ...rest, rest.at(-1) === '' ? 'index.html' : '');
     const bytes = first in folders ? await readFile(path).catch(() => undefined) : undefined;
     response.writeHead(bytes ? 200 : 404, { 'content-type': TYPES[extname(path)] ?? 'application/octet-stream', 'cache-control': bytes ? 'max-age=86400' : 'no-store' }).end(bytes);
   });

@@ -1,8 +1,11 @@
-//! Converts the page's events to egui's input, and egui's output to requests for the page.
+//! Converts the page's events to egui's input.
 
-use egui::{CursorIcon, Key, Modifiers, PointerButton, Pos2, Rect, ViewportCommand, ViewportId, vec2};
+use egui::{
+    Event as To, Key, Modifiers, PointerButton, Pos2, Rect, TouchPhase, ViewportId,
+    accesskit::{Action, ActionRequest, NodeId, TreeId},
+    vec2,
+};
 use serde::Deserialize;
-use serde_json::{Value, json};
 
 #[derive(Deserialize)]
 pub struct Frame {
@@ -23,17 +26,50 @@ struct Event {
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Kind {
-    Move { at: [f32; 2] },
-    Button { at: [f32; 2], button: usize, down: bool },
+    Move {
+        at: [f32; 2],
+    },
+    Button {
+        at: [f32; 2],
+        button: usize,
+        down: bool,
+    },
+    /// A finger has landed or lifted or, with no `down`, moved. The first finger is also the pointer.
+    Touch {
+        at: [f32; 2],
+        finger: u32,
+        down: Option<bool>,
+    },
     Leave,
-    Wheel { by: [f32; 2] },
-    Key { key: String, down: bool },
-    Paste { text: String },
-    Copy,
-    Cut,
+    Wheel {
+        by: [f32; 2],
+    },
+    Key {
+        key: String,
+        down: bool,
+    },
+    /// The page's element for a control has been reached by a key or a screen reader.
+    Focus {
+        id: String,
+    },
+    /// The page's focus has left the controls.
+    Blur,
+    /// A screen reader has pressed a control.
+    Press {
+        id: String,
+    },
+    /// The whole text of a field, which the page edits.
+    Text {
+        id: String,
+        text: String,
+    },
 }
 
 impl Frame {
+    pub fn drops_focus(&self) -> bool {
+        self.events.iter().any(|event| matches!(event.kind, Kind::Blur))
+    }
+
     pub fn into_input(self, widest_texture: usize) -> egui::RawInput {
         let size = vec2(self.pixels[0] as f32, self.pixels[1] as f32) / self.scale;
         let mut input = egui::RawInput {
@@ -48,62 +84,60 @@ impl Frame {
     }
 }
 
+fn key(key: Key, pressed: bool, modifiers: Modifiers) -> To {
+    To::Key { key, physical_key: None, pressed, repeat: false, modifiers }
+}
+
+fn request(action: Action, id: &str) -> To {
+    let target_node = NodeId(id.parse().unwrap_or_default());
+    To::AccessKitActionRequest(ActionRequest { action, target_node, target_tree: TreeId::ROOT, data: None })
+}
+
 impl Event {
-    fn into_egui(self) -> Vec<egui::Event> {
-        use egui::Event as To;
+    fn into_egui(self) -> Vec<To> {
         let [alt, command, shift] = self.held;
         let modifiers = Modifiers { alt, ctrl: command, shift, mac_cmd: false, command };
         let mut events = vec![To::ModifiersChanged(modifiers)];
         match self.kind {
             Kind::Move { at } => events.push(To::PointerMoved(at.into())),
             Kind::Button { at, button, down } => {
-                let button =
-                    [PointerButton::Primary, PointerButton::Middle, PointerButton::Secondary].get(button).copied();
-                events.extend(button.map(|button| To::PointerButton {
-                    pos: at.into(),
-                    button,
-                    pressed: down,
-                    modifiers,
-                }));
+                let buttons = [PointerButton::Primary, PointerButton::Middle, PointerButton::Secondary];
+                let pressed = |&button| To::PointerButton { pos: at.into(), button, pressed: down, modifiers };
+                events.extend(buttons.get(button).map(pressed));
+            }
+            Kind::Touch { at, finger, down } => {
+                let phase =
+                    down.map_or(TouchPhase::Move, |down| if down { TouchPhase::Start } else { TouchPhase::End });
+                let (device_id, id) = (egui::TouchDeviceId(0), finger.into());
+                events.push(To::Touch { device_id, id, phase, pos: at.into(), force: None });
             }
             Kind::Leave => events.push(To::PointerGone),
-            Kind::Wheel { by } => {
-                let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);
-                events.push(To::MouseWheel {
-                    unit,
-                    delta: -egui::Vec2::from(by),
-                    phase,
-                    source: egui::MouseWheelSource::Unknown,
-                    modifiers,
-                });
+            Kind::Wheel { by } => events.push(To::MouseWheel {
+                unit: egui::MouseWheelUnit::Point,
+                delta: -egui::Vec2::from(by),
+                phase: TouchPhase::Move,
+                source: egui::MouseWheelSource::Unknown,
+                modifiers,
+            }),
+            Kind::Key { key: name, down } => {
+                events.extend(Key::from_name(&name).map(|own| key(own, down, modifiers)));
+                // Letters can come before the page's own field has taken over. Ctrl with Alt is AltGr, which types one.
+                let is_letter = down && name.chars().count() == 1 && (!command || alt);
+                events.extend(is_letter.then_some(To::Text(name)));
             }
-            Kind::Key { key, down } => {
-                let pressed = |key| To::Key { key, physical_key: None, pressed: down, repeat: false, modifiers };
-                events.extend(Key::from_name(&key).map(pressed));
-                // Ctrl with Alt is AltGr, which types a character.
-                let is_letter = down && key.chars().count() == 1 && (!command || alt);
-                events.extend(is_letter.then_some(To::Text(key)));
+            Kind::Focus { id } => {
+                events.extend([Action::Focus, Action::ScrollIntoView].map(|action| request(action, &id)))
             }
-            Kind::Paste { text } => events.push(To::Paste(text)),
-            Kind::Copy => events.push(To::Copy),
-            Kind::Cut => events.push(To::Cut),
+            Kind::Blur => {}
+            Kind::Press { id } => events.push(request(Action::Click, &id)),
+            Kind::Text { id, text } => {
+                events.push(request(Action::Focus, &id));
+                for (own, modifiers) in [(Key::A, Modifiers::COMMAND), (Key::Backspace, Modifiers::NONE)] {
+                    events.extend([true, false].map(|pressed| key(own, pressed, modifiers)));
+                }
+                events.push(To::Text(text));
+            }
         }
         events
     }
-}
-
-pub fn for_page(output: &egui::FullOutput, has_work_to_lose: bool) -> Value {
-    let root = &output.viewport_output[&ViewportId::ROOT];
-    let title =
-        root.commands.iter().find_map(|wish| if let ViewportCommand::Title(title) = wish { Some(title) } else { None });
-    let mut wishes = output.platform_output.commands.iter();
-    let copied = wishes.find_map(|wish| if let egui::OutputCommand::CopyText(text) = wish { Some(text) } else { None });
-    let cursor = match output.platform_output.cursor_icon {
-        CursorIcon::Text => "text",
-        CursorIcon::PointingHand => "pointer",
-        CursorIcon::ResizeHorizontal => "ew-resize",
-        _ => "default",
-    };
-    let next_ms = u32::try_from(root.repaint_delay.as_millis()).ok();
-    json!({ "title": title, "copied": copied, "cursor": cursor, "nextMs": next_ms, "hasWorkToLose": has_work_to_lose })
 }

@@ -16,6 +16,9 @@ const LONG_REST: usize = 6;
 const FINGER: u32 = 520;
 const ENGRAVING: u32 = 544;
 const PRICE: u32 = 649;
+/// The entries of "For the shop", which opens upward.
+const FILM: u32 = 577;
+const LISTING: u32 = 600;
 
 fn shop() -> TestDir {
     TestDir::new().with("../../meshes/ring.glb", "shop/ring.glb").with("../../examples/prices.toml", "shop/prices.toml")
@@ -113,20 +116,30 @@ fn the_desktop_entry_opens_a_window_even_for_a_bad_order() {
     viewer.until("the error", |viewer| (red(viewer) > 2000).then_some(()));
 }
 
+/// Saves what an entry of "For the shop" makes, and does not wait for it.
+fn save_for_the_shop(viewer: &mut Viewer, entry: u32, name: &str, size: &str) {
+    viewer.click(SIZE[0] + 200, PRICE);
+    viewer.click(SIZE[0] + 200, entry);
+    viewer.step(&format!("type {name}"));
+    viewer.press("Tab Tab");
+    viewer.step(&format!("key ctrl+a type {size}"));
+    viewer.drive("key Return");
+}
+
 #[test]
-fn a_film_is_saved_and_a_long_one_is_cancelled_with_nothing_left() {
+fn a_listing_and_a_film_are_saved_and_a_long_film_is_cancelled_with_nothing_left() {
     let mut viewer = Viewer::start(TestDir::new(), "round --size 240x670 --samples 1");
-    let film = |viewer: &mut Viewer, name: &str, size: &str| {
-        viewer.click(SIZE[0] + 217, PRICE);
-        viewer.step(&format!("type {name}"));
-        viewer.press("Tab Tab");
-        viewer.step(&format!("key ctrl+a type {size}"));
-        viewer.drive("key Return");
-    };
-    film(&mut viewer, "films/short", "16x16");
+    save_for_the_shop(&mut viewer, LISTING, "listing", "32");
+    viewer.until("the listing", |viewer| viewer.dir.path("listing.zip").is_file().then_some(()));
+    let zip = String::from_utf8_lossy(&viewer.dir.read("listing.zip")).into_owned();
+    assert!(
+        ["1-hero", "2-top", "3-front", "4-dimensions"].iter().all(|view| zip.contains(&format!("round-{view}.jpg")))
+    );
+    viewer.rest();
+    save_for_the_shop(&mut viewer, FILM, "films/short", "16x16");
     viewer.until("the film", |viewer| viewer.dir.path("films/short.mp4").is_file().then_some(()));
     viewer.rest();
-    film(&mut viewer, "films/long", "2000x2000");
+    save_for_the_shop(&mut viewer, FILM, "films/long", "2000x2000");
     viewer.until("it begun", |viewer| (viewer.dir.names_in("films").len() == 2).then_some(()));
     // The viewer is busy, so nothing here waits for it to rest.
     viewer.until("the film cancelled", |viewer| {

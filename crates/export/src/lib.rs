@@ -2,6 +2,7 @@
 //!
 //! This crate is a layer of `gemcube`, and only the items that `gemcube` re-exports are kept stable.
 
+pub mod archive;
 pub mod bakes;
 pub mod fonts;
 pub mod images;

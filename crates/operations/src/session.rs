@@ -137,7 +137,7 @@ impl Session {
     }
 
     /// Fails if the session has been cancelled.
-    pub(crate) fn check_wanted(&self) -> Result<(), Error> {
+    pub fn check_wanted(&self) -> Result<(), Error> {
         public(Cancelled, || {
             require!(!self.is_cancelled.load(Relaxed), Cancelled, "it was cancelled");
             Ok(())

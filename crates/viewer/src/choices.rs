@@ -59,8 +59,26 @@ impl Choices {
 
     /// Whether the model at `path` is on show already, by itself or as an added piece.
     pub fn has_open(&self, path: &Path) -> bool {
-        let mut open = self.settings.reading.add.iter().map(Path::new).chain([self.input.as_path()]);
-        !self.settings.has_own_scene() && open.any(|own| files::is_same(own, path))
+        self.models().any(|own| files::is_same(own, path))
+    }
+
+    /// Whether `path` is another version of the model, or of an added piece.
+    pub fn has_version_of(&self, path: &Path) -> bool {
+        self.models().any(|own| files::are_versions(own, path))
+    }
+
+    /// Takes another version of the model or of an added piece, and keeps every choice.
+    pub fn renew(&mut self, path: &str) {
+        let is_earlier = |own: &Path| files::are_versions(own, path.as_ref());
+        self.settings.reading.add.iter_mut().filter(|own| is_earlier(own.as_ref())).for_each(|own| *own = path.into());
+        if is_earlier(&self.input) {
+            self.input = path.into();
+        }
+    }
+
+    fn models(&self) -> impl Iterator<Item = &Path> {
+        let all = self.settings.reading.add.iter().map(Path::new).chain([self.input.as_path()]);
+        all.filter(|_| !self.settings.has_own_scene())
     }
 
     /// Takes another model and any `added` ones, which the loader then reads. The look and the price list stay, but the

@@ -2,12 +2,20 @@
 
 use crate::{choices::Choices, host};
 use gemcube_operations::live::Order;
+use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
 pub struct Document {
     kept: Order,
     /// What is being opened. It is kept only once it is on screen, since the loader may yet refuse it.
     opening: Option<Order>,
+}
+
+/// What is on screen and what was last saved, from which a page goes on after a reload or a crash.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Work {
+    pub now: Order,
+    pub kept: Order,
 }
 
 /// A file's name without its folder, safe to show on one line.
@@ -23,6 +31,14 @@ impl Document {
     /// Takes the choices as they are in `file`, or as nothing that needs saving.
     pub fn new(choices: &Choices, file: Option<PathBuf>) -> Self {
         Self { kept: order_of(choices, file), opening: None }
+    }
+
+    pub fn resumed(kept: Order) -> Self {
+        Self { kept, opening: None }
+    }
+
+    pub fn work(&self, choices: &Choices) -> Work {
+        Work { now: order_of(choices, None), kept: self.kept.clone() }
     }
 
     /// Like [`Self::new`], for choices that are not yet on screen.

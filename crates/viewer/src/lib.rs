@@ -28,6 +28,7 @@ mod window;
 pub use window::shell::run;
 pub use {
     app::{App, Launch, Start},
+    document::Work,
     painter::Painter,
-    panel::set_style,
+    panel::{set_style, suit_fingers},
 };

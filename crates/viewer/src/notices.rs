@@ -1,13 +1,19 @@
 //! The lines over the picture that tell of an error, of a job that is done, or of a doubt about an order.
 
 use anyhow::Result;
-use egui::{Align2, Color32, Rect, Sense, vec2};
+use egui::{Align2, Color32, Rect, Response, Sense, vec2};
 
 pub const WARNING: Color32 = Color32::from_rgb(122, 82, 8);
 
 enum Notice {
     Error(String),
     Done(String),
+}
+
+/// Has a screen reader speak a label whenever its text appears or changes.
+pub fn spoken(label: Response) -> Response {
+    label.ctx.accesskit_node_builder(label.id, |node| node.set_live(egui::accesskit::Live::Polite));
+    label
 }
 
 pub struct Notices {
@@ -39,6 +45,19 @@ impl Notices {
         self.shown = Some(Notice::Error(text));
     }
 
+    /// Shows an error below any that is on show, as when several files of one drop are bad.
+    pub fn complain_too(&mut self, error: &anyhow::Error) {
+        let text = format!("{error:#}");
+        match &mut self.shown {
+            Some(Notice::Error(shown)) if shown.contains(&text) => {}
+            Some(Notice::Error(shown)) => {
+                (self.log)(error);
+                *shown += &format!("\n{text}");
+            }
+            _ => self.complain(error),
+        }
+    }
+
     pub fn dismiss(&mut self) {
         self.shown = None;
     }
@@ -68,7 +87,7 @@ impl Notices {
                 let label =
                     egui::Label::new(egui::RichText::new(text).color(Color32::WHITE)).wrap().sense(Sense::CLICK);
                 let line = egui::Frame::new().fill(fill).corner_radius(4).inner_margin(8).show(ui, |ui| ui.add(label));
-                line.inner.on_hover_text("Click or press Escape to dismiss").clicked()
+                spoken(line.inner).on_hover_text("Click or press Escape to dismiss").clicked()
             };
             lines.into_iter().map(is_clicked).fold(false, |any, clicked| any | clicked)
         });

@@ -1,8 +1,14 @@
 //! What the window asks before work is lost, and while an order waits for a file.
 
-use crate::{document::name_of, loader::Save, notices::WARNING, panel};
+use crate::{
+    document::name_of,
+    loader::Save,
+    notices::{WARNING, spoken},
+    panel,
+};
 use egui::{Align2, Color32, Context, Id, Key, Modifiers, Rect, RichText, Ui, vec2};
 use gemcube_operations::live::Waiting;
+use std::path::PathBuf;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reply {
@@ -18,7 +24,7 @@ pub enum Reply {
 pub fn about_changes(context: &Context, what: &str) -> Option<Reply> {
     let replies = [("Save…", Reply::Mend), ("Don't save", Reply::GoOn), ("Cancel", Reply::Cancel)];
     modal(context, &replies, |ui| {
-        ui.heading("Save this order?");
+        spoken(ui.heading("Save this order?"));
         ui.label(format!("Its changes will be lost if you {what} without saving."));
     })
 }
@@ -29,6 +35,26 @@ pub fn about_save(context: &Context, save: &Save) -> Option<Reply> {
         ui.heading("Quitting once this is saved");
         panel::progress_bar(ui, save, ui.available_width());
     })
+}
+
+/// Asks which of a folder's pieces to open. The answer is its number, or `None` to open nothing.
+pub fn about_pieces(context: &Context, pieces: &[PathBuf]) -> Option<Option<usize>> {
+    let mut chosen = None;
+    let cancelled = modal(context, &[("Cancel", Reply::Cancel)], |ui| {
+        spoken(ui.heading("Which piece?"));
+        let list = egui::ScrollArea::vertical().max_height(0.6 * context.content_rect().height());
+        list.show(ui, |ui| {
+            for (number, path) in pieces.iter().enumerate() {
+                let has_a_namesake = pieces.iter().any(|other| other != path && other.file_name() == path.file_name());
+                let folder = path.parent().filter(|_| has_a_namesake).map(|folder| name_of(folder) + "/");
+                let button = egui::Button::new(folder.unwrap_or_default() + &name_of(path)).truncate();
+                if ui.add_sized([ui.available_width(), ui.spacing().interact_size.y], button).clicked() {
+                    chosen = Some(number);
+                }
+            }
+        });
+    });
+    (chosen.is_some() || cancelled.is_some()).then_some(chosen)
 }
 
 /// A question that takes all input. Enter gives the first reply, and Escape cancels.
@@ -64,14 +90,21 @@ pub fn about_missing_files(context: &Context, picture: Rect, order: &Waiting) ->
     let names = missing.iter().map(|path| name_of(path)).collect::<Vec<_>>().join(", ");
     let places = missing.iter().map(|path| format!("There is no {}", path.display())).collect::<Vec<_>>().join("\n");
     let them = if missing.len() > 1 { "them" } else { "it" };
-    let text = format!("{} is waiting for {names}. Drop {them} here, and the order opens.", name_of(&order.file));
-    let anyway = if order.lacks_its_model() { "Use the open piece instead" } else { "Open without" };
+    let (file, find) = (name_of(&order.file), ("Find…", Reply::Mend));
+    let (text, replies) = if order.is_open {
+        let text = format!("{file} is shown without {names}. Drop {them} here to see it as it was saved.");
+        (text, vec![find, ("Do without", Reply::GoOn)])
+    } else {
+        let anyway = if order.lacks_its_model() { "Use the open piece instead" } else { "Open without" };
+        let text = format!("{file} is waiting for {names}. Drop {them} here, and the order opens.");
+        (text, vec![find, (anyway, Reply::GoOn), ("Cancel", Reply::Cancel)])
+    };
     let area = egui::Area::new(Id::unique("waiting")).pivot(Align2::CENTER_TOP);
     let shown = area.fixed_pos(picture.center_top() + vec2(0.0, 8.0)).show(context, |ui| {
         ui.set_max_width((picture.width() - 32.0).clamp(40.0, 520.0));
         let banner = egui::Frame::new().fill(WARNING).corner_radius(4).inner_margin(8).show(ui, |ui| {
-            ui.add(egui::Label::new(RichText::new(text).color(Color32::WHITE)).wrap()).on_hover_text(places);
-            buttons(ui, &[("Find…", Reply::Mend), (anyway, Reply::GoOn), ("Cancel", Reply::Cancel)], false)
+            spoken(ui.add(egui::Label::new(RichText::new(text).color(Color32::WHITE)).wrap())).on_hover_text(places);
+            buttons(ui, &replies, false)
         });
         banner.inner
     });

@@ -1,6 +1,6 @@
 //! The file of an order or a preset.
 
-use super::{Fingerprint, Preset, json::Saved};
+use super::{Fingerprint, Preset};
 use crate::{
     error::{Error, public},
     settings::Settings,
@@ -30,7 +30,7 @@ struct PresetFile {
     model: Option<String>,
     #[serde(default)]
     fingerprints: BTreeMap<String, Fingerprint>,
-    settings: Saved,
+    settings: Settings,
 }
 
 /// A file's version alone. It is read first, since a newer file's other keys may be unknown.
@@ -68,7 +68,7 @@ impl Preset {
                 *name = saved_name(name.as_ref(), &folder)?;
             }
             let model = Some(saved_name(model, &folder)?);
-            let saved = PresetFile { version: VERSION, model, fingerprints, settings: Saved(settings) };
+            let saved = PresetFile { version: VERSION, model, fingerprints, settings };
             Ok(serde_json::to_string_pretty(&saved)? + "\n")
         })
     }
@@ -92,7 +92,7 @@ fn read(path: &Path) -> Result<Preset> {
     let Header { version } = serde_json::from_str(&text)?;
     ensure!(version <= VERSION, "it is of version {version}, and this gemcube reads up to {VERSION}: update gemcube");
     ensure!(version > 0, "there is no version 0");
-    let PresetFile { model, fingerprints, settings: Saved(settings), .. } = serde_json::from_str(&text)?;
+    let PresetFile { model, fingerprints, settings, .. } = serde_json::from_str(&text)?;
     settings.check().map_err(|cause| error!(BadFile, "{cause}"))?;
     let model = model.filter(|name| !name.trim().is_empty());
     let mut preset = Preset { path: path.into(), model, fingerprints, settings };

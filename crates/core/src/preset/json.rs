@@ -12,13 +12,11 @@ use strum::VariantArray;
 
 const QUALITY: &str = "quality";
 
-pub struct Saved(pub Settings);
-
 struct Keys<'a, 'b>(&'a [Field<'b>]);
 
-impl Serialize for Saved {
+impl Serialize for Settings {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut settings = self.0.clone();
+        let mut settings = self.clone();
         let fields = settings.fields();
         let sections = fields.chunk_by(|a, b| a.about.section == b.about.section);
         serializer.collect_map(sections.map(|fields| (fields[0].about.section.key(), Keys(fields))))
@@ -31,7 +29,7 @@ impl Serialize for Keys<'_, '_> {
     }
 }
 
-impl<'de> Deserialize<'de> for Saved {
+impl<'de> Deserialize<'de> for Settings {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut found = Found::default();
         Object { found: &mut found, section: None }.deserialize(deserializer)?;
@@ -41,7 +39,7 @@ impl<'de> Deserialize<'de> for Saved {
             let set = found.values.get(key).map_or(Ok(()), |value| settings.set(key, value));
             set.map_err(|cause| D::Error::custom(format!("`{key}`: {cause}")))?;
         }
-        Ok(Self(settings))
+        Ok(settings)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The files that an order names: finding them after a move, taking others in their place, and noticing a change.
 
 use super::Preset;
+use crate::settings::Settings;
 use gemcube_model::options::Light;
 use gemcube_read::file;
 use std::{
@@ -26,13 +27,22 @@ impl Preset {
     /// The files that the piece and its picture need, and that are not there. The price list is not among them, since a
     /// piece opens without one.
     pub fn missing(&self) -> Vec<&Path> {
+        let settings = &self.settings;
+        let light = [&settings.light.env].into_iter().chain(&settings.light.metal_env);
+        let names = self.names_of_piece().chain(light).chain(&settings.backdrop.backdrop);
+        let mut seen = BTreeSet::new();
+        names.filter(|name| is_missing(name)).map(Path::new).filter(|path| seen.insert(*path)).collect()
+    }
+
+    /// Whether the piece itself can be made. Its environment or its backdrop may still be [missing](Self::missing).
+    pub fn has_its_piece(&self) -> bool {
+        !self.names_of_piece().any(|name| is_missing(name))
+    }
+
+    fn names_of_piece(&self) -> impl Iterator<Item = &String> {
         let Self { model, fingerprints, settings, .. } = self;
         let cuts = settings.reading.part_cut.iter().map(|choice| &choice.value);
-        let light = [&settings.light.env].into_iter().chain(&settings.light.metal_env);
-        let names = model.iter().chain(&settings.reading.add).chain(cuts).chain(fingerprints.keys());
-        let names = names.chain(light).chain(&settings.backdrop.backdrop).filter(|name| is_missing(name));
-        let mut seen = BTreeSet::new();
-        names.map(Path::new).filter(|path| seen.insert(*path)).collect()
+        model.iter().chain(&settings.reading.add).chain(cuts).chain(fingerprints.keys())
     }
 
     /// Takes a file in place of a missing one of the same name or the same content, and looks beside it for the other
@@ -54,11 +64,7 @@ impl Preset {
             settings.forget_numbered_choices();
         }
         settings.reading.part_cut.retain(|choice| !is_missing(&choice.value));
-        settings.backdrop.backdrop.take_if(|name| is_missing(name));
-        settings.light.metal_env.take_if(|name| is_missing(name));
-        if is_missing(&settings.light.env) {
-            settings.light.env = Light::default().env;
-        }
+        settings.forget_surroundings(is_missing);
     }
 
     /// Whether `path` has the file name or the saved content of one of the order's `name`s.
@@ -112,6 +118,17 @@ impl Preset {
         names.filter(|name| *name == old).for_each(|name| *name = new.into());
         if let Some(saved) = self.fingerprints.remove(old) {
             self.fingerprints.insert(new.into(), saved);
+        }
+    }
+}
+
+impl Settings {
+    /// Puts the usual light and no backdrop in place of the environments and the backdrop that `is_lost` picks by name.
+    pub fn forget_surroundings(&mut self, is_lost: impl Fn(&str) -> bool) {
+        self.backdrop.backdrop.take_if(|name| is_lost(name));
+        self.light.metal_env.take_if(|name| is_lost(name));
+        if is_lost(&self.light.env) {
+            self.light.env = Light::default().env;
         }
     }
 }

@@ -2,7 +2,7 @@
 
 pub(super) use crate::fonts::text_width;
 use crate::{images::picture, output};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use base64::Engine;
 use glam::{DVec2, UVec2};
 use image::RgbaImage;
@@ -11,8 +11,6 @@ use std::path::Path;
 
 /// An A4 page, at 150 pixels an inch.
 pub(super) const A4: [u32; 2] = [1240, 1754];
-/// A browser's build leaves out the SVG rasteriser and the PDF writer, which would make it much larger.
-const HAS_RASTERISER: bool = cfg!(not(target_arch = "wasm32"));
 pub(super) const MARGIN: u32 = 60;
 pub(super) const FAINT: &str = "#555";
 
@@ -131,7 +129,7 @@ impl Sheet {
     pub fn encoded_for(&self, path: &Path) -> Result<Vec<u8>> {
         match output::extension(path).as_str() {
             "svg" => Ok(self.document(&self.pages()).into()),
-            "pdf" if HAS_RASTERISER => {
+            "pdf" => {
                 super::pdf::encoded(&self.pages().chunks(1).map(|page| self.tree(page)).collect::<Result<Vec<_>>>()?)
             }
             _ => picture::png(&self.pixels()?),
@@ -140,7 +138,6 @@ impl Sheet {
 
     /// The pages as one picture, one under the other.
     pub fn pixels(&self) -> Result<RgbaImage> {
-        ensure!(HAS_RASTERISER, "in a browser, text and lines can be saved only as SVG: use the desktop program");
         let (width, height) = (self.size[0], self.size[1] * self.page_count() as u32);
         let mut pixels = tiny_skia::Pixmap::new(width, height).context("the sheet is too large")?;
         resvg::render(&self.tree(&self.pages())?, Default::default(), &mut pixels.as_mut());

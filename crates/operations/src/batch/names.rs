@@ -25,16 +25,25 @@ fn without_only_dots(name: &str) -> String {
     if name.chars().all(|letter| letter == '.') { name.replace('.', "_") } else { name.into() }
 }
 
+fn as_file_name(value: &str) -> String {
+    let is_unsafe = |letter: char| letter.is_control() || r#"/\:*?"<>|{}"#.contains(letter);
+    without_only_dots(value).replace(is_unsafe, "_")
+}
+
 impl Names {
     pub fn of(input: &Path) -> Self {
         Self { name: without_only_dots(&input.file_stem().unwrap_or_default().to_string_lossy()), ..Self::default() }
     }
 
+    /// The input's name, made safe as a single file name on any system.
+    pub fn stem(&self) -> String {
+        as_file_name(&self.name)
+    }
+
     /// Adds the placeholder `{key}`. The value is made safe as a single file name on any system.
     #[must_use]
     pub fn with(mut self, key: &str, value: &str) -> Self {
-        let is_unsafe = |letter: char| letter.is_control() || r#"/\:*?"<>|{}"#.contains(letter);
-        self.fields.push((format!("{{{key}}}"), without_only_dots(value).replace(is_unsafe, "_")));
+        self.fields.push((format!("{{{key}}}"), as_file_name(value)));
         self
     }
 

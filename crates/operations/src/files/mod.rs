@@ -6,7 +6,7 @@ mod watch;
 
 pub use gemcube_export::output::{abandon_and_exit, extension};
 #[cfg(target_arch = "wasm32")]
-pub use gemcube_read::file::give;
+pub use gemcube_read::file::{Given, give};
 pub use guard::read_for;
 pub use pipeline_cache::PipelineCache;
 pub use watch::Watch;
@@ -26,6 +26,11 @@ pub fn is_file(path: &Path) -> bool {
 /// Whether two paths lead to one file, or are one built-in name.
 pub fn is_same(first: &Path, second: &Path) -> bool {
     first == second || !cfg!(target_arch = "wasm32") && output::resolved(first) == output::resolved(second)
+}
+
+/// Whether two paths are two versions of one file, as when a page is given a second `ring.3dm`.
+pub fn are_versions(first: &Path, second: &Path) -> bool {
+    gemcube_read::file::are_versions(first, second)
 }
 
 /// Reads a whole file.

@@ -70,7 +70,7 @@ impl Page {
         Ok(())
     }
 
-    fn of_input(&self, name: &str) -> web::Page {
+    pub(crate) fn of_input(&self, name: &str) -> web::Page {
         let filled = |text: &Option<String>| text.as_ref().map(|text| text.replace("{name}", name));
         let title = filled(&self.title).unwrap_or_else(|| name.into());
         let alt = filled(&self.alt).unwrap_or_else(|| title.clone());

@@ -33,6 +33,7 @@ pub(crate) use open::noted;
 pub use open::{open, subject_of};
 pub use order::{SaveOrder, SavedOrder};
 pub use quote_files::QuotePages;
+pub(crate) use quote_files::usual_views;
 pub use render::{Render, Rendered, RenderedView};
 pub use saved_bakes::BakeSource;
 pub use turntable::Turntable;

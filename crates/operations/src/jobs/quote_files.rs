@@ -18,10 +18,8 @@ use gemcube_model::{ErrorKind::BadValue, options::PieceKind};
 use image::RgbaImage;
 use std::path::{Path, PathBuf};
 
-const USUAL_VIEWS: [View; 3] = [View::Hero, View::Top, View::Front];
-
 /// Which of a quote's pages a file holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum QuotePages {
     /// The customer's pages, and then the bench's.
@@ -91,16 +89,23 @@ impl<'a> QuoteFiles<'a> {
     }
 }
 
+/// The three views that tell most of a piece.
+pub(crate) fn usual_views(scene: &crate::Scene) -> [View; 3] {
+    // From the top, what hangs is a thin line.
+    let second = match scene.model().kind() {
+        PieceKind::Necklace => View::Leaning,
+        PieceKind::Pendant | PieceKind::Earrings => View::Side,
+        _ => View::Top,
+    };
+    [View::Hero, second, View::Front]
+}
+
 /// Renders the customer's three pictures: the settings' views first, and then the usual ones to fill up.
 async fn pictures(
     (renderer, scene, settings): (&Renderer, &crate::Scene, &Settings),
     progress: &mut dyn FnMut(f32),
 ) -> Result<Vec<RgbaImage>> {
-    let hangs = [PieceKind::Necklace, PieceKind::Pendant, PieceKind::Earrings].contains(&scene.model().kind());
-    // From the top, what hangs is a thin line.
-    let other = if scene.model().kind() == PieceKind::Necklace { View::Leaning } else { View::Side };
-    let usual = USUAL_VIEWS.map(|view| if hangs && view == View::Top { other } else { view });
-    let own = &settings.framing.view;
+    let (own, usual) = (&settings.framing.view, usual_views(scene));
     let views = own.iter().copied().chain(usual.into_iter().filter(|view| !own.contains(view)));
     let (mut pictures, all, mut before) = (Vec::new(), PICTURE_SIDES.iter().map(|side| side * side).sum::<u32>(), 0);
     for (view, side) in views.zip(PICTURE_SIDES) {
@@ -129,7 +134,7 @@ impl Inspect {
     }
 
     /// Makes a quote's file in memory, in the format that `name` picks, for a browser, which can neither block nor
-    /// write files. There it is .svg or .csv. The pictures take the [`Self::catalogue_look`] of the settings.
+    /// write files. The pictures take the [`Self::catalogue_look`] of the settings.
     pub async fn encoded(
         &self,
         name: &Path,
@@ -155,9 +160,7 @@ impl Inspect {
 
     /// Refuses a format that no quote has, and a date that is none.
     pub(super) fn check(name: &Path, settings: &Settings) -> Result<()> {
-        let formats: &[&str] =
-            if cfg!(target_arch = "wasm32") { &["csv", "svg"] } else { &["csv", "pdf", "png", "svg"] };
-        output::require_extension(name, formats)?;
+        output::require_extension(name, &["csv", "pdf", "png", "svg"])?;
         quote::stated_date(&settings.sale).map(drop)
     }
 }

@@ -21,7 +21,7 @@ const DEFAULT_FPS: u16 = 25;
 
 /// A seamless loop round the subject. Its output is a .gif, .apng, .mp4 or .webm, or pictures with `{frame}` in their
 /// name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Turntable {
     /// How many frames the whole loop has.

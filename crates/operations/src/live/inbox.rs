@@ -49,9 +49,12 @@ pub enum Arrival {
 }
 
 /// An order that lacks a file.
+#[derive(Clone)]
 pub struct Waiting {
     /// The order's own file.
     pub file: PathBuf,
+    /// Whether the piece has been opened meanwhile, since only an environment or a backdrop is missing.
+    pub is_open: bool,
     preset: Preset,
     /// What was chosen over the order on the command line.
     chosen: Overrides,
@@ -66,6 +69,12 @@ impl Waiting {
     /// Whether the model itself has yet to come.
     pub fn lacks_its_model(&self) -> bool {
         self.preset.model().is_some_and(|model| self.missing().contains(&model))
+    }
+
+    /// The order as it can be opened now, without the files that are missing.
+    fn opened_without(mut self, open: &Path) -> Arrival {
+        self.preset.forget_missing();
+        self.opened(open, false)
     }
 
     /// The order on its own model or, if it has none, on the `open` one. Only an order that is `whole` stays its file's.
@@ -99,7 +108,7 @@ impl Inbox {
         self.arrived.extend([open.into()].into_iter().chain(others.clone()));
         for file in orders {
             match Preset::read(&file) {
-                Ok(preset) => self.waiting = Some(Waiting { file, preset, chosen: chosen.clone() }),
+                Ok(preset) => self.waiting = Some(Waiting { file, is_open: false, preset, chosen: chosen.clone() }),
                 Err(error) => refusals.push(Arrival::Refused(error)),
             }
         }
@@ -111,15 +120,38 @@ impl Inbox {
         // Beside a file of a known kind, one of no kind is a side file. Alone, it may be a cut's name.
         let unknown = paths.iter().all(|path| FileKind::of(path).is_none()).then_some(FileKind::Model);
         let of_kind = |kind| others.iter().filter(move |path| FileKind::of(path).or(unknown) == Some(kind)).cloned();
-        let mut models = of_kind(FileKind::Model);
-        let model = models.next();
-        arrivals.extend(model.clone().map(|first| Arrival::Models(first, models.collect())));
-        let ready = self.waiting.take_if(|order| order.missing().is_empty());
-        arrivals.extend(ready.map(|order| order.opened(model.as_deref().unwrap_or(open), true)));
+        let models: Vec<_> = of_kind(FileKind::Model).collect();
+        let is_a_look = self.waiting.as_ref().is_some_and(|order| order.preset.model().is_none());
+        match (self.ready_order(models.first().map_or(open, PathBuf::as_path)), models.split_first()) {
+            // A look and its models open as one, so that the look's camera is the first that is seen.
+            (Some(Arrival::Order(mut look)), Some((_, others))) if is_a_look => {
+                look.value.settings.reading.add.extend(others.iter().map(|path| path.to_string_lossy().into()));
+                arrivals.push(Arrival::Order(look));
+            }
+            (order, models) => {
+                arrivals.extend(models.map(|(first, others)| Arrival::Models(first.clone(), others.into())));
+                arrivals.extend(order);
+            }
+        }
         arrivals.extend(of_kind(FileKind::Environment).map(Arrival::Environment));
         arrivals.extend(of_kind(FileKind::PriceList).map(Arrival::PriceList));
         arrivals.extend(refusals);
         arrivals
+    }
+
+    /// The waiting order, if its piece can now be made. It goes on waiting for a missing environment or backdrop.
+    fn ready_order(&mut self, open: &Path) -> Option<Arrival> {
+        if let Some(whole) = self.waiting.take_if(|order| order.missing().is_empty()) {
+            return Some(whole.opened(open, true));
+        }
+        let order = self.waiting.as_mut().filter(|order| !order.is_open && order.preset.has_its_piece())?;
+        order.is_open = true;
+        Some(order.clone().opened_without(open))
+    }
+
+    /// Notes files that are not to be opened, but that an order may name.
+    pub fn note(&mut self, paths: &[PathBuf]) {
+        self.arrived.extend_from_slice(paths);
     }
 
     /// The order that is waiting for a file, if one is.
@@ -129,9 +161,7 @@ impl Inbox {
 
     /// Stops waiting, and gives the order without what is missing. The `open` model stands in for a missing one.
     pub fn open_anyway(&mut self, open: &Path) -> Option<Arrival> {
-        let mut order = self.waiting.take()?;
-        order.preset.forget_missing();
-        Some(order.opened(open, false))
+        self.waiting.take().filter(|order| !order.is_open).map(|order| order.opened_without(open))
     }
 
     /// Stops waiting, and drops the order.
@@ -190,6 +220,24 @@ mod tests {
             let found = [file.unwrap(), model, settings.reading.add[0].clone().into(), prices.unwrap()];
             assert!(found == files && notes.is_empty() && settings.materials.part_gem.len() == 1, "{turn_of:?}");
         }
+    }
+
+    #[test]
+    fn a_look_opens_with_its_models_and_its_camera_and_takes_its_environment_when_that_comes() {
+        let folder = tempfile::tempdir().unwrap();
+        let [look, ring, band, room] = ["look.json", "a.stl", "b.stl", "room.hdr"].map(|name| folder.path().join(name));
+        let text = r#"{"version": 2, "settings": {"camera": {"eye": "1,2,3"}, "light": {"env": "room.hdr"}}}"#;
+        std::fs::write(&look, text).unwrap();
+        let mut inbox = Inbox::default();
+        let [Arrival::Order(first)] = &take(&mut inbox, &[ring.clone(), look, band.clone()])[..] else { panic!() };
+        let Order { model, settings, .. } = &first.value;
+        assert_eq!((model, Path::new(&settings.reading.add[0])), (&ring, band.as_path()));
+        assert!(settings.framing.eye.is_some() && settings.light.env == Settings::default().light.env);
+        assert!(inbox.waiting().unwrap().is_open);
+
+        std::fs::write(&room, "").unwrap();
+        let [Arrival::Order(whole)] = &take(&mut inbox, std::slice::from_ref(&room))[..] else { panic!() };
+        assert!(Path::new(&whole.value.settings.light.env) == room && inbox.waiting().is_none());
     }
 
     #[test]

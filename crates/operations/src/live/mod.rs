@@ -9,7 +9,9 @@ mod estimate;
 mod facts;
 pub mod families;
 pub mod fingers;
+mod folder;
 mod inbox;
+mod listing;
 mod looks;
 mod motion;
 mod orbit;
@@ -24,10 +26,12 @@ mod resolution;
 mod saving;
 mod scene;
 mod scope;
+mod shop_page;
 
 pub use blit::{Blit, BlitDraw, Layout};
 pub use estimate::Estimate;
 pub use facts::Facts;
+pub use folder::Folder;
 pub use gemcube_export::{
     bakes::preview::{CROSS, unfolded},
     fonts::{Font, for_missing_letters},
@@ -41,3 +45,4 @@ pub use progressive::{Picking, Progress, Progressive};
 pub use ray::{RayCaster, RayPath};
 pub use saving::{Product, Saving};
 pub use scene::{BakeSupply, LiveScene, PendingShots, Shots};
+pub use shop_page::ShopPage;

@@ -4,7 +4,7 @@ use crate::Settings;
 use std::path::{Path, PathBuf};
 
 /// A model with its choices.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Order {
     /// The file that holds just this, if there is one.
     pub file: Option<PathBuf>,

@@ -1,31 +1,35 @@
-//! The files that a user has given to a web page, held in memory. They have names, and no folders.
+//! The files that a user has given to a web page.
 
-use super::Stamp;
+pub use super::store::Given;
+use super::{Stamp, store::Store};
 use anyhow::Result;
 use gemcube_model::error;
 use std::{
-    cell::{Cell, RefCell},
-    collections::HashMap,
+    cell::RefCell,
     path::{Path, PathBuf},
 };
 
 thread_local! {
-    static FILES: RefCell<HashMap<PathBuf, (u128, Vec<u8>)>> = RefCell::default();
-    static GIVEN: Cell<u128> = Cell::default();
+    static STORE: RefCell<Store> = RefCell::default();
 }
 
-pub fn give(name: &Path, bytes: Vec<u8>) {
-    GIVEN.set(GIVEN.get() + 1);
-    FILES.with_borrow_mut(|files| files.insert(name.into(), (GIVEN.get(), bytes)));
+/// Keeps files that have come together, each with its name below any folder that it came in. A zip counts as a folder.
+pub fn give(files: Vec<(String, Vec<u8>)>) -> Given {
+    STORE.with_borrow_mut(|store| store.add(files))
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let bytes = FILES.with_borrow(|files| files.get(path).map(|file| file.1.clone()));
+    let bytes = STORE.with_borrow(|store| store.get(path).map(|file| file.bytes.to_vec()));
     bytes.ok_or_else(|| error!(NotFound, "the page has no such file: drop it together with the one that names it"))
 }
 
 pub fn stamp(path: &Path) -> Option<Stamp> {
-    FILES.with_borrow(|files| files.get(path).map(|(saved, bytes)| Stamp { saved: *saved, bytes: bytes.len() as u64 }))
+    STORE.with_borrow(|store| store.get(path).map(|file| Stamp { saved: 0, bytes: file.bytes.len() as u64 }))
+}
+
+/// Whether two paths are two versions of one file.
+pub fn are_versions(first: &Path, second: &Path) -> bool {
+    STORE.with_borrow(|store| store.are_versions(first, second))
 }
 
 pub fn absolute(path: &Path) -> std::io::Result<PathBuf> {

@@ -1,9 +1,13 @@
 //! Where files are: on a disk or, in a browser, in memory.
 
+#[cfg(any(test, target_arch = "wasm32"))]
+mod archive;
 #[cfg(target_arch = "wasm32")]
 mod given;
 #[cfg(not(target_arch = "wasm32"))]
 mod real;
+#[cfg(any(test, target_arch = "wasm32"))]
+mod store;
 
 #[cfg(target_arch = "wasm32")]
 pub use given::*;

@@ -30,6 +30,11 @@ pub fn stamp(path: &Path) -> Option<Stamp> {
     Some(Stamp { saved: saved.unwrap_or_default().as_nanos(), bytes: file.len() })
 }
 
+/// Whether two paths are two versions of one file. On a disk, a file that is saved again keeps its path.
+pub fn are_versions(_: &Path, _: &Path) -> bool {
+    false
+}
+
 pub fn absolute(path: &Path) -> std::io::Result<PathBuf> {
     std::path::absolute(path)
 }

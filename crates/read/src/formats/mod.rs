@@ -1,6 +1,6 @@
 //! Turns a model file's bytes into raw meshes. A new format is a file here and a row of [`READERS`].
 
-#[cfg(not(target_arch = "wasm32"))]
+#[cfg(any(feature = "browser-fbx", not(target_arch = "wasm32")))]
 mod fbx;
 mod gltf;
 mod grid;
@@ -35,10 +35,8 @@ const READERS: &[(&str, Reader)] = &[
     ("3dm", rhino::read),
     #[cfg(not(feature = "rhino"))]
     ("3dm", |_, _| bail!("this build of gemcube has no reader of Rhino files: build it with the feature `rhino`")),
-    #[cfg(not(target_arch = "wasm32"))]
+    #[cfg(any(feature = "browser-fbx", not(target_arch = "wasm32")))]
     ("fbx", fbx::read),
-    #[cfg(target_arch = "wasm32")]
-    ("fbx", |_, _| bail!("FBX cannot be read in a browser: save the model as .glb, or use the desktop program")),
     ("ply", ply::read),
     ("3mf", threemf::read),
 ];

@@ -6,20 +6,20 @@ mod saving;
 use crate::{
     actions::Action,
     choices::Choices,
-    document::Document,
+    document::{Document, Work},
     history::History,
     host, keys,
     loader::{Loader, News, Save},
     notices::Notices,
     painter::Painter,
-    panel::{self, Panel},
+    panel::Panel,
     prompt::{Prompt, Purpose},
     viewport::Viewport,
 };
 use anyhow::Result;
 use gemcube_operations::{
     Overrides, Settings, Subject,
-    live::{BakeSupply, Inbox},
+    live::{BakeSupply, Inbox, Order},
 };
 use opening::Step;
 use std::{collections::VecDeque, path::PathBuf};
@@ -45,6 +45,8 @@ pub enum Start {
     /// The subject only stands in. The `input` is then opened as if dropped, so that the window can wait for an order's
     /// files, or say what is wrong.
     StandIn { input: PathBuf, chosen: Overrides },
+    /// The subject and the settings are those of earlier [`Work`], whose changes are told against `kept`.
+    Resumed { kept: Box<Order>, warnings: Vec<String> },
 }
 
 pub struct App {
@@ -56,6 +58,8 @@ pub struct App {
     first_input: Option<(PathBuf, Overrides)>,
     /// What is still to be opened or done. The first step may be waiting for the user's reply.
     steps: VecDeque<Step>,
+    /// `Some` while the loader works on the last step, with what to try instead if that step is refused.
+    second_tries: Option<Vec<Step>>,
     loader: Loader,
     viewport: Viewport,
     panel: Panel,
@@ -85,6 +89,7 @@ impl App {
                 notices.warnings = warnings;
             }
             Start::StandIn { input, chosen } => first_input = Some((input, chosen)),
+            Start::Resumed { kept, warnings } => (document, notices.warnings) = (Document::resumed(*kept), warnings),
         }
         Self {
             history: History::new(&choices),
@@ -95,6 +100,7 @@ impl App {
             inbox: Inbox::default(),
             first_input,
             steps: VecDeque::new(),
+            second_tries: None,
             panel: Panel::new(),
             prompt: None,
             picking: Purpose::Open,
@@ -123,14 +129,8 @@ impl App {
             context.memory_mut(egui::Memory::stop_text_input);
         }
         actions.drain(..).for_each(|action| self.act(action, context));
-        actions.extend(panel::status_bar(
-            ui,
-            &self.choices,
-            &self.loader,
-            self.viewport.progress(),
-            self.panel.shows_all,
-        ));
-        actions.extend(self.panel.show(ui, &mut self.choices, &self.loader, &mut self.notices, self.history.ways()));
+        let (progress, ways) = (self.viewport.progress(), self.history.ways());
+        actions.extend(self.panel.show(ui, &mut self.choices, (&self.loader, progress), &mut self.notices, ways));
         self.is_typing = context.text_edit_focused() && self.prompt.is_none() && !self.panel.shows_all;
         actions.into_iter().for_each(|action| self.act(action, context));
         self.take_steps(context);
@@ -154,18 +154,26 @@ impl App {
         self.is_typing || self.loader.saving.is_some() || self.document.has_changes(&self.choices)
     }
 
+    /// The work as it was last on screen, or `None` before the first picture.
+    pub fn work(&self) -> Option<Work> {
+        self.loader.last_good().map(|choices| self.document.work(choices))
+    }
+
     /// Waits for the threads that use the GPU, and for a file that is still being saved.
     pub fn finish(self) {
         self.loader.finish();
     }
 
     fn is_asking(&self) -> bool {
-        self.prompt.is_some() || !self.steps.is_empty()
+        self.prompt.is_some() || self.next_step().is_some()
     }
 
     /// Records the choices, which are now on screen, as the open order's and as a step to undo.
     fn settle(&mut self, context: &egui::Context) {
         self.document.settle(&self.choices);
+        if self.second_tries.take().is_some() {
+            context.request_repaint();
+        }
         if !context.input(|input| input.pointer.any_down()) {
             let before = self.history.ways();
             self.history.record(&self.choices);
@@ -189,13 +197,16 @@ impl App {
                 if changes.input {
                     self.loader.shown.iter().for_each(|shown| host::remember(&shown.job.input));
                 }
-                if changes.scene {
-                    // A new scene has loaded, so an earlier error about its file no longer holds.
+                if changes.scene && self.second_tries.is_none() {
+                    // A new scene has loaded, so an earlier error about its file no longer holds. An error about
+                    // another file of the same drop does.
                     self.notices.dismiss_error();
                 }
                 self.viewport.restart(changes);
                 self.first_input.take().into_iter().for_each(|(input, chosen)| self.take_with(&[input], &chosen));
             }
+            News::Refused(error) => self.try_again(&error),
+            News::Cancelled => self.notices.report(Ok(Some("Cancelled. Nothing was saved.".into()))),
             News::Failed(error) => self.notices.complain(&error),
             News::Saved(outcome) => self.hear_of_save(outcome),
             News::Browsed(path) => self.prompt.iter_mut().for_each(|prompt| prompt.browsed(path.clone())),
@@ -234,7 +245,7 @@ impl App {
                 self.choices.settings.sale.prices = None;
                 host::remember_prices(None);
             }
-            Action::Quit => (self.prompt, self.steps) = (None, [Step::Quit].into()),
+            Action::Quit => (self.prompt, self.second_tries, self.steps) = (None, None, [Step::Quit].into()),
         }
         context.request_repaint();
     }

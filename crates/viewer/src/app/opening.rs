@@ -10,13 +10,21 @@ use crate::{
 };
 use anyhow::{Context, Result};
 use gemcube_operations::{
-    Noted, Overrides,
-    live::{Arrival, Estimate, FileKind},
+    Noted, Overrides, files,
+    live::{Arrival, Estimate, FileKind, Folder},
 };
 use std::path::{Path, PathBuf};
 
 pub enum Step {
     Open(Arrival),
+    /// Opens what is left of a refused step, with no second question about changes.
+    Retry(Arrival),
+    /// Opens the first good one of models that were refused together, and then adds the rest one by one.
+    FirstGood(Vec<PathBuf>),
+    /// Takes another version of a model that is open.
+    Renew(PathBuf),
+    /// Asks which of a folder's pieces to open.
+    Choose(Folder),
     /// Brings a model in beside the open one.
     Add(PathBuf),
     Quit,
@@ -28,6 +36,22 @@ impl App {
         self.take_with(paths, &Overrides::default());
     }
 
+    /// Opens the piece in a folder or a zip, or asks which one. `name` is the folder's own.
+    pub fn take_folder(&mut self, name: &str, paths: Vec<PathBuf>) {
+        self.inbox.note(&paths);
+        self.notices.dismiss();
+        match Folder::of(name, paths) {
+            Ok(folder) if folder.pieces.len() > 1 => self.steps.push_back(Step::Choose(folder)),
+            Ok(folder) => self.take(&folder.to_open(folder.pieces.first().map(PathBuf::as_path))),
+            Err(error) => self.notices.complain(&error.into()),
+        }
+    }
+
+    /// Tells of a file that could not even be taken.
+    pub fn refuse(&mut self, error: &anyhow::Error) {
+        self.notices.complain_too(error);
+    }
+
     /// Takes the files that the page's picker was opened for.
     pub fn take_picked(&mut self, paths: &[PathBuf]) {
         self.take_for(self.picking, paths);
@@ -35,10 +59,12 @@ impl App {
 
     pub(super) fn take_for(&mut self, purpose: Purpose, paths: &[PathBuf]) {
         let is_side_file = |path: &&PathBuf| paths.len() > 1 && FileKind::of(path) != Some(FileKind::Model);
+        self.notices.dismiss();
         match purpose {
             Purpose::Add => self.steps.extend(paths.iter().filter(|path| !is_side_file(path)).cloned().map(Step::Add)),
             Purpose::Prices => {
-                self.steps.extend(paths.first().map(|path| Step::Open(Arrival::PriceList(path.clone()))))
+                let list = paths.iter().find(|path| FileKind::of(path) == Some(FileKind::PriceList)).or(paths.first());
+                self.steps.extend(list.map(|path| Step::Open(Arrival::PriceList(path.clone()))));
             }
             _ => self.take(paths),
         }
@@ -54,13 +80,41 @@ impl App {
                 Arrival::Models(first, others) => !others.iter().chain([first]).all(|path| self.choices.has_open(path)),
                 _ => true,
             });
-            self.steps.extend(arrivals.into_iter().map(Step::Open));
+            self.steps.extend(arrivals.into_iter().map(|arrival| match arrival {
+                Arrival::Models(path, others) if others.is_empty() && self.choices.has_version_of(&path) => {
+                    Step::Renew(path)
+                }
+                arrival => Step::Open(arrival),
+            }));
         }
     }
 
-    /// Takes the steps in turn, until one must wait for the user or for a save.
+    /// The step whose turn it is. Each waits until the one before is on screen, so that a bad file costs only itself.
+    pub(super) fn next_step(&self) -> Option<&Step> {
+        let is_idle = self.second_tries.is_none() && self.loader.shown.is_some();
+        self.steps.front().filter(|step| is_idle || matches!(step, Step::Quit))
+    }
+
+    /// Tells why the loader has refused the choices and, if they were a step's, goes on with what is left of that step.
+    pub(super) fn try_again(&mut self, error: &anyhow::Error) {
+        let Some(tries) = self.second_tries.take() else { return self.notices.complain(error) };
+        self.notices.complain_too(error);
+        if let [Step::FirstGood(models)] = &tries[..] {
+            self.steps.retain(|step| !matches!(step, Step::Add(model) if models.contains(model)));
+        }
+        tries.into_iter().rev().for_each(|step| self.steps.push_front(step));
+    }
+
+    /// Takes the steps in turn, until one must wait for the user, the loader or a save.
     pub(super) fn take_steps(&mut self, context: &egui::Context) {
-        while let Some(step) = self.steps.front().filter(|_| self.prompt.is_none()) {
+        while let Some(step) = self.next_step().filter(|_| self.prompt.is_none()) {
+            if let Step::Choose(folder) = step {
+                let Some(chosen) = questions::about_pieces(context, &folder.pieces) else { return };
+                let paths = chosen.map(|number| folder.to_open(Some(&folder.pieces[number]))).unwrap_or_default();
+                self.steps.pop_front();
+                self.take(&paths);
+                return context.request_repaint();
+            }
             let has_changes = self.document.has_changes(&self.choices);
             let reply = match (step, self.loader.saving.as_ref().filter(|save| !save.is_cancelled)) {
                 (Step::Quit, Some(save)) => match questions::about_save(context, save) {
@@ -83,8 +137,9 @@ impl App {
                 Some(Reply::Mend) => self.act(Action::Ask(Purpose::Order), context),
                 Some(Reply::Cancel) => self.steps.clear(),
                 Some(Reply::GoOn) => {
-                    let outcome = self.steps.pop_front().map_or(Ok(()), |step| self.perform(step, context));
-                    outcome.err().iter().for_each(|error| self.notices.complain(error));
+                    let Some(step) = self.steps.pop_front() else { return };
+                    self.second_tries = Some(second_tries(&step));
+                    self.perform(step, context).err().iter().for_each(|error| self.notices.complain_too(error));
                 }
             }
             context.request_repaint();
@@ -92,24 +147,43 @@ impl App {
     }
 
     fn perform(&mut self, step: Step, context: &egui::Context) -> Result<()> {
-        let settings = &mut self.choices.settings;
         match step {
             Step::Quit => self.is_closing = true,
-            Step::Add(path) => settings.reading.add.push(as_text(&path)?),
-            Step::Open(Arrival::Refused(error)) => return Err(error.into()),
-            Step::Open(Arrival::Environment(path)) => settings.light.env = as_text(&path)?,
-            Step::Open(Arrival::PriceList(path)) => {
+            Step::Choose(_) => {}
+            Step::FirstGood(mut models) => {
+                self.open(Arrival::Models(models.remove(0), Vec::new()), context)?;
+                models.into_iter().rev().for_each(|model| self.steps.push_front(Step::Add(model)));
+            }
+            Step::Add(path) => self.choices.settings.reading.add.push(as_text(&path)?),
+            Step::Renew(path) => {
+                let had_changes = self.document.has_changes(&self.choices);
+                self.choices.renew(&as_text(&path)?);
+                if !had_changes {
+                    self.document.open(&self.choices, None);
+                }
+            }
+            Step::Open(arrival) | Step::Retry(arrival) => self.open(arrival, context)?,
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, arrival: Arrival, context: &egui::Context) -> Result<()> {
+        let settings = &mut self.choices.settings;
+        match arrival {
+            Arrival::Refused(error) => return Err(error.into()),
+            Arrival::Environment(path) => settings.light.env = as_text(&path)?,
+            Arrival::PriceList(path) => {
                 Estimate::check_prices(&path)?;
                 settings.sale.prices = Some(as_text(&path)?);
                 host::remember_prices(Some(&path));
             }
-            Step::Open(Arrival::Models(first, others)) => {
+            Arrival::Models(first, others) => {
                 let added = others.iter().map(|path| as_text(path)).collect::<Result<_>>()?;
                 self.choices.open_model(first, added);
                 self.document.open(&self.choices, None);
                 self.notices.warnings.clear();
             }
-            Step::Open(Arrival::Order(order)) => {
+            Arrival::Order(order) => {
                 let Noted { value: order, notes } = *order;
                 let file = order.file.clone();
                 self.choices.open_order(order, context);
@@ -132,6 +206,26 @@ impl App {
             Reply::Cancel => self.inbox.give_up(),
         }
         context.request_repaint();
+    }
+}
+
+/// What is still worth trying if the loader refuses a step.
+fn second_tries(step: &Step) -> Vec<Step> {
+    let alone = |model: &PathBuf| Step::Retry(Arrival::Models(model.clone(), Vec::new()));
+    match step {
+        // The choices may not suit the new version.
+        Step::Renew(model) => vec![alone(model)],
+        Step::Open(Arrival::Models(first, others)) if !others.is_empty() => {
+            vec![Step::FirstGood([std::slice::from_ref(first), others].concat())]
+        }
+        Step::FirstGood(models) if models.len() > 1 => vec![Step::FirstGood(models[1..].into())],
+        Step::Open(Arrival::Order(order)) => {
+            let mut plain = order.clone();
+            plain.value.file = None;
+            plain.value.settings.forget_surroundings(|name| files::is_file(name.as_ref()));
+            Vec::from_iter((plain.value.settings != order.value.settings).then(|| Step::Retry(Arrival::Order(plain))))
+        }
+        _ => Vec::new(),
     }
 }
 

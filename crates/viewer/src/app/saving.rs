@@ -2,13 +2,13 @@
 
 use super::App;
 use crate::{
-    document::Document,
+    document::{Document, name_of},
     host,
     prompt::{Answer, Prompt, Purpose},
 };
 use anyhow::Result;
 use gemcube_operations::{
-    Error, ErrorKind, SaveOrder, files,
+    SaveOrder, files,
     live::{Product, Saving},
 };
 use std::path::{Path, PathBuf};
@@ -41,6 +41,8 @@ impl App {
             Purpose::Picture => Product::Picture,
             Purpose::Film => Product::Film(prompt.turntable()),
             Purpose::Quote => Product::Quote(prompt.pages),
+            Purpose::Listing => Product::Listing,
+            Purpose::Page => Product::Page(prompt.page.clone()),
             Purpose::Bake => return self.loader.save_bake(&self.choices, path),
             _ => return self.save_order(path),
         };
@@ -49,8 +51,11 @@ impl App {
     }
 
     fn save_order(&mut self, path: PathBuf) -> Result<()> {
+        // A download has no folder, so the order names its files as if it lay beside the model.
+        let beside_model = || self.choices.input.with_file_name(name_of(&path));
+        let place = if host::IS_BROWSER { beside_model() } else { path.clone() };
         let piece = (self.choices.input.as_path(), self.loader.check_output(&self.choices, &path)?);
-        host::save(&path, SaveOrder::text(&path, piece, &self.choices.settings)?.as_bytes())?;
+        host::save(&path, SaveOrder::text(&place, piece, &self.choices.settings)?.as_bytes())?;
         host::remember(&path);
         self.notices.warnings.clear();
         self.notices.report(Ok(saved(&path)));
@@ -61,9 +66,6 @@ impl App {
     pub(super) fn hear_of_save(&mut self, outcome: Result<PathBuf>) {
         match outcome {
             Ok(path) => self.notices.report(Ok(saved(&path))),
-            Err(error) if error.downcast_ref().map(Error::kind) == Some(ErrorKind::Cancelled) => {
-                self.notices.report(Ok(Some("Cancelled. Nothing was saved.".into())));
-            }
             Err(error) => {
                 // A window that was waiting to quit stays, so that the error can be read.
                 self.steps.clear();

@@ -1,13 +1,15 @@
 //! The browser host. All tasks share one worker, and take turns at their `await`s. The studio's `worker.js` supplies
 //! `host`.
 
-use gemcube_operations::Error;
+use crate::document::name_of;
+use anyhow::anyhow;
+use gemcube_operations::{Error, Scene, Session, Subject, live::Saving};
 use std::{
     path::{Path, PathBuf},
     sync::mpsc::{Receiver, RecvTimeoutError},
     time::Duration,
 };
-use wasm_bindgen::prelude::wasm_bindgen;
+use wasm_bindgen::prelude::{Closure, wasm_bindgen};
 
 const LOOK_AGAIN: Duration = Duration::from_millis(15);
 
@@ -18,6 +20,12 @@ extern "C" {
     pub fn announce(work: &str);
     fn download(name: &str, bytes: &[u8]);
     fn pick(extensions: &str);
+    #[wasm_bindgen(js_name = makeApart)]
+    fn make_apart(job: &str, progress: &Closure<dyn FnMut(f32)>) -> js_sys::Promise;
+    #[wasm_bindgen(js_name = stopMaking)]
+    fn stop_making();
+    #[wasm_bindgen(js_name = encodesVideo)]
+    pub fn encodes_video() -> bool;
 }
 
 pub struct Task;
@@ -53,8 +61,26 @@ pub fn check_writable(_: &Path) -> Result<(), Error> {
 }
 
 pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    download(&path.to_string_lossy(), bytes);
+    download(&name_of(path), bytes);
     Ok(())
+}
+
+/// Has a file made and downloaded by the studio's saver: a second program, which loads when it is first needed.
+pub async fn make(
+    saving: &Saving,
+    (session, subject, _): (&Session, &Subject, &Scene),
+    progress: impl FnMut(f32) + 'static,
+) -> anyhow::Result<()> {
+    session.check_wanted()?;
+    let (job, progress) = (serde_json::to_string(&(subject.input(), saving))?, Closure::new(progress));
+    let made = wasm_bindgen_futures::JsFuture::from(make_apart(&job, &progress)).await;
+    made.map(drop)
+        .map_err(|cause| anyhow!("cannot save {}: {}", name_of(&saving.path), cause.as_string().unwrap_or_default()))
+}
+
+pub fn cancel(session: &Session) {
+    session.cancel();
+    stop_making();
 }
 
 /// Opens the page's file picker. The chosen files arrive through `App::take_picked`, so `_answer` is never called.

@@ -2,6 +2,7 @@
 
 pub use super::recent::{files as recent_files, last_prices, remember, remember_prices};
 pub use gemcube_operations::files::{check_writable, write as save};
+use gemcube_operations::{Scene, Session, Subject, live::Saving};
 use std::{
     path::{Path, PathBuf},
     sync::mpsc::{Receiver, RecvTimeoutError},
@@ -30,6 +31,24 @@ pub async fn receive<T>(from: &Receiver<T>, patience: Duration) -> Result<T, Rec
 
 /// Does nothing: on a desktop the window goes on drawing, and its status line tells of the work.
 pub fn announce(_work: &str) {}
+
+/// Makes a file and writes it. The session tells of the progress itself.
+pub async fn make(
+    saving: &Saving,
+    (session, subject, scene): (&Session, &Subject, &Scene),
+    _progress: impl FnMut(f32),
+) -> anyhow::Result<()> {
+    Ok(saving.make(session, subject, scene).await?.map_or(Ok(()), |bytes| save(&saving.path, &bytes))?)
+}
+
+pub fn cancel(session: &Session) {
+    session.cancel();
+}
+
+/// Always true: a missing `ffmpeg` is told of when the film is saved.
+pub fn encodes_video() -> bool {
+    true
+}
 
 /// Opens the system's file dialog: for saving if there is a `name` to offer, and else for opening. macOS wants a dialog
 /// started on the main thread, so only the waiting goes to another.

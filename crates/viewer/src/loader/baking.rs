@@ -1,7 +1,10 @@
 //! A scene whose bakes may still be on their way.
 
 use super::messages::{Job, Prepared};
-use crate::host::{self, Task};
+use crate::{
+    document::name_of,
+    host::{self, Task},
+};
 use anyhow::Result;
 use gemcube_operations::{
     Renderer, Scene,
@@ -55,7 +58,7 @@ impl OpenScene {
     }
 
     pub async fn prepare(&self, job: &Job, notes: Vec<String>) -> Result<Prepared> {
-        host::announce("Setting the scene");
+        host::announce(&format!("Setting up {}", name_of(&job.input)));
         let shots = Shots::prepare(&self.renderer, &self.live, &job.settings, job.other)?;
         let bake = match job.unfolded {
             Some(part) => self.live.bake_of(&self.renderer, part).await?,

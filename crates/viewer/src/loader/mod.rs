@@ -30,8 +30,12 @@ use worker::Worker;
 /// What the rest of the viewer has to act on.
 pub enum News {
     Shown(Changes),
+    /// The newest choices could not be shown, and have been taken back.
+    Refused(anyhow::Error),
     Failed(anyhow::Error),
     Saved(Result<PathBuf>),
+    /// A save has been cancelled, and has left nothing.
+    Cancelled,
     Browsed(Option<PathBuf>),
 }
 
@@ -54,7 +58,7 @@ pub struct Save {
 impl Save {
     /// Stops the work. The save is over when its report comes.
     pub fn cancel(&mut self) {
-        self.session.cancel();
+        host::cancel(&self.session);
         self.is_cancelled = true;
     }
 }
@@ -132,14 +136,14 @@ impl Loader {
                 Report::Saving(done) => self.saving.iter_mut().for_each(|save| save.done = done),
                 Report::Ready(prepared) => return Ok(Some(News::Shown(self.receive(*prepared, choices)))),
                 Report::Refused(_, error) if self.shown.is_none() => return Err(error),
-                Report::Refused(job, error) => {
-                    self.fall_back(&job, choices);
-                    return Ok(Some(News::Failed(error)));
+                Report::Refused(job, error) if self.asked.as_ref() == Some(&job) => {
+                    self.fall_back(choices);
+                    return Ok(Some(News::Refused(error)));
                 }
-                Report::Failed(error) => return Ok(Some(News::Failed(error))),
+                Report::Refused(_, error) | Report::Failed(error) => return Ok(Some(News::Failed(error))),
                 Report::Saved(outcome) => {
-                    self.saving = None;
-                    return Ok(Some(News::Saved(outcome)));
+                    let is_cancelled = self.saving.take().is_some_and(|save| save.is_cancelled) && outcome.is_err();
+                    return Ok(Some(if is_cancelled { News::Cancelled } else { News::Saved(outcome) }));
                 }
                 Report::Browsed(path) => return Ok(Some(News::Browsed(path))),
             }
@@ -147,8 +151,13 @@ impl Loader {
         Ok(None)
     }
 
-    fn fall_back(&mut self, refused: &Job, choices: &mut Choices) {
-        let Some(fallback) = self.fallback.clone().filter(|_| Some(refused) == self.asked.as_ref()) else { return };
+    /// The choices that were last on screen.
+    pub fn last_good(&self) -> Option<&Choices> {
+        self.fallback.as_ref()
+    }
+
+    fn fall_back(&mut self, choices: &mut Choices) {
+        let Some(fallback) = self.fallback.clone() else { return };
         (choices.input, choices.settings, choices.show) = (fallback.input, fallback.settings, fallback.show);
         choices.other = self.shown.as_ref().and_then(|shown| shown.job.other).unwrap_or(choices.other);
         // A job between the fallback and the refused one may be on screen. If so, the fallback is requested again.
@@ -163,7 +172,8 @@ impl Loader {
         };
         let framing = &mut choices.settings.framing;
         if changes.input {
-            if last.is_some() && choices.camera_for.take().as_ref() != Some(&prepared.job.input) {
+            let has_its_camera = choices.camera_for.take().as_ref() == Some(&prepared.job.input);
+            if !has_its_camera && last.is_some_and(|last| !files::are_versions(&last.job.input, &prepared.job.input)) {
                 framing.forget_place();
             }
             (choices.spins, choices.part, self.facts) = Default::default();

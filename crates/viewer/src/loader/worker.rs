@@ -7,7 +7,10 @@ use super::{
     messages::{Job, Report, Reporter, Request},
     tracing::show,
 };
-use crate::host::{self, Task};
+use crate::{
+    document::name_of,
+    host::{self, Task},
+};
 use anyhow::{Context, Result};
 use gemcube_operations::{
     Noted, Renderer, Session, Subject,
@@ -130,7 +133,7 @@ impl Worker {
     }
 
     async fn work_on(&mut self, job: &Job, reads_model: bool) -> Result<()> {
-        host::announce(&format!("Reading {}", job.input.display()));
+        host::announce(&format!("{} {}", if reads_model { "Reading" } else { "Working on" }, name_of(&job.input)));
         let watch = Watch::new(&job.input);
         let subject = if reads_model { Arc::new(Subject::open(&job.input)?) } else { self.subject.clone() };
         // The renderer remembers environments by name, so each stays watched once it has been used.
@@ -175,11 +178,9 @@ impl Worker {
         let live = self.done.as_ref().map(|(_, open)| open.live.clone()).context("there is no scene to draw yet");
         let (subject, reporter) = (self.subject.clone(), self.reporter.clone());
         Task::spawn(async move || {
-            let written = async {
-                let bytes = saving.make(&session, &subject, &live?.scene).await?;
-                Ok(bytes.map_or(Ok(()), |bytes| host::save(&saving.path, &bytes))?)
-            };
-            let written = written.await;
+            let progress = reporter.clone();
+            let progress = move |done| progress.send(Report::Saving(done));
+            let written = async { host::make(&saving, (&session, &subject, &live?.scene), progress).await }.await;
             reporter.send(Report::Saved(written.map(|()| saving.path)));
         });
     }

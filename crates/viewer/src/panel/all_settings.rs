@@ -46,7 +46,8 @@ impl AllSettings {
     }
 
     pub fn search_field(&mut self, ui: &mut Ui) {
-        ui.add(egui::TextEdit::singleline(&mut self.search).hint_text("Find a setting").desired_width(f32::INFINITY));
+        let field = egui::TextEdit::singleline(&mut self.search).hint_text("Find a setting");
+        row::named(ui.add(row::sized(field, ui, f32::INFINITY)), "Find a setting");
     }
 
     pub fn show(

@@ -20,6 +20,7 @@ use gemcube_operations::{
         parts::{self, BAND, CENTRE, HEAD, SIDES, Scope},
     },
     options::Finish,
+    wording::as_title,
 };
 use strum::VariantArray;
 
@@ -109,7 +110,7 @@ fn scope(selected: Option<usize>, group: Option<&'static str>) -> Scope {
 
 /// Shows the name of the present gem or metal, and the groups of parts that the swatches below can apply to.
 fn heading(ui: &mut Ui, name: &str, is_selected: bool, target: &mut Option<&'static str>, parts: &[&'static str]) {
-    let title = egui::Label::new(egui::RichText::new(row::as_title(name)).strong()).truncate();
+    let title = egui::Label::new(egui::RichText::new(as_title(name)).strong()).truncate();
     let sides = egui::Sides::new().shrink_left().height(ui.spacing().interact_size.y);
     sides.show(
         ui,

@@ -32,7 +32,7 @@ pub enum Control {
 pub fn all() -> Vec<Field> {
     let field = |setting: &Setting| Field {
         section: setting.section,
-        label: super::row::as_title(setting.label.unwrap_or(&setting.key)),
+        label: gemcube_operations::wording::as_title(setting.label.unwrap_or(&setting.key)),
         help: setting.help,
         default: setting.default.clone(),
         control: control(setting),

@@ -1,4 +1,4 @@
-//! The panel beside the picture.
+//! The panel beside the picture or, on a phone, below it, and the line under the picture.
 
 mod all_settings;
 mod design;
@@ -14,20 +14,27 @@ mod stone;
 mod style;
 mod swatches;
 
-pub use status::{progress_bar, status_bar};
+pub use row::{named, sized};
+pub use status::progress_bar;
 #[cfg(not(target_arch = "wasm32"))]
 pub use style::add_fallback_font;
-pub use style::set_style;
+pub use style::{is_for_fingers, set_style, suit_fingers};
 
-use crate::{actions::Action, choices::Choices, loader::Loader, notices::Notices, prompt::Purpose};
+use crate::{actions::Action, choices::Choices, host, loader::Loader, notices::Notices, prompt::Purpose};
 use all_settings::AllSettings;
 use design::Design;
 use egui::{CollapsingHeader, Ui};
+use gemcube_operations::live::Progress;
 
 /// The panel's width, in points.
 const WIDTH: f32 = 312.0;
 #[cfg(not(target_arch = "wasm32"))]
 pub const AROUND_PICTURE: egui::Vec2 = egui::vec2(WIDTH, status::HEIGHT);
+const WIDTH_FOR_FINGERS: f32 = 360.0;
+/// The share of an upright phone's height that the panel takes.
+const SHARE_BELOW: f32 = 0.5;
+/// In a panel with room for fewer rows than this, the buttons at the top scroll away too.
+const FEW_ROWS: f32 = 14.0;
 const MAX_NOTES: usize = 12;
 
 pub struct Panel {
@@ -43,31 +50,87 @@ impl Panel {
         Self { is_open: true, shows_all: false, design: Design::default(), all: AllSettings::new() }
     }
 
-    /// Draws the panel, and returns the action of any button that was clicked.
+    /// Draws the panel and the status line, and returns the action of any button that was clicked.
     pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        choices: &mut Choices,
+        (loader, progress): (&Loader, Option<Progress>),
+        notices: &mut Notices,
+        ways: [bool; 2],
+    ) -> Option<Action> {
+        let (room, width) = (ui.available_size(), if is_for_fingers(ui) { WIDTH_FOR_FINGERS } else { WIDTH });
+        // A window takes the shape of its picture, and a page must take its screen's.
+        if host::IS_BROWSER && room.x < room.y.min(2.0 * width) {
+            let panel = egui::Panel::bottom("panel below").exact_size(SHARE_BELOW * room.y);
+            let asked = self.framed(ui, panel, |own, ui| own.contents(ui, choices, loader, notices, ways));
+            return status::show(ui, choices, loader, progress, self.shows_all).or(asked);
+        }
+        let asked = status::show(ui, choices, loader, progress, self.shows_all);
+        let panel = egui::Panel::right("panel").exact_size(width);
+        self.framed(ui, panel, |own, ui| own.contents(ui, choices, loader, notices, ways)).or(asked)
+    }
+
+    fn framed(
+        &mut self,
+        ui: &mut Ui,
+        panel: egui::Panel,
+        contents: impl FnOnce(&mut Self, &mut Ui) -> Option<Action>,
+    ) -> Option<Action> {
+        if !self.is_open {
+            return None;
+        }
+        let frame = egui::Frame::new().fill(ui.visuals().panel_fill).inner_margin(8);
+        let shown = panel.resizable(false).show_separator_line(false).frame(frame).show(ui, |ui| {
+            // Draw in a child `Ui`, which cuts off what does not fit. Otherwise the panel would widen and move the
+            // picture.
+            ui.take_available_space();
+            contents(self, &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.max_rect())))
+        });
+        shown.inner
+    }
+
+    fn contents(
         &mut self,
         ui: &mut Ui,
         choices: &mut Choices,
         loader: &Loader,
         notices: &mut Notices,
-        [can_undo, can_redo]: [bool; 2],
+        ways: [bool; 2],
     ) -> Option<Action> {
-        if !self.is_open {
-            return None;
-        }
-        let panel = egui::Panel::right("panel").exact_size(WIDTH).resizable(false).show_separator_line(false);
-        let shown = panel.frame(egui::Frame::new().fill(ui.visuals().panel_fill).inner_margin(8)).show(ui, |ui| {
-            // Draw in a child `Ui`, which cuts off what does not fit. Otherwise the panel would widen and move the
-            // picture.
-            ui.take_available_space();
-            let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.max_rect()));
-            let files =
-                [("Open…", Purpose::Open), ("Save order…", Purpose::Order), ("Save picture…", Purpose::Picture)];
-            let file = row::buttons(ui, files.map(|(label, purpose)| (label.into(), false, Action::Ask(purpose))));
-            let step = self.tabs(ui, [("Undo", can_undo, Action::Undo), ("Redo", can_redo, Action::Redo)]);
-            self.tab(ui, choices, loader, notices).or(file).or(step)
+        let is_short = is_for_fingers(ui) && ui.available_height() < FEW_ROWS * ui.spacing().interact_size.y;
+        let of_top = if is_short { None } else { self.top(ui, ways) };
+        let shown = loader.shown.as_ref().filter(|shown| shown.job.input == choices.input);
+        let before = (choices.input.clone(), choices.settings.clone(), choices.spins);
+        let is_design = !self.shows_all;
+        let of_total =
+            shown.filter(|_| is_design).and_then(|shown| sale::total(ui, shown.shots.scene(), choices, loader));
+        let scroll = egui::ScrollArea::vertical().id_salt(self.shows_all).auto_shrink(false).min_scrolled_height(0.0);
+        let rows = scroll.show(ui, |ui| {
+            let of_top = if is_short { row::steady(ui, "top", |ui| self.top(ui, ways)) } else { None };
+            let asked = match is_design {
+                true => shown.and_then(|shown| self.design.show(ui, choices, shown, loader)),
+                false => self.all.show(ui, choices, (shown, loader.facts.as_ref()), notices),
+            };
+            notes(ui, choices, loader);
+            asked.or(of_top)
         });
-        shown.inner
+        if is_design && before != (choices.input.clone(), choices.settings.clone(), choices.spins) {
+            notices.dismiss();
+            ui.ctx().request_repaint();
+        }
+        of_total.or(rows.inner).or(of_top)
+    }
+
+    /// The buttons for files, the tabs, and the field that finds a setting.
+    fn top(&mut self, ui: &mut Ui, [can_undo, can_redo]: [bool; 2]) -> Option<Action> {
+        let files = [("Open…", Purpose::Open), ("Save order…", Purpose::Order), ("Save picture…", Purpose::Picture)];
+        let file = row::buttons(ui, files.map(|(label, purpose)| (label.into(), false, Action::Ask(purpose))));
+        let step = self.tabs(ui, [("Undo", can_undo, Action::Undo), ("Redo", can_redo, Action::Redo)]);
+        if self.shows_all {
+            self.all.search_field(ui);
+        }
+        file.or(step)
     }
 
     fn tabs(&mut self, ui: &mut Ui, steps: [(&str, bool, Action); 2]) -> Option<Action> {
@@ -84,32 +147,6 @@ impl Panel {
         let ((), asked) = egui::Sides::new().show(ui, tabs, steps);
         ui.separator();
         asked
-    }
-
-    fn tab(&mut self, ui: &mut Ui, choices: &mut Choices, loader: &Loader, notices: &mut Notices) -> Option<Action> {
-        let shown = loader.shown.as_ref().filter(|shown| shown.job.input == choices.input);
-        let scroll = egui::ScrollArea::vertical().id_salt(self.shows_all).auto_shrink(false).min_scrolled_height(0.0);
-        if self.shows_all {
-            self.all.search_field(ui);
-            let rows = scroll.show(ui, |ui| {
-                let asked = self.all.show(ui, choices, (shown, loader.facts.as_ref()), notices);
-                notes(ui, choices, loader);
-                asked
-            });
-            return rows.inner;
-        }
-        let (shown, before) = (shown?, (choices.input.clone(), choices.settings.clone(), choices.spins));
-        let of_total = sale::total(ui, shown.shots.scene(), choices, loader);
-        let rows = scroll.show(ui, |ui| {
-            let asked = self.design.show(ui, choices, shown, loader);
-            notes(ui, choices, loader);
-            asked
-        });
-        if before != (choices.input.clone(), choices.settings.clone(), choices.spins) {
-            notices.dismiss();
-            ui.ctx().request_repaint();
-        }
-        of_total.or(rows.inner)
     }
 }
 

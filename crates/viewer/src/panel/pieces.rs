@@ -1,11 +1,12 @@
 //! The rows that add, hide, show and move pieces.
 
-use super::row::{as_title, reset_button};
+use super::row::reset_button;
 use crate::{actions::Action, choices::Choices, document::name_of, prompt::Purpose};
 use egui::{DragValue, Label, Sides, Ui};
 use gemcube_operations::{
     Scene, Settings,
     live::{parts, pieces},
+    wording::as_title,
 };
 
 const DIRECTIONS: [&str; 3] = ["right ", "up ", "front "];

@@ -1,10 +1,14 @@
 //! The rows for a ring's finger size and its engraving.
 
-use super::row::{self, CONTROL_WIDTH, choose, entry, labelled, reset_button};
+use super::{
+    row::{CONTROL_WIDTH, choose, entry, labelled, reset_button, small_button},
+    style::least_target,
+};
 use egui::{Button, DragValue, Ui};
 use gemcube_operations::{
     live::fingers,
     options::{EngravingFont, Reading},
+    wording::as_title,
 };
 use strum::VariantArray;
 
@@ -47,7 +51,7 @@ impl Ring {
             choose(ui, &now, 74.0, names).and_then(|name| sizes.iter().find(|size| size.to_string() == name));
         for (sign, step) in [("−", -1), ("+", 1)] {
             let next = place.and_then(|place| sizes.get(place.checked_add_signed(step)?));
-            if ui.add_enabled(next.is_some(), Button::new(sign).small()).clicked() {
+            if ui.add_enabled(next.is_some(), small_button(ui, sign)).clicked() {
                 chosen = next;
             }
         }
@@ -61,15 +65,16 @@ fn engraving(ui: &mut Ui, reading: &mut Reading) {
     let mut text = reading.engrave.clone().unwrap_or_default();
     labelled(ui, "Engraving", "A line inside the band. Press Enter to see it\n--engrave", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        text = entry(ui, &text, "none", CONTROL_WIDTH - 14.0).unwrap_or_else(|| text.clone());
-        text.extend(SIGNS.into_iter().filter(|sign| ui.small_button(sign.to_string()).clicked()).collect::<Vec<_>>());
+        let beside_signs = ui.available_size_before_wrap().x - SIGNS.len() as f32 * (least_target(ui).x + 4.0);
+        text = entry(ui, &text, "none", beside_signs.min(CONTROL_WIDTH - 14.0)).unwrap_or_else(|| text.clone());
+        text.extend(SIGNS.into_iter().filter(|sign| ui.add(small_button(ui, sign)).clicked()).collect::<Vec<_>>());
     });
     reading.engrave = Some(text).filter(|text| !text.is_empty());
 
     labelled(ui, "Letters", "The face, and the height of the capitals\n--engrave-font, --engrave-size", |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         for &font in EngravingFont::VARIANTS {
-            let button = Button::new(row::as_title(&font.to_string())).selected(reading.engrave_font == font);
+            let button = Button::new(as_title(&font.to_string())).selected(reading.engrave_font == font);
             if ui.add(button).clicked() {
                 reading.engrave_font = font;
             }

@@ -1,13 +1,20 @@
 //! One setting's row: its name, its control, and a button that puts the default back.
 
-use super::fields::{Control, Edit, Field, text};
-use egui::{ComboBox, Slider, SliderClamping, TextEdit, Ui, vec2};
-use gemcube_operations::options::{Slider as Span, Srgb};
+use super::{
+    fields::{Control, Edit, Field, text},
+    style::{is_for_fingers, least_target},
+};
+use egui::{Button, ComboBox, Response, Slider, SliderClamping, TextEdit, Ui, vec2};
+use gemcube_operations::{
+    options::{Slider as Span, Srgb},
+    wording::as_title,
+};
 use serde_json::Value;
 
 const LABEL_WIDTH: f32 = 96.0;
 pub const CONTROL_WIDTH: f32 = 158.0;
 const NUMBER_WIDTH: f32 = 54.0;
+const NARROWEST_LIST_FOR_FINGERS: f32 = 100.0;
 /// What a setting shows when the stone or the file decides it.
 const UNSET: &str = "auto";
 
@@ -19,9 +26,16 @@ pub fn labelled<R>(ui: &mut Ui, label: &str, help: &str, control: impl FnOnce(&m
             ui.set_min_size(size);
             ui.add(egui::Label::new(label).truncate()).on_hover_text(help);
         });
-        ui.push_id(label, control).inner
+        // Controls for fingers are wider, and may need a second line.
+        ui.push_id(label, |ui| if is_for_fingers(ui) { ui.horizontal_wrapped(control).inner } else { control(ui) })
+            .inner
     });
     row.inner
+}
+
+/// Keeps the ids of some controls while others come and go before them. A click on a control whose id changes is lost.
+pub fn steady<R>(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.scope_builder(egui::UiBuilder::new().scope_id(egui::Id::unique(name)), controls).inner
 }
 
 /// A row of buttons, each with its label, whether it is on, and a value. Returns the clicked button's value.
@@ -38,13 +52,24 @@ pub fn buttons<T>(ui: &mut Ui, buttons: impl IntoIterator<Item = (String, bool, 
 
 /// The small button that takes a choice back. Returns whether it was clicked.
 pub fn reset_button(ui: &mut Ui, help: &str) -> bool {
-    ui.small_button("×").on_hover_text(help).clicked()
+    named(ui.add(small_button(ui, "×")), help).on_hover_text(help).clicked()
 }
 
-/// Turns a name into a title: `rose-gold` into `Rose gold`.
-pub fn as_title(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '-' { ' ' } else { letter });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+/// A button for one sign, which is small unless a finger must hit it.
+pub fn small_button(ui: &Ui, sign: impl ToString) -> Button<'static> {
+    let button = Button::new(sign.to_string());
+    if is_for_fingers(ui) { button.min_size(least_target(ui)) } else { button.small() }
+}
+
+/// A text field of this width, which is as high as a finger needs.
+pub fn sized<'a>(field: TextEdit<'a>, ui: &Ui, width: f32) -> TextEdit<'a> {
+    field.desired_width(width).min_size(least_target(ui)).align(egui::Align2::LEFT_CENTER)
+}
+
+/// Gives a control the name that a screen reader speaks.
+pub fn named(control: Response, name: &str) -> Response {
+    control.ctx.accesskit_node_builder(control.id, |node| node.set_label(name));
+    control
 }
 
 /// Draws a setting's row, and returns any edit. `own` is the number in force while the setting is unset.
@@ -82,6 +107,7 @@ pub fn choose(
 ) -> Option<String> {
     let shown = |name: &str| if name.is_empty() { UNSET.to_owned() } else { name.to_owned() };
     let (mut chosen, room) = (None, ui.ctx().content_rect().bottom() - ui.cursor().top() - 50.0);
+    let width = if is_for_fingers(ui) { width.max(NARROWEST_LIST_FOR_FINGERS) } else { width };
     let name = std::path::Path::new(now).file_name().unwrap_or_default().to_string_lossy();
     ui.allocate_ui(vec2(width, ui.spacing().interact_size.y), |ui| {
         // A list opens at its present entry. Its first frame only measures it, so that takes two.
@@ -160,7 +186,7 @@ fn list(ui: &mut Ui, items: &[Value]) -> Option<Edit> {
 pub fn entry(ui: &mut Ui, now: &str, hint: &'static str, width: f32) -> Option<String> {
     let id = ui.make_persistent_id("entry");
     let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| now.into());
-    let field = TextEdit::singleline(&mut typed).id(id).hint_text(hint);
+    let field = sized(TextEdit::singleline(&mut typed).id(id).hint_text(hint), ui, width);
     let response = ui.add_sized([width, ui.spacing().interact_size.y], field);
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, typed.clone()));

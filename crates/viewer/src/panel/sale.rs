@@ -1,13 +1,15 @@
 //! The sale: the customer and the price list, and the running total at the foot of the Design tab.
 
-use super::row::{CONTROL_WIDTH, entry, labelled, reset_button};
-use crate::{actions::Action, choices::Choices, document::name_of, loader::Loader, prompt::Purpose};
-use egui::{Button, Color32, Label, RichText, Sides, Ui};
+use super::row::{CONTROL_WIDTH, entry, labelled, reset_button, steady};
+use crate::{actions::Action, choices::Choices, document::name_of, loader::Loader, notices::spoken, prompt::Purpose};
+use egui::{Button, Color32, FontId, Label, Response, RichText, Sides, Ui};
 use gemcube_operations::{Scene, options::Sale};
 
 const PRICE_POINTS: f32 = 20.0;
 /// More caveats than this would leave a small screen no room for the choices. The rest are in a tooltip.
 const MAX_CAVEATS: usize = 2;
+const FOR_THE_SHOP: [(&str, Purpose); 3] =
+    [("Film…", Purpose::Film), ("Listing pictures…", Purpose::Listing), ("Web page…", Purpose::Page)];
 
 pub fn rows(ui: &mut Ui, Sale { customer, prices, .. }: &mut Sale) -> Option<Action> {
     let now = customer.clone().unwrap_or_default();
@@ -41,23 +43,34 @@ pub fn total(ui: &mut Ui, scene: &Scene, choices: &Choices, loader: &Loader) -> 
         let weights = estimate.map_or("Weighing…".into(), |estimate| estimate.weights.join(" · "));
         ui.add(Label::new(weights).wrap());
 
-        let price = match (&choices.settings.sale.prices, estimate.and_then(|estimate| estimate.price.as_deref())) {
-            (_, Some(price)) => RichText::new(price).size(PRICE_POINTS).color(Color32::WHITE),
-            (Some(_), None) if estimate.is_none() => RichText::new("…").size(PRICE_POINTS),
-            (Some(_), None) => RichText::new("No price").weak(),
-            (None, None) => RichText::new("No price list").weak(),
+        let price = |ui: &mut Ui| match (&choices.settings.sale.prices, estimate.and_then(|own| own.price.as_deref())) {
+            (_, Some(price)) => spoken(whole_price(ui, price)),
+            (Some(_), None) if estimate.is_none() => ui.label(RichText::new("…").size(PRICE_POINTS)),
+            (Some(_), None) => ui.weak("No price"),
+            (None, None) => ui.weak("No price list"),
         };
         let buttons = |ui: &mut Ui| {
-            let clicked = |(label, purpose)| ui.button(label).clicked().then_some(Action::Ask(purpose));
-            [("Quote…", Purpose::Quote), ("Film…", Purpose::Film)].map(clicked).into_iter().flatten().next()
+            let clicked = |ui: &mut Ui, (label, purpose)| ui.button(label).clicked().then_some(Action::Ask(purpose));
+            let quote = clicked(ui, ("Quote…", Purpose::Quote));
+            let for_shop = ui.menu_button("For the shop", |ui| FOR_THE_SHOP.map(|item| clicked(ui, item)));
+            for_shop.inner.into_iter().flatten().flatten().next().or(quote)
         };
-        Sides::new()
-            .shrink_left()
-            .height(PRICE_POINTS + 6.0)
-            .show(ui, |ui| ui.add(Label::new(price).truncate()), buttons)
-            .1
+        let sides = Sides::new().shrink_left().height(ui.spacing().interact_size.y.max(PRICE_POINTS + 6.0));
+        steady(ui, "price", |ui| sides.show(ui, price, buttons).1)
     });
+    // The foot is placed by its height in the frame before.
+    let (id, height) = (egui::Id::unique("total's height"), foot.response.rect.height());
+    if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, height), height)) != height {
+        ui.ctx().request_repaint();
+    }
     foot.inner
+}
+
+/// Shows a price as large as it can be without being cut off.
+fn whole_price(ui: &mut Ui, price: &str) -> Response {
+    let width = ui.painter().layout_no_wrap(price.into(), FontId::proportional(PRICE_POINTS), Color32::WHITE).size().x;
+    let points = (PRICE_POINTS * ui.available_width() / width).floor().clamp(8.0, PRICE_POINTS);
+    ui.add(Label::new(RichText::new(price).size(points).color(Color32::WHITE)).extend())
 }
 
 fn show_caveats(ui: &mut Ui, caveats: &[&str], ink: Color32) {

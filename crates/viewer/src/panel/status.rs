@@ -1,15 +1,18 @@
 //! The line under the picture. It has the work in progress, and then either the views, for a customer, or how the
 //! picture is traced.
 
-use super::row::as_title;
+use super::{
+    row::small_button,
+    style::{FINGER, is_for_fingers, least_target},
+};
 use crate::{
     actions::{Action, Change},
     choices::Choices,
     document::name_of,
     loader::{Loader, Save},
 };
-use egui::{Align, Layout, Ui};
-use gemcube_operations::{live::Progress, options::View};
+use egui::{Align, Layout, Ui, scroll_area::ScrollBarVisibility};
+use gemcube_operations::{live::Progress, options::View, wording::as_title};
 use strum::VariantArray;
 
 /// The status line's height, in points.
@@ -17,7 +20,7 @@ pub const HEIGHT: f32 = 24.0;
 const PROGRESS_WIDTH: f32 = 320.0;
 
 /// Draws the status line, and returns the action of any button that was clicked.
-pub fn status_bar(
+pub fn show(
     ui: &mut Ui,
     choices: &Choices,
     loader: &Loader,
@@ -25,12 +28,16 @@ pub fn status_bar(
     is_technical: bool,
 ) -> Option<Action> {
     let frame = egui::Frame::new().fill(ui.visuals().extreme_bg_color).inner_margin(egui::Margin::symmetric(8, 0));
-    let bar = egui::Panel::bottom("status").exact_size(HEIGHT).resizable(false).show_separator_line(false);
-    let mut clicked = None;
+    let (height, switches): (_, &[_]) = match is_for_fingers(ui) {
+        true => (FINGER, &[("Panel", Action::Panel)]),
+        false => (HEIGHT, &[("H: keys", Action::Keys), ("P: panel", Action::Panel)]),
+    };
+    let bar = egui::Panel::bottom("status").exact_size(height).resizable(false).show_separator_line(false);
+    let (mut clicked, least) = (None, least_target(ui));
     bar.frame(frame).show(ui, |ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            for (label, action) in [("H: keys", Action::Keys), ("P: panel", Action::Panel)] {
-                if ui.add(egui::Button::new(label).frame(false)).clicked() {
+            for &(label, action) in switches {
+                if ui.add(egui::Button::new(label).frame(false).min_size(least)).clicked() {
                     clicked = Some(action);
                 }
                 ui.add_space(6.0);
@@ -40,10 +47,12 @@ pub fn status_bar(
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.shrink_clip_rect(ui.max_rect());
                 if let Some(save) = &loader.saving {
-                    clicked = ui.small_button("Cancel").clicked().then_some(Action::CancelSaving).or(clicked);
+                    clicked = ui.add(small_button(ui, "Cancel")).clicked().then_some(Action::CancelSaving).or(clicked);
                     progress_bar(ui, save, ui.available_width().min(PROGRESS_WIDTH));
                 } else if !is_technical {
-                    clicked = views(ui, choices).map(Action::Change).or(clicked);
+                    // A phone has no room for all the views, so there they scroll.
+                    let row = egui::ScrollArea::horizontal().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
+                    clicked = row.show(ui, |ui| views(ui, choices)).inner.map(Action::Change).or(clicked);
                 }
                 ui.add(line);
             });

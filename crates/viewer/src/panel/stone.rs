@@ -1,6 +1,6 @@
 //! The rows for the cut and the size of the selected stone or the centre, and for the grades.
 
-use super::row::{CONTROL_WIDTH, choose, labelled, pick, reset_button};
+use super::row::{CONTROL_WIDTH, choose, labelled, named, pick, reset_button};
 use crate::choices::Choices;
 use egui::{DragValue, Ui};
 use gemcube_operations::{
@@ -56,8 +56,9 @@ pub fn size_row(ui: &mut Ui, settings: &mut Settings, scene: &Scene, (stone, fac
     let help = "Its weight or its length. Drag either, or click and type\n--part-carat, --part-size";
     let chosen = labelled(ui, &label("Size", scene, stone), help, |ui| {
         let weight = number(&mut carats, 0.001..=10_000.0).custom_formatter(|carats, _| shown_carats(carats));
-        let by_weight = ui.add(weight.suffix(" ct")).changed().then_some(StoneSize::Carats(carats));
-        let by_length = ui.add(number(&mut length, 0.3..=100.0).fixed_decimals(2).suffix(" mm")).changed();
+        let by_weight = named(ui.add(weight.suffix(" ct")), "Carats").changed().then_some(StoneSize::Carats(carats));
+        let by_length = number(&mut length, 0.3..=100.0).fixed_decimals(2).suffix(" mm");
+        let by_length = named(ui.add(by_length), "Length in millimetres").changed();
         let resets = ordered != StoneSize::Own && reset_button(ui, "Back to its own");
         by_weight.or(by_length.then_some(StoneSize::LengthMm(length))).or(resets.then_some(StoneSize::Own))
     });

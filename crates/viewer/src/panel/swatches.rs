@@ -1,8 +1,8 @@
 //! Gems and metals as small named pictures to click, one family at a time.
 
-use super::row::as_title;
-use egui::{Align, Color32, FontId, Mesh, Rect, Sense, Shape, Stroke, Ui, Vec2, text::LayoutJob, vec2};
-use gemcube_operations::{Gem, Metal, live::families::Family, options::Srgb};
+use super::style::least_target;
+use egui::{Align, Button, Color32, FontId, Mesh, Rect, Sense, Shape, Stroke, Ui, Vec2, text::LayoutJob, vec2};
+use gemcube_operations::{Gem, Metal, live::families::Family, options::Srgb, wording::as_title};
 use glam::Vec3;
 use std::f32::consts::TAU;
 
@@ -36,9 +36,12 @@ impl<T: Swatch> Swatches<T> {
             self.family = own.unwrap_or(0);
         }
         ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing.x = 1.0;
+            // The names fit in one line, on a phone too.
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 4.0);
             for (number, family) in families.iter().enumerate() {
-                ui.selectable_value(&mut self.family, number, family.name);
+                if ui.add(Button::selectable(self.family == number, family.name).min_size(least_target(ui))).clicked() {
+                    self.family = number;
+                }
             }
         });
         let (Family { name: family, members }, mut clicked) = (&families[self.family], None);

@@ -4,18 +4,22 @@ mod purpose;
 
 pub use purpose::Purpose;
 
-use crate::{choices::Choices, document::name_of, host, loader::Reporter};
+use crate::{choices::Choices, document::name_of, host, loader::Reporter, notices::spoken, panel};
 use anyhow::{Result, anyhow};
 use egui::{Key, TextEdit, Ui, text::CCursor, text::CCursorRange};
 use gemcube_operations::{
-    QuotePages, Turntable, files,
-    live::{FileKind, Product},
+    QuotePages, Settings, Turntable, files,
+    live::{FileKind, Product, ShopPage},
     options::Size,
 };
 use std::path::{Path, PathBuf};
 
-/// A film for a phone. A browser holds all of an animation's frames in memory, so its film is smaller.
-const FILM_SIZE: &str = if host::IS_BROWSER { "480x480" } else { "1080x1080" };
+/// A film for a phone.
+const FILM_SIZE: &str = "1080x1080";
+/// All of an animation's frames are held in memory, of which a browser has little.
+const ANIMATION_SIZE: &str = "480x480";
+/// What shops advise, so that a buyer can zoom.
+const LISTING_SIZE: &str = "2048x2048";
 const FILM_SECONDS: u32 = 6;
 const SWAY_DEGREES: u8 = 15;
 const PAGES: [(&str, QuotePages); 3] =
@@ -36,6 +40,8 @@ pub struct Prompt {
     /// Whether a film sways from side to side, and does not go round.
     sways: bool,
     pub pages: QuotePages,
+    pub page: ShopPage,
+    has_prices: bool,
     /// The existing file that the user has agreed, or is being asked, to replace.
     replaces: Option<PathBuf>,
     /// The path from the system's dialog or the recent list. It is kept apart from `name`, since it need not be
@@ -46,18 +52,29 @@ pub struct Prompt {
     is_browsing: bool,
 }
 
+/// A path as it is offered for saving. A download has no folder.
+fn as_offered(path: &Path) -> String {
+    if host::IS_BROWSER { name_of(path) } else { path.display().to_string() }
+}
+
+fn film_size(extension: &str) -> String {
+    if extension == "mp4" { FILM_SIZE } else { ANIMATION_SIZE }.into()
+}
+
 impl Prompt {
     /// A prompt that offers a name beside the `order`'s file, or else beside the model's.
     pub fn new(purpose: Purpose, Choices { input, settings, .. }: &Choices, order: Option<&Path>) -> Self {
         let named = |ending: &str| {
             let stem = order.unwrap_or(input).with_extension("");
-            format!("{}{ending}.{}", stem.display(), purpose.extensions()[0])
+            format!("{}{ending}.{}", as_offered(&stem), purpose.extensions()[0])
         };
         let own = order.filter(|_| purpose == Purpose::Order);
         let name = match purpose {
             _ if purpose.opens() => String::new(),
-            Purpose::Order => own.map_or_else(|| named("-order"), |file| file.display().to_string()),
+            Purpose::Order => own.map_or_else(|| named("-order"), as_offered),
             Purpose::Quote => named("-quote"),
+            Purpose::Listing => named("-listing"),
+            Purpose::Page => named("-page"),
             _ => named(""),
         };
         let is_offered = |path: &PathBuf| match purpose {
@@ -68,10 +85,18 @@ impl Prompt {
             purpose,
             problem: None,
             name,
-            size: if purpose == Purpose::Film { FILM_SIZE.into() } else { settings.sampling.size.to_string() },
+            size: match purpose {
+                Purpose::Film => film_size(purpose.extensions()[0]),
+                Purpose::Listing => LISTING_SIZE.into(),
+                // The page's picture is square, whatever the window's shape.
+                Purpose::Page => Settings::default().sampling.size.to_string(),
+                _ => settings.sampling.size.to_string(),
+            },
             seconds: FILM_SECONDS,
             sways: false,
             pages: QuotePages::default(),
+            page: ShopPage { offers_gems: true, offers_metals: true, ..ShopPage::default() },
+            has_prices: settings.sale.prices.is_some(),
             replaces: own.map(PathBuf::from),
             chosen: None,
             recent: host::recent_files().into_iter().filter(is_offered).collect(),
@@ -112,12 +137,15 @@ impl Prompt {
             _ => ("Save", format!("A .{} file", self.purpose.extensions().join(", ."))),
         };
         ui.set_width(380f32.min(ui.ctx().content_rect().width() - 40.0).max(120.0));
-        ui.heading(title);
+        spoken(ui.heading(title));
         ui.horizontal(|ui| {
             let id = egui::Id::unique("file name");
             let field = TextEdit::singleline(&mut self.name).id(id).hint_text(hint);
-            let field = ui.add(field.desired_width(ui.available_width() - 84.0));
-            if field.has_focus() && std::mem::take(&mut self.is_new) && !field.changed() {
+            let width = ui.available_width() - if host::IS_BROWSER { 0.0 } else { 84.0 };
+            let field = panel::named(ui.add(panel::sized(field, ui, width)), "File name");
+            if panel::is_for_fingers(ui) {
+                // The keyboard would cover the prompt, so it comes only when a field is tapped.
+            } else if field.has_focus() && std::mem::take(&mut self.is_new) && !field.changed() {
                 // Select the offered name, so that typing replaces it.
                 let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
                 state
@@ -133,13 +161,23 @@ impl Prompt {
                 self.purpose.browse(self.name.as_ref(), reporter);
             }
         });
-        if matches!(self.purpose, Purpose::Picture | Purpose::Film) {
-            ui.horizontal(|ui| self.picture_options(ui));
-        } else if self.purpose == Purpose::Quote {
-            ui.horizontal(|ui| PAGES.map(|(label, pages)| ui.selectable_value(&mut self.pages, pages, label)));
+        if host::IS_BROWSER {
+            ui.horizontal_wrapped(|ui| self.formats(ui));
+        }
+        match self.purpose {
+            Purpose::Picture | Purpose::Film | Purpose::Listing => {
+                _ = ui.horizontal_wrapped(|ui| self.picture_options(ui))
+            }
+            Purpose::Quote => {
+                ui.horizontal_wrapped(|ui| {
+                    PAGES.map(|(label, pages)| ui.selectable_value(&mut self.pages, pages, label))
+                });
+            }
+            Purpose::Page => self.page_options(ui),
+            _ => {}
         }
         if let Some(problem) = &self.problem {
-            ui.colored_label(ui.visuals().warn_fg_color, problem);
+            spoken(ui.colored_label(ui.visuals().warn_fg_color, problem));
         }
         let (go, cancel) = ui.horizontal(|ui| (ui.button(verb).clicked(), ui.button("Cancel").clicked())).inner;
         if !self.recent.is_empty() {
@@ -151,16 +189,49 @@ impl Prompt {
                 self.chosen = Some(path.clone());
             }
         }
-        let entered = !self.is_browsing && ui.input(|input| input.key_pressed(Key::Enter));
+        // Enter on a button is that button's own.
+        let is_on_button = ui.memory(|memory| memory.focused().is_some()) && !ui.ctx().text_edit_focused();
+        let entered =
+            !(self.is_browsing || host::IS_BROWSER && is_on_button) && ui.input(|input| input.key_pressed(Key::Enter));
         let typed = ((go || entered) && !self.name.is_empty()).then(|| PathBuf::from(&self.name));
         if cancel { Some(Answer::Cancel) } else { self.chosen.take().or(typed).and_then(|path| self.confirm(path)) }
     }
 
+    /// Buttons that change the name's extension, since a download has no dialog to list the formats.
+    fn formats(&mut self, ui: &mut Ui) {
+        let (all, now) = (self.purpose.extensions(), files::extension(self.name.as_ref()));
+        let stem = if all.contains(&now.as_str()) { &self.name[..self.name.len() - now.len() - 1] } else { &self.name }
+            .to_owned();
+        let is_offered =
+            |own: &&&str| all.len() > 1 && !["jpeg", "tiff"].contains(own) && self.purpose != Purpose::Order;
+        for extension in all.iter().filter(is_offered).collect::<Vec<_>>() {
+            if ui.selectable_label(now == *extension, extension.to_uppercase()).clicked() {
+                self.name = format!("{stem}.{extension}");
+                if self.purpose == Purpose::Film && self.size == film_size(&now) {
+                    self.size = film_size(extension);
+                }
+            }
+        }
+    }
+
+    fn page_options(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            ui.label("Title");
+            ui.add(panel::sized(TextEdit::singleline(&mut self.page.title), ui, ui.available_width()));
+        });
+        ui.checkbox(&mut self.page.offers_gems, "Offer diamond, ruby, sapphire and emerald");
+        ui.checkbox(&mut self.page.offers_metals, "Offer the golds and platinum");
+        ui.checkbox(&mut self.page.offers_engraving, "Let the customer engrave the band");
+        ui.add_enabled(self.has_prices, egui::Checkbox::new(&mut self.page.shows_prices, "Show the price"));
+        ui.weak("Unzip it onto your site. Anyone who sees the page can download the piece's shape.");
+    }
+
     fn picture_options(&mut self, ui: &mut Ui) {
         ui.label("Size");
-        ui.add(TextEdit::singleline(&mut self.size).desired_width(110.0));
+        ui.add(panel::sized(TextEdit::singleline(&mut self.size), ui, 110.0));
         if self.purpose == Purpose::Film {
-            ui.add(egui::DragValue::new(&mut self.seconds).range(1..=60).speed(0.05).suffix(" seconds"));
+            let length = egui::DragValue::new(&mut self.seconds).range(1..=60).speed(0.05).suffix(" seconds");
+            panel::named(ui.add(length), "Length");
             ui.selectable_value(&mut self.sways, false, "Turn");
             ui.selectable_value(&mut self.sways, true, "Sway").on_hover_text("Shows the stone's sparkle");
         }

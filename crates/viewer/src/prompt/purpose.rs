@@ -16,6 +16,8 @@ pub enum Purpose {
     Picture,
     Film,
     Quote,
+    Listing,
+    Page,
     Bake,
 }
 
@@ -35,6 +37,8 @@ impl Purpose {
             Self::Picture => ("Save a picture", "Pictures"),
             Self::Film => ("Save a film", "Films"),
             Self::Quote => ("Save the quote", "Quotes"),
+            Self::Listing => ("Save the pictures for a listing", "Zips"),
+            Self::Page => ("Save a page for the shop's site", "Zips"),
             Self::Bake => ("Save the stone's bake", "Bakes"),
         }
     }
@@ -47,15 +51,27 @@ impl Purpose {
             Self::Prices => FileKind::PriceList.extensions(),
             Self::Order => FileKind::Order.extensions(),
             Self::Picture => Product::PICTURES.into(),
-            Self::Film => Product::FILMS.into(),
+            Self::Film => Product::FILMS.iter().copied().filter(|&own| own != "mp4" || host::encodes_video()).collect(),
+            Self::Listing | Self::Page => Product::FOLDERS.into(),
             Self::Quote => Product::QUOTES.into(),
             Self::Bake => vec!["ktx2"],
+        }
+    }
+
+    /// The extensions that a page's picker offers too, since a page can read only what it is given.
+    fn side_files(self) -> &'static [&'static str] {
+        const ALL: &[&str] = &["zip", "bin", "mtl", "png", "jpg", "jpeg", "webp"];
+        match self {
+            Self::Open => ALL,
+            Self::Add => &ALL[1..],
+            _ => &ALL[3..],
         }
     }
 
     /// Opens the system's dialog, which offers `name` for a file to save.
     pub fn browse(self, name: &Path, reporter: &Reporter) {
         let (reporter, name) = (reporter.clone(), (!self.opens()).then_some(name));
-        host::browse(self.words().1, &self.extensions(), name, move |path| reporter.send(Report::Browsed(path)));
+        let extensions = [&self.extensions()[..], if host::IS_BROWSER { self.side_files() } else { &[] }].concat();
+        host::browse(self.words().1, &extensions, name, move |path| reporter.send(Report::Browsed(path)));
     }
 }

@@ -39,13 +39,15 @@ pub struct Viewport {
     wipe: f32,
     /// A click that is waiting for the part under it to be read back from the GPU.
     click: Option<egui::Pos2>,
+    /// Whether a second finger has joined the first, whose lifting is then no click.
+    has_pinched: bool,
 }
 
 impl Viewport {
     pub fn new(renderer: &Renderer, format: wgpu::TextureFormat) -> Self {
         let (orbit, outline, ray, unfolded) = Default::default();
         let (progressive, blit) = (Progressive::new(renderer), Blit::new(renderer, format));
-        Self { orbit, progressive, blit, outline, ray, unfolded, wipe: 0.5, click: None }
+        Self { orbit, progressive, blit, outline, ray, unfolded, wipe: 0.5, click: None, has_pinched: false }
     }
 
     /// Starts the picture again. Call this when there are new shots.
@@ -84,6 +86,7 @@ impl Viewport {
         }
         choices.settings.sampling.size = Size::new(pixels.x as u32, pixels.y as u32);
         let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "The piece"));
         match shown {
             None => caption(ui.painter(), rect.center(), Align2::CENTER_CENTER, "Loading…"),
             Some(shown) if choices.show.is_bake() => self.unfolded.show(ui, &response, shown, choices.show),
@@ -173,7 +176,11 @@ impl Viewport {
         let follows_cursor =
             choices.shows_ray && !self.ray.is_pinned && self.progressive.is_resting() && !response.dragged();
         let cursor = response.hover_pos().or(response.interact_pointer_pos());
-        self.click = cursor.filter(|_| response.clicked()).or(self.click.filter(|_| !response.dragged()));
+        let (is_pinching, is_new) =
+            response.ctx.input(|input| (input.multi_touch().is_some(), input.pointer.any_pressed()));
+        self.has_pinched = is_pinching || self.has_pinched && !is_new;
+        self.click =
+            cursor.filter(|_| response.clicked() && !self.has_pinched).or(self.click.filter(|_| !response.dragged()));
         let Some(cursor) = self.click.or(cursor.filter(|_| follows_cursor)) else { return Ok(()) };
         let Some(picking) = self.progressive.picking(&shown.shots)? else {
             response.ctx.request_repaint();
@@ -207,7 +214,15 @@ impl egui_wgpu::CallbackTrait for InEgui {
 
 fn gesture(response: &Response) -> Gesture {
     let (height, hovered) = (response.rect.height(), response.hovered());
-    let drag = DVec2::new(response.drag_delta().x.into(), response.drag_delta().y.into()) / f64::from(height);
+    let in_heights = |points: egui::Vec2| DVec2::new(points.x.into(), points.y.into()) / f64::from(height);
+    if let Some(pinch) = response.ctx.multi_touch().filter(|pinch| response.rect.contains(pinch.start_pos)) {
+        return Gesture {
+            pan: in_heights(pinch.translation_delta),
+            zoom: pinch.zoom_delta.ln().into(),
+            ..Default::default()
+        };
+    }
+    let drag = in_heights(response.drag_delta());
     let (shift, zoom) = response.ctx.input(|input| {
         (input.modifiers.shift, input.zoom_delta().ln() + input.smooth_scroll_delta().y * ZOOM_PER_POINT)
     });
