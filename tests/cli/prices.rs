@@ -107,16 +107,13 @@ fn a_long_list_goes_on_to_more_pages_and_every_stone_is_on_the_map() {
 }
 
 #[test]
-fn a_sale_is_in_no_page_for_the_web_and_outdates_no_picture() {
+fn a_customer_is_in_no_page_for_the_web_and_a_sale_outdates_no_picture() {
     let (dir, sale) = (shop(), "--prices shop/prices.toml --customer Lovelace");
     let render = "render round -o a.png --size 8 --samples 1 --skip-up-to-date";
     dir.succeed(render);
     assert_has(&dir.succeed(&format!("{render} {sale}")).stderr, &["1 up to date", "--customer has no effect"], &[]);
-    assert_has(
-        &dir.succeed(&format!("export round -o page --engine web {sale}")).stderr,
-        &["--prices has no effect"],
-        &[],
-    );
+    let notes = dir.succeed(&format!("export round -o page --engine web --size 16 --samples 1 {sale}")).stderr;
+    assert_has(&notes, &["--customer has no effect"], &["--prices has no effect"]);
     for name in dir.names_in("page").iter().filter(|name| dir.path(&format!("page/{name}")).is_file()) {
         assert_has(&String::from_utf8_lossy(&dir.read(&format!("page/{name}"))), &[], &["Lovelace", "prices.toml"]);
     }

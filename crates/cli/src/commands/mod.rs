@@ -27,8 +27,7 @@ use anyhow::Result;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 use gemcube_operations::{Session, listings};
 
-const EXAMPLES: &[&str] =
-    &["view ring.glb", "bake stone.obj -o stone.ktx2", "compare round -o compare.png", "render -h"];
+const EXAMPLES: &[&str] = &["view ring.glb", "bake stone.obj -o stone.ktx2", "compare round -o compare.png"];
 
 const HELPS: &[(&str, Help)] = &[
     #[cfg(feature = "viewer")]
