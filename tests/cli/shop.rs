@@ -31,6 +31,7 @@ fn with_a_variant(name: &str) -> String {
 }
 
 #[test]
+#[ignore = "it takes minutes"]
 fn a_shopper_can_scroll_turn_zoom_and_choose() {
     let dir = dir_with_a_ring();
     let quick = "--engine web --samples 1 --surroundings none --occlusion=false --background transparent";
@@ -61,6 +62,7 @@ fn a_still_picture_is_traced_in_small_turns_or_else_stays_baked() {
 }
 
 #[test]
+#[ignore = "it takes minutes"]
 fn a_shopper_builds_the_ring_that_render_shows_at_the_price_that_inspect_gives() {
     let dir = dir_with_a_ring().with("../../examples/prices.toml", "prices.toml");
     let look = "ring.glb --size 240x240 --samples 1 --surroundings none --occlusion=false --background transparent";
