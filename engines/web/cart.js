@@ -61,7 +61,7 @@ export class Cart {
     const { text: engraving, leftOut } = site ? lettered(choices.engraving, site, loop?.loader.alphabet) : { text: '', leftOut: '' };
     const isMaterial = (/** @type {string} */ kind, /** @type {string} */ name) => pictured?.overrides.shows(kind, name) ?? true;
     const prices = this.#prices.site === site ? this.#prices.table : undefined;
-    this.order = site ? orderOf(site, new Picks(site, choices), { choices, engraving, isMaterial, prices }) : null;
+    this.order = site ? orderOf(site, pictured?.picks ?? new Picks(site, choices), { choices, engraving, isMaterial, prices }) : null;
     [this.fault, this.#isPictured] = [leftOut && `This cannot be engraved: ${leftOut}`, Boolean(pictured)];
     const isUnchecked = this.isInForm && (!this.order || (engraving && !loop?.loader.alphabet));
     const refusal = this.fault || (isUnchecked ? 'The piece has not loaded yet.' : '');

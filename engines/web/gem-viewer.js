@@ -4,7 +4,7 @@ import { Cart } from './cart.js';
 import { Unsupported, loadSite } from './files.js';
 import { listen } from './gestures.js';
 import { build, setText } from './markup.js';
-import { CHOICES, areSame, asAttribute, itemsIn, partOf } from './picks.js';
+import { CHOICES, areSame, asAttribute, itemsIn, partOf, withoutIdle } from './picks.js';
 import { RenderLoop } from './render-loop.js';
 import { spokenName } from './spoken-name.js';
 import { Swatches } from './swatches.js';
@@ -128,9 +128,7 @@ export class GemViewer extends Base {
   choose(kind, name, part) {
     if (['variant', 'view', 'size', 'engraving'].includes(kind)) return this.#set(kind, name || null);
     const others = itemsIn(this.getAttribute(kind)).filter(([own]) => partOf(kind, own) !== partOf(kind, part));
-    // A part must be named to stay as it was exported, but only while some other choice could reach it.
-    const all = [...others, [partOf(kind, part), name]].filter(([own, value], _, each) => value || (own && each.some((other) => other[1])));
-    this.#set(kind, asAttribute(/** @type {import('./picks.js').Item[]} */ (all)));
+    this.#set(kind, asAttribute(withoutIdle([...others, [partOf(kind, part), name]])));
   }
 
   /** Returns to the first view. */

@@ -19,7 +19,7 @@ export const areSame = (a, b) =>
   });
 
 /** Like the command, accepts `Yellow Gold` for `yellow-gold`. @type {(a: string, b: string) => boolean} */
-export const isSameName = (a, b) => a.toLowerCase().replace(/[\s_-]+/g, '') === b.toLowerCase().replace(/[\s_-]+/g, '');
+const isSameName = (a, b) => a.toLowerCase().replace(/[\s_-]+/g, '') === b.toLowerCase().replace(/[\s_-]+/g, '');
 
 /** A part in one spelling. A cut or a weight with no part is the centre stone's. @type {(kind: string, part?: string | null) => string | null} */
 export function partOf(kind, part) {
@@ -33,6 +33,12 @@ export const itemsIn = (text) =>
     const at = item.lastIndexOf('=');
     return /** @type {Item} */ ([at < 0 ? null : item.slice(0, at).trim(), item.slice(at + 1).trim()]);
   }).sort((a, b) => Number(a[0] !== null) - Number(b[0] !== null));
+
+/**
+ * Drops the items that say nothing. A part is named to stay as it was exported only while another choice could reach it.
+ * @type {(items: Item[]) => Item[]}
+ */
+export const withoutIdle = (items) => items.filter(([part, name]) => name || (part && items.some((other) => other[1])));
 
 /** The attribute's value for some items. @type {(items: Item[]) => string | null} */
 export const asAttribute = (items) => items.map(([part, name]) => (part ? `${part}=${name}` : name)).join(',') || null;
@@ -81,7 +87,7 @@ export class Picks {
     this.variant = known('variant', stages, choices.variant, this.errors);
     this.#numbers = offers.map(() => undefined);
     for (const kind of MATERIALS) {
-      const items = itemsIn(choices[kind]).filter(([part, name], _, all) => name || (part && all.some((other) => other[1])));
+      const items = withoutIdle(itemsIn(choices[kind]));
       this.taken[kind] = items;
       this.live[kind] = items.filter(([part, name]) => {
         const swatch = this.#pick(kind, part, name);
