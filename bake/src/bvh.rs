@@ -18,8 +18,6 @@ use rayon::prelude::*;
 /// How far behind its origin a ray still hits, and how far outside a triangle's edges. Without
 /// this slack a ray that starts or ends on an edge slips out.
 const SLACK: f32 = 1e-4;
-/// Padding for each box, since a triangle is intersected on its facet's plane and not on its own.
-const BOX_MARGIN: f32 = 2e-5;
 /// A tree with more triangles than this is built as subtrees, in parallel.
 const MAX_IN_A_PART: usize = 1 << 16;
 
@@ -75,6 +73,8 @@ impl BoxTree {
 impl Bvh {
     /// The greatest depth of any leaf, and so the stack size that a traversal needs.
     pub const MAX_DEPTH: u32 = 32;
+    /// Padding for each box, since a triangle is intersected on its facet's plane and not on its own.
+    pub const BOX_MARGIN: f32 = 2e-5;
 
     /// Builds the tree from each triangle's corners and plane. There must be at least one triangle.
     pub fn new(faces: &[([Vec3; 3], Vec4)]) -> Self {
@@ -142,8 +142,8 @@ impl Bvh {
         for child in children {
             let first = child.first_index as usize;
             let row = if child.is_leaf() { first_triangle_row + 3 * first } else { 2 * (first - 1) };
-            rows.push((child.min - BOX_MARGIN).extend(row as f32));
-            rows.push((child.max + BOX_MARGIN).extend(child.prim_count as f32));
+            rows.push((child.min - Bvh::BOX_MARGIN).extend(row as f32));
+            rows.push((child.max + Bvh::BOX_MARGIN).extend(child.prim_count as f32));
         }
         rows.extend(tree.primitive_indices.iter().flat_map(|&index| triangle_rows(faces[index as usize])));
         Self { rows, first_triangle_row, order: tree.primitive_indices }

@@ -70,7 +70,7 @@ const ARRAYS = { f32: Float32Array, u32: Uint32Array, u16: Uint16Array, u8: Uint
  * @property {Layout} layout
  * @property {Draw[]} draws
  * @property {{placements: Float32Array, surfaces: Float32Array, parts: number[], nodes: number[], namedParts: Record<string, number[]>, areMetal: boolean[], areFinished: boolean[], largestStone: number | null}} instances
- * @property {{names: string[], byWord: Record<string, number[]>, byNumber: number[][]}} parts
+ * @property {import('./selectors.js').PartTable} parts
  * @property {Record<string, Record<string, Record<string, any>>>} choices
  * @property {Record<string, import('./camera.js').Saved>} cameras
  * @property {Float32Array} landmarks

@@ -1,5 +1,7 @@
 // A stage's gems, metals and finishes, as currently chosen. A choice only copies numbers that the export precomputed.
 
+import { selected } from './selectors.js';
+
 /**
  * @typedef {string | number | number[] | null} Parts A part's name or selector, or node indices. Null means every part
  * that the choice suits.
@@ -56,18 +58,11 @@ export class MaterialOverrides {
 
   /** @param {Parts | undefined} parts @returns {number[]} Instances. */
   #matching(parts) {
-    const { instances, parts: { names, byWord, byNumber } } = this.stage;
+    const { instances } = this.stage;
     const all = instances.parts.map((_, instance) => instance);
     if (parts === undefined || parts === null) return all;
     if (typeof parts !== 'string') return all.filter((instance) => [parts].flat().includes(instances.nodes[instance]));
-    const selector = parts.toLowerCase();
-    const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(selector) ?? [];
-    const isMeant = (/** @type {string} */ name, /** @type {number} */ part) =>
-      first ? part >= +first && part <= +last : name === selector || (selector.endsWith('*') && name.startsWith(selector.slice(0, -1)));
-    const named = names.flatMap((name, part) => (isMeant(name, part) ? [part] : []));
-    const isWord = Object.hasOwn(byWord, selector);
-    if (!isWord && named.length === 0) throw new RangeError(`no part is called "${parts}"`);
-    const meant = new Set(isWord ? byWord[selector] : named.flatMap((part) => byNumber[part]));
+    const meant = new Set(selected(this.stage.parts, parts));
     return all.filter((instance) => meant.has(instances.parts[instance]));
   }
 
@@ -262,8 +257,8 @@ export class MaterialOverrides {
     }
     for (const prop of [...this.untextured, ...this.unmapped]) {
       const number = instances.nodes[this.stoneCount + prop] - this.stoneCount;
-      for (const field of ['colour', 'roughness', 'metallic', 'alpha', 'pattern']) {
-        set(field, number, this.surface(prop).subarray(layout.surface[field]).subarray(0, field === 'colour' ? 3 : 1));
+      for (const [field, at] of Object.entries(layout.surface)) {
+        set(field, number, this.surface(prop).subarray(at, at + (field === 'colour' ? 3 : 1)));
       }
       set('hasDetail', number, [0]);
       if (this.untextured.has(prop)) set('specularAndLayer', number, [1, -1]);

@@ -5,12 +5,12 @@ import { inSlices } from './files.js';
 
 const MAX_IN_A_LEAF = 3;
 const BINS = 16;
-const BOX_MARGIN = 2e-5;
 /** A loop yields after this many triangles. */
 const RUN = 4096;
 
 /** @typedef {import('./files.js').Stage} Stage */
 /** @typedef {Record<string, import('./files.js').Mesh>} Meshes */
+/** @typedef {Record<'cell' | 'maxDepth' | 'boxMargin' | 'normalSteps' | 'normalStride', number>} Rules From `layout.rs`. */
 /** @typedef {{count: number, corners: Float32Array, outward: Int8Array, attributes: Float32Array}} Triangles */
 /** @typedef {{rows: Float32Array, record: {first_triangle: number, first_corners: number}}} PropTree */
 
@@ -22,7 +22,7 @@ function* build(stage, meshes) {
   const { record, tree } = /** @type {any} */ (stage.piece);
   const stride = 4 * record.corner_rows;
   const { count, corners, outward, attributes } = yield* placedTriangles(stage, meshes, stride);
-  const { nodes, order } = yield* splitBoxes(corners, count, tree.maxDepth);
+  const { nodes, order } = yield* splitBoxes(corners, count, tree);
   const [firstTriangle, firstCorners] = [nodes.length / 4, nodes.length / 4 + 3 * count];
   const rows = new Float32Array(4 * firstCorners + stride * count);
   rows.set(nodes);
@@ -50,7 +50,7 @@ function* placedTriangles({ draws, instances, stones, piece, layout }, meshes, s
   for (const { mesh, instance } of props) {
     const prop = instances.nodes[instance] - stoneCount;
     const [{ indices, uvs }, sides] = [mesh, tree.sides[prop]];
-    const vertices = yield* placedVertices(mesh, instances.placements.subarray(layout.placementLength * instance), record.tree_from_world, tree.cell);
+    const vertices = yield* placedVertices(mesh, instances.placements.subarray(layout.placementLength * instance), record.tree_from_world, tree);
     const areTwins = (/** @type {number} */ a, /** @type {number} */ b) => vertices[4 * a] === vertices[4 * b] && vertices[4 * a + 1] === vertices[4 * b + 1] && vertices[4 * a + 2] === vertices[4 * b + 2];
     for (let at = 0; at < indices.length && count < room; at += 3) {
       if (at % RUN === 0) yield;
@@ -69,10 +69,10 @@ function* placedTriangles({ draws, instances, stones, piece, layout }, meshes, s
 }
 
 /**
- * Each vertex's position, and its normal as two octahedral coordinates of 12 bits.
- * @param {import('./files.js').Mesh} mesh @param {Float32Array} m The placement's rows. @param {number[]} intoTree @param {number} cell
+ * Each vertex's position, and its normal as two octahedral coordinates in one float.
+ * @param {import('./files.js').Mesh} mesh @param {Float32Array} m The placement's rows. @param {number[]} intoTree @param {Rules} rules
  */
-function* placedVertices({ positions, normals }, m, intoTree, cell) {
+function* placedVertices({ positions, normals }, m, intoTree, { cell, normalSteps, normalStride }) {
   const vertices = new Float32Array((4 * positions.length) / 3);
   // The cofactors transform a normal under any scale. The shader mends its sign.
   const at = (/** @type {number} */ row, /** @type {number} */ column) => m[4 * (row % 3) + (column % 3)];
@@ -89,7 +89,7 @@ function* placedVertices({ positions, normals }, m, intoTree, cell) {
     const [x, y] = [normal[0] / sum, normal[1] / sum];
     const u = normal[2] < 0 ? (1 - Math.abs(y)) * (x < 0 ? -1 : 1) : x;
     const v = normal[2] < 0 ? (1 - Math.abs(x)) * (y < 0 ? -1 : 1) : y;
-    vertices[4 * vertex + 3] = Math.round(2047 * (u + 1)) + 4096 * Math.round(2047 * (v + 1));
+    vertices[4 * vertex + 3] = Math.round((normalSteps * (u + 1)) / 2) + normalStride * Math.round((normalSteps * (v + 1)) / 2);
     if (vertex % RUN === 0) yield;
   }
   return vertices;
@@ -117,9 +117,9 @@ function writeTriangle(p, from, outward, rows, to) {
 
 /**
  * The nodes, top down by the surface area heuristic. A leaf holds the place of its first triangle in `order`.
- * @param {Float32Array} corners @param {number} count @param {number} maxDepth
+ * @param {Float32Array} corners @param {number} count @param {Rules} rules
  */
-function* splitBoxes(corners, count, maxDepth) {
+function* splitBoxes(corners, count, { maxDepth, boxMargin }) {
   const [boxes, order, nodes] = [new Float32Array(6 * count), new Uint32Array(count), new Float32Array(16 * count)];
   for (let triangle = 0; triangle < count; triangle++) {
     order[triangle] = triangle;
@@ -139,8 +139,8 @@ function* splitBoxes(corners, count, maxDepth) {
     const [at, start, end, depth] = next;
     const [box, isLeaf] = [splitter.measure(start, end), end - start <= MAX_IN_A_LEAF];
     for (let axis = 0; axis < 3; axis++) {
-      nodes[at + axis] = box[axis] - BOX_MARGIN;
-      nodes[at + 4 + axis] = box[axis + 3] + BOX_MARGIN;
+      nodes[at + axis] = box[axis] - boxMargin;
+      nodes[at + 4 + axis] = box[axis + 3] + boxMargin;
     }
     nodes[at + 3] = isLeaf ? start : used / 4;
     nodes[at + 7] = isLeaf ? end - start : 0;

@@ -65,6 +65,7 @@ export class RenderLoop {
   #isFinished = false;
   /** Paths are not tried again on a film of at least this many pixels. */
   #tooManyPixels = Infinity;
+  #cannotCompilePaths = false;
   #movedAt = -Infinity;
   #isLoading = true;
   #isRunning = false;
@@ -305,13 +306,13 @@ export class RenderLoop {
     const [insists, pixels] = [this.surroundings === 'traced', film.size[0] * film.size[1]];
     // A hidden tab's turns come once a second.
     const isUnfit = hasLostPaths || (document.hidden && this.#onStill.length > 0) || pixels >= this.#tooManyPixels || (!this.#tracer && this.#samples > 1 && isHopeless(this.#resolution.sampleMs));
-    if (!passes.hasPaths || this.surroundings === 'baked' || (isUnfit && !insists) || this.#tooManyPixels === 0) return undefined;
+    if (!passes.hasPaths || this.surroundings === 'baked' || (isUnfit && !insists) || this.#cannotCompilePaths) return undefined;
     if (this.#tracer?.insists !== insists) {
       this.#tracer?.free();
       this.#tracer = new PathTracer(passes, film, insists);
     }
     if (!this.#tracer.error) return this.#tracer.isLate ? undefined : this.#tracer;
-    this.#tooManyPixels = 0;
+    this.#cannotCompilePaths = true;
     return void this.listener.error(this.#tracer.error, false);
   }
 

@@ -101,8 +101,7 @@ fn a_shopper_builds_the_ring_that_render_shows_at_the_price_that_inspect_gives()
     let (both, either) = (count(|(typed, cut)| typed & cut), count(|(typed, cut)| typed | cut));
     assert!(both > 30 && 2 * both > either, "the letters lie where they are cut: {both} of {either} pixels");
 
-    let mut prices = Vec::new();
-    std::io::copy(&mut flate2::read::ZlibDecoder::new(&dir.read("site/builder/prices.bin")[..]), &mut prices).unwrap();
+    let prices = dir.inflated("site/builder/prices.bin");
     let prices: serde_json::Value = serde_json::from_slice(&prices[4..]).unwrap();
     let keys = |object: &serde_json::Value| object.as_object().unwrap().keys().cloned().collect::<BTreeSet<_>>();
     let told = [&prices, &prices["till"], &prices["tables"][""][""], &prices["tables"][""][""]["metal"][""]].map(keys);

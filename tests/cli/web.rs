@@ -13,6 +13,13 @@ impl TestDir {
         report
     }
 
+    /// The contents of one of a page's `.bin` files.
+    pub fn inflated(&self, name: &str) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        std::io::copy(&mut flate2::read::ZlibDecoder::new(&self.read(name)[..]), &mut bytes).unwrap();
+        bytes
+    }
+
     /// How far a step of the last visit is from `render`, in linear light, as a share of the mean.
     pub fn linear_error(&self, step: usize, look: &str) -> f32 {
         self.succeed(&format!("render {look} --denoise -o want.exr"));
@@ -121,8 +128,7 @@ fn a_ring_has_its_surroundings_and_each_choice_shows_what_render_shows() {
     }
 
     // What Adreno 600 GPUs get wrong, and what iPhones are slow at.
-    let mut shaders = Vec::new();
-    std::io::copy(&mut flate2::read::ZlibDecoder::new(&dir.read("site/shaders.bin")[..]), &mut shaders).unwrap();
+    let shaders = dir.inflated("site/shaders.bin");
     let shaders = String::from_utf8_lossy(&shaders);
     assert!(shaders.contains("void main()") && !shaders.contains("struct ") && !shaders.contains("flat "));
 }

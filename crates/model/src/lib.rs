@@ -29,7 +29,7 @@ pub use optics::{
     stone_optics, stone_optics_under,
 };
 pub use scene::{
-    BAND, CENTRE, ENGRAVED, HEAD, HeadAndBand, Mesh, NEARLY_AS_LARGE, Part, Piece, Prop, SIDES, Scene, Stone,
+    BAND, CENTER, CENTRE, ENGRAVED, HEAD, HeadAndBand, Mesh, NEARLY_AS_LARGE, Part, Piece, Prop, SIDES, Scene, Stone,
     is_head_or_band, part_numbers, piece_number,
 };
 pub use shape::{Axes, HalfSpaces, Shape};

@@ -15,7 +15,7 @@ mod serving;
 mod session;
 mod task;
 
-pub use batch::{Batch, Inputs};
+pub use batch::{Batch, Inputs, job_thread};
 pub use choosing::{idle_notes, settings_for, uses};
 pub use gemcube_core::public::*;
 pub use gemcube_model::wording;

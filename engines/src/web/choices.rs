@@ -4,7 +4,7 @@ use super::offers::Offer;
 use anyhow::Result;
 use gemcube_core::Settings;
 use gemcube_model::{
-    BAND, CENTRE, Gem, HEAD, Metal, SIDES, Scene, Shape, Surface,
+    Gem, Metal, Scene, Shape, Surface,
     options::{Finish, Item, Materials, PartChoice},
     stone_optics_under,
 };
@@ -73,17 +73,6 @@ fn gem_entry(shape: &Arc<Shape>, gem: Gem, settings: &Settings, conditions: &Con
 
 fn surface_entry(surface: &Surface) -> Value {
     json!({ "colour": surface.base_colour, "roughness": surface.roughness, "pattern": surface.pattern as u32 })
-}
-
-/// The parts' names, and the parts that each number and each built-in selector, such as `centre`, matches.
-pub fn parts(scene: &Scene) -> Value {
-    let pieces = scene.pieces.iter().map(|piece| format!("piece{}", piece.number + 1));
-    let words = [CENTRE, "center", SIDES, HEAD, BAND].map(String::from).into_iter().chain(pieces);
-    json!({
-        "names": scene.parts.iter().map(|part| part.name.to_lowercase()).collect::<Vec<_>>(),
-        "byNumber": (0..scene.parts.len()).map(|number| scene.parts_matching(&number.to_string())).collect::<Vec<_>>(),
-        "byWord": words.map(|word| (scene.parts_matching(&word), word)).map(|(parts, word)| (word, parts)).collect::<BTreeMap<_, _>>(),
-    })
 }
 
 /// For each kind of choice, the parts that have their own, and so ignore a choice for the whole piece.

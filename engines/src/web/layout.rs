@@ -3,8 +3,9 @@
 
 use crate::shaders::Layouts;
 use anyhow::Result;
+use gemcube_bake::internal::Bvh;
 use gemcube_model::{Absorption, cut::MIN_BRILLIANT_IOR};
-use gemcube_render::page::{self, PageScene, PropRecord};
+use gemcube_render::page::{self, PageScene, PropRecord, PropTree};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -19,6 +20,15 @@ pub fn constants() -> Value {
         "bloomLevels": page::BLOOM_LEVELS,
         "glintPatch": page::GLINT_PATCH,
         "denoiserSpacings": page::DENOISER_SPACINGS,
+    })
+}
+
+/// What `prop-tree.js` builds the props' BVH by.
+pub fn tree(tree: &PropTree, max_triangles: usize) -> Value {
+    json!({
+        "cell": tree.cell, "sides": tree.sides, "maxTriangles": max_triangles,
+        "maxDepth": Bvh::MAX_DEPTH, "boxMargin": Bvh::BOX_MARGIN,
+        "normalSteps": PropTree::NORMAL_STEPS, "normalStride": PropTree::NORMAL_STRIDE,
     })
 }
 

@@ -12,6 +12,7 @@ mod offers;
 mod pack;
 mod poster;
 mod prices;
+mod selectors;
 mod site;
 mod stage;
 mod swatches;
@@ -47,7 +48,8 @@ macro_rules! scripts {
 const PAGE_SCRIPTS: &[(&str, &str)] = &scripts![
     "camera", "cart", "engraving", "files", "film", "gem-viewer", "gestures", "gl", "gpu",
     "loader", "markup", "matrix", "migrate", "order", "overrides", "page", "passes", "path-tracer",
-    "picks", "prices", "probes", "prop-tree", "render-loop", "resolution", "spoken-name", "swatches", "tiles",
+    "picks", "prices", "probes", "prop-tree", "render-loop", "resolution", "selectors", "spoken-name", "swatches",
+    "tiles",
 ];
 const THREE_SCRIPTS: &[(&str, &str)] = &scripts!["gemcube", "three-records", "three-webgl", "three-webgpu"];
 
@@ -87,7 +89,8 @@ pub async fn kit_async(renderer: &Renderer, subject: &Subject, settings: &Settin
         settings.reading.variant = Some(name.clone());
         Ok(Scenes::of(subject, &settings)?.parted)
     };
-    let others = scene.variants().iter().map(of_variant).collect::<Result<Vec<_>>>()?;
+    let offers_materials = offers.iter().any(|offer| ["gem", "metal", "finish"].contains(&offer.kind));
+    let others = scene.variants().iter().filter(|_| offers_materials).map(of_variant).collect::<Result<Vec<_>>>()?;
     let others: Vec<_> = others.iter().map(|own| &**own.model()).collect();
     let (rows, notes) = swatches::rows((scene.model(), &others), settings, &offers, is_built_in && list.is_some())?;
 

@@ -4,13 +4,13 @@ use super::{
     Page, choices, code, engraving, layout, light,
     meshes::{Meshes, StageMeshes},
     pack::Bundle,
-    poster,
+    poster, selectors,
     site::Site,
 };
 use crate::shaders::Layouts;
 use anyhow::Result;
 use bytemuck::bytes_of;
-use gemcube_bake::{DEFAULT_RESOLUTION, internal::Bvh};
+use gemcube_bake::DEFAULT_RESOLUTION;
 use gemcube_core::internal::{SceneInternals, ShotInternals};
 use gemcube_core::{Renderer, Scene, Settings};
 use gemcube_model::{
@@ -107,7 +107,7 @@ impl<'a> Stages<'a> {
         (contents["constants"], contents["layout"]) = (layout::constants(), layout::layout(layouts, page_scene)?);
         contents["draws"] = draws(site, layouts, (model, &meshes.names), page_scene)?.into();
         contents["instances"] = instances(&mut bundle, model, page_scene, settings);
-        contents["parts"] = choices::parts(model);
+        contents["parts"] = selectors::parts(model);
         contents["choices"] = choices::table(model, settings, &page.offers, &page_scene.conditions)?;
         contents["cameras"] = cameras(scene, settings);
         let samples = model.samples();
@@ -201,7 +201,7 @@ fn records(
             "record": layouts.read("Piece", bytes_of(&tables.record))?,
             "rows": bundle.floats(&tables.piece_rows),
             "probeTexels": tables.probe_texels,
-            "tree": tables.tree.as_ref().map(|tree| json!({ "cell": tree.cell, "sides": tree.sides, "maxDepth": Bvh::MAX_DEPTH, "maxTriangles": MAX_TREE_TRIANGLES })),
+            "tree": tables.tree.as_ref().map(|tree| layout::tree(tree, MAX_TREE_TRIANGLES)),
             "tailBounces": page_scene.traced.map(|traced| traced.1),
         }))
     };

@@ -1,5 +1,5 @@
 use anyhow::{Context, Result};
-use gemcube_operations::{Render, Server};
+use gemcube_operations::{Render, Server, job_thread};
 use std::{
     io::{self, BufRead, Read, Write},
     num::NonZero,
@@ -47,8 +47,7 @@ impl Args {
             Ok(())
         };
         std::thread::scope(|scope| {
-            // As much stack as the main thread has, for files that nest deeply.
-            let start = |_| std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work);
+            let start = |_| job_thread().spawn_scoped(scope, work);
             let at_once = self.jobs.map_or_else(Render::usual_jobs, |jobs| jobs.get().into());
             let workers = (0..at_once).map(start).collect::<io::Result<Vec<_>>>()?;
             workers

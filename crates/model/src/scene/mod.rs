@@ -6,7 +6,7 @@ mod part;
 mod piece;
 
 pub use part::{
-    BAND, CENTRE, ENGRAVED, HEAD, HeadAndBand, NEARLY_AS_LARGE, Part, SIDES, is_head_or_band, part_numbers,
+    BAND, CENTER, CENTRE, ENGRAVED, HEAD, HeadAndBand, NEARLY_AS_LARGE, Part, SIDES, is_head_or_band, part_numbers,
 };
 pub use piece::{Piece, piece_number};
 

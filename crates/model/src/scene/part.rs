@@ -6,7 +6,8 @@ use anyhow::Result;
 
 /// The selector for the largest stone, and any that are nearly as large.
 pub const CENTRE: &str = "centre";
-const CENTER: &str = "center";
+/// The American spelling of [`CENTRE`].
+pub const CENTER: &str = "center";
 /// The selector for every stone that is not a centre stone.
 pub const SIDES: &str = "sides";
 /// The selector for a ring's setting. [`BAND`] selects the rest of the ring's metal.

@@ -9,6 +9,7 @@ mod workers;
 
 pub use inputs::Inputs;
 pub use names::{Names, filled};
+pub use workers::job_thread;
 
 use crate::{
     Done, Error, Noted, Operation, Preset, Session, Settings, Subject,

@@ -8,6 +8,11 @@ use std::{
     },
 };
 
+/// A thread to run jobs on. It has as much stack as a main thread, for files that nest deeply.
+pub fn job_thread() -> std::thread::Builder {
+    std::thread::Builder::new().stack_size(8 << 20)
+}
+
 /// Does `work` for each number below `count`. `report` gets the outcomes in order.
 pub fn in_order<T: Send>(
     count: usize,
@@ -23,8 +28,7 @@ pub fn in_order<T: Send>(
     std::thread::scope(|scope| {
         for sender in vec![sender; workers.min(count)] {
             let (next, work) = (&next, &work);
-            // As much stack as the main thread has, for files that nest deeply.
-            std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, move || {
+            job_thread().spawn_scoped(scope, move || {
                 let numbers =
                     std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&number| number < count);
                 numbers.for_each(|number| _ = sender.send((number, work(number))));

@@ -20,6 +20,7 @@ use std::path::{Path, PathBuf};
 
 /// Which of a quote's pages a file holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum QuotePages {
     /// The customer's pages, and then the bench's.

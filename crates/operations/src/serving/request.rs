@@ -44,7 +44,7 @@ enum Own {
         fps: Option<u16>,
     },
     #[serde(alias = "inspect")]
-    Quote { output: Option<PathBuf>, pages: Option<Pages> },
+    Quote { output: Option<PathBuf>, pages: Option<QuotePages> },
     #[serde(alias = "analyse")]
     Analyze { output: Option<PathBuf>, report: Option<PathBuf>, part: Option<String>, carat: Option<f64> },
     Bake {
@@ -53,13 +53,6 @@ enum Own {
         #[serde(default)]
         compress: bool,
     },
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Pages {
-    Customer,
-    Bench,
 }
 
 impl Request {
@@ -88,14 +81,9 @@ impl Own {
                     passes.iter().map(|pass| pass.parse().map_err(anyhow::Error::msg)).collect::<Result<_, _>>()?;
                 Job::Render(Render { turntable, fps, passes, bit_depth, ..Render::to(output) })
             }
-            Self::Quote { output, pages } => Job::Quote(Inspect {
-                outputs: output.into_iter().collect(),
-                pages: match pages {
-                    Some(Pages::Customer) => QuotePages::Customer,
-                    Some(Pages::Bench) => QuotePages::Bench,
-                    None => QuotePages::Both,
-                },
-            }),
+            Self::Quote { output, pages } => {
+                Job::Quote(Inspect { outputs: output.into_iter().collect(), pages: pages.unwrap_or_default() })
+            }
             Self::Analyze { output, report, part, carat } => Job::Analyze(Analyze {
                 map: output,
                 report,

@@ -44,6 +44,10 @@ struct PropInstance<'a> {
 }
 
 impl PropTree {
+    /// A normal is one float: its two octahedral coordinates, each in this many steps, the second times the stride.
+    pub const NORMAL_STEPS: f32 = 4094.0;
+    pub const NORMAL_STRIDE: f32 = 4096.0;
+
     /// All but the rows, for a web page that builds those itself. The scene must have a prop.
     pub fn unbuilt(scene: &Scene, max_triangles: usize) -> Self {
         let is_all_backdrop = scene.subject_props().next().is_none();
@@ -155,7 +159,7 @@ pub fn oct_encode(direction: Vec3) -> Vec2 {
 }
 
 fn packed(normal: Vec3) -> f32 {
-    (oct_encode(normal) * 4094.0).round().dot(Vec2::new(1.0, 4096.0))
+    (oct_encode(normal) * PropTree::NORMAL_STEPS).round().dot(Vec2::new(1.0, PropTree::NORMAL_STRIDE))
 }
 
 #[derive(Clone, Copy)]
