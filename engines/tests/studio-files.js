@@ -33,11 +33,24 @@ async function isRefused(names, message) {
 await visitor.drop('lit.json', 'a ring.glb');
 await visitor.sees('a ring.glb');
 await visitor.hears('lit.json is shown without lobes.exr');
+await visitor.press('radio', 'Moissanite');
+await visitor.sees('*a ring.glb');
 await visitor.drop('lobes.exr').then(() => visitor.settle());
-assert.equal((await order()).settings.light.env, 'lobes.exr');
+const { settings: lit } = await order();
+assert.ok(lit.light.env === 'lobes.exr' && JSON.stringify(lit).includes('moissanite'));
+await visitor.choose('Undo', 'Undo');
+await order();
 await isRefused(['dark.json', 'late.glb', 'bad.hdr'], 'bad.hdr');
 await visitor.sees('late.glb');
 
+await visitor.drop('job/ring.obj');
+await visitor.sees('ring.obj');
+await visitor.drop('job/ring.mtl');
+await visitor.hears('ring.mtl is kept');
+await page.waitForTimeout(1500).then(() => visitor.settle());
+assert.equal(await visitor.control('radio', 'Ruby').getAttribute('aria-checked'), 'true');
+await visitor.drop('late.glb');
+await visitor.sees('late.glb');
 await visitor.drop('job');
 await visitor.sees('ring.obj');
 assert.deepEqual(Object.keys((await order()).fingerprints), ['ring.mtl', 'ring.obj']);
@@ -77,6 +90,8 @@ await visitor.fill('textbox', 'Customer', 'Ann');
 await page.keyboard.press('Enter');
 const title = '*mine-order.gemcube (mine.glb)';
 await visitor.sees(title);
+// A week and a day go by.
+await page.addInitScript('{ const { now } = Date; Date.now = () => now() + 8 * 24 * 3600e3; }');
 away = 'gemcube_studio_bg';
 await visitor.screen.send('Network.clearBrowserCache');
 await page.reload();

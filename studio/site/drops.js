@@ -40,7 +40,7 @@ export async function collect(items, earlier) {
       name = item.name;
       for await (const file of filesOf(item)) {
         if (drop.push(file) > MAX_FILES) throw new Error(`it is past the limit of ${MAX_FILES} files`);
-        if ((bytes += file[1].size) > MAX_BYTES) throw new Error(`it is past the limit of ${MAX_BYTES / 1e9} GB for all of a page's files`);
+        if ((bytes += file[1].size) > MAX_BYTES) throw new Error(`it is past the limit of ${MAX_BYTES / 1e9} GB for all of a page's files. A new tab starts with none`);
       }
     }
     if (!drop.length) throw new Error('it is empty');

@@ -11,7 +11,10 @@ const at = (/** @type {MouseEvent} */ event) => [event.clientX, event.clientY];
 
 /** The viewer's events for one of a pointer's. @param {PointerEvent} event */
 function ofPointer(event) {
-  const [isFinger, down] = [event.pointerType !== 'mouse', event.type === 'pointermove' ? undefined : event.type === 'pointerdown'];
+  const isFinger = event.pointerType !== 'mouse';
+  // While one of a mouse's buttons is held, the others' presses come as moves.
+  const ofMove = isFinger || event.button < 0 ? undefined : (event.buttons & [1, 4, 2, 8, 16][event.button]) > 0;
+  const down = event.type === 'pointermove' ? ofMove : event.type === 'pointerdown';
   return [
     event.isPrimary && viewerEvent('move', event, { at: at(event) }),
     event.isPrimary && down !== undefined && viewerEvent('button', event, { at: at(event), button: Math.max(event.button, 0), down }),

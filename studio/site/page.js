@@ -25,6 +25,8 @@ let [work, workBeforeDrop] = [];
 let crashes = 0;
 /** Whether the viewer's program has come. Until then a failure is the connection's, and no fault of the work. */
 let hasLoaded = false;
+/** Whether it has taken the earlier files too. If it then fails with no work, the files are not at fault either. */
+let hasFiles = false;
 
 const saving = new Saving(drops, (message) => viewer?.postMessage(message));
 const controls = new Controls(part('#controls'), part('#messages'), (event) => send([event]));
@@ -56,6 +58,7 @@ function pick(extensions) {
 const MESSAGES = {
   loading: (share) => part('progress').setAttribute('value', share),
   loaded: () => (hasLoaded = true),
+  hasFiles: () => (hasFiles = true),
   busy: (what) => (part('progress').removeAttribute('value'), show('busy', `${(busyWith = what)}…`)),
   failed: recover,
   taken: () => offered.splice(0, 1).forEach((drop) => (drops.push(drop), storage.keepDrop(drop))),
@@ -87,7 +90,7 @@ function start(warnings) {
   const canvas = /** @type {HTMLCanvasElement} */ (part('canvas').cloneNode());
   part('canvas').replaceWith(canvas);
   const offscreen = canvas.transferControlToOffscreen();
-  [viewer, sent, hasLoaded] = [startWorker('viewer-worker.js', MESSAGES), 0, false];
+  [viewer, sent, hasLoaded, hasFiles] = [startWorker('viewer-worker.js', MESSAGES), 0, false, false];
   viewer.postMessage({ start: { canvas: offscreen, drops, work, warnings, isForFingers: matchMedia('(pointer: coarse)').matches } }, [offscreen]);
   part('#hint').hidden = drops.length > 0;
   resize();
@@ -138,7 +141,7 @@ function give(items, werePicked) {
 part('#choose').onclick = () => (picker.click(), (part('#choose').hidden = true));
 document.addEventListener('focusin', ({ target }) => void (target === part('#choose') || (part('#choose').hidden = true)));
 part('#notice button').onclick = () => {
-  if (hasLoaded) storage.forget();
+  if (hasLoaded && !hasFiles) storage.forget();
   onbeforeunload = null;
   location.reload();
 };

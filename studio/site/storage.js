@@ -4,8 +4,10 @@ const [NAME, VERSION] = ['gemcube-studio', 1];
 /** No event tells that a tab has gone for good, so its files are removed by a later visit. */
 const KEPT_MS = 7 * 24 * 3600e3;
 
-/** Each drop's key is the time at which it came. @type {{version: number, drops: number[], work?: string}} */
+/** Each drop's key is the time at which it was stored. @type {{version: number, drops: number[], work?: string}} */
 const record = { version: VERSION, drops: [] };
+/** The drops of those keys. @type {import('./drops.js').Drop[]} */
+const held = [];
 /** How many drops are not in the storage, and whether the record is. The browser may be full, or may keep nothing. */
 let [unkept, isRecorded] = [0, true];
 
@@ -44,12 +46,17 @@ export function keepWork(work) {
 }
 
 /** @param {import('./drops.js').Drop} drop */
-export function keepDrop(drop) {
+export function keepDrop(drop, place = record.drops.length) {
   const key = Date.now() + Math.random();
-  record.drops.push(key);
+  [record.drops[place], held[place]] = [key, drop];
   unkept++;
   write();
   withDrops((drops) => drops.put(drop, key)).then(() => unkept--, () => {});
+}
+
+/** Stores this tab's older files again, so that no visit takes them for a closed tab's. */
+function renew() {
+  record.drops.forEach((key, place) => key < Date.now() - KEPT_MS / 2 && keepDrop(held[place], place));
 }
 
 export function forget() {
@@ -61,11 +68,17 @@ export function forget() {
 export async function restore() {
   /** @type {typeof record | null} */
   let earlier = null;
+  setInterval(renew, 3600e3);
   try {
     earlier = JSON.parse(sessionStorage.getItem(NAME) ?? 'null');
     const drops = await Promise.all((earlier?.drops ?? []).map((key) => withDrops((all) => all.get(key))));
     withDrops((all) => all.delete(IDBKeyRange.upperBound(Date.now() - KEPT_MS))).catch(() => {});
-    if (earlier?.version === VERSION && drops.every(Boolean)) return { ...Object.assign(record, earlier), drops, warnings: [] };
+    if (earlier?.version === VERSION && drops.every(Boolean)) {
+      Object.assign(record, earlier);
+      held.push(...drops);
+      renew();
+      return { drops, work: record.work, warnings: [] };
+    }
   } catch {
     // What cannot be read counts as not kept.
   }

@@ -36,6 +36,7 @@ async function run({ canvas, drops, work, warnings, isForFingers }) {
   const encodes = await canEncode();
   const program = await load('gemcube_studio', { ...HOST, encodesVideo: () => encodes });
   for (const drop of drops) (await give(program, drop)).free();
+  tell('hasFiles');
   const studio = await program.Studio.open(canvas, work, warnings, isForFingers);
   for (let timer, heard = 0, time = 0; ; ) {
     if (!isWanted) await new Promise((resolve) => (onWake = () => resolve(undefined)));

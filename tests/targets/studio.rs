@@ -143,8 +143,8 @@ fn the_studio_opens_folders_and_zips_and_loses_nothing_to_a_bad_file_a_reload_or
     dir.write("cut.zip", &dir.read("jobs.zip")[..500]);
     let corners = "v 0 0 0\nv 4 0 0\nv 0 4 0\nv 0 0 4\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n";
     for (name, text) in [
-        ("job/ring.obj", &format!("mtllib ring.mtl\nusemtl Ruby\n{corners}")[..]),
-        ("job/ring.mtl", "newmtl Ruby\nKd 1 0 0\n"),
+        ("job/ring.obj", &format!("mtllib ring.mtl\nusemtl Paint\n{corners}")[..]),
+        ("job/ring.mtl", "newmtl Paint\nKd 1 0 0\n"),
         ("job/.ring.stl", "hidden"),
         ("letters/note.txt", "Dear Ann"),
         ("lit.json", &look("lobes.exr")),

@@ -32,6 +32,15 @@ pub struct Context {
 }
 
 impl Context {
+    pub fn check_wanted(&self) -> anyhow::Result<()> {
+        gemcube_model::require!(
+            !self.is_cancelled.load(std::sync::atomic::Ordering::Relaxed),
+            Cancelled,
+            "it was cancelled"
+        );
+        Ok(())
+    }
+
     /// Chooses the [`TableForm`] that this adapter reads faster.
     pub fn new(gpu: Gpu) -> Self {
         let form = if gpu.is_software() { TableForm::Textures } else { TableForm::Buffers };

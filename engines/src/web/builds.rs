@@ -6,7 +6,7 @@ use super::{
     stage::Stages,
 };
 use anyhow::{Context, Result, ensure};
-use gemcube_core::internal::{SceneInternals, SettingsInternals, SubjectInternals};
+use gemcube_core::internal::{RendererInternals, SceneInternals, SettingsInternals, SubjectInternals};
 use gemcube_core::{Scene, Settings, Subject};
 use gemcube_model::wording::some_of;
 use serde_json::Value;
@@ -22,6 +22,7 @@ pub async fn add(
     mut prices: Option<&mut Prices<'_>>,
     (subject, settings): (&Subject, &Settings),
     (variants, rows): (&[String], &[Row]),
+    mut progress: impl FnMut(f32),
 ) -> Result<BTreeMap<String, Value>> {
     let remakes = |_: &Row, swatch: &Swatch| swatch.remakes;
     let count = Picks::count(rows, remakes).saturating_mul(1 + variants.len());
@@ -32,12 +33,15 @@ pub async fn add(
     let quotes = count.saturating_mul(Prices::quotes_per_build(rows));
     ensure!(prices.is_none() || quotes <= MAX_QUOTES, "the offers need {quotes} quotes, and the limit is {MAX_QUOTES}");
 
-    let (mut all, mut misfits) = (BTreeMap::new(), Vec::new());
+    let (mut all, mut misfits, mut made) = (BTreeMap::new(), Vec::new(), 0);
     for variant in [None].into_iter().chain(variants.iter().map(Some)) {
         let (mut settings, mut files) = (settings.clone(), Value::Null);
         settings.reading.variant = variant.cloned().or(settings.reading.variant);
         let name = variant.cloned().unwrap_or_default();
         for build in Picks::all(rows, remakes) {
+            stages.renderer.context().check_wanted()?;
+            progress(made as f32 / count as f32);
+            made += 1;
             let (mut own, title) = (build.applied(rows, &settings)?, build.title(rows));
             let scenes = match Scenes::of(subject, &own) {
                 Err(error) if !title.is_empty() => return Err(error).context(format!("cannot make it as {title}")),

@@ -69,7 +69,13 @@ pub struct Page {
 }
 
 /// The folder's files. It waits for the GPU without blocking, as a browser must.
-pub async fn kit_async(renderer: &Renderer, subject: &Subject, settings: &Settings, page: &Page) -> Result<Kit> {
+pub async fn kit_async(
+    renderer: &Renderer,
+    subject: &Subject,
+    settings: &Settings,
+    page: &Page,
+    progress: &mut dyn FnMut(f32),
+) -> Result<Kit> {
     ensure!(
         !page.offers_engraving || settings.reading.engrave.is_none(),
         "a band that a shopper can letter must be blank: leave out {}",
@@ -95,7 +101,10 @@ pub async fn kit_async(renderer: &Renderer, subject: &Subject, settings: &Settin
     let (rows, notes) = swatches::rows((scene.model(), &others), settings, &offers, is_built_in && list.is_some())?;
 
     let (mut stages, mut prices) = (Stages::new(renderer, page)?, list.map(|list| Prices::new(list, &rows)));
-    let variants = builds::add(&mut stages, prices.as_mut(), (subject, settings), (scene.variants(), &rows)).await?;
+    let variants = builds::add(&mut stages, prices.as_mut(), (subject, settings), (scene.variants(), &rows), |done| {
+        progress(done / 2.0)
+    })
+    .await?;
     let mut site = stages.site;
     site.kit.notes.extend(notes);
     let prices = prices.map(|prices| prices.finish(page.offers_engraving)).transpose()?.map(|(bytes, notes)| {
@@ -105,7 +114,7 @@ pub async fn kit_async(renderer: &Renderer, subject: &Subject, settings: &Settin
     let letters = page.offers_engraving.then(|| engraving::letters(settings.reading.engrave_font)).transpose()?;
     let engraving = letters.map(|bytes| json!({ "letters": site.add("letters.bin", bytes), "maxLength": MAX_LETTERS }));
 
-    let poster = poster::render(renderer, &scene, settings).await?;
+    let poster = poster::render(renderer, &scene, settings, |done| progress(0.5 + done / 2.0)).await?;
     let poster_address = site.add(poster.name, poster.bytes);
     let mut camera = stage::camera(&scene.camera(settings));
     camera["aspect"] = settings.sampling.size.aspect().into();

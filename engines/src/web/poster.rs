@@ -25,14 +25,19 @@ pub struct Poster {
     pub ink: &'static str,
 }
 
-pub async fn render(renderer: &Renderer, scene: &Scene, settings: &Settings) -> Result<Poster> {
+pub async fn render(
+    renderer: &Renderer,
+    scene: &Scene,
+    settings: &Settings,
+    progress: impl FnMut(f32),
+) -> Result<Poster> {
     let mut settings = settings.clone();
     let camera = &scene.camera(&settings);
     let (size, is_transparent) = (settings.sampling.size.0, settings.backdrop.background == Background::Transparent);
     let longest = size.max_element().min(if is_transparent { LONGEST_PNG_SIDE } else { LONGEST_JPEG_SIDE });
     settings.sampling.size = Size((size * longest / size.max_element()).max(UVec2::ONE));
     settings.sampling.samples = settings.sampling.at_most(SAMPLES);
-    let poster = renderer.prepare(scene, &settings)?.picture_async(camera, drop).await?.into_image();
+    let poster = renderer.prepare(scene, &settings)?.picture_async(camera, progress).await?.into_image();
     if is_transparent {
         return Ok(Poster {
             name: "poster.png",

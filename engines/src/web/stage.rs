@@ -44,7 +44,7 @@ const LANDMARKS: usize = 600;
 /// Writes stages, and makes only once what they share.
 pub struct Stages<'a> {
     pub site: Site,
-    renderer: &'a Renderer,
+    pub renderer: &'a Renderer,
     page: &'a Page,
     layouts: Layouts,
     meshes: Meshes,

@@ -111,7 +111,8 @@ pub fn export(task: &mut Task, engine: &Engine) -> Result<Exported> {
         (task.subject.input().file_stem().unwrap_or_default().to_string_lossy(), task.session.renderer()?);
     let kit = match engine {
         Engine::Web(page) => {
-            pollster::block_on(web::kit_async(renderer, task.subject, task.settings, &page.of_input(&name)))?
+            let (page, mut progress) = (page.of_input(&name), |done| task.session.progress(&name, done));
+            pollster::block_on(web::kit_async(renderer, task.subject, task.settings, &page, &mut progress))?
         }
         Engine::Unity => {
             unity::kit(renderer, &task.scene, task.settings, &format!("{}/{name}", place_in_project(folder)))?

@@ -40,6 +40,8 @@ pub enum Arrival {
     Models(PathBuf, Vec<PathBuf>),
     /// An order with all its files, or a preset that names no model, on the open piece. The notes are warnings.
     Order(Box<Noted<Order>>),
+    /// An open order again, now that its environments and its backdrop have come. Only those are new.
+    Surroundings(Box<Order>),
     /// A room to light the piece with.
     Environment(PathBuf),
     /// A shop's price list.
@@ -121,6 +123,7 @@ impl Inbox {
         let unknown = paths.iter().all(|path| FileKind::of(path).is_none()).then_some(FileKind::Model);
         let of_kind = |kind| others.iter().filter(move |path| FileKind::of(path).or(unknown) == Some(kind)).cloned();
         let models: Vec<_> = of_kind(FileKind::Model).collect();
+        self.waiting.take_if(|order| order.is_open && !models.is_empty());
         let is_a_look = self.waiting.as_ref().is_some_and(|order| order.preset.model().is_none());
         match (self.ready_order(models.first().map_or(open, PathBuf::as_path)), models.split_first()) {
             // A look and its models open as one, so that the look's camera is the first that is seen.
@@ -142,7 +145,10 @@ impl Inbox {
     /// The waiting order, if its piece can now be made. It goes on waiting for a missing environment or backdrop.
     fn ready_order(&mut self, open: &Path) -> Option<Arrival> {
         if let Some(whole) = self.waiting.take_if(|order| order.missing().is_empty()) {
-            return Some(whole.opened(open, true));
+            return Some(match (whole.is_open, whole.opened(open, true)) {
+                (true, Arrival::Order(order)) => Arrival::Surroundings(order.value.into()),
+                (_, arrival) => arrival,
+            });
         }
         let order = self.waiting.as_mut().filter(|order| !order.is_open && order.preset.has_its_piece())?;
         order.is_open = true;
@@ -229,15 +235,22 @@ mod tests {
         let text = r#"{"version": 2, "settings": {"camera": {"eye": "1,2,3"}, "light": {"env": "room.hdr"}}}"#;
         std::fs::write(&look, text).unwrap();
         let mut inbox = Inbox::default();
-        let [Arrival::Order(first)] = &take(&mut inbox, &[ring.clone(), look, band.clone()])[..] else { panic!() };
+        let [Arrival::Order(first)] = &take(&mut inbox, &[ring.clone(), look.clone(), band.clone()])[..] else {
+            panic!()
+        };
         let Order { model, settings, .. } = &first.value;
         assert_eq!((model, Path::new(&settings.reading.add[0])), (&ring, band.as_path()));
         assert!(settings.framing.eye.is_some() && settings.light.env == Settings::default().light.env);
         assert!(inbox.waiting().unwrap().is_open);
 
         std::fs::write(&room, "").unwrap();
-        let [Arrival::Order(whole)] = &take(&mut inbox, std::slice::from_ref(&room))[..] else { panic!() };
-        assert!(Path::new(&whole.value.settings.light.env) == room && inbox.waiting().is_none());
+        let [Arrival::Surroundings(whole)] = &take(&mut inbox, std::slice::from_ref(&room))[..] else { panic!() };
+        assert!(Path::new(&whole.settings.light.env) == room && inbox.waiting().is_none());
+
+        std::fs::remove_file(&room).unwrap();
+        take(&mut inbox, &[ring, look]);
+        assert!(inbox.waiting().is_some());
+        assert!(matches!(take(&mut inbox, &[band])[..], [Arrival::Models(..)]) && inbox.waiting().is_none());
     }
 
     #[test]

@@ -98,7 +98,7 @@ impl Saving {
                 inspect.encoded(&self.path, (renderer, subject, &settings), &mut progress).await?.value
             }
             Product::Listing => listing::zipped((renderer, subject, &settings), &name, progress).await?,
-            Product::Page(page) => page.zipped((renderer, subject, scene), settings, &name).await?,
+            Product::Page(page) => page.zipped((renderer, subject, scene), settings, &name, &mut progress).await?,
         };
         session.check_wanted().map(|()| Some(bytes))
     }

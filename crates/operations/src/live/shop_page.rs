@@ -6,6 +6,8 @@ use gemcube_core::internal::public;
 use gemcube_export::archive;
 use gemcube_model::{CENTRE, ErrorKind::BadValue};
 
+/// It lies beside the folder, so that it is not uploaded.
+const NOTES: &str = "notes.txt";
 const GEMS: &str = "diamond,ruby,sapphire,emerald";
 const METALS: &str = "yellow-gold,rose-gold,white-gold,platinum";
 
@@ -31,6 +33,7 @@ impl ShopPage {
         (renderer, subject, scene): (&Renderer, &Subject, &Scene),
         mut settings: Settings,
         name: &str,
+        progress: &mut dyn FnMut(f32),
     ) -> Result<Vec<u8>, Error> {
         // The order on screen may be one customer's, and the page is for everyone.
         let prices = std::mem::take(&mut settings.sale).prices;
@@ -43,9 +46,13 @@ impl ShopPage {
             offers_engraving: self.offers_engraving,
             ..Page::default()
         };
-        let kit = gemcube_engines::web::kit_async(renderer, subject, &settings, &page.of_input(name)).await;
+        let kit = gemcube_engines::web::kit_async(renderer, subject, &settings, &page.of_input(name), progress).await;
         let in_folder = |(file, bytes)| (format!("{name}/{file}"), bytes);
-        public(BadValue, || archive::zipped(kit?.files.into_iter().map(in_folder)))
+        public(BadValue, || {
+            let kit = kit?;
+            let notes = (!kit.notes.is_empty()).then(|| (NOTES.into(), kit.notes.join("\n").into_bytes()));
+            archive::zipped(kit.files.into_iter().map(in_folder).chain(notes))
+        })
     }
 }
 
@@ -59,7 +66,7 @@ fn a_page_has_nothing_of_the_order_on_screen_and_suits_a_piece_with_no_stone_or_
         let (settings, subject) =
             (quick.iter().chain(choices).fold(Settings::default(), with), Subject::open(input).unwrap());
         let scene = subject.scene(&settings).unwrap();
-        pollster::block_on(page.zipped((&renderer, &subject, &scene), settings, "ours")).unwrap()
+        pollster::block_on(page.zipped((&renderer, &subject, &scene), settings, "ours", &mut |_| {})).unwrap()
     };
     let ring = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/pieces/casting.glb");
     let order = [("hide", CENTRE), ("engrave", "Ann"), ("customer", "Ann"), ("prices", "no such list.toml")];

@@ -7,11 +7,10 @@ use anyhow::{Context, Result};
 use gemcube_model::{
     Camera,
     options::{Background, Developing, Sampling},
-    require,
 };
 use glam::{UVec2, Vec4};
 use image::{ImageBuffer, Pixel, Rgba, Rgba32FImage, RgbaImage};
-use std::{sync::atomic::Ordering::Relaxed, time::Duration};
+use std::time::Duration;
 
 /// A tile of this side fits WebGPU's default limits, and keeps each submission short enough for a driver's watchdog.
 const TILE_SIDE: u32 = 2048;
@@ -197,7 +196,7 @@ impl Shot {
         progress: Progress<'_>,
     ) -> Result<()> {
         while !self.is_done(film, samples) {
-            require!(!self.context().is_cancelled.load(Relaxed), Cancelled, "it was cancelled");
+            self.context().check_wanted()?;
             self.advance(camera, film, samples, SUBMISSION)?;
             self.gpu().finish_async().await?;
             let total = if samples == Sampling::UNTIL_CLEAN { film.samples + HALFWAY_SAMPLES } else { samples };

@@ -10,8 +10,8 @@ use crate::{
 };
 use anyhow::{Context, Result};
 use gemcube_operations::{
-    Noted, Overrides, files,
-    live::{Arrival, Estimate, FileKind, Folder},
+    Error, ErrorKind, Noted, Overrides, files,
+    live::{Arrival, Estimate, FileKind, Folder, Order},
 };
 use std::path::{Path, PathBuf};
 
@@ -71,7 +71,14 @@ impl App {
     }
 
     pub(super) fn take_with(&mut self, paths: &[PathBuf], chosen: &Overrides) {
-        if !paths.is_empty() {
+        let are_side_files = host::IS_BROWSER && paths.iter().all(|path| Purpose::is_side_file(path));
+        if let Some(first) = paths.first().filter(|_| are_side_files && self.inbox.waiting().is_none()) {
+            // The loader finds a file that was missing. A changed one comes with a new version of its model.
+            let model = first.with_file_name(name_of(&self.choices.input));
+            self.steps.extend(self.choices.has_version_of(&model).then_some(Step::Renew(model)));
+            self.inbox.note(paths);
+            self.notices.report(Ok(Some(format!("{} is kept for any file that names it", name_of(first)))));
+        } else if !paths.is_empty() {
             self.notices.dismiss();
             self.prompt.take_if(|prompt| prompt.purpose.opens());
             let mut arrivals = self.inbox.take(paths, &self.choices.input, chosen);
@@ -97,8 +104,10 @@ impl App {
 
     /// Tells why the loader has refused the choices and, if they were a step's, goes on with what is left of that step.
     pub(super) fn try_again(&mut self, error: &anyhow::Error) {
-        let Some(tries) = self.second_tries.take() else { return self.notices.complain(error) };
+        let Some(mut tries) = self.second_tries.take() else { return self.notices.complain(error) };
         self.notices.complain_too(error);
+        let is_unreadable = |error: &Error| [ErrorKind::BadFile, ErrorKind::TooLarge].contains(&error.kind());
+        tries.retain(|step| !(matches!(step, Step::Open(_)) && error.downcast_ref().is_some_and(is_unreadable)));
         if let [Step::FirstGood(models)] = &tries[..] {
             self.steps.retain(|step| !matches!(step, Step::Add(model) if models.contains(model)));
         }
@@ -138,7 +147,7 @@ impl App {
                 Some(Reply::Cancel) => self.steps.clear(),
                 Some(Reply::GoOn) => {
                     let Some(step) = self.steps.pop_front() else { return };
-                    self.second_tries = Some(second_tries(&step));
+                    self.second_tries = Some(second_tries(&step, &self.choices.input));
                     self.perform(step, context).err().iter().for_each(|error| self.notices.complain_too(error));
                 }
             }
@@ -171,6 +180,14 @@ impl App {
         let settings = &mut self.choices.settings;
         match arrival {
             Arrival::Refused(error) => return Err(error.into()),
+            Arrival::Surroundings(order) => {
+                let Order { file, settings: own, .. } = *order;
+                (settings.light.env, settings.light.metal_env) = (own.light.env, own.light.metal_env);
+                settings.backdrop.backdrop = own.backdrop.backdrop;
+                if !self.document.has_changes(&self.choices) {
+                    self.document.open(&self.choices, file);
+                }
+            }
             Arrival::Environment(path) => settings.light.env = as_text(&path)?,
             Arrival::PriceList(path) => {
                 Estimate::check_prices(&path)?;
@@ -210,11 +227,12 @@ impl App {
 }
 
 /// What is still worth trying if the loader refuses a step.
-fn second_tries(step: &Step) -> Vec<Step> {
-    let alone = |model: &PathBuf| Step::Retry(Arrival::Models(model.clone(), Vec::new()));
+fn second_tries(step: &Step, open: &Path) -> Vec<Step> {
     match step {
         // The choices may not suit the new version.
-        Step::Renew(model) => vec![alone(model)],
+        Step::Renew(model) if files::are_versions(open, model) => {
+            vec![Step::Open(Arrival::Models(model.clone(), vec![]))]
+        }
         Step::Open(Arrival::Models(first, others)) if !others.is_empty() => {
             vec![Step::FirstGood([std::slice::from_ref(first), others].concat())]
         }

@@ -1,5 +1,5 @@
-//! The browser host. All tasks share one worker, and take turns at their `await`s. The studio's `worker.js` supplies
-//! `host`.
+//! The browser host. All tasks share one worker, and take turns at their `await`s. The studio's `viewer-worker.js`
+//! supplies `host`.
 
 use crate::document::name_of;
 use anyhow::anyhow;

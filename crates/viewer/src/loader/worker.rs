@@ -36,7 +36,8 @@ pub struct Worker {
     baking: BakeSupply,
     reporter: Reporter,
     subject: Arc<Subject>,
-    model: Watch,
+    /// The model's file, and then each side file that was looked for.
+    model: Vec<Watch>,
     environments: Vec<Watch>,
     /// The last job that was done, and its scene.
     done: Option<(Job, OpenScene)>,
@@ -48,7 +49,7 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(renderer: Renderer, baking: BakeSupply, reporter: Reporter, subject: Subject) -> Self {
-        let (model, subject) = (Watch::new(subject.input()), Arc::new(subject));
+        let (model, subject) = (vec![Watch::new(subject.input())], Arc::new(subject));
         Self {
             renderer,
             baking,
@@ -104,7 +105,7 @@ impl Worker {
 
     async fn take(&mut self, job: Option<Job>) {
         let Some(job) = job else { return };
-        if let Err(error) = self.work_on(&job, job.input != self.model.path).await {
+        if let Err(error) = self.work_on(&job, job.input != self.model[0].path).await {
             self.reporter.send(Report::Refused(job.into(), error));
         }
     }
@@ -129,7 +130,8 @@ impl Worker {
         if is_stale {
             self.work_on(&job, false).await?;
         }
-        if looks_at_files && self.model.has_changed() { self.work_on(&job, true).await } else { Ok(()) }
+        let has_changed = looks_at_files && self.model.iter_mut().fold(false, |any, watch| any | watch.has_changed());
+        if has_changed { self.work_on(&job, true).await } else { Ok(()) }
     }
 
     async fn work_on(&mut self, job: &Job, reads_model: bool) -> Result<()> {
@@ -146,6 +148,7 @@ impl Worker {
             Some((last, open)) => open.live.reopen(&subject, [&last.settings, &job.settings])?,
             None => gemcube_operations::open(&subject, &job.settings)?,
         };
+        let files = files::read_for(&job.input, &scene, &Default::default());
         match &mut self.done {
             Some((last, open)) if open.live.scene.is_clone_of(&scene) => {
                 show(open.prepare(job, notes).await?, &self.renderer, &self.reporter).await;
@@ -159,7 +162,12 @@ impl Worker {
         }
         self.has_stale_facts = true;
         if reads_model {
-            (self.subject, self.model) = (subject, watch);
+            (self.subject, self.model) = (subject, vec![watch]);
+        }
+        for path in files {
+            if !self.model.iter().any(|watch| watch.path == path) {
+                self.model.push(Watch::new(path));
+            }
         }
         Ok(())
     }

@@ -7,6 +7,8 @@ use crate::{
 use gemcube_operations::live::{FileKind, Product};
 use std::path::Path;
 
+const BESIDE: &[&str] = &["zip", "bin", "mtl", "png", "jpg", "jpeg", "webp"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Open,
@@ -60,12 +62,16 @@ impl Purpose {
 
     /// The extensions that a page's picker offers too, since a page can read only what it is given.
     fn side_files(self) -> &'static [&'static str] {
-        const ALL: &[&str] = &["zip", "bin", "mtl", "png", "jpg", "jpeg", "webp"];
         match self {
-            Self::Open => ALL,
-            Self::Add => &ALL[1..],
-            _ => &ALL[3..],
+            Self::Open => BESIDE,
+            Self::Add => &BESIDE[1..],
+            _ => &BESIDE[3..],
         }
+    }
+
+    /// Whether a file is of a kind that only another file names.
+    pub fn is_side_file(path: &Path) -> bool {
+        Self::Add.side_files().contains(&gemcube_operations::files::extension(path).as_str())
     }
 
     /// Opens the system's dialog, which offers `name` for a file to save.
