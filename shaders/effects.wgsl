@@ -54,13 +54,13 @@ fn inclusion_light(origin: vec3f, direction: vec3f, segment: f32, optics: Optics
         if is_sphere {
             // Quantising the normal makes the sphere look like a faceted crystal.
             let normal = normalize(round(1.5 * point) + 1e-3);
-            light = vec4f(face.w * light_from(reflect(direction, normal)), 0.0);
+            light = vec4f(face.w * light_from(origin + distance * direction, reflect(direction, normal), 0.0), 0.0);
             t_max = distance;
         } else {
             // A crack is ribbed, and fades toward a ragged rim.
             let ribs = sin(23.0 * point.x + 5.0 * sin(7.0 * point.z)) * sin(11.0 * point.y + 9.0 * point.z);
             let weight = face.w * saturate(3.0 * (0.85 - length(point) + 0.15 * ribs)) * (0.75 + 0.25 * ribs);
-            let reflected = light_from(reflect(direction, normalize(face.xyz + 0.2 * ribs * point)));
+            let reflected = light_from(origin + distance * direction, reflect(direction, normalize(face.xyz + 0.2 * ribs * point)), 0.0);
             light = mix(light, vec4f(FEATHER_BRIGHTNESS * reflected, 0.0), weight);
         }
     }

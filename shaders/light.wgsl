@@ -3,13 +3,14 @@
 //
 // This file declares no bindings. Its host, the shader that includes it, supplies
 //   fn next_hit(origin: vec3f, direction: vec3f) -> Hit
-//   fn environment(direction: vec3f) -> vec3f            for a direction of any length
-//   fn to_environment(direction: vec3f) -> vec3f         a linear map to the space that `environment` takes
+//   fn incident_light(position: vec3f, direction: vec3f, spread: f32) -> vec3f
+//                                                        from a direction of any length, over a cone of `spread` radians
+//   fn to_environment(direction: vec3f) -> vec3f         a linear map to the space that `direction` is given in there
 //   fn exit_radiance(exit: Exit, room: vec3f) -> vec3f   the radiance at an exit, given the unoccluded environment's
 //   fn reflected_share(reflectance: f32, throughput: f32, is_tail: bool) -> f32
 //                                                        the reflectance to split by it, or 0 or 1 to pick one side
 //   fn tail_bounces() -> i32                             the most hits of the tail, which follows `Optics::bounces`
-// the constants EXIT_FIRE, CHANNEL_PATHS, BOTH_RAYS and COLOURLESS, and what `effects.wgsl` asks for.
+// the constants EXIT_FIRE, CHANNEL_PATHS, BOTH_RAYS and COLOURLESS, and what `effects.wgsl` and `footprint.wgsl` ask for.
 
 // A path ends when its throughput is below this in every channel.
 const MIN_THROUGHPUT = 0.003;
@@ -56,6 +57,8 @@ struct Optics {
     birefringence: f32,
     // Per half width: how much more slowly each channel fades as a path grows. See `absorbing_length`.
     band_spread: vec3f,
+    // A pixel's width at the stone, in radii, or 0 for no filtering.
+    footprint: f32,
 }
 
 // The radiance toward the eye along the ray `incoming`, which hits the stone at `entry`.
@@ -96,7 +99,7 @@ fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, c
     let cos_stone = cos_inside(cos_air, ior);
     let reflected = reflected_share(fresnel(cos_air / ior, cos_stone, ior), 1.0, false);
     let mirrored = incoming + 2.0 * cos_air * normal;
-    var radiance = channels * reflected * exit_radiance(Exit(entry, mirrored, normal, reflected, channels), light_from(mirrored));
+    var radiance = channels * reflected * exit_radiance(Exit(entry, mirrored, normal, reflected, channels), light_from(entry, mirrored, 0.0));
     // The RGB throughput is `throughput * transmittance`. In a colourless stone only the scalar changes.
     var throughput = 1.0 - reflected;
     var transmittance = channels;
@@ -111,8 +114,9 @@ fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, c
     }
     var emissive_path = EMISSIVE_PATH;
     var travelled = 0.0;
-    for (var bounce = 0; bounce < optics.bounces + tail_bounces(); bounce++) {
-        let is_tail = tail_bounces() > 0 && bounce >= optics.bounces;
+    let bounces = bounce_limit(optics);
+    for (var bounce = 0; bounce < bounces + tail_bounces(); bounce++) {
+        let is_tail = tail_bounces() > 0 && bounce >= bounces;
         if BIREFRINGENCE {
             direction = normalize(ray_direction_of(wave, optics));
         }
@@ -147,7 +151,7 @@ fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, c
             let outward = sqrt(max(sin_squared_critical - (1.0 - cosine * cosine), vec3f(0.0)));
             let reflected_throughput = throughput * reflected_share(fresnel(outward.g, cosine, ior), throughput, is_tail);
             let exit = Exit(position, direction + (outward.g - cosine) * hit.normal, hit.normal, throughput - reflected_throughput, transmittance);
-            let room = exit_light(to_environment(direction), to_environment(hit.normal), cosine, outward);
+            let room = exit_light(position, to_environment(direction), to_environment(hit.normal), cosine, outward, spread_after(bounce + 1, optics));
             radiance += (throughput - reflected_throughput) * transmittance * exit_radiance(exit, room);
             throughput = reflected_throughput;
         }
@@ -157,22 +161,23 @@ fn path_radiance(entry: vec3f, incoming: vec3f, normal: vec3f, optics: Optics, c
         }
     }
     // The remaining throughput would leave the stone eventually, so dropping it would darken the stone.
-    return radiance + throughput * transmittance * exit_radiance(Exit(position, direction, vec3f(0.0), throughput, transmittance), light_from(direction));
+    let room = light_from(position, direction, spread_after(bounces + 1, optics));
+    return radiance + throughput * transmittance * exit_radiance(Exit(position, direction, vec3f(0.0), throughput, transmittance), room);
 }
 
-fn light_from(direction: vec3f) -> vec3f {
-    return environment(to_environment(direction));
+fn light_from(position: vec3f, direction: vec3f, spread: f32) -> vec3f {
+    return incident_light(position, to_environment(direction), spread);
 }
 
 // The environment along a refracted exit ray. Refraction keeps the direction's tangential component, and its normal
 // component becomes `outward`: the cosine in air over the index. With EXIT_FIRE each channel refracts by its own index,
 // and a channel that is totally reflected adds nothing.
-fn exit_light(direction: vec3f, normal: vec3f, cosine: f32, outward: vec3f) -> vec3f {
-    let green = environment(direction + (outward.g - cosine) * normal);
+fn exit_light(position: vec3f, direction: vec3f, normal: vec3f, cosine: f32, outward: vec3f, spread: f32) -> vec3f {
+    let green = incident_light(position, direction + (outward.g - cosine) * normal, spread);
     if !EXIT_FIRE {
         return green;
     }
-    let red = environment(direction + (outward.r - cosine) * normal);
-    let blue = environment(direction + (outward.b - cosine) * normal);
+    let red = incident_light(position, direction + (outward.r - cosine) * normal, spread);
+    let blue = incident_light(position, direction + (outward.b - cosine) * normal, spread);
     return select(vec3f(0.0), vec3f(red.r, green.g, blue.b), outward > vec3f(0.0));
 }

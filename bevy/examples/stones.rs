@@ -1,6 +1,7 @@
 //! A glTF's stones in a window: `cargo run --example stones -- ../meshes/ring.glb`.
 //!
 //! Given a PNG's name too, it saves one picture with no window, and prints the flags that give `gemcube render` its view.
+//! With `--wall`, a green wall stands behind the model, and the stones show it.
 
 use bevy::{
     asset::{RenderAssetUsages, UnapprovedPathMode, UntypedAssetLoadFailedEvent},
@@ -29,11 +30,14 @@ const PATIENCE: Duration = Duration::from_secs(90);
 struct Files {
     model: PathBuf,
     picture: Option<PathBuf>,
+    has_wall: bool,
 }
 
 fn main() -> AppExit {
-    let mut words = std::env::args_os().skip(1).map(|word| std::path::absolute(word).expect("a file's name"));
-    let files = Files { model: words.next().expect("usage: stones MODEL.glb [PICTURE.png]"), picture: words.next() };
+    let (walls, names): (Vec<_>, Vec<_>) = std::env::args_os().skip(1).partition(|word| word == "--wall");
+    let mut names = names.iter().map(|word| std::path::absolute(word).expect("a file's name"));
+    let model = names.next().expect("usage: stones MODEL.glb [PICTURE.png] [--wall]");
+    let files = Files { model, picture: names.next(), has_wall: !walls.is_empty() };
     let plugins = DefaultPlugins.set(AssetPlugin { unapproved_path_mode: UnapprovedPathMode::Allow, ..default() });
     let mut app = App::new();
     if files.picture.is_some() {
@@ -76,9 +80,10 @@ fn make_diamonds(
 fn add_camera(
     mut commands: Commands,
     meshes: Query<(&Aabb, &GlobalTransform)>,
-    stones: Query<&Gemstone>,
+    mut stones: Query<&mut Gemstone>,
     cameras: Query<(), With<Camera>>,
     mut images: ResMut<Assets<Image>>,
+    assets: Res<AssetServer>,
     files: Res<Files>,
 ) {
     let corners = meshes
@@ -99,6 +104,12 @@ fn add_camera(
     };
     let lens =
         Projection::from(PerspectiveProjection { fov: FOV_DEGREES.to_radians(), near: radius / 10.0, ..default() });
+    if files.has_wall {
+        stones.iter_mut().for_each(|mut stone| *stone = stone.see_through());
+        let paint = StandardMaterial { base_color: Color::srgb_u8(0, 160, 0), unlit: true, ..default() };
+        let wall = Mesh3d(assets.add(Rectangle::from_length(20.0 * radius).into()));
+        commands.spawn((wall, MeshMaterial3d(assets.add(paint)), placed.with_translation(2.0 * target - eye)));
+    }
     let mut camera =
         commands.spawn((Camera3d::default(), placed, lens, light, exposure, Tonemapping::KhronosPbrNeutral));
     if files.picture.is_some() {

@@ -1,6 +1,6 @@
 //! From a `Gemstone` and its mesh to a material. Each mesh is baked once.
 
-use crate::{GemMaterial, Gemstone, material::Baked};
+use crate::{GemMaterial, Gemstone, material::{Baked, Permutation}};
 use bevy::{
     mesh::Indices,
     platform::collections::HashMap,
@@ -29,8 +29,8 @@ pub struct Bakes(HashMap<AssetId<Mesh>, Bake>);
 
 enum Bake {
     Running(Task<Result<(Shape, FacetMap), String>>),
-    /// The bake, and the materials made from it, keyed by their records' bytes.
-    Done(Baked, HashMap<Vec<u8>, AssetId<GemMaterial>>),
+    /// The bake, and the materials made from it, keyed by their records' bytes and their shaders.
+    Done(Baked, HashMap<(Vec<u8>, Permutation), AssetId<GemMaterial>>),
     Refused,
 }
 
@@ -102,9 +102,9 @@ pub fn assign_materials(
             entity.try_insert(Original(standard.cloned()));
         }
         made.retain(|_, id| materials.contains(*id));
-        let (record, effects) = baked.record(stone);
+        let record = baked.record(stone);
         let known = made.get(&record).and_then(|&id| materials.get_strong_handle(id));
-        let material = known.unwrap_or_else(|| materials.add(baked.material(&record, effects, &mut buffers)));
+        let material = known.unwrap_or_else(|| materials.add(baked.material(&record.0, record.1, &mut buffers)));
         made.insert(record, material.id());
         entity.try_remove::<MeshMaterial3d<StandardMaterial>>().try_insert(MeshMaterial3d(material));
     }

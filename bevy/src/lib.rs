@@ -52,11 +52,19 @@ pub struct Gemstone {
     pub gem: Gem,
     /// The most bounces that a path takes inside the stone.
     pub bounces: u8,
+    /// Whether the stone shows the scene behind it, from Bevy's transmission buffer.
+    pub see_through: bool,
 }
 
 impl Gemstone {
     /// A stone of this gem, with 7 bounces.
     pub fn of(gem: Gem) -> Self {
-        Self { gem, bounces: 7 }
+        Self { gem, bounces: 7, see_through: false }
+    }
+
+    /// This stone, showing the scene behind it.
+    #[must_use]
+    pub fn see_through(self) -> Self {
+        Self { see_through: true, ..self }
     }
 }

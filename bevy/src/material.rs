@@ -24,7 +24,14 @@ use std::sync::Arc;
 
 const SHADER: Handle<Shader> = uuid_handle!("6b1c0a52-3f0e-4c57-9d53-5f6a1c7e8d24");
 
-/// The shader permutation that a stone needs.
+/// The shader that a stone needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Permutation {
+    effects: Effects,
+    see_through: bool,
+}
+
+/// What the light loop is compiled with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Effects {
     Colourless,
@@ -52,7 +59,7 @@ pub fn plugin(app: &mut App) {
 
 /// What a [`Gemstone`] is drawn with, once its mesh is baked.
 #[derive(Asset, TypePath, AsBindGroup, Clone, Debug)]
-#[bind_group_data(Effects)]
+#[bind_group_data(Permutation)]
 pub struct GemMaterial {
     #[storage(0, read_only)]
     record: Handle<ShaderBuffer>,
@@ -60,18 +67,22 @@ pub struct GemMaterial {
     entries: Handle<ShaderBuffer>,
     #[storage(2, read_only)]
     cells: Handle<ShaderBuffer>,
-    effects: Effects,
+    permutation: Permutation,
 }
 
-impl From<&GemMaterial> for Effects {
+impl From<&GemMaterial> for Permutation {
     fn from(material: &GemMaterial) -> Self {
-        material.effects
+        material.permutation
     }
 }
 
 impl Material for GemMaterial {
     fn fragment_shader() -> ShaderRef {
         SHADER.into()
+    }
+
+    fn reads_view_transmission_texture(&self) -> bool {
+        self.permutation.see_through
     }
 
     fn specialize(
@@ -82,10 +93,11 @@ impl Material for GemMaterial {
     ) -> Result<(), SpecializedMeshPipelineError> {
         // A mirrored stone has its triangles wound the other way, and the shader needs no winding.
         descriptor.primitive.cull_mode = None;
-        descriptor
-            .fragment
-            .iter_mut()
-            .for_each(|stage| stage.shader_defs.push(format!("{:?}", key.bind_group_data).into()));
+        let Permutation { effects, see_through } = key.bind_group_data;
+        if let Some(stage) = &mut descriptor.fragment {
+            stage.shader_defs.push(format!("{effects:?}").into());
+            stage.shader_defs.extend(see_through.then(|| "SEE_THROUGH".into()));
+        }
         Ok(())
     }
 }
@@ -113,7 +125,7 @@ impl Baked {
     }
 
     /// The bytes of `stone.wgsl`'s `Record` for a stone, and the permutation that it needs.
-    pub fn record(&self, stone: &Gemstone) -> (Vec<u8>, Effects) {
+    pub fn record(&self, stone: &Gemstone) -> (Vec<u8>, Permutation) {
         let (own, mesh) =
             (stone_optics(&Scene::of_stone(self.shape.clone(), stone.gem), &default())[0], &self.shape.mesh);
         let optics = Optics::new(&own, &self.shape, &Conditions { bounces: stone.bounces.into(), ..default() });
@@ -126,15 +138,15 @@ impl Baked {
         };
         let deepens = f32::from(matches!(stone.gem.absorption, Absorption::PerWorldLength(_)));
         let rest = [mesh.centre().extend(mesh.radius()).as_vec4(), self.cleft_and_size, glam::Vec4::splat(deepens)];
-        ([bytes_of(&optics), bytes_of(&rest)].concat(), effects)
+        ([bytes_of(&optics), bytes_of(&rest)].concat(), Permutation { effects, see_through: stone.see_through })
     }
 
-    pub fn material(&self, record: &[u8], effects: Effects, buffers: &mut Assets<ShaderBuffer>) -> GemMaterial {
+    pub fn material(&self, record: &[u8], permutation: Permutation, buffers: &mut Assets<ShaderBuffer>) -> GemMaterial {
         GemMaterial {
             record: buffer(buffers, record),
             entries: self.entries.clone(),
             cells: self.cells.clone(),
-            effects,
+            permutation,
         }
     }
 }

@@ -1,6 +1,9 @@
 // Bevy's host for the light loop. `material.rs` appends the light loop to this file.
 
 #import bevy_pbr::{forward_io::VertexOutput, mesh_functions, mesh_view_bindings as bindings, pbr_functions, pbr_types}
+#ifdef TONEMAP_IN_SHADER
+#import bevy_core_pipeline::tonemapping::approximate_inverse_tone_mapping
+#endif
 
 struct Record {
     optics: Optics,
@@ -17,18 +20,39 @@ struct Record {
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var<storage> cells: array<u32>;
 
 var<private> world_from_unit: mat3x3f;
+// The stone's centre and radius in the world, and the view ray in the stone's unit space.
+var<private> world_sphere: vec4f;
+var<private> line_of_sight: vec3f;
+
+fn environment(direction: vec3f) -> vec3f {
+#ifdef SEE_THROUGH
+    let behind = on_print(exit_position, direction, line_of_sight);
+    let clip = bindings::view.clip_from_world * vec4f(world_sphere.xyz + world_sphere.w * (world_from_unit * behind.xyz), 1.0);
+    let pixel = bindings::view.viewport.xy + bindings::view.viewport.zw * saturate(vec2f(0.5, -0.5) * clip.xy / max(clip.w, 1e-20) + 0.5);
+    let uv = pixel / vec2f(textureDimensions(bindings::view_transmission_texture));
+    var scene = textureSampleLevel(bindings::view_transmission_texture, bindings::view_transmission_sampler, uv, 0.0);
+#ifdef TONEMAP_IN_SHADER
+    scene = approximate_inverse_tone_mapping(scene, bindings::view.color_grading);
+#endif
+    return mix(room(direction), scene.rgb / bindings::view.exposure, behind.w * scene.a);
+#else
+    return room(direction);
+#endif
+}
 
 // The camera's environment map or, without one, the ambient light, brighter from above.
-fn environment(direction: vec3f) -> vec3f {
+fn room(direction: vec3f) -> vec3f {
     let world_direction = world_from_unit * direction;
 #ifdef ENVIRONMENT_MAP
     let rotation = bindings::light_probes.view_rotation;
     let lookup = (world_direction + 2.0 * cross(rotation.xyz, cross(rotation.xyz, world_direction) + rotation.w * world_direction)) * vec3f(1.0, 1.0, -1.0);
+    // Bevy's mip levels go by roughness, and a GGX lobe is about 2.5 times as wide as the roughness squared.
+    let level = sqrt(min(exit_spread / 2.5, 1.0)) * f32(bindings::light_probes.smallest_specular_mip_level_for_view);
 #ifdef MULTIPLE_LIGHT_PROBES_IN_ARRAY
     let number = max(bindings::light_probes.view_cubemap_index, 0);
-    let texel = textureSampleLevel(bindings::specular_environment_maps[number], bindings::environment_map_sampler, lookup, 0.0);
+    let texel = textureSampleLevel(bindings::specular_environment_maps[number], bindings::environment_map_sampler, lookup, level);
 #else
-    let texel = textureSampleLevel(bindings::specular_environment_map, bindings::environment_map_sampler, lookup, 0.0);
+    let texel = textureSampleLevel(bindings::specular_environment_map, bindings::environment_map_sampler, lookup, level);
 #endif
     return texel.rgb * bindings::light_probes.intensity_for_view;
 #else
@@ -36,19 +60,8 @@ fn environment(direction: vec3f) -> vec3f {
 #endif
 }
 
-// The facet map's cells are laid out as a cubemap's texels are.
-fn facet_cell(d: vec3f) -> u32 {
-    let lengths = abs(d);
-    let longest = max(max(lengths.x, lengths.y), max(lengths.z, 1e-20));
-    var face_and_place = select(vec3f(4.0, d.x, -d.y), vec3f(5.0, -d.x, -d.y), d.z < 0.0);
-    if lengths.x == longest {
-        face_and_place = select(vec3f(0.0, -d.z, -d.y), vec3f(1.0, d.z, -d.y), d.x < 0.0);
-    } else if lengths.y == longest {
-        face_and_place = select(vec3f(2.0, d.x, d.z), vec3f(3.0, d.x, -d.z), d.y < 0.0);
-    }
-    let size = u32(record.cells_across);
-    let place = min(vec2u((face_and_place.yz / longest + 1.0) * 0.5 * record.cells_across), vec2u(size - 1u));
-    return cells[(u32(face_and_place.x) * size + place.y) * size + place.x];
+fn facet_cell(direction: vec3f) -> u32 {
+    return cells[cube_texel(direction, u32(record.cells_across))];
 }
 
 fn facet_entry(number: u32) -> vec4f {
@@ -76,6 +89,9 @@ fn fragment(in: VertexOutput) -> @location(0) vec4f {
     let facet = facet_toward(entry).xyz;
     let normal = normalize(facet - max(dot(facet, incoming) + 1e-3, 0.0) * incoming);
     var optics = record.optics;
+    optics.footprint = length(cross(dpdx(entry), incoming));
+    world_sphere = vec4f((world_from_mesh * vec4f(record.sphere.xyz, 1.0)).xyz, scale * record.sphere.w);
+    line_of_sight = incoming;
     optics.absorption *= mix(1.0, scale, record.deepens);
     let light = min(stone_radiance(entry, incoming, normal, optics) * bindings::view.exposure, vec3f(6e4));
 

@@ -1,7 +1,7 @@
-// Packs the npm package, installs it in a new Vite project, checks its types, builds the manual's snippet and the React
-// example as they are written, and prints how much of each page is covered.
+// Packs the npm package, installs it in a new Vite project, checks its types, builds the manual's snippets and the
+// examples as they are written, and prints how much of each page is covered.
 //
-//   node package.js APP     (with exports in APP/public/ring and APP/public/diamond)
+//   node package.js APP     (with exports in APP/public: ring, diamond and gems)
 
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
@@ -22,28 +22,29 @@ viewer.autoRotate = '';
 `;
 const files = {
   'package.json': JSON.stringify({ private: true, type: 'module' }),
-  'vite.config.js': "export default { build: { rollupOptions: { input: ['element.html', 'manual.html', 'fiber.html'] } } };",
+  'vite.config.js': "export default { build: { rollupOptions: { input: ['element.html', 'manual.html', 'fiber.html', 'babylon.html', 'fifty-gems.html'] } } };",
   'element.ts': ELEMENT,
   'manual.ts': /```js\n([^`]*)```/.exec(readFileSync(here('../../docs/web.md'), 'utf8').split('## In your three.js scene')[1])?.[1] ?? '',
-  ...Object.fromEntries(['element.ts', 'manual.ts', 'fiber.jsx'].map((name) => [
+  'babylon.ts': /```js\n([^`]*)```/.exec(readFileSync(here('../../docs/engines.md'), 'utf8'))?.[1] ?? '',
+  ...Object.fromEntries(['element.ts', 'manual.ts', 'fiber.jsx', 'babylon.ts', 'fifty-gems.js'].map((name) => [
     name.replace(/\..*/, '.html'),
     `<!doctype html><link rel="icon" href="data:,"><style>* { background: #0f0 !important }</style><script type="module" src="/${name}"></script>`,
   ])),
 };
 Object.entries(files).forEach(([name, text]) => writeFileSync(`${app}/${name}`, text));
-copyFileSync(here('../example/fiber.jsx'), `${app}/fiber.jsx`);
+['fiber.jsx', 'fifty-gems.js'].forEach((name) => copyFileSync(here(`../example/${name}`), `${app}/${name}`));
 run('npm pack --loglevel=error --pack-destination "$APP"', here('..'));
-const peers = ['three', '@types/three', 'react', 'react-dom', '@types/react', '@types/react-dom', '@react-three/fiber', 'typescript'];
+const peers = ['@babylonjs/core', '@babylonjs/loaders', 'three', '@types/three', 'react', 'react-dom', '@types/react', '@types/react-dom', '@react-three/fiber', 'typescript'];
 run(`npm install --ignore-scripts --loglevel=error ./gemcube-${version}.tgz vite@8 ${peers.map((name) => `${name}@${devDependencies[name]}`).join(' ')}`);
-run('npx tsc --noEmit --strict --skipLibCheck --checkJs --jsx react-jsx --module preserve --target es2022 element.ts manual.ts fiber.jsx >&2');
+run('npx tsc --noEmit --strict --skipLibCheck --checkJs --jsx react-jsx --module preserve --target es2022 element.ts manual.ts fiber.jsx babylon.ts >&2');
 run('npx vite build');
 
-const folders = ['assets', 'ring', 'diamond'].map((name) => [name, `${app}/dist/${name}`]);
+const folders = ['assets', 'ring', 'diamond', 'gems'].map((name) => [name, `${app}/dist/${name}`]);
 const origin = await serve({ ...Object.fromEntries(folders), app: `${app}/dist` });
 const browser = await chromium.launch(launchOptions());
 /** @type {Record<string, number>} */
 const covered = {};
-for (const name of ['element', 'manual', 'fiber']) {
+for (const name of ['element', 'manual', 'fiber', 'babylon', 'fifty-gems']) {
   const { page, errors } = await watchedPage(browser, origin, { viewport: { width: 200, height: 200 } });
   await page.goto(`${origin}/app/${name}.html`, { waitUntil: 'networkidle' });
   if (name === 'element') await page.waitForSelector('[data-state=still]');

@@ -2,7 +2,7 @@
 //
 //   node visit.js FOLDER WIDTHxHEIGHT STEP...
 //
-// A step is `open`, `drag`, `lose`, an attribute such as `gem:centre=ruby`, or a scene of scene.html such as `three:fog`.
+// A step is `open`, `drag`, `lose`, an attribute such as `gem:centre=ruby`, or a scene such as `three:fog` or `babylon:left`.
 // The Nth saves N.png in the current folder and, in the page, its linear light as N.f32. It prints the page's complaints, title and orders.
 // Paths are traced to the end, however slow the machine.
 
@@ -14,7 +14,7 @@ import { launchOptions, serve, watchedPage } from './browser.js';
 const [folder, size, ...steps] = process.argv.slice(2);
 const [width, height] = size.split('x').map(Number);
 const here = (/** @type {string} */ path) => fileURLToPath(new URL(path, import.meta.url));
-const origin = await serve({ kit: folder, three: here('../node_modules/three'), tests: here('.') });
+const origin = await serve({ kit: folder, three: here('../node_modules/three'), babylon: here('../node_modules/@babylonjs'), web: here('../web'), tests: here('.') });
 const browser = await chromium.launch(launchOptions());
 const { page, errors } = await watchedPage(browser, origin, { viewport: { width, height }, reducedMotion: 'reduce' });
 
@@ -39,8 +39,8 @@ let title = '';
 const orders = [];
 for (const [number, step] of steps.entries()) {
   const [name, value] = step.split(/:(.*)/);
-  if (name === 'three' || name === 'webgpu') {
-    await page.goto(`${origin}/tests/scene.html`);
+  if (['three', 'webgpu', 'babylon'].includes(name)) {
+    await page.goto(`${origin}/tests/${name === 'babylon' ? name : 'scene'}.html`);
     const picture = await page.evaluate(`draw("${name}", "${value}")`).catch((error) => (errors.push(error.message), ','));
     writeFileSync(`${number}.png`, String(picture).split(',')[1], 'base64');
     continue;

@@ -26,7 +26,9 @@ static float3x3 environment_from_unit;
 
 float3 gem_environment(float3 direction)
 {
-    return _Environment.SampleLevel(sampler_Environment, mul(environment_from_unit, direction), 0).rgb;
+    float width, height;
+    _Environment.GetDimensions(width, height);
+    return _Environment.SampleLevel(sampler_Environment, mul(environment_from_unit, direction), gem_cube_level(gem_exit_spread, width)).rgb;
 }
 
 float4 gem_baked_texel(float3 direction)
@@ -49,21 +51,16 @@ float4 gem_facet_entry(uint number)
     return table_row((uint)_FacetSizes.y + number);
 }
 
-// The facet map's cells follow its entries, four to a texel, and are laid out as a cubemap's texels are.
+#if !defined(_TRACER_CHEAP) && !defined(_TRACER_DISTANCE)
+// The facet map's cells follow its entries, four to a texel.
 uint gem_facet_cell(float3 d)
 {
-    float3 lengths = abs(d);
-    float longest = max(max(lengths.x, lengths.y), max(lengths.z, 1e-20));
-    float3 face_and_place = d.z < 0 ? float3(5, -d.x, -d.y) : float3(4, d.x, -d.y);
-    if (lengths.y == longest) face_and_place = d.y < 0 ? float3(3, d.x, -d.z) : float3(2, d.x, d.z);
-    if (lengths.x == longest) face_and_place = d.x < 0 ? float3(1, d.z, -d.y) : float3(0, -d.z, -d.y);
-    uint size = (uint)_FacetSizes.x;
-    uint2 place = min((uint2)((face_and_place.yz / longest + 1) * 0.5 * _FacetSizes.x), size - 1);
-    uint cell = ((uint)face_and_place.x * size + place.y) * size + place.x;
+    uint cell = gem_cube_texel(d, (uint)_FacetSizes.x);
     float4 four = table_row((uint)_FacetSizes.z + cell / 4);
     float2 two = (cell & 2) == 0 ? four.xy : four.zw;
     return (uint)((cell & 1) == 0 ? two.x : two.y);
 }
+#endif
 
 float3 gem_cleft_normal()
 {
@@ -112,7 +109,9 @@ float4 stone_fragment(StoneFragment stone) : SV_Target
         environment_from_unit = mul((float3x3)UNITY_MATRIX_V, world_from_unit);
         environment_from_unit[0] = -environment_from_unit[0];
     }
-    return float4(_Light.rgb * gem_stone_radiance(entry, incoming, normal, material_optics()), 1);
+    GemOptics optics = material_optics();
+    optics.footprint = length(cross(ddx(entry), incoming));
+    return float4(_Light.rgb * gem_stone_radiance(entry, incoming, normal, optics), 1);
 }
 
 float4 depth_fragment(StoneFragment stone) : SV_Target

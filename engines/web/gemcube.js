@@ -9,30 +9,32 @@ import { webgpuMaterial } from './three-webgpu.js';
 /** @typedef {typeof import('three')} Three */
 /** @typedef {import('./overrides.js').Parts} Parts */
 /** @typedef {{can: string[], glsl: string, wgsl: string, textures: string[]}} Shading */
-/** @typedef {(THREE: Three, shading: Shading, numbers: Float32Array, textures: Record<string, import('three').Texture>) => import('three').ShaderMaterial} MakeMaterial */
-/** @typedef {import('three').ShaderMaterial & {optics: import('./three-records.js').Optics}} GemMaterial */
+/** @typedef {(THREE: Three, shading: Shading, numbers: Float32Array, textures: Record<string, import('three').Texture>, seeThrough: boolean) => import('three').Material} MakeMaterial */
+/** @typedef {import('three').Material & {optics: import('./three-records.js').Optics}} GemMaterial */
 
 /**
  * @param {Three | typeof import('three/webgpu')} THREE Given `three/webgpu`, the materials are for WebGPURenderer.
  * @param {object} [options]
  * @param {string | URL} [options.folder] Where the export is. By default, beside this module.
  * @param {import('three').CubeTexture} [options.environment] Your own light, in place of the exported one.
+ * @param {boolean} [options.seeThrough] Whether stones show the scene behind them, which three.js then draws twice.
  * @param {string} [options.variant] One of the model's sets of materials.
  * @returns {Promise<Gems>}
  */
-export async function loadGems(THREE, { folder = import.meta.url.replace(/[^/]*$/, ''), environment, variant = '' } = {}) {
+export async function loadGems(THREE, { folder = import.meta.url.replace(/[^/]*$/, ''), environment, seeThrough = false, variant = '' } = {}) {
   if (environment && !environment.isCubeTexture) {
     throw new Error('`environment` must be a CubeTexture: convert it with WebGLCubeRenderTarget.fromEquirectangularTexture');
   }
   const site = await loadSite(folder);
   if (!Object.hasOwn(site.stages, variant)) throw new RangeError(`there is no variant called "${variant}"`);
+  if (seeThrough && site.version < 3) throw new Error('`seeThrough` needs a newer folder: export it again');
   const files = site.stages[variant];
   const lights = environment ? [] : [...files.lights.stones, files.lights.metal].filter((light) => light !== null);
   const wanted = [files.stage, files.model, [files.threeShaders], ...lights.map((light) => [light.file])];
   const bundles = await Promise.all(wanted.map((own) => Promise.all(own.map((file) => loadBundle(site, file)))));
   const [stage, meshes, shadings, ...cubemaps] = bundles.map((own) => (own.length > 1 ? Object.assign({}, ...own) : own[0]));
   const images = await loadImages(site, /** @type {import('./files.js').Stage} */ (stage).draws.map((draw) => draw.texture));
-  return new Gems(/** @type {Three} */ (THREE), { site, files, stage, meshes, shadings, images, lights, cubemaps, environment });
+  return new Gems(/** @type {Three} */ (THREE), { site, files, stage, meshes, shadings, images, lights, cubemaps, environment, seeThrough });
 }
 
 /**
@@ -46,6 +48,7 @@ export async function loadGems(THREE, { folder = import.meta.url.replace(/[^/]*$
  * @property {import('./files.js').Light[]} lights
  * @property {import('./files.js').Cubemap[]} cubemaps
  * @property {import('three').CubeTexture} [environment]
+ * @property {boolean} seeThrough
  */
 
 export class Gems {
@@ -234,7 +237,7 @@ export class Gems {
       ...(own.surface && { gem_colour_texels: this.#own(image, colours) }),
     };
     const records = recordsOf(stage, { stones, metal, exported: environment ? undefined : numbers.map((i) => lights[i]) }, own);
-    const material = ('TSL' in THREE ? webgpuMaterial : webglMaterial)(THREE, shading, records.numbers, textures);
+    const material = ('TSL' in THREE ? webgpuMaterial : webglMaterial)(THREE, shading, records.numbers, textures, this.#loaded.seeThrough && !own.surface);
     return Object.assign(material, { optics: records.optics, side: own.surface ? THREE.DoubleSide : THREE.FrontSide });
   }
 

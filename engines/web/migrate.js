@@ -87,6 +87,13 @@ const forThree = (shading, texture) => ({
   textures: [...new Set(shading.wgsl.match(/(?<=texture\w+\()gem_\w+/g))],
 });
 
+/** Version 2's stones take neither a pixel's width nor the projection. @type {(shading: any) => any} */
+function withShadedStone(shading) {
+  const body = '{ return gem_stone_light(a, b, c, d, e, f); }\n';
+  const glsl = `${shading.glsl}vec3 gem_shaded_stone(vec3 a, vec3 b, mat3 c, vec3 d, mat3 e, vec3 f, vec4 g, mat4 h) ${body}`;
+  return { ...shading, glsl, wgsl: `${shading.wgsl}fn gem_shaded_stone(a: vec3f, b: vec3f, c: mat3x3f, d: vec3f, e: mat3x3f, f: vec3f, g: vec4f, h: mat4x4f) -> vec3f ${body}` };
+}
+
 /**
  * The migration of each file, by its name without number or extension.
  * @type {Record<string, (contents: any) => any>}
@@ -109,7 +116,7 @@ const FROM_2 = {
   surroundings: renamed,
   shaders: (shaders) => ({ ...shaders, shadings: shaders.shadings.map(withAbilities), naming: NAMING_OF_2 }),
   'three-shaders': ({ stones, prop }) => ({
-    stones: stones.map((/** @type {any} */ shading) => forThree(shading, 'gem_environment_texels')),
+    stones: stones.map((/** @type {any} */ shading) => forThree(withShadedStone(shading), 'gem_environment_texels')),
     prop: forThree(prop, 'gem_metal_environment_texels'),
   }),
 };

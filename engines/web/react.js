@@ -13,17 +13,18 @@ import { loadGems } from './gemcube.js';
  * @param {string} [props.color] The colour that the stone shows face up.
  * @param {number} [props.ior]
  * @param {number} [props.bounces]
+ * @param {boolean} [props.seeThrough] Whether the stone shows the scene behind it.
  * @param {number} [props.node] The stone's node in the export's model.glb.
  * @returns {import('react').ReactElement | null}
  */
-export function GemMaterial({ src, envMap, gem, color, ior, bounces, node = 0 }) {
+export function GemMaterial({ src, envMap, gem, color, ior, bounces, seeThrough, node = 0 }) {
   const [renderer, invalidate] = [useThree((state) => state.gl), useThree((state) => state.invalidate)];
   const [material, setMaterial] = useState(/** @type {THREE.Material | undefined} */ (undefined));
   useEffect(() => {
     const isFlat = envMap && !(/** @type {THREE.CubeTexture} */ (envMap).isCubeTexture);
     const cube = isFlat ? new THREE.WebGLCubeRenderTarget(256).fromEquirectangularTexture(renderer, envMap) : undefined;
     let isWanted = true;
-    const loading = loadGems(THREE, { folder: src, environment: cube?.texture ?? /** @type {THREE.CubeTexture | undefined} */ (envMap) });
+    const loading = loadGems(THREE, { folder: src, seeThrough, environment: cube?.texture ?? /** @type {THREE.CubeTexture | undefined} */ (envMap) });
     const applyProps = (/** @type {import('./gemcube.js').Gems} */ gems) => {
       if (!isWanted) return;
       if (gem) gems.setGem(gem);
@@ -39,6 +40,6 @@ export function GemMaterial({ src, envMap, gem, color, ior, bounces, node = 0 })
       isWanted = false;
       loading.then((gems) => gems.dispose(), () => {}).finally(() => cube?.dispose());
     };
-  }, [src, envMap, gem, color, ior, bounces, node, renderer, invalidate]);
+  }, [src, envMap, gem, color, ior, bounces, seeThrough, node, renderer, invalidate]);
   return material ? createElement('primitive', { object: material, attach: 'material' }) : null;
 }

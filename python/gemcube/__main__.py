@@ -1,5 +1,7 @@
 """The `gemcube` command."""
 
+import importlib.util
+import os
 import signal
 import sys
 
@@ -9,6 +11,9 @@ from ._native import run_command
 def main() -> int:
     # The command cleans up after an interrupt itself, and Python's handler would keep that from it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if importlib.util.find_spec("bpy"):
+        # This environment's Python need not be on the PATH.
+        os.environ.setdefault("GEMCUBE_BLENDER", sys.executable)
     return run_command(["gemcube", *sys.argv[1:]])
 
 

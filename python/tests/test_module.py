@@ -4,10 +4,13 @@ import json
 import re
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pytest
+from numpy.typing import NDArray
 from PIL import Image
 
 import gemcube
@@ -109,3 +112,62 @@ def test_the_manual_runs(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Non
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
     subprocess.run([sys.executable, "-c", code], check=True)
     assert (tmp_path / "centre.ktx2").is_file()
+
+
+def test_bytes_and_meshes_from_memory_are_read_as_a_file_is(tmp_path: Path) -> None:
+    ring = gemcube.open(RING)
+    assert gemcube.from_bytes("ring.glb", RING.read_bytes()).quote() == ring.quote()
+    obj = b"mtllib a.mtl\nusemtl a\nv 0 0 0\nv 4 0 0\nv 0 4 0\nv 0 0 4\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n"
+    assert gemcube.from_bytes("a.obj", obj, {"a.mtl": b"newmtl a\nKd 1 0 0"}).parts()[0].gem == "ruby"
+
+    centre, moved = ring.meshes()[0], np.eye(4)
+    moved[0, 3] = 0.02
+    pair = gemcube.from_meshes([centre | {"materials": ["emerald"], "instances": [("a", np.eye(4)), ("b", moved)]}], unit_mm=1000)
+    (row,), (a, b) = pair.quote()["stone_list"], pair.meshes()
+    assert (row["count"], row["gem"]) == (2, "emerald") and row["length_mm"] == pytest.approx(7.4, abs=0.01)
+    assert b["positions"].mean(0) - a["positions"].mean(0) == pytest.approx([0.02, 0, 0])
+    with pytest.raises(gemcube.Error, match="has none"):
+        pair.save(tmp_path / "order.gemcube")
+    for fault, words in [({"triangles": [[0, 1, 999]]}, "past its"), ({"materials": ["rubby"]}, "rubby"), ({"uv": 1}, "uv")]:
+        with pytest.raises(gemcube.Error, match=words):
+            gemcube.from_meshes([centre | fault])
+
+
+def test_an_environment_from_memory_lights_an_orthographic_picture_and_its_passes() -> None:
+    sky = gemcube.Environment(np.full((4, 8, 3), [1, 0.5, 0.25]))
+    cube = gemcube.open("cube", env=sky, size=32, samples=1, orthographic=True, up=(0, 1, 0), target=(0, 0, 0))
+    assert np.allclose(cube.render_linear(dispersion=0)[..., :3], [1, 0.5, 0.25], atol=0.01)
+    covered = [cube.render_pass("stones", eye=(0, 0, far), fov=np.degrees(2 * np.arctan(2 / far)))[..., 0].sum() for far in (2, 200)]
+    assert 0 < covered[0] == covered[1] < 32 * 32
+
+
+def test_a_picture_refines_and_any_thread_can_cancel_it_alone() -> None:
+    ring = gemcube.open(RING, size=48, samples=16, denoise=True)
+    previews: list[NDArray[np.float32]] = []
+    whole = ring.render_linear(preview=previews.append)
+    errors = [np.abs(own - whole).mean() for own in previews]
+    assert np.array_equal(whole, ring.render_linear()) and len(errors) > 1 and errors[0] > errors[-1] > 0
+
+    stop, started = threading.Event(), threading.Event()
+    with ThreadPoolExecutor() as pool:
+        endless = pool.submit(ring.render, samples=65536, cancel=stop, progress=lambda _: started.set())
+        started.wait()
+        beside = pool.submit(ring.render_linear)
+        stop.set()
+        assert isinstance(endless.exception(), gemcube.Cancelled) and np.array_equal(beside.result(), whole)
+    with pytest.raises(ZeroDivisionError):
+        ring.render(samples=65536, progress=lambda done: done / 0)
+
+
+def test_files_are_the_commands(tmp_path: Path) -> None:
+    stone = gemcube.open("pear", gem="ruby")
+    jobs = [
+        (stone.save_picture(tmp_path / "a.jpg", size=16), "render --size 16"),
+        (stone.save_bake(tmp_path / "a.ktx2"), "bake"),
+        (stone.save_quote(tmp_path / "a.csv"), "inspect"),
+        (stone.export(tmp_path / "a.glb"), "export"),
+    ]
+    for (path,), words in jobs:
+        command(*words.split(), "pear", "--gem=ruby", "-o", path.with_stem("b"))
+        assert path.read_bytes() == path.with_stem("b").read_bytes()
+    assert tmp_path / "kit/kit.json" in stone.export(tmp_path / "kit", "generic")

@@ -4,10 +4,21 @@
 @group(0) @binding(6) var linear_sampler: sampler;
 @group(0) @binding(7) var metal_environment_texels: texture_cube<f32>;
 
-// Always mip level 0: choosing a level from derivatives draws lines along every facet edge. The caller applies
-// `view.environment_scale`, once a pixel.
+// How wide a pixel is at the stone, in world space. Only FOOTPRINTS reads it.
+var<private> pixel_at_stone: f32;
+
 fn environment(direction: vec3f) -> vec3f {
-    let light = textureSampleLevel(environment_texels, linear_sampler, direction, 0.0).rgb;
+    return incident_light(vec3f(0.0), direction, 0.0);
+}
+
+// The mip level never comes from the direction's derivatives, which would draw lines along every facet edge. The caller
+// applies `view.environment_scale`, once a pixel.
+fn incident_light(position: vec3f, direction: vec3f, spread: f32) -> vec3f {
+    var level = 0.0;
+    if FOOTPRINTS {
+        level = cube_level(spread, f32(textureDimensions(environment_texels).x));
+    }
+    let light = textureSampleLevel(environment_texels, linear_sampler, direction, level).rgb;
     if HEAD_SHADOW {
         let toward_head = view.environment_from_world * view.world_from_camera[2];
         return light * smoothstep(HEAD_RADIANS.x, HEAD_RADIANS.y, acos(clamp(dot(normalize(direction), toward_head), -1.0, 1.0)));
@@ -26,6 +37,9 @@ fn blurred_environment(direction: vec3f, solid_angle: f32) -> vec3f {
 // Loads a stone with this sample's refractive indices, and its choice of ordinary or extraordinary ray.
 fn load_stone_for_sample(index: u32) {
     load_stone(index);
+    if FOOTPRINTS {
+        stone.optics.footprint = pixel_at_stone / stone.radius;
+    }
     if BIREFRINGENCE && !BOTH_RAYS {
         // The parity of the sample index's bits picks the ray, since that correlates with no other sequence. WebGL has
         // no bit count, so the constant is a parity table.

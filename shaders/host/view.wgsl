@@ -44,6 +44,11 @@ fn on_film(clip: vec4f) -> vec2f {
     return (clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * vec2f(view.size) - 0.5;
 }
 
+// The world-space width of a pixel's footprint at a depth.
+fn pixel_width(depth: f32) -> f32 {
+    return length(view.ray_direction[0]) * depth + length(view.ray_origin[0]);
+}
+
 // The ground's plane, with a normal of unit length.
 fn ground_plane() -> vec4f {
     let height = transpose(view.ground_from_world)[2];

@@ -50,6 +50,9 @@ fn last_radiance() -> vec3f {
     } else if path.started_on_prop && (!PROBES || path.hit.kind == PROP) {
         return prop_in_room(path.hit, path.direction, 0.0, vec3f(0.0), 0.0);
     }
+    if FOOTPRINTS {
+        pixel_at_stone = pixel_width(dot(view.depth_plane, vec4f(path.point, 1.0)));
+    }
     enter_stone(path.hit.number);
     return shade_stone(path.hit.number, path.point, path.direction, path.hit.normal);
 }

@@ -15,6 +15,8 @@ struct StoneFragment {
     @location(0) @interpolate(perspective, centroid) point: vec3f,
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) @interpolate(flat) index: u32,
+    // At the pixel's centre, so that its derivatives are even.
+    @location(3) centred: vec3f,
 }
 
 @vertex
@@ -28,12 +30,13 @@ fn vertex(
 ) -> StoneFragment {
     let world_from_unit = mat3x4f(row_x, row_y, row_z);
     let point = vec4f(position, 1.0) * world_from_unit;
-    return StoneFragment(view.clip_from_world * vec4f(point, 1.0), point, vec4f(normal, 0.0) * world_from_unit, index);
+    return StoneFragment(view.clip_from_world * vec4f(point, 1.0), point, vec4f(normal, 0.0) * world_from_unit, index, point);
 }
 
 @fragment
 fn fragment(in: StoneFragment) -> @location(0) vec4f {
     let incoming = normalize(in.point * forward.eye.w - forward.eye.xyz);
+    pixel_at_stone = length(cross(dpdx(in.centred), incoming));
     // The upper bound keeps a sun finite in half floats.
     var colour = clamp(forward.exposure * shade_stone(in.index, in.point, incoming, normalize(in.normal)), vec3f(0.0), vec3f(6e4));
     if TONE_MAPS {

@@ -278,11 +278,6 @@ fn is_buried(hit: SurfaceHit, radius: f32) -> bool {
     return hit.kind == PROP && hit.is_from_behind && (hit.is_solid || hit.distance < 0.5 * radius) && !is_see_through(hit.number);
 }
 
-// The world-space width of a pixel's footprint at a depth.
-fn pixel_width(depth: f32) -> f32 {
-    return length(view.ray_direction[0]) * depth + length(view.ray_origin[0]);
-}
-
 // The ray offset at a primary hit. It is larger because the rasteriser snaps vertices to a subpixel grid. A path that
 // ends at its next hit must also clear the triangles under an interpolated normal.
 fn ray_offset_at(depth: f32) -> f32 {

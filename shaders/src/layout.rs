@@ -46,7 +46,7 @@ shader_structs! {
         birefringence: f32,
         _padding: u32,
         band_spread: Vec3,
-        _end: u32,
+        footprint: f32,
     }
 
     pub struct Stone {

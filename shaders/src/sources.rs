@@ -12,7 +12,7 @@ macro_rules! wgsl {
     ($($file:literal),*) => { concat!($(include_str!(concat!("../", $file, ".wgsl")), "\n"),*) };
 }
 
-const LIGHT_LOOP: &str = wgsl!("optics", "effects", "birefringence", "light");
+const LIGHT_LOOP: &str = wgsl!("optics", "effects", "birefringence", "footprint", "behind", "light");
 const TRACERS: &str =
     wgsl!("tracers/cheap", "tracers/distance", "tracers/baked", "tracers/sdf", "tracers/bvh", "tracers/exact");
 const HOST: &str = wgsl!("light_return", "host/stones", "host/view", "host/environment");
@@ -173,7 +173,7 @@ pub enum Encoding {
 pub fn forward_pass(variant: Variant, form: TableForm, encoding: Encoding) -> String {
     let (tone_maps, encodes) = (encoding != Encoding::Linear, encoding == Encoding::Srgb);
     format!("const TONE_MAPS = {tone_maps};\nconst ENCODES_SRGB = {encodes};\n")
-        + &hosted_light_loop(variant.with(Switch::BothRays, true), form, OWN_BINDINGS)
+        + &hosted_light_loop(variant.for_one_sample(), form, OWN_BINDINGS)
         + &tone()
         + STONES_ALONE
         + wgsl!("passes/forward")
@@ -204,9 +204,8 @@ pub fn web_denoise_pass() -> String {
 
 /// The shading of one stone or prop, with no entry point. The caller appends `unpack_stone` and `unpack_view`.
 pub fn engine_shading(variant: Variant) -> String {
-    let variant = variant.with(Switch::BothRays, true);
-    let light_loop = hosted_light_loop(variant, TableForm::Textures, wgsl!("host/flat_cubes"));
-    light_loop + STONES_ALONE + PROPS + ENGINE_ROWS + wgsl!("host/engine")
+    let light_loop = hosted_light_loop(variant.for_one_sample(), TableForm::Textures, wgsl!("host/flat_cubes"));
+    light_loop + wgsl!("host/always_split") + PROPS + ENGINE_ROWS + wgsl!("host/engine")
 }
 
 /// [`post_pass`] with WebGL 2's bindings.
@@ -217,14 +216,28 @@ pub fn web_post_pass() -> String {
 /// The light loop with one tracer and no bindings. It calls `environment` with directions in the stone's unit space.
 /// `None` for a tracer that needs more than a bake.
 pub fn portable_light_loop(variant: Variant, tracer: Tracer) -> Option<String> {
+    Some(unbound_light_loop(variant, tracer)? + wgsl!("host/local_environment"))
+}
+
+/// The shader of the kit for any engine. The caller appends `unpack_optics`.
+pub fn kit_shading(variant: Variant) -> String {
+    unbound_light_loop(variant, Tracer::Baked).unwrap_or_default() + wgsl!("host/kit")
+}
+
+/// `display`, which turns radiance into sRGB.
+pub fn kit_tone(exposure: f32, tone_map: ToneMap) -> String {
+    let mapped = format!("tone_mapped({exposure:?} * radiance, {}u)", tone_map as u32);
+    tone() + &format!("fn display(radiance: vec3f) -> vec3f {{ return srgb_from_linear({mapped}); }}\n")
+}
+
+fn unbound_light_loop(variant: Variant, tracer: Tracer) -> Option<String> {
     let walk = match tracer {
         Tracer::Cheap => wgsl!("tracers/cheap"),
         Tracer::Distance => wgsl!("tracers/distance"),
-        Tracer::Baked => wgsl!("tracers/cells", "tracers/baked"),
+        Tracer::Baked => wgsl!("tracers/cube_texel", "tracers/cells", "tracers/baked"),
         _ => return None,
     };
     let next_hit =
         format!("fn next_hit(origin: vec3f, direction: vec3f) -> Hit {{ return {tracer}_hit(origin, direction); }}\n");
-    let header = variant.with(Switch::BothRays, true).header();
-    Some([&header, LIGHT_LOOP, wgsl!("host/local_environment"), STONES_ALONE, walk, &next_hit].concat())
+    Some([&variant.for_one_sample().header(), LIGHT_LOOP, STONES_ALONE, walk, &next_hit].concat())
 }

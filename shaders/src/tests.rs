@@ -53,12 +53,9 @@ fn every_shader() -> Vec<(String, usize)> {
         (sources::web_trace_pass(Variant::default()) + SOME_RECORDS, 1),
         (sources::web_probes_pass(Variant::default()) + SOME_RECORDS, 1),
         (sources::web_denoise_pass(), 3),
-        (
-            sources::engine_shading(Variant::default())
-                + SOME_RECORDS
-                + "fn record_row(number: u32) -> vec4f { return vec4f(); }",
-            0,
-        ),
+        (sources::engine_shading(Variant::default()) + SOME_RECORDS + SOME_ENGINE, 0),
+        (sources::kit_shading(Variant::default()) + SOME_ENGINE, 0),
+        (sources::kit_tone(2.0, Default::default()), 0),
     ];
     for ((variant, form), &encoding) in variants().zip(Encoding::VARIANTS.iter().cycle()) {
         shaders.extend([(sources::shade_pass(variant, form), 9), (sources::forward_pass(variant, form, encoding), 2)]);
@@ -78,6 +75,13 @@ const SOME_RECORDS: &str = "
     const VIEW_ROWS = 1u;
     fn unpack_stone(row: u32) -> Stone { return Stone(); }
     fn unpack_view(row: u32) -> View { return View(); }";
+
+const SOME_ENGINE: &str = "
+    fn record_row(number: u32) -> vec4f { return vec4f(); }
+    fn scene_at(place: vec2f) -> vec4f { return vec4f(); }
+    fn table_texel(x: i32, y: i32) -> vec4f { return vec4f(); }
+    fn light_at(position: vec3f, direction: vec3f, spread: f32) -> vec3f { return direction; }
+    fn unpack_optics(row: u32) -> Optics { return Optics(); }";
 
 const SOME_HOST: &str = "
     fn baked_texel(direction: vec3f) -> vec4f { return direction.xyzz; }

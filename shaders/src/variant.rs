@@ -17,6 +17,8 @@ pub enum Switch {
     Birefringence,
     /// Each sample traces both the ordinary and the extraordinary ray, for a host that takes only one sample.
     BothRays,
+    /// A stone that is small in the picture is filtered, likewise for one sample.
+    Footprints,
     Inclusions,
     Fluorescence,
     Polish,
@@ -87,6 +89,11 @@ impl Variant {
     #[must_use]
     pub fn with(self, switch: Switch, is_on: bool) -> Self {
         Self { switches: self.switches & !(1 << switch as u32) | u64::from(is_on) << switch as u32, ..self }
+    }
+
+    /// For an engine, which takes one sample of each pixel.
+    pub(crate) fn for_one_sample(self) -> Self {
+        self.with(Switch::BothRays, true).with(Switch::Footprints, true)
     }
 
     #[must_use]

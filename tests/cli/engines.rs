@@ -16,12 +16,12 @@ fn baked(flags: &str) -> (TestDir, Bake) {
 }
 
 impl TestDir {
-    fn text(&self, name: &str) -> String {
+    pub fn text(&self, name: &str) -> String {
         String::from_utf8(self.read(name)).unwrap()
     }
 
     #[track_caller]
-    fn glslang(&self, line: &str) {
+    pub fn glslang(&self, line: &str) {
         let ran = Ran::from(Command::new("glslangValidator").current_dir(self.path("")).args(line.split_whitespace()));
         assert_eq!(ran.status, 0, "{line}: {}", ran.stdout);
     }

@@ -11,6 +11,7 @@ mod compare;
 mod engines;
 mod exports;
 mod faceting;
+mod games;
 mod help;
 mod inspect;
 #[cfg(target_os = "linux")]

@@ -60,3 +60,12 @@ fn with_no_adapter_the_message_says_what_to_install() {
     Ran::from(TestDir::new().command("render round -o out.png").env("WGPU_BACKEND", "noop"))
         .assert_refused(1, &["no GPU adapter", "mesa-vulkan-drivers"]);
 }
+
+#[test]
+fn a_blend_with_no_blender_says_what_to_export_and_stays_out_of_a_folders_batch() {
+    let dir = TestDir::new().with("lopsided.glb", "in/ring.glb");
+    dir.write("in/ring.blend", "BLENDER-v405");
+    let ran = crate::Ran::from(dir.command("inspect in/ring.blend").env("GEMCUBE_BLENDER", dir.path("none")));
+    ran.assert_refused(1, &["ring.blend", "GEMCUBE_BLENDER", "glTF"]);
+    assert!(dir.succeed("inspect in").stderr.contains("ring.blend"));
+}

@@ -182,8 +182,13 @@ fn the_package_works_from_its_tarball_in_a_new_vite_project() {
     let dir = dir_with_a_ring();
     dir.succeed("export ring.glb --engine web --samples 1 --size 128x128 --surroundings none -o app/public/ring");
     dir.succeed("export round --engine web --with-model --samples 1 --size 128x128 -o app/public/diamond");
+    let example = include_str!("../../engines/example/fifty-gems.js");
+    dir.succeed(
+        &example.lines().find_map(|line| line.strip_prefix("//   gemcube ")).unwrap().replace("public", "app/public"),
+    );
     let covered = dir.node("package.js", "app");
-    for page in ["element", "manual", "fiber"] {
+    assert!(covered["fifty-gems"].as_f64() > Some(0.5), "{covered}");
+    for page in ["element", "manual", "fiber", "babylon"] {
         assert!(covered[page].as_f64().is_some_and(|share| (0.05..0.8).contains(&share)), "{covered}");
     }
 }

@@ -13,6 +13,16 @@ impl TestDir {
         report
     }
 
+    /// Writes `sky.exr`, the same sky as `scene.html` and `babylon.html` have.
+    pub fn write_sky(&self) {
+        let sky = image::Rgb32FImage::from_fn(256, 128, |x, y| {
+            let (turn, polar) = (TAU * ((f64::from(x) + 0.5) / 256.0 - 0.5), TAU * (f64::from(y) + 0.5) / 256.0);
+            let is_red = turn.cos() > turn.sin().abs().max(polar.tan().recip().abs());
+            if is_red { [1.0, 0.0, 0.0] } else { [0.0, 0.0, 1.0] }.into()
+        });
+        sky.save(self.path("sky.exr")).unwrap();
+    }
+
     /// The contents of one of a page's `.bin` files.
     pub fn inflated(&self, name: &str) -> Vec<u8> {
         let mut bytes = Vec::new();
@@ -208,13 +218,7 @@ fn a_ring_draws_on_a_phone_and_in_a_three_js_scene() {
         "green fog covers just the jewel, on a blue wall"
     );
 
-    // The same sky as `scene.html` has.
-    let sky = image::Rgb32FImage::from_fn(256, 128, |x, y| {
-        let (turn, polar) = (TAU * ((f64::from(x) + 0.5) / 256.0 - 0.5), TAU * (f64::from(y) + 0.5) / 256.0);
-        let is_red = turn.cos() > turn.sin().abs().max(polar.tan().recip().abs());
-        if is_red { [1.0, 0.0, 0.0] } else { [0.0, 0.0, 1.0] }.into()
-    });
-    sky.save(dir.path("sky.exr")).unwrap();
+    dir.write_sky();
     dir.succeed(&format!("render {look} --occlusion=false --env sky.exr -o lit.png"));
     let lit = dir.picture("lit.png");
     assert!(error(&in_sky, &lit, &lit) < 0.03);

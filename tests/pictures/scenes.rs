@@ -152,3 +152,20 @@ in_every_form!(
     a_matt_prop_shows_its_texture,
     metal_that_mirrors_metal_is_darker_and_deeper_in_colour,
 );
+
+#[test]
+fn threads_may_share_what_the_manual_says() {
+    fn shared<T: Send + Sync>() {}
+    shared::<(gemcube::Renderer, gemcube::Subject, gemcube::Scene, gemcube::Settings, gemcube::Shot, gemcube::Stones)>(
+    );
+    let (renderer, settings) = (crate::fixtures::renderer(), crate::fixtures::small(16));
+    let scene = gemcube::Scene::open("round", &settings).unwrap();
+    let (shot, camera) = (renderer.prepare(&scene, &settings).unwrap(), scene.camera(&settings));
+    let draw = || shot.linear_picture(&camera, drop).unwrap();
+    let (beside, own) = std::thread::scope(|scope| {
+        let beside = scope.spawn(draw);
+        let own = draw();
+        (beside.join().unwrap(), own)
+    });
+    assert!(beside == own && own == draw());
+}

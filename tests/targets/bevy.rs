@@ -25,5 +25,14 @@ fn bevy_draws_the_stones_of_a_gltf_as_render_does() {
         let [got, want, mut mask] = ["got.png", "want.png", "other.png"].map(|name| dir.picture(name));
         mask.pixels_mut().zip(want.pixels()).for_each(|(other, want)| other[3] = if other == want { 0 } else { 255 });
         assert!(error(&got, &want, &mask) < 0.03, "{model}");
+        if model == "lopsided.glb" {
+            succeed(
+                cargo("run").args(["--example", "stones"]).args([dir.path(model), dir.path("got.png")]).arg("--wall"),
+            );
+            image::RgbImage::from_pixel(8, 8, [0, 160, 0].into()).save(dir.path("wall.png")).unwrap();
+            dir.succeed(&format!("render {look} --backdrop wall.png -o behind.png"));
+            let [got, behind] = ["got.png", "behind.png"].map(|name| dir.picture(name));
+            assert!(error(&got, &behind, &mask) < error(&want, &behind, &mask) / 3.0);
+        }
     }
 }

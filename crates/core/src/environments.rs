@@ -33,6 +33,10 @@ impl Environments {
         self.known().given.insert(name.into(), cubemap);
     }
 
+    pub fn take_back(&self, name: &str) {
+        self.known().given.remove(name);
+    }
+
     pub fn forget_opened(&self) {
         let mut known = self.known();
         (known.opened, known.backdrop) = Default::default();

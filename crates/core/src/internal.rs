@@ -7,14 +7,11 @@ use crate::{Error, Picture, Renderer, Scene, Settings, Shot, Subject, integrator
 use gemcube_model::{
     self as model,
     environment::Environment,
-    options::{Ground, Look, Recipe, Surroundings},
+    options::{Ground, Look, Recipe, Surroundings, Tracer},
 };
 use gemcube_render::Context;
 use image::{ImageBuffer, Pixel};
-use std::{
-    path::PathBuf,
-    sync::{Arc, atomic::AtomicBool},
-};
+use std::{path::PathBuf, sync::Arc};
 
 /// Access to the model's scene behind a [`Scene`].
 pub trait SceneInternals {
@@ -38,6 +35,8 @@ impl SceneInternals for Scene {
 pub trait SubjectInternals {
     /// What the reader made of the input.
     fn as_read(&self) -> &gemcube_read::Subject;
+    /// Whether the subject has no file, though its name may look like one's.
+    fn is_from_memory(&self) -> bool;
     /// The scene of a recipe that no settings give.
     fn scene_of(&self, recipe: Recipe) -> Result<Scene, Error>;
 }
@@ -45,6 +44,10 @@ pub trait SubjectInternals {
 impl SubjectInternals for Subject {
     fn as_read(&self) -> &gemcube_read::Subject {
         &self.read
+    }
+
+    fn is_from_memory(&self) -> bool {
+        self.is_from_memory
     }
 
     fn scene_of(&self, recipe: Recipe) -> Result<Scene, Error> {
@@ -73,7 +76,10 @@ impl SettingsInternals for Settings {
     fn look(&self) -> Look {
         let Self { materials, light, tracing, backdrop, .. } = self.clone();
         let ground = if backdrop.has_ground() { Ground::of(&self.framing) } else { Ground::default() };
-        Look { materials, light, tracing, backdrop, ground, integrator: integrator::chosen(self) }
+        // A named tracer is there to be compared, and a map to be measured.
+        let is_as_in_engines = tracing.surroundings == Surroundings::None && tracing.tracer == Tracer::Auto;
+        let filters_small_stones = is_as_in_engines && self.sampling.samples == 1 && !tracing.mode.measures();
+        Look { materials, light, tracing, backdrop, ground, integrator: integrator::chosen(self), filters_small_stones }
     }
 
     fn without_surroundings(&self) -> Self {
@@ -93,9 +99,6 @@ pub trait RendererInternals {
     fn from_context(context: Context) -> Self;
     /// The GPU context: the device, and all that is cached on it.
     fn context(&self) -> &Context;
-    /// Makes this renderer's pictures fail once the flag is set. Earlier clones go on drawing.
-    #[must_use]
-    fn cancelled_by(self, flag: Arc<AtomicBool>) -> Self;
     /// Registers an environment under a name, for the `env` setting.
     fn set_environment(&self, name: &str, environment: &Environment) -> Result<(), Error>;
     /// Makes the next picture read its environments and its backdrop again.
@@ -109,11 +112,6 @@ impl RendererInternals for Renderer {
 
     fn context(&self) -> &Context {
         &self.context
-    }
-
-    fn cancelled_by(mut self, flag: Arc<AtomicBool>) -> Self {
-        self.context.is_cancelled = flag;
-        self
     }
 
     fn forget_files(&self) {

@@ -35,6 +35,7 @@ pub mod public {
         subject::Subject,
     };
     pub use gemcube_model::{Absorption, Camera, ErrorKind, Gem, Metal};
+    pub use gemcube_read::{Mesh, MeshMaterial, Meshes};
     pub use gemcube_render::{Target, Work};
     pub use {gemcube_bake as bake, glam, wgpu};
 

@@ -15,7 +15,11 @@ use gemcube_model::{
     options::{Background, Srgb, Tracer},
 };
 use gemcube_render::{Context, Cubemap, Forward, Gpu, Target, Work};
-use std::{borrow::Cow, fmt, sync::Arc};
+use std::{
+    borrow::Cow,
+    fmt,
+    sync::{Arc, atomic::AtomicBool},
+};
 
 /// Draws scenes on one device.
 ///
@@ -79,11 +83,29 @@ impl Renderer {
         self
     }
 
+    /// Makes this renderer's pictures fail as [`Cancelled`](crate::ErrorKind::Cancelled) once any thread sets the flag.
+    /// Earlier clones go on drawing.
+    #[must_use]
+    pub fn cancelled_by(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.context.is_cancelled = flag;
+        self
+    }
+
     /// Loads an `.hdr`, `.exr` or `.ktx2` file from memory, under a name that the `env` setting can then take. The
     /// extension of `name` tells the format.
     pub fn load_environment(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
         let environment = public(BadFile, || gemcube_read::environment::from_bytes(name, bytes))?;
         self.set_environment(name, &environment)
+    }
+
+    /// Likewise for an equirectangular picture of linear RGB, row by row from the top.
+    pub fn load_environment_pixels(&self, name: &str, width: u32, rgb: Vec<f32>) -> Result<(), Error> {
+        self.set_environment(name, &public(BadValue, || gemcube_read::environment::from_pixels(name, width, rgb))?)
+    }
+
+    /// Frees an environment that was loaded from memory.
+    pub fn unload_environment(&self, name: &str) {
+        self.environments.take_back(name);
     }
 
     /// Uses a saved bake in place of baking, for each of the scene's shapes that it fits. Fails if it fits none.

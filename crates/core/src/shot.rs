@@ -39,6 +39,20 @@ impl Shot {
         pollster::block_on(self.linear_picture_async(camera, progress))
     }
 
+    /// Renders [`Self::linear_picture`], and gives `preview` the picture so far whenever its samples have doubled. A
+    /// picture of more than 2048 pixels a side is drawn in tiles, and has no previews.
+    pub fn linear_picture_with_previews(
+        &self,
+        camera: &Camera,
+        mut progress: impl FnMut(f32),
+        mut preview: impl FnMut(Picture<f32>),
+    ) -> Result<Picture<f32>, Error> {
+        let [width, height] = self.sampling.size.0.to_array();
+        let preview = &mut |rgba| preview(Picture { width, height, rgba });
+        let drawing = self.drawing.linear_picture_with(camera, &self.sampling, &mut progress, Some(preview));
+        pollster::block_on(self.draw(camera, drawing))
+    }
+
     /// Renders [`Self::picture`] with 16 bits a channel.
     pub fn deep_picture(&self, camera: &Camera, mut progress: impl FnMut(f32)) -> Result<Picture<u16>, Error> {
         let drawing = self.drawing.picture(camera, &self.sampling, &self.developing, &mut progress);

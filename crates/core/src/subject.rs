@@ -9,6 +9,7 @@ use gemcube_model::{
     ErrorKind::{BadFile, BadValue},
     options::Recipe,
 };
+use gemcube_read::Meshes;
 use std::{
     fmt,
     path::{Path, PathBuf},
@@ -20,6 +21,7 @@ use std::{
 pub struct Subject {
     pub(crate) read: gemcube_read::Subject,
     input: PathBuf,
+    pub(crate) is_from_memory: bool,
     last: Mutex<Option<(Recipe, Scene)>>,
     /// The last scene whose edges were rounded, with the radius and the result. A quote weighs the one and shows the other.
     last_rounded: Mutex<Option<(Scene, f64, Scene)>>,
@@ -28,7 +30,8 @@ pub struct Subject {
 impl Subject {
     /// Reads a file or, if there is none of that name, takes a built-in cut such as `round`.
     pub fn open(input: impl AsRef<Path>) -> Result<Self, Error> {
-        public(BadFile, || gemcube_read::Subject::open(input.as_ref())).map(|read| Self::new(read, input.as_ref()))
+        public(BadFile, || gemcube_read::Subject::open(input.as_ref()))
+            .map(|read| Self::new(read, input.as_ref(), false))
     }
 
     /// Reads a file that is in memory, and touches no disk. The extension of `name` tells the format.
@@ -40,11 +43,17 @@ impl Subject {
         side_files: impl Fn(&str) -> Option<Vec<u8>> + Sync,
     ) -> Result<Self, Error> {
         public(BadFile, || gemcube_read::Subject::from_bytes(name, bytes.into(), &side_files))
-            .map(|read| Self::new(read, name.as_ref()))
+            .map(|read| Self::new(read, name.as_ref(), true))
     }
 
-    fn new(read: gemcube_read::Subject, input: &Path) -> Self {
-        Self { read, input: input.into(), last: Mutex::default(), last_rounded: Mutex::default() }
+    /// Takes meshes that are in memory, and finds their stones as in a file. `name` stands where a file's would.
+    pub fn from_meshes(name: &str, meshes: Meshes) -> Result<Self, Error> {
+        public(BadValue, || gemcube_read::Subject::from_meshes(name, meshes))
+            .map(|read| Self::new(read, name.as_ref(), true))
+    }
+
+    fn new(read: gemcube_read::Subject, input: &Path, is_from_memory: bool) -> Self {
+        Self { read, input: input.into(), is_from_memory, last: Mutex::default(), last_rounded: Mutex::default() }
     }
 
     /// The path or the name that the subject was opened by.

@@ -12,6 +12,7 @@ pub mod price;
 pub mod quote;
 pub mod ray;
 pub mod scope;
+pub mod shadow;
 pub mod surroundings;
 pub mod sweep;
 pub mod tilt;

@@ -6,7 +6,7 @@ use crate::{
     files::{PipelineCache, guard::Guard},
     task::{self, Opened},
 };
-use gemcube_core::internal::{RendererInternals, public};
+use gemcube_core::internal::public;
 use gemcube_model::{
     ErrorKind::{BadValue, Cancelled},
     require,
@@ -36,6 +36,8 @@ type Listener = Box<dyn Fn(&str, f32) + Send + Sync>;
 pub struct Session {
     renderer: OnceLock<Renderer>,
     pipeline_cache: OnceLock<Option<PipelineCache>>,
+    /// The session whose GPU this one shares.
+    parent: Option<Arc<Session>>,
     adapter: Option<String>,
     compiles_ahead: bool,
     listener: Option<Listener>,
@@ -48,6 +50,11 @@ impl Session {
     pub fn of(renderer: Renderer) -> Self {
         let is_cancelled = Arc::default();
         Self { renderer: renderer.cancelled_by(Arc::clone(&is_cancelled)).into(), is_cancelled, ..Self::default() }
+    }
+
+    /// Makes a session that shares this one's GPU and caches, and has its own listener and its own cancelling.
+    pub fn child(self: &Arc<Self>) -> Self {
+        Self { parent: Some(self.clone()), ..Self::default() }
     }
 
     /// Chooses the adapter by name, as [`Renderer::on_adapter`] does. `None` chooses the fastest.
@@ -72,6 +79,9 @@ impl Session {
     pub fn renderer(&self) -> Result<&Renderer, Error> {
         if let Some(renderer) = self.renderer.get() {
             return Ok(renderer);
+        }
+        if let Some(shared) = self.parent.as_ref().map(|parent| parent.renderer()).transpose()? {
+            return Ok(self.renderer.get_or_init(|| shared.clone().cancelled_by(self.is_cancelled.clone())));
         }
         let renderer = self.adapter.as_deref().map_or_else(Renderer::headless, Renderer::on_adapter)?;
         Ok(self.renderer.get_or_init(|| {
@@ -130,8 +140,8 @@ impl Session {
     }
 
     /// Cancels the session's jobs, from any thread. A picture or a film stops at its next slice of work, no unfinished
-    /// file is left, and this and every later job fails with [`crate::ErrorKind::Cancelled`]. To go on, give a clone of
-    /// the renderer to [`Self::of`].
+    /// file is left, and this and every later job fails with [`crate::ErrorKind::Cancelled`]. To cancel one job alone, run it
+    /// in a [`Self::child`].
     pub fn cancel(&self) {
         self.is_cancelled.store(true, Relaxed);
     }
@@ -150,6 +160,9 @@ impl Session {
 
     /// Waits for one of the `FILMS_AT_ONCE` turns to draw. Hold the guard while a picture is drawn.
     pub(crate) fn film_turn(&self) -> MutexGuard<'_, ()> {
+        if let Some(parent) = &self.parent {
+            return parent.film_turn();
+        }
         let free = self.films.iter().find_map(|film| match film.try_lock() {
             Err(TryLockError::WouldBlock) => None,
             Err(TryLockError::Poisoned(turn)) => Some(turn.into_inner()),

@@ -39,6 +39,15 @@ pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Environment> {
     crate::guard::guarded(|| decode(name, bytes)).map_err(tagged).with_context(|| refusal(name))
 }
 
+/// Takes an equirectangular picture of linear RGB, row by row from the top.
+pub fn from_pixels(name: &str, width: u32, rgb: Vec<f32>) -> Result<Environment> {
+    let row = 3 * width as usize;
+    let is_whole = !rgb.is_empty() && rgb.len().is_multiple_of(row) && 4 * rgb.len() as u64 <= MAX_BYTES;
+    let picture = is_whole.then(|| Rgb32FImage::from_raw(width, (rgb.len() / row) as u32, rgb)).flatten();
+    let picture = picture.context("it has no pixels, ends inside a row, or is past the limit of 16384 x 8192");
+    Ok(from_equirectangular(&picture.with_context(|| refusal(name))?))
+}
+
 fn refusal(name: &str) -> String {
     format!("cannot use the environment {name}")
 }

@@ -43,6 +43,12 @@ impl<'a> Folder<'a> {
         self.read_in_place_of(&self.model.with_extension(extension).file_name()?.to_string_lossy(), wanted)
     }
 
+    /// The model's own file, unless it was given from memory.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn on_disk(&self) -> Option<&Path> {
+        self.given.is_none().then_some(self.model)
+    }
+
     pub fn model_name(&self) -> String {
         printable(&self.model.file_stem().unwrap_or_default().to_string_lossy())
     }

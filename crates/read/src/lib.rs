@@ -26,7 +26,10 @@ mod tests;
 mod topology;
 
 pub use classify::names::{metal_in_name, names_a_metal};
-pub use formats::texture::open_picture;
+pub use formats::{
+    meshes::{Mesh, MeshMaterial, Meshes},
+    texture::open_picture,
+};
 pub use guard::is_reading;
 pub use rounding::round_edges;
 pub use subject::Subject;

@@ -28,8 +28,12 @@ struct Classified {
 impl Model {
     /// Reads a file of this extension, in lower case, and finds its stones.
     pub(crate) fn read(bytes: Vec<u8>, extension: &str, folder: Folder) -> Result<Self> {
-        let mut source = formats::read(&bytes, extension, folder)?;
+        let source = formats::read(&bytes, extension, folder)?;
         drop(bytes);
+        Self::of(source)
+    }
+
+    pub(crate) fn of(mut source: Source) -> Result<Self> {
         source.check_size()?;
         source.skip_tools();
         name_a_lone_opaque_gem(&mut source);

@@ -4,7 +4,7 @@ use crate::{
     changes, design,
     file::{self, SideFiles},
     folder::Folder,
-    formats,
+    formats::{self, meshes::Meshes, source::Source},
     guard::guarded,
     model::Model,
     pieces,
@@ -71,8 +71,17 @@ impl Subject {
             .with_context(|| format!("cannot open {name}"))
     }
 
+    /// Takes meshes from memory. `name` stands where a file's would.
+    pub fn from_meshes(name: &str, meshes: Meshes) -> Result<Self> {
+        let own = Folder::new(name.as_ref(), None).model_name();
+        let model = guarded(|| Model::of(formats::settled(Source { name: own, ..meshes.source()? })));
+        Ok(Self::File(model.with_context(|| format!("cannot use {name}"))?.into()))
+    }
+
     fn check_kind(extension: &str, bytes: u64) -> Result<()> {
         let known = Self::extensions();
+        let is_blend = cfg!(target_arch = "wasm32") && extension == "blend";
+        ensure!(!is_blend, "a page cannot read a .blend: choose File > Export > glTF 2.0 in Blender, and open that");
         ensure!(known.contains(&extension), "its extension is not one of .{}", known.join(", ."));
         if design::EXTENSIONS.contains(&extension) { design::check_size(bytes) } else { Ok(()) }
     }

@@ -40,7 +40,8 @@ impl Library {
             format!("fn {name}({parameters}) -> {result} {{ return {result}(); }}\n")
         };
         let mut library = Self::of_module(parse(&(supplied.iter().map(stub).collect::<String>() + source))?, wanted)?;
-        library.stubs = supplied.iter().map(|function| format!("{PREFIX}{}", function.name)).collect();
+        let is_kept = |name: &String| library.module.functions.iter().any(|(_, own)| own.name.as_ref() == Some(name));
+        library.stubs = supplied.iter().map(|function| format!("{PREFIX}{}", function.name)).filter(is_kept).collect();
         Ok(library)
     }
 

@@ -20,12 +20,13 @@ use glam::Vec4;
 use library::HostFunction;
 use serde_json::Value;
 
-const fn host(name: &'static str, parameters: &'static str, result: &'static str) -> HostFunction {
+pub(crate) const fn host(name: &'static str, parameters: &'static str, result: &'static str) -> HostFunction {
     HostFunction { name, parameters, result }
 }
 
 const ENVIRONMENT: HostFunction = host("environment", "direction: vec3f", "vec3f");
 pub const RECORD_ROW: HostFunction = host("record_row", "number: u32", "vec4f");
+pub const SCENE_AT: HostFunction = host("scene_at", "place: vec2f", "vec4f");
 const INCLUSION: HostFunction = host("inclusion_row", "number: u32", "vec4f");
 const TEXEL: HostFunction = host("baked_texel", "direction: vec3f", "vec4f");
 const FACETS: [HostFunction; 3] = [
@@ -68,13 +69,16 @@ pub fn light_loop(portable: &Portable, tracer: Tracer, language: Language, inclu
     }
     source += &saved_optics(&Layouts::new()?.material(&optics)?);
 
-    let code = Library::new(&source, &["stone_radiance", "saved_optics"], &supplied)?.write(language)?;
+    let wanted = ["stone_radiance", "saved_optics", "cube_level", "on_print", "cube_texel"];
+    let code =
+        Library::new(&source, &wanted[..if tracer == Tracer::Baked { 5 } else { 4 }], &supplied)?.write(language)?;
     let names: Vec<String> = supplied.iter().map(|function| format!("{PREFIX}{}", function.name)).collect();
     Ok(format!(
         "// The light loop of gemcube {}, with the `{tracer}` walk. It is generated: export it again to change it.\n\
          // Define {}.\n\
          // Then call {PREFIX}stone_radiance(entry, incoming, normal, {PREFIX}saved_optics()), with every vector\n\
-         // in the stone's unit space: (point - centre) / radius.\n\n{code}",
+         // in the stone's unit space: (point - centre) / radius.\n\
+         // {PREFIX}environment may read {PREFIX}exit_position, and {PREFIX}exit_spread in radians.\n\n{code}",
         env!("CARGO_PKG_VERSION"),
         names.join(", "),
     ))

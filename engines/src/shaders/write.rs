@@ -1,4 +1,4 @@
-//! Writes a library as WGSL, GLSL or HLSL.
+//! Writes a library as WGSL, GLSL, HLSL or Godot's language.
 //!
 //! naga writes only whole programs, with a body for every function. So what the host declares itself is cut from naga's
 //! text: the stubs of its functions, GLSL's `#version` and `main`, and WGSL's textures. No other Rust code reads or
@@ -18,6 +18,8 @@ pub enum Language {
     Glsl,
     /// Shader model 5, as in Direct3D 11.
     Hlsl,
+    /// Godot 4's, which is GLSL with no prototypes and no global variables.
+    Godot,
 }
 
 impl Language {
@@ -37,6 +39,7 @@ impl Library {
             Language::Wgsl => self.wgsl()?,
             Language::Glsl => self.glsl()?,
             Language::Hlsl => self.hlsl()?,
+            Language::Godot => self.glsl()?.replace("mat3x3", "mat3"),
         };
         self.stubs.iter().try_for_each(|name| leave_out_stub(language, &mut code, name))?;
         Ok(code)
@@ -85,7 +88,7 @@ impl Library {
     }
 }
 
-/// Cuts a stub down to a prototype, or removes it in WGSL. naga writes a function before its callers, so the first
+/// Cuts a stub down to a prototype, or removes it where there are none. naga writes a function before its callers, so the first
 /// match is the definition.
 fn leave_out_stub(language: Language, code: &mut String, name: &str) -> Result<()> {
     let after = |start: usize, mark: &str| Some(start + code[start..].find(mark)? + mark.len());
@@ -93,6 +96,7 @@ fn leave_out_stub(language: Language, code: &mut String, name: &str) -> Result<(
     let (start, parameters_end, end) = places.with_context(|| format!("naga wrote no function `{name}`"))?;
     match language {
         Language::Wgsl => code.replace_range(start - "fn".len()..end, ""),
+        Language::Godot => code.replace_range(code[..start].rfind('\n').map_or(0, |line| line + 1)..end, ""),
         _ => code.replace_range(parameters_end..end, ";"),
     }
     Ok(())

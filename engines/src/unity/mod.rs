@@ -9,28 +9,25 @@ mod obj;
 use crate::{
     kit::{Kit, filled},
     shaders::{self, Inclusions, Language, Layouts, leaves},
+    textures::{StoneLight, facet_table},
 };
 use anyhow::{Context, Result};
 use assets::{Assets, CUBEMAP, DATA_TEXTURE, Material, STANDARD_SHADER};
-use gemcube_bake::{DEFAULT_RESOLUTION, FacetMap, cube};
+use gemcube_bake::{DEFAULT_RESOLUTION, cube};
 use gemcube_core::internal::{SceneInternals, SettingsInternals, ShotInternals};
 use gemcube_core::{Renderer, Scene, Settings};
 use gemcube_export::bakes::{
     cubemap::{self, Layout},
     handedness::NegatedAxis,
 };
-use gemcube_model::environment::Purpose;
-use gemcube_model::{environment::Environment, options::Tracer, prop_surfaces};
-use gemcube_read::environment;
+use gemcube_model::{options::Tracer, prop_surfaces};
 use gemcube_render::{Portable, ShapeBake};
 use gemcube_shaders::inclusion_rows;
 use glam::{DMat4, Vec3, Vec4};
-use image::{ImageFormat, Rgba32FImage, imageops};
+use image::{ImageFormat, imageops};
 use serde_json::Value;
 use std::sync::Arc;
 
-/// Must match `TABLE_WIDTH` in `Stone.hlsl`.
-const TABLE_WIDTH: usize = 1024;
 /// In the order of the shader's `_Tracer` list.
 const TRACERS: [Tracer; 3] = [Tracer::Baked, Tracer::Distance, Tracer::Cheap];
 const INCLUDE_IMPORTER: &str = "ShaderIncludeImporter:\n  externalObjects: {}\n";
@@ -47,12 +44,7 @@ pub fn kit(renderer: &Renderer, scene: &Scene, settings: &Settings, seed: &str) 
     let layouts = Layouts::new()?;
     let optics = portable.materials().iter().map(|own| layouts.material(own)).collect::<Result<Vec<Value>>>()?;
     let shader = add_shader(&mut assets, optics.first().context("it has no stone")?);
-    let (environment, light) = add_environment(
-        &mut assets,
-        settings,
-        gemcube_model::has_coloured_stones(scene, &settings.materials),
-        &layouts.read("View", &portable.view_record(0))?,
-    )?;
+    let (environment, light) = add_environment(&mut assets, &StoneLight::of(&portable, settings)?, settings)?;
 
     let mut bakes = Vec::new();
     for (number, shape) in scene.shapes.iter().enumerate() {
@@ -64,25 +56,17 @@ pub fn kit(renderer: &Renderer, scene: &Scene, settings: &Settings, seed: &str) 
                 .push(format!("shape {:?}: its bake is only approximate, and Unity has no `exact`", shape.name));
         }
         let (name, facets) = (format!("Bakes/shape{number}"), bake.facets());
-        let inclusions = inclusion_rows(shape, settings.materials.clarity);
+        let (table, sizes) = facet_table(&inclusion_rows(shape, settings.materials.clarity), facets)?;
+        // Unity counts rows from the bottom.
+        let table = cubemap::encoded(imageops::flip_vertical(&table), ImageFormat::OpenExr)?;
         let textures = [
             (
                 "_Normals",
                 assets.add_texture(&format!("{name}.exr"), cubemap::exr(&bake, Layout::Strip)?, CUBEMAP, false),
             ),
-            (
-                "_Facets",
-                assets.add_texture(
-                    &format!("{name}-facets.exr"),
-                    facet_table(&inclusions, facets)?,
-                    DATA_TEXTURE,
-                    false,
-                ),
-            ),
+            ("_Facets", assets.add_texture(&format!("{name}-facets.exr"), table, DATA_TEXTURE, false)),
             ("_Environment", environment.clone()),
         ];
-        let first_cell = inclusions.len() + facets.entries().len();
-        let sizes = Vec4::new(facets.size() as f32, inclusions.len() as f32, first_cell as f32, 0.0);
         bakes.push((textures, [("_FacetSizes".into(), sizes), ("_Cleft".into(), facets.cleft().extend(0.0))]));
     }
 
@@ -159,31 +143,12 @@ fn add_shader(assets: &mut Assets, optics: &Value) -> String {
 /// reference to its asset, and the material properties that go with it.
 fn add_environment(
     assets: &mut Assets,
+    light: &StoneLight,
     settings: &Settings,
-    are_coloured: bool,
-    view: &Value,
 ) -> Result<(String, Vec<(String, Vec4)>)> {
-    let (name, purpose) = Purpose::of_stones(&settings.light, are_coloured);
-    let Environment { size, levels, room, .. } = environment::open(name, purpose)?;
-    let gain: Vec3 = serde_json::from_value(view["environment_scale"].clone())?;
-    let rotation = glam::Mat3::from_cols_array_2d(&serde_json::from_value(view["environment_from_world"].clone())?);
-    let texels = (0..cube::texel_count(size)).map(|texel| {
-        let toward = rotation * (cube::direction(texel, size) * Vec3::new(-1.0, 1.0, 1.0));
-        let stored = Vec4::from(levels[0][cube::texel(toward, size)].map(f32::from));
-        (stored.truncate() * gain).min(Vec3::splat(6e4)).extend(1.0).to_array()
-    });
-    let exr = cubemap::encoded(Layout::Strip.picture(size, texels), ImageFormat::OpenExr)?;
-    let light = Vec3::splat(settings.developing.exposure.exp2()).extend(room.is_some().into());
-    Ok((assets.add_texture("Environment.exr", exr, CUBEMAP, true), vec![("_Light".into(), light)]))
-}
-
-/// An EXR of the inclusions, the facet map's entries, then its cells four to a texel. It is flipped, since Unity counts
-/// rows from the bottom.
-fn facet_table(inclusions: &[Vec4], facets: &FacetMap) -> Result<Vec<u8>> {
-    let entries = inclusions.iter().chain(facets.entries()).flat_map(Vec4::to_array);
-    let mut numbers: Vec<f32> = entries.chain(facets.cells().iter().map(|&cell| cell as f32)).collect();
-    let rows = numbers.len().div_ceil(4 * TABLE_WIDTH);
-    numbers.resize(rows * 4 * TABLE_WIDTH, 0.0);
-    let table = Rgba32FImage::from_raw(TABLE_WIDTH as u32, rows as u32, numbers).context("the table has whole rows")?;
-    cubemap::encoded(imageops::flip_vertical(&table), ImageFormat::OpenExr)
+    let mirrored = |texel| light.toward(cube::direction(texel, light.size()) * Vec3::new(-1.0, 1.0, 1.0));
+    let texels = (0..cube::texel_count(light.size())).map(|texel| mirrored(texel).extend(1.0).to_array());
+    let exr = cubemap::encoded(Layout::Strip.picture(light.size(), texels), ImageFormat::OpenExr)?;
+    let factors = Vec3::splat(settings.developing.exposure.exp2()).extend(light.follows_camera().into());
+    Ok((assets.add_texture("Environment.exr", exr, CUBEMAP, true), vec![("_Light".into(), factors)]))
 }

@@ -1,6 +1,6 @@
 //! The shaders of a web export. The page runs our own passes, and three.js calls our shading from its own.
 
-use crate::shaders::{Language, Layouts, Library, MEMBER_SEPARATOR, PREFIX, RECORD_ROW, webgl_stage};
+use crate::shaders::{Language, Layouts, Library, MEMBER_SEPARATOR, PREFIX, RECORD_ROW, SCENE_AT, webgl_stage};
 use anyhow::Result;
 use gemcube_model::options::{Fire, Look};
 use gemcube_shaders::{Switch, Variant, sources};
@@ -114,7 +114,8 @@ pub fn for_three(layouts: &Layouts, variant: Variant, look: &Look, emits: bool) 
     let unpackers = layouts.unpacker("Stone")? + &layouts.unpacker("View")?;
     // three.js names the sampler after the texture that it declares it with.
     let libraries = |variant, function: &str, sampler: &str| -> Result<Value> {
-        let library = || Library::new(&(sources::engine_shading(variant) + &unpackers), &[function], &[RECORD_ROW]);
+        let library =
+            || Library::new(&(sources::engine_shading(variant) + &unpackers), &[function], &[RECORD_ROW, SCENE_AT]);
         let for_webgpu = library()?.with_global_renamed("linear_sampler", sampler);
         Ok(json!({
             "can": abilities(variant, look),
@@ -123,7 +124,7 @@ pub fn for_three(layouts: &Layouts, variant: Variant, look: &Look, emits: bool) 
             "textures": for_webgpu.textures(),
         }))
     };
-    let stone = |variant| libraries(variant, "stone_light", "environment_texels_sampler");
+    let stone = |variant| libraries(variant, "shaded_stone", "environment_texels_sampler");
     Ok(json!({
         "stones": variants(own, look, emits).into_iter().map(stone).collect::<Result<Vec<_>>>()?,
         "prop": libraries(own, "prop_light_of", "metal_environment_texels_sampler")?,

@@ -7,7 +7,8 @@ use anyhow::Result;
 use gemcube_operations::{
     Baking, CubeLayout, NegatedAxis, Overrides, Session,
     bake::{DEFAULT_RESOLUTION, RESOLUTIONS},
-    options::Stage,
+    glam::DVec3,
+    options::{Item, Stage},
 };
 use std::path::PathBuf;
 
@@ -20,7 +21,9 @@ pub const HELP: Help = Help {
     essentials: &["output", "resolution", "preview", "left-handed", "gem", "preset", "json"],
     settings: |setting| match setting.stage {
         Stage::Reading | Stage::Cut | Stage::Materials => {
-            Offer::listed_if(gemcube_operations::uses(&Baking::to(""), setting))
+            let mut baking = Baking::to("");
+            baking.caustic = Some(PathBuf::new());
+            Offer::listed_if(gemcube_operations::uses(&baking, setting))
         }
         _ => Offer::Absent,
     },
@@ -54,6 +57,12 @@ pub struct Args {
     /// Also writes a .surroundings.bin: what each stone sees of the piece around it
     #[arg(long = "surroundings", conflicts_with = "left_handed")]
     with_surroundings: bool,
+    /// Also writes the stone's tinted shadow and caustic, as a texture (.exr or .hdr) to project along the light
+    #[arg(long, value_name = "FILE")]
+    caustic: Option<PathBuf>,
+    /// The direction toward that light, where +Y is up [default: 1,2,1]
+    #[arg(long, value_name = "X,Y,Z", requires = "caustic", allow_hyphen_values = true, value_parser = DVec3::parse)]
+    light: Option<DVec3>,
 }
 
 impl Args {
@@ -62,6 +71,7 @@ impl Args {
         (baking.resolution, baking.compresses, baking.layout) = (self.resolution, self.compress, self.layout);
         (baking.left_handed, baking.preview, baking.with_surroundings) =
             (self.left_handed, self.preview, self.with_surroundings);
+        (baking.caustic, baking.toward_light) = (self.caustic, self.light.unwrap_or(baking.toward_light));
         self.batch.run(session, (&baking, self.batch.inputs(chosen)?, 1), |done| {
             if !self.batch.json {
                 say::result(&done.report);

@@ -26,7 +26,7 @@ pub const HELP: Help = Help {
 pub struct Args {
     #[command(flatten)]
     batch: BatchArgs,
-    /// Writes a kit for `web` or `unity`, with OUT as its folder
+    /// Writes a kit for `web`, `unity` or `generic`, with OUT as its folder
     #[arg(long, ignore_case = true)]
     engine: Option<EngineName>,
     #[command(flatten)]
@@ -39,6 +39,8 @@ enum EngineName {
     Web,
     /// The mesh, the bakes, a shader, materials and import settings
     Unity,
+    /// For any other: the mesh, plain textures, and the shader in four languages. Babylon.js loads it as it is
+    Generic,
 }
 
 #[derive(clap::Args)]
@@ -105,7 +107,11 @@ impl Args {
             let work = (&SaveOrder::to(&self.batch.output), self.batch.inputs(chosen)?, 1);
             return self.batch.run(session, work, |done| say::wrote(&done.written));
         }
-        export.engine = self.engine.map(|name| if name == EngineName::Web { Engine::Web(page) } else { Engine::Unity });
+        export.engine = self.engine.map(|name| match name {
+            EngineName::Web => Engine::Web(page),
+            EngineName::Unity => Engine::Unity,
+            EngineName::Generic => Engine::Generic,
+        });
         self.batch.run(session, (&export, self.batch.inputs(chosen)?, 1), |done| match &done.report.folder {
             Some(folder) => {
                 let (files, megabytes) = (done.report.files.len(), done.report.bytes as f64 / 1e6);

@@ -3,4 +3,5 @@
 pub mod animation;
 pub mod passes;
 pub mod picture;
+pub mod radiance;
 pub mod video;

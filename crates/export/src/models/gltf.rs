@@ -27,6 +27,11 @@ const INDICES: u32 = 34963;
 /// The scene as a `.glb`, with these material overrides. The file is in metres, unless the scene's size is only
 /// assumed. The nodes carry that scale, so that each mesh stays in its bake's space.
 pub fn glb(scene: &Scene, materials: &Materials) -> Result<Vec<u8>> {
+    glb_naming_stones(scene, materials, &[])
+}
+
+/// As [`glb`], with these names for the stones' materials, in the stones' order.
+pub fn glb_naming_stones(scene: &Scene, materials: &Materials, names: &[String]) -> Result<Vec<u8>> {
     let scale = Scale::of(scene, materials);
     let unit = if scale.is_assumed() { 1.0 } else { scale.mm_per_unit / 1e3 };
     let file_from_world = DAffine3::from_scale(DVec3::splat(unit));
@@ -34,11 +39,12 @@ pub fn glb(scene: &Scene, materials: &Materials) -> Result<Vec<u8>> {
     let mut nodes = Vec::new();
     let shapes: Vec<Value> = scene.shapes.iter().map(|shape| file.primitive(&faceted(shape))).collect();
     for (stone, optics) in scene.stones.iter().zip(stone_optics(scene, materials)) {
-        let material = if optics.gem.is_opaque() {
+        let mut material = if optics.gem.is_opaque() {
             prop_material(&Surface::of_gem(&optics.gem))
         } else {
             gem_material(scene, stone, optics, unit)
         };
+        names.get(nodes.len()).into_iter().for_each(|name| material["name"] = name[..].into());
         let mesh = file.mesh(&scene.shapes[stone.shape].name, shapes[stone.shape].clone(), material);
         nodes.push(node(&scene.parts[stone.part].name, mesh, file_from_world * stone.world_from_shape));
     }

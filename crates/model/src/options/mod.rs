@@ -161,6 +161,8 @@ pub struct Look {
     pub backdrop: Backdrop,
     pub ground: Ground,
     pub integrator: Integrator,
+    /// Whether small stones are filtered, as in an engine that takes one sample.
+    pub filters_small_stones: bool,
 }
 
 /// What turns a pixel's first hit into light.

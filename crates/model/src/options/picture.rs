@@ -21,7 +21,7 @@ options! {
         /// The share of the frame that is left clear on each side
         margin: f64 = 0.1 => Camera.takes("SHARE").within(0.0, 0.45).whole_slider(2);
         /// Moves the subject right and up, by these shares of the frame, to leave room on a banner
-        shift: DVec2 = DVec2::ZERO => Camera.takes("X,Y").within(-0.45, 0.45);
+        shift: DVec2 = DVec2::ZERO => Camera.takes("X,Y").within(-10.0, 10.0);
         /// How many millimetres the frame is high at the subject, so that all pieces of a batch have one scale
         frame_height: Option<f64> = None => Camera.takes("MM").within(0.1, 1e5).slider(5.0, 100.0, 0);
         /// The camera's place in the file's world, in place of a view
@@ -34,6 +34,8 @@ options! {
         camera: Option<String> = None => Camera.takes("NAME");
         /// The vertical field of view
         fov: f64 = 14.0 => Camera.takes("DEG").label("Field of view").within(0.01, 170.0).slider(2.0, 70.0, 1);
+        /// Leaves out perspective. The frame keeps the size that it has at the target
+        orthographic: bool = false => Camera;
         /// Blurs what is out of focus, as a wider aperture does; try 0.5, with 128 samples
         depth_of_field: f64 = 0.0 => Camera.takes("AMOUNT").within(0.0, 5.0).slider(0.0, 2.0, 2);
         /// The point that is sharp; by default the centre stone's table

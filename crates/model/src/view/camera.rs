@@ -44,7 +44,10 @@ pub struct Camera {
 
 /// The camera that the settings ask for. `aspect` is the picture's width over its height.
 pub fn framed_camera(scene: &Scene, framing: &Framing, aspect: f64) -> Camera {
-    let placed = |scene| Camera { shift: framing.shift, ..Camera::placed(scene, framing, aspect) };
+    let placed = |scene| {
+        let camera = Camera::placed(scene, framing, aspect);
+        Camera { shift: framing.shift, orthographic: camera.orthographic || framing.orthographic, ..camera }
+    };
     let shared = scene.framed_as.as_deref().map(placed);
     let keeps_it_whole = |camera: &Camera| scene.can_share(camera, framing, aspect);
     shared.filter(keeps_it_whole).unwrap_or_else(|| placed(scene)).focused(scene, framing)
@@ -142,8 +145,12 @@ impl Camera {
             toward_eye = off_every_axis(toward_eye);
         }
         let is_framed = scene.framed_in(framing, || pose, HEAD_RADII);
-        let fitting = if view == View::Dimensions { Self::fitting_square_on } else { Self::fitting };
-        let framed = fitting(|| scene.points().filter(&is_framed), toward_eye, up.unwrap_or(view_up), framing, aspect);
+        let mut fit = framing.clone();
+        if view == View::Dimensions {
+            (fit.orthographic, fit.margin) = (true, framing.margin.max(DIMENSIONS_MARGIN));
+        }
+        let framed =
+            Self::fitting(|| scene.points().filter(&is_framed), toward_eye, up.unwrap_or(view_up), &fit, aspect);
         Self { target: target.unwrap_or(framed.target), ..framed }.to_scale(scene, framing)
     }
 
@@ -160,6 +167,12 @@ impl Camera {
         let local = || points().map(|point| world_from_camera.transpose() * point);
         let fill = (1.0 - 2.0 * (framing.margin + framing.shift.abs())).max(DVec2::splat(MIN_FILL));
         let slopes = camera.half_frame(aspect) * fill;
+        if framing.orthographic {
+            let (low, high) = corners(local());
+            let target = world_from_camera * low.midpoint(high);
+            let eye = target + ((high - low).xy() / (2.0 * slopes)).max_element() * world_from_camera.z_axis;
+            return Self { eye, target, orthographic: true, shift: framing.shift, ..camera };
+        }
 
         // Each side of the frustum slides in until it touches a point.
         let (mut low, mut high, mut depths) =
@@ -179,30 +192,6 @@ impl Camera {
         (camera.eye, camera.shift) = (world_from_camera * eye, framing.shift);
         camera.target = camera.eye - world_from_camera.z_axis * distance;
         camera
-    }
-
-    /// Like [`Self::fitting`], but orthographic, and with room around the points for their dimensions.
-    fn fitting_square_on<I: Iterator<Item = DVec3>>(
-        points: impl Fn() -> I,
-        toward_eye: DVec3,
-        up: DVec3,
-        framing: &Framing,
-        aspect: f64,
-    ) -> Self {
-        let camera = Self::looking(toward_eye, DVec3::ZERO, up, framing.fov);
-        let world_from_camera = camera.world_from_camera();
-        let (low, high) = corners(points().map(|point| world_from_camera.transpose() * point));
-        let fill = 1.0 - 2.0 * (framing.margin.max(DIMENSIONS_MARGIN) + framing.shift.abs());
-        let slopes = camera.half_frame(aspect) * fill.max(DVec2::splat(MIN_FILL));
-        let distance = ((high - low).xy() / (2.0 * slopes)).max_element();
-        let target = world_from_camera * low.midpoint(high);
-        Self {
-            eye: target + distance * world_from_camera.z_axis,
-            target,
-            orthographic: true,
-            shift: framing.shift,
-            ..camera
-        }
     }
 
     /// The rotation from camera space to the world. Its columns are the camera's right, up and backward directions.

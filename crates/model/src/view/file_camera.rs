@@ -3,7 +3,7 @@
 use super::camera::Camera;
 use crate::{error, scene::Scene};
 use anyhow::Result;
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
 #[derive(Clone, Debug)]
 pub struct FileCamera {
@@ -12,6 +12,16 @@ pub struct FileCamera {
     pub forward: DVec3,
     pub up: DVec3,
     pub fov_degrees: f64,
+}
+
+impl FileCamera {
+    /// A camera that looks down its own −Z, or `None` if it has no sound place or lens.
+    pub fn placed(name: &str, placed: DAffine3, fov_degrees: f64) -> Option<Self> {
+        let (eye, forward) = (placed.translation, -placed.z_axis.try_normalize()?);
+        let up = placed.y_axis.reject_from(forward).try_normalize()?;
+        let is_sound = eye.is_finite() && (0.01..=170.0).contains(&fov_degrees);
+        is_sound.then(|| Self { name: name.into(), eye, forward, up, fov_degrees })
+    }
 }
 
 impl Scene {

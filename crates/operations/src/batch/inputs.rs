@@ -8,7 +8,7 @@ use gemcube_export::output::extension;
 use gemcube_model::ErrorKind::{BadFile, BadValue};
 use std::path::{Path, PathBuf};
 
-/// Formats that jewellery comes in, and that must be converted first.
+/// Formats that jewellery comes in, and that must be converted first. A .blend mostly lies beside its own export.
 const UNREAD_MODELS: &[&str] = &["blend", "iges", "igs", "step", "stp", "usdz", "zip"];
 
 /// The inputs of a [`crate::Batch`], each with what is chosen for it.
@@ -88,7 +88,8 @@ impl Inputs {
 /// The models directly in a folder, sorted by name. Hidden files, such as those that macOS leaves, are skipped.
 fn models_in(folder: &Path, notes: &mut Vec<String>) -> Vec<PathBuf> {
     let is_hidden = |path: &PathBuf| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    let is_model = |path: &PathBuf| Subject::extensions().contains(&extension(path).as_str()) && !path.is_dir();
+    let is_read = |kind: &str| Subject::extensions().contains(&kind) && !UNREAD_MODELS.contains(&kind);
+    let is_model = |path: &PathBuf| is_read(&extension(path)) && !path.is_dir();
     let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let (mut models, mut missed): (Vec<PathBuf>, Vec<PathBuf>) =
         entries.filter(|path| !is_hidden(path)).partition(is_model);

@@ -1,6 +1,9 @@
 //! Baking: the cubemap of each distinct stone shape, to files or to memory.
 
-use super::open::{measured_stone, recut_note};
+use super::{
+    caustic::{self, Caustic, TINTING},
+    open::{measured_stone, recut_note},
+};
 use crate::{
     Error, Noted, Session, Settings, Subject,
     bake::{Bake, DEFAULT_RESOLUTION, RESOLUTIONS},
@@ -29,6 +32,7 @@ use gemcube_model::{
     wording::{how_to_get_a_stone, setting},
 };
 use gemcube_render::ShapeBake;
+use glam::DVec3;
 use std::{
     collections::HashSet,
     fmt,
@@ -61,6 +65,10 @@ pub struct Baking {
     pub preview: Option<PathBuf>,
     /// Whether to also write each stone's visibility probe: what the stone sees of the piece around it.
     pub with_surroundings: bool,
+    /// Where to write the tinted shadow and caustic (.exr or .hdr) of each shape's first stone.
+    pub caustic: Option<PathBuf>,
+    /// The direction toward the light that casts it, in the scene's space.
+    pub toward_light: DVec3,
 }
 
 /// What [`Baking`] has written. Its `Display` is for people.
@@ -88,7 +96,7 @@ pub struct BakedShape {
     /// The shape's name.
     pub name: String,
     /// The shape's centre of mass, in the space that the shape was baked in.
-    pub centre: glam::DVec3,
+    pub centre: DVec3,
     /// The distance from `centre` to the farthest vertex, in the space that the shape was baked in.
     pub radius: f64,
     /// The percentage of test paths that the bake gets right.
@@ -100,6 +108,9 @@ pub struct BakedShape {
     pub rays_lost_downward: f32,
     /// For a cut that leaks, a lowered critical angle that stops most of the leak, in degrees.
     pub suggested_critical_angle: Option<f32>,
+    /// The shape's shadow and caustic, if they were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caustic: Option<Caustic>,
 }
 
 impl Baking {
@@ -114,6 +125,8 @@ impl Baking {
             left_handed,
             preview,
             with_surroundings,
+            caustic: None,
+            toward_light: DVec3::new(1.0, 2.0, 1.0),
         }
     }
 
@@ -130,7 +143,10 @@ impl Steps for Baking {
     }
 
     fn uses(&self, setting: &Setting) -> bool {
-        matches!(setting.stage, Stage::Reading | Stage::Cut) || SHAPING.contains(&setting.key.as_str())
+        let key = setting.key.as_str();
+        matches!(setting.stage, Stage::Reading | Stage::Cut)
+            || SHAPING.contains(&key)
+            || self.caustic.is_some() && TINTING.contains(&key)
     }
 
     fn patterns(&self, _: &Settings) -> Result<Vec<PathBuf>> {
@@ -140,7 +156,8 @@ impl Steps for Baking {
         self.preview.iter().try_for_each(|preview| output::require_extension(preview, &["png"]))?;
         let is_apart = self.preview.as_deref().map(key) != Some(key(&self.output));
         ensure!(is_apart, "{} names the bake's own file: give it another name", setting("preview"));
-        Ok([self.output.clone()].into_iter().chain(self.preview.clone()).collect())
+        self.caustic.iter().try_for_each(|path| caustic::check(path, &self.output, self.toward_light))?;
+        Ok([self.output.clone()].into_iter().chain(self.preview.clone()).chain(self.caustic.clone()).collect())
     }
 
     /// Refuses numbered names that may collide: `ring.glb` may give `ring.0.ktx2`, as `ring.0.glb` does.
@@ -175,7 +192,7 @@ impl Steps for Baking {
                 renderer.bake_mesh(&shape.mesh, self.resolution).with_context(|| format!("cannot bake {input}"))?;
             let path = numbered(&task.outputs[0], number, count);
             files.add(&path, &format.bytes(&bake)?)?;
-            if let Some(preview) = task.outputs.get(1) {
+            if let Some(preview) = task.outputs.get(1).filter(|_| self.preview.is_some()) {
                 files.add(&numbered(preview, number, count), &picture::png(&preview::unfolded(&bake))?)?;
             }
             shapes.push(BakedShape::new(
@@ -184,6 +201,11 @@ impl Steps for Baking {
                 &ShapeBake::from_saved(Arc::new(bake)),
                 &path,
             ));
+            if let Some(path) = task.outputs.last().filter(|_| self.caustic.is_some()) {
+                let stones = (&**task.scene.model(), &task.settings.materials);
+                shapes[number].caustic =
+                    Caustic::add(&mut files, &numbered(path, number, count), stones, number, self.toward_light)?;
+            }
             paths.push(path);
             task.session.progress(&input, (number + 1) as f32 / count as f32);
         }
@@ -266,6 +288,7 @@ impl BakedShape {
             passes_its_test: bake.passes_its_test(shape),
             rays_lost_downward: 100.0 * leak.share,
             suggested_critical_angle: leak.suggested_critical_angle,
+            caustic: None,
         }
     }
 
@@ -277,7 +300,8 @@ impl BakedShape {
             format!("  This cut leaks: {lost:.0}% of face-up rays leave downward. {remedy} {degrees} would keep most of them in.")
         });
         let first = format!("{}: {:?}, {:.1}% of test paths right", self.file, self.name, self.paths_right);
-        [Some(first), (!self.passes_its_test).then(|| approximate.into()), leaks].into_iter().flatten()
+        let caustic = self.caustic.as_ref().map(|caustic| format!("{}: its shadow and caustic", caustic.file));
+        [Some(first), (!self.passes_its_test).then(|| approximate.into()), leaks, caustic].into_iter().flatten()
     }
 }
 

@@ -123,6 +123,7 @@ impl Steps for Export {
             Stage::Reading | Stage::Cut | Stage::Materials => true,
             _ if ["surroundings", "denoise", "path", "occlusion"].contains(&key) => false,
             Stage::Light | Stage::Tracing => is_shaded,
+            _ if key == "tone-map" => self.engine == Some(Engine::Generic),
             _ => self.engine.is_some() && setting.key == "exposure",
         }
     }
@@ -139,6 +140,10 @@ impl Steps for Export {
         match &self.engine {
             Some(Engine::Web(page)) => page.check(settings)?,
             Some(Engine::Unity) => _ = exportable_walk(settings)?,
+            Some(Engine::Generic) => {
+                let is_baked = exportable_walk(settings)? == Tracer::Baked;
+                ensure!(is_baked, "the generic kit walks `baked` alone: leave out {}", setting("tracer"));
+            }
             None if self.language().is_some() => _ = exportable_walk(settings)?,
             None => output::require_extension(&self.output, &["glb", "stl", "asc", "gcs", "wgsl", "glsl", "hlsl"])?,
         }
@@ -151,7 +156,7 @@ impl Steps for Export {
 
     fn work(&self, task: &mut Task) -> Result<Exported> {
         task.notes.extend(recut_note(task.subject, &task.scene, task.settings));
-        if matches!(self.engine, Some(Engine::Unity)) || self.language().is_some() {
+        if matches!(self.engine, Some(Engine::Unity | Engine::Generic)) || self.language().is_some() {
             task.scene = with_clear_stones(&task.scene, task.settings)
                 .with_context(|| format!("cannot export {}", task.input()))?;
         }

@@ -4,7 +4,7 @@ use super::Exported;
 use crate::{Overrides, Settings, task::Task};
 use anyhow::{Context, Result};
 use gemcube_engines::{
-    unity,
+    generic, unity,
     web::{self, Offer},
 };
 use gemcube_export::output::Together;
@@ -14,12 +14,14 @@ use std::path::{Path, PathBuf};
 /// The engine that an exported kit is for.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-#[expect(clippy::large_enum_variant, reason = "an export has only one")]
+#[allow(clippy::large_enum_variant, reason = "an export has only one")]
 pub enum Engine {
     /// A web kit: the `<gem-viewer>` element with a page for any static host, and an ES module for three.js scenes.
     Web(Page),
     /// A Unity kit: the mesh, the bakes, a shader, materials and import settings.
     Unity,
+    /// A kit for any engine: the mesh, a table for each shape, the light, the tone map and the shader.
+    Generic,
 }
 
 /// The options of a web kit's page, beside the render settings.
@@ -114,6 +116,7 @@ pub fn export(task: &mut Task, engine: &Engine) -> Result<Exported> {
             let (page, mut progress) = (page.of_input(&name), |done| task.session.progress(&name, done));
             pollster::block_on(web::kit_async(renderer, task.subject, task.settings, &page, &mut progress))?
         }
+        Engine::Generic => generic::kit(renderer, &task.scene, task.settings)?,
         Engine::Unity => {
             unity::kit(renderer, &task.scene, task.settings, &format!("{}/{name}", place_in_project(folder)))?
         }

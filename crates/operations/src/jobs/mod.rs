@@ -3,6 +3,7 @@
 mod analyze;
 mod bake;
 mod bench;
+mod caustic;
 mod compare;
 mod contents;
 mod dimensions;
@@ -20,6 +21,7 @@ mod turntable;
 pub use analyze::{Analysis, Analyze, Measure, Objective, Sweeping};
 pub use bake::{BakeReport, BakedShape, Baking, CubeLayout, NegatedAxis};
 pub use bench::{Bench, Timed};
+pub use caustic::Caustic;
 pub use compare::{Compare, Comparison};
 pub use contents::Contents;
 pub use export::{Export, Exported};

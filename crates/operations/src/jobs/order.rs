@@ -5,8 +5,8 @@ use crate::{
     options::Setting,
     task::{Steps, Task},
 };
-use anyhow::Result;
-use gemcube_core::internal::SceneInternals;
+use anyhow::{Result, ensure};
+use gemcube_core::internal::{SceneInternals, SubjectInternals};
 use gemcube_export::output;
 use std::path::{Path, PathBuf};
 
@@ -57,6 +57,7 @@ impl Steps for SaveOrder {
     }
 
     fn work(&self, task: &mut Task) -> Result<SavedOrder> {
+        ensure!(!task.subject.is_from_memory(), "an order names its model's file, and {} has none", task.input());
         let path = &task.outputs[0];
         task.write(path, Self::text(path, (task.subject.input(), &task.scene), task.settings)?.as_bytes())?;
         Ok(SavedOrder { input: task.input(), files: vec![path.display().to_string()] })

@@ -204,6 +204,23 @@ impl Session {
         })
     }
 
+    /// Renders [`Self::linear_picture`] as [`Shot::linear_picture_with_previews`] does.
+    pub fn linear_picture_with_previews(
+        &self,
+        subject: &Subject,
+        settings: &Settings,
+        preview: impl FnMut(Picture<f32>),
+    ) -> Result<Noted<Picture<f32>>, Error> {
+        self.still(subject, settings, |_, shot, camera| {
+            Ok(shot.linear_picture_with_previews(camera, |done| self.progress("picture", done), preview)?)
+        })
+    }
+
+    /// Renders in memory a pass that lines up with the picture, as [`Shot::pass`] does.
+    pub fn pass(&self, subject: &Subject, settings: &Settings, pass: &Pass) -> Result<Noted<Picture<f32>>, Error> {
+        self.still(subject, settings, |_, shot, camera| Ok(shot.pass(camera, pass)?))
+    }
+
     fn still<T>(
         &self,
         subject: &Subject,

@@ -124,7 +124,6 @@ impl Material {
         self.surface.metallic >= 0.5 && self.refracts_by != Some(super::gltf::WEBGI)
     }
 
-    #[cfg(any(feature = "rhino", feature = "browser-fbx", not(target_arch = "wasm32")))]
     pub(super) fn set_finish(&mut self, metallic: f64, roughness: f64) {
         let share = |value: f64| if value.is_finite() { value.clamp(0.0, 1.0) as f32 } else { 1.0 };
         (self.surface.metallic, self.surface.roughness) = (share(metallic), share(roughness));

@@ -1,11 +1,14 @@
 //! Turns a model file's bytes into raw meshes. A new format is a file here and a row of [`READERS`].
 
+#[cfg(not(target_arch = "wasm32"))]
+mod blend;
 #[cfg(any(feature = "browser-fbx", not(target_arch = "wasm32")))]
 mod fbx;
 mod gltf;
 mod grid;
 mod mapping;
 pub mod material;
+pub mod meshes;
 mod mtl;
 mod obj;
 mod ply;
@@ -39,6 +42,8 @@ const READERS: &[(&str, Reader)] = &[
     ("fbx", fbx::read),
     ("ply", ply::read),
     ("3mf", threemf::read),
+    #[cfg(not(target_arch = "wasm32"))]
+    ("blend", blend::read),
 ];
 
 /// The extensions of model files, in lower case.
@@ -54,9 +59,14 @@ pub(crate) fn read(bytes: &[u8], extension: &str, folder: Folder) -> Result<Sour
     let mut source = Source { name: folder.model_name(), ..reader(bytes, &folder)? };
     let asked = folder.into_asked();
     asked.notes.into_iter().for_each(|note| source.note(note));
+    Ok(settled(Source { side_files: asked.paths, ..source }))
+}
+
+/// What every source needs once it is read.
+pub(crate) fn settled(mut source: Source) -> Source {
     source.primitives.retain(|primitive| !source.meshes[primitive.mesh].placements.is_empty());
     mapping::apply(&mut source);
     let unrounded = source.primitives.par_iter_mut().filter(|primitive| primitive.grid_step == 0.0);
     unrounded.for_each(|primitive| primitive.grid_step = grid::hidden_step(&primitive.positions));
-    Ok(Source { side_files: asked.paths, ..source })
+    source
 }

@@ -12,6 +12,7 @@ mod finishing;
 mod formats;
 mod game_gems;
 mod materials;
+mod meshes;
 mod mutation;
 mod pieces;
 mod posing;

@@ -4,7 +4,7 @@ use super::lighting::Lighting;
 use crate::{scene::Geometry, tables::max_software_sdf_bounces};
 use gemcube_model::{
     Scene, Species,
-    options::{Look, Tracer},
+    options::{Look, Surroundings, Tracer},
     stone_optics_under,
 };
 use gemcube_shaders::{
@@ -61,6 +61,7 @@ impl Records {
             .with(Switch::Curved, any(|stone| stone.normals_offset != 0))
             .with(Switch::Inclusions, any(|stone| stone.optics.first_inclusion < stone.optics.inclusions_end))
             .with(Switch::Polish, any(|stone| stone.optics.haze > 0.0))
+            .with(Switch::Footprints, look.filters_small_stones && look.tracing.surroundings == Surroundings::None)
             .with(Switch::Props, !scene.props.is_empty())
             .with(Switch::HeadShadow, lighting.needs_head_shadow)
             .with(Switch::Mirror, look.backdrop.reflection > 0.0)

@@ -64,6 +64,17 @@ impl Shot {
         sampling: &Sampling,
         progress: Progress<'_>,
     ) -> Result<Rgba32FImage> {
+        self.linear_picture_with(camera, sampling, progress, None).await
+    }
+
+    /// As [`Self::linear_picture`]. `preview` gets a picture of one tile whenever its samples have doubled.
+    pub async fn linear_picture_with(
+        &self,
+        camera: &Camera,
+        &Sampling { size, samples, .. }: &Sampling,
+        progress: Progress<'_>,
+        mut preview: Option<&mut dyn FnMut(Vec<f32>)>,
+    ) -> Result<Rgba32FImage> {
         let background = self.look().backdrop.background;
         let over_background = |pixel: Vec4| match background {
             Background::Transparent => pixel,
@@ -71,10 +82,18 @@ impl Shot {
             _ => pixel.with_w(1.0),
         };
         let denoises = self.look().tracing.denoise == Some(true);
-        self.tiled((sampling.size.0, denoises), progress, async |film, progress| {
+        let previews = preview.is_some() && size.0.max_element() <= TILE_SIDE;
+        self.tiled((size.0, denoises), progress, async |film, progress| {
             film.is_linear = true;
-            self.accumulate_async(camera, film, sampling.samples, progress).await?;
-            Ok(film.read_async().await?.into_iter().flat_map(|pixel| over_background(pixel).to_array()).collect())
+            loop {
+                let pause = if previews { (2 * film.samples).max(1) } else { u32::MAX };
+                self.accumulate_until(camera, film, (samples, pause), progress).await?;
+                let rgba = film.read_async().await?.into_iter().flat_map(|pixel| over_background(pixel).to_array());
+                match preview.as_mut().filter(|_| !self.is_done(film, samples)) {
+                    Some(preview) => preview(rgba.collect()),
+                    None => return Ok(rgba.collect()),
+                }
+            }
         })
         .await
     }
@@ -195,7 +214,18 @@ impl Shot {
         samples: u32,
         progress: Progress<'_>,
     ) -> Result<()> {
-        while !self.is_done(film, samples) {
+        self.accumulate_until(camera, film, (samples, u32::MAX), progress).await
+    }
+
+    /// Stops early once the film has `pause` samples.
+    async fn accumulate_until(
+        &self,
+        camera: &Camera,
+        film: &mut Film,
+        (samples, pause): (u32, u32),
+        progress: Progress<'_>,
+    ) -> Result<()> {
+        while !self.is_done(film, samples) && film.samples < pause {
             self.context().check_wanted()?;
             self.advance(camera, film, samples, SUBMISSION)?;
             self.gpu().finish_async().await?;
@@ -211,7 +241,7 @@ impl Shot {
         &self,
         (size, denoises): (UVec2, bool),
         progress: Progress<'_>,
-        draw: impl AsyncFn(&mut Film, Progress) -> Result<Vec<P::Subpixel>>,
+        mut draw: impl AsyncFnMut(&mut Film, Progress) -> Result<Vec<P::Subpixel>>,
     ) -> Result<ImageBuffer<P, Vec<P::Subpixel>>> {
         // Tiles overlap by what the denoiser reads, and start at multiples of that, so that their seams do not show.
         let overlap = if denoises && self.has_noise() { DENOISER_REACH } else { 0 };

@@ -72,16 +72,7 @@ pub(super) fn place_meshes(buffers: &Buffers, source: &mut Source) -> Result<Vec
 
 /// A glTF camera, if it is a perspective one.
 fn camera(lens: &serde_json::Value, name: &str, placed: DAffine3) -> Option<FileCamera> {
-    let fov_degrees = lens["perspective"]["yfov"].as_f64()?.to_degrees();
-    let (eye, forward) = (placed.translation, -placed.z_axis.try_normalize()?);
-    let up = placed.y_axis.reject_from(forward).try_normalize()?;
-    (eye.is_finite() && (0.01..=170.0).contains(&fov_degrees)).then(|| FileCamera {
-        name: name.into(),
-        eye,
-        forward,
-        up,
-        fov_degrees,
-    })
+    FileCamera::placed(name, placed, lens["perspective"]["yfov"].as_f64()?.to_degrees())
 }
 
 /// The nodes that have no parent. Fails on a cycle, which Kahn's algorithm finds by removing such nodes in turn.

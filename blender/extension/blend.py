@@ -1,0 +1,1 @@
+../../crates/read/src/formats/blend.py
