@@ -62,7 +62,9 @@ class Engine(bpy.types.RenderEngine):
         self._stage.read(depsgraph, scene.render.film_transparent)
         piece = self._stage.piece
         if piece is None:
-            raise gemcube.Error("the scene has no mesh")
+            return self._tell(
+                [*self._stage.notes, f'"{depsgraph.view_layer.name}" shows no mesh, so its picture is empty']
+            )
         size, projection = _frame(depsgraph, lens)
         settings = self._stage.settings | stage.camera(lens.matrix_world, projection) | stage.depth_of_field(lens)
         settings["size"] = size
@@ -87,7 +89,11 @@ class Engine(bpy.types.RenderEngine):
             _fill_passes(passes, piece, settings, np.array(lens.matrix_world.normalized().to_3x3()))
         finally:
             self.end_result(result)
-        for note in [*self._stage.notes, *piece.notes]:
+        self._tell([*self._stage.notes, *piece.notes])
+
+    def _tell(self, notes: list[str]) -> None:
+        """Once each, however many frames there are."""
+        for note in notes:
             if note not in self._reported:
                 self._reported.add(note)
                 self.report({"WARNING"}, f"gemcube: {stage.in_blenders_words(note)}")

@@ -28,9 +28,11 @@ def forget_weights(_scene: Any, depsgraph: Any = None) -> None:
 
 
 def _piece(context: Any) -> gemcube.Piece:
-    meshes, notes = blend.evaluated(context.evaluated_depsgraph_get())
-    piece = stage.piece_of(meshes, blend.unit_mm(context.scene))
-    piece.notes.extend(notes)
+    found = blend.as_rendered(context.scene, context.view_layer)
+    # The reading leaves updates behind, which would later count as changes to the scene.
+    context.view_layer.update()
+    piece = stage.piece_of(found["meshes"], found["unit_mm"])
+    piece.notes.extend(found["notes"])
     return piece
 
 
@@ -95,6 +97,10 @@ class GiveMaterial(bpy.types.Operator):
             if thing.data.users > 1:
                 slot.link = "OBJECT"
             slot.material = _material(self.name)
+        instances = context.evaluated_depsgraph_get().object_instances
+        parents = {own.parent.original for own in instances if own.is_instance and own.parent.type in ("MESH", "EMPTY")}
+        for thing in parents & set(context.selected_editable_objects):
+            self.report({"WARNING"}, f'The instances of "{thing.name}" keep their material: give it to what they copy')
         return {"FINISHED"}
 
 
@@ -137,8 +143,11 @@ class AddCut(bpy.types.Operator):
 def _unit_mm(context: Any) -> float:
     """The unit that the scene is weighed in. Jewellers often model in millimetres and leave the scene in metres."""
     try:
-        quote = _piece(context).quote()
-        if not quote["is_assumed"]:
+        meshes, _ = blend.evaluated(context.evaluated_depsgraph_get())
+        quote = stage.piece_of(meshes, blend.unit_mm(context.scene)).quote()
+        # A lone solid passes for a stone, even the startup file's cube.
+        has_glass = any(own.keys() & {"ior", "built_in"} for mesh in meshes for own in mesh["materials"])
+        if not quote["is_assumed"] and (has_glass or quote["kind"] not in ("stone", "other")):
             return float(quote["mm_per_unit"])
     except gemcube.Error:
         pass
@@ -197,12 +206,13 @@ class Export(bpy.types.Operator):
     def execute(self, context: Any) -> set[str]:
         def export(piece: gemcube.Piece) -> str:
             stem = bpy.data.filepath.removesuffix(".blend")
-            if self.kind == "bake":
-                return f"Wrote {', '.join(str(path) for path in piece.save_bake(f'{stem}-bake/stones.ktx2'))}"
             # A page poses and smooths the piece, as it does a file's.
             piece.set(**dict.fromkeys(stage.AS_MODELLED if self.kind == "web" else []))
-            piece.export(f"{stem}-{self.kind}", self.kind)
-            return f"Wrote {stem}-{self.kind}"
+            folder = f"{stem}-{self.kind}"
+            files = piece.save_bake(f"{folder}/stones.ktx2") if self.kind == "bake" else piece.export(folder, self.kind)
+            for stale in sorted(set(files[0].parent.glob("stones*.ktx2")) - set(files)):
+                piece.notes.append(f"{stale} is left from an earlier bake")
+            return f"Wrote {len(files)} files in {files[0].parent}"
 
         return _with_piece(self, context, export)
 

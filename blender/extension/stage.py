@@ -24,17 +24,17 @@ APERTURE = 0.05
 """The lens's radius at gemcube's `depth_of_field` of 1, as a share of the focus distance."""
 
 ADVICE = {
-    "units": "Set the scene's unit scale",
-    "stone|not-stone|gem": "The side panel gives an object a gem or a metal",
+    "units": ". Set the scene's unit scale",
+    "stone|not-stone|gem": ". The side panel gives an object a gem or a metal",
+    "kind|eye": "",
 }
-"""What stands in Blender for the settings that a note may name."""
+"""What stands in Blender for a note's last clause, by the settings that it names."""
 
 
 def in_blenders_words(note: str) -> str:
-    """A note, with its advice on settings replaced or left out."""
-    fact = re.sub(r"[.:] [^.:]*`(units|stone|not-stone|gem|kind)`.*", "", note)
-    advice = [words for keys, words in ADVICE.items() if fact != note and re.search(f"`({keys})`", note)]
-    return ". ".join([fact, *advice])
+    for keys, advice in ADVICE.items():
+        note = re.sub(f"[.:] [^.:]*`({keys})`.*", advice, note)
+    return note
 
 
 def piece_of(meshes: list[dict[str, Any]], unit_mm: float | None) -> gemcube.Piece:
@@ -62,6 +62,7 @@ class Stage:
         meshes, self.notes = blend.evaluated(depsgraph)
         digest = hashlib.sha256(pickle.dumps((meshes, blend.unit_mm(scene)))).digest()
         if digest != self._digest:
+            self.piece, self._digest = None, b""
             self.piece, self._digest = piece_of(meshes, blend.unit_mm(scene)) if meshes else None, digest
         lamps = [thing.name for thing in depsgraph.objects if thing.type == "LIGHT"]
         if lamps:
@@ -82,7 +83,9 @@ class Stage:
             self.notes.append("the world is not one Background node, so the studio lights the scene")
             return {}
         texture = blend.source_of(background.inputs["Color"])
-        strength, _ = blend.constant(background.inputs["Strength"])
+        strength, is_plain = blend.constant(background.inputs["Strength"])
+        if not is_plain:
+            self.notes.append("the nodes of the world's strength are left out")
         image = texture.image if texture and texture.type == "TEX_ENVIRONMENT" else None
         if not image or not image.size[0] or texture.projection != "EQUIRECTANGULAR":
             self.notes.append("the world's colour is no Environment Texture, so the studio lights the scene")

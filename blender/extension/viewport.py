@@ -32,7 +32,7 @@ class Viewport:
         try:
             self._stage.read(depsgraph, depsgraph.scene.render.film_transparent)
         except gemcube.Error as error:
-            self._stage.piece, self._refiner.status = None, str(error)
+            self._refiner.status = str(error)
         # Selecting an object is an update too.
         if before != (self._stage.piece, self._stage.settings):
             self._asked = None

@@ -166,7 +166,7 @@ def test_an_animation_moves_and_what_is_left_out_is_told(
     assert (
         columns[0] < 30
         and columns[1] > 66
-        and all(words in said for words in ("lamps are left out", "nodes of its Color"))
+        and all(words in said for words in ("lamps are left out", "Color nodes"))
     )
 
     scene.camera.data.type = "PANO"
@@ -263,3 +263,52 @@ def test_the_command_opens_a_blend_and_runs_none_of_its_scripts(scene: Any, tmp_
     assert any("not run" in note for note in found["notes"])
     assert command("render", "a ring.blend", "--camera=Camera", "--size=16", "--samples=1", "-oa.png").returncode == 0
     assert "cannot open cut.blend: Blender could not read it" in command("inspect", "cut.blend").stderr
+
+
+def test_an_untidy_scene_is_read_as_it_renders(scene: Any) -> None:
+    gem = red_gem()
+    group = bpy.data.node_groups.new("Gem", "ShaderNodeTree")
+    group.interface.new_socket("Tint", socket_type="NodeSocketColor")
+    group.interface.new_socket("Out", in_out="OUTPUT", socket_type="NodeSocketShader")
+    start, glass, end = (group.nodes.new(kind) for kind in ("NodeGroupInput", "ShaderNodeBsdfGlass", "NodeGroupOutput"))
+    group.links.new(start.outputs[0], glass.inputs["Color"])
+    group.links.new(glass.outputs[0], end.inputs[0])
+    tree = gem.active_material.node_tree
+    outer = tree.nodes.new("ShaderNodeGroup")
+    outer.node_tree = group
+    outer.inputs[0].default_value = (0, 0, 1, 1)
+    tree.links.new(outer.outputs[0], tree.get_output_node("ALL").inputs["Surface"])
+
+    for name in ("Cutters", "Held", "Hidden"):
+        bpy.ops.mesh.primitive_cube_add()
+        cube, collection = bpy.context.object, bpy.data.collections.new(name)
+        cube.users_collection[0].objects.unlink(cube)
+        collection.objects.link(cube)
+        scene.collection.children.link(collection)
+        cube.name, collection.hide_render = name, name == "Cutters"
+    bpy.context.view_layer.layer_collection.children["Held"].holdout = True
+    for own in (
+        material("Coated", "ShaderNodeBsdfPrincipled", **{"Coat Weight": 1}),
+        material("Glow", "ShaderNodeEmission"),
+    ):
+        cube.data.materials.append(own)
+    cube.data.polygons[0].material_index = 1
+    cube.hide_set(True)
+    bpy.context.view_layer.objects.active = gem
+    gem.select_set(True)
+    bpy.ops.object.mode_set(mode="EDIT")
+
+    counts = len(bpy.data.scenes), len(bpy.data.objects)
+    found = module("blend").as_rendered(scene, bpy.context.view_layer)
+    stone, box = sorted(found["meshes"], key=lambda mesh: -len(mesh["triangles"]))
+    assert (len(stone["triangles"]), stone["materials"][0]["colour"], len(box["triangles"])) == (20, [0, 0, 1], 10)
+    assert len(found["notes"]) == 3 and all(word in str(found["notes"]) for word in ("Held", "Coat", "give light"))
+    assert counts == (len(bpy.data.scenes), len(bpy.data.objects))
+
+
+def test_a_small_stone_in_the_startup_file_has_its_weight_and_an_empty_frame_is_no_error(scene: Any) -> None:
+    bpy.ops.render.render()
+    bpy.ops.mesh.primitive_cube_add()
+    bpy.ops.gemcube.add_cut(carats=0.05)
+    bpy.ops.gemcube.weigh()
+    assert "Stones: 0.05 ct" in module("operators").WEIGHED[scene.name]

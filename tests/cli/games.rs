@@ -20,11 +20,17 @@ impl TestDir {
         self.picture("want.png")
     }
 
-    /// The limit is loose since, past the frame's edge, `render` mirrors its backdrop and an engine stretches its scene.
+    /// Not every pixel agrees: past the frame's edge `render` mirrors its backdrop, and an engine stretches its scene.
     #[track_caller]
     fn assert_shows_the_wall(&self, name: &str, look: &str, folder: &str) {
         let [plain, behind] = [look, &format!("{look} --backdrop {folder}/wall.png")].map(|look| self.rendered(look));
-        assert!(error(&self.picture(name), &behind, &plain) < error(&plain, &behind, &plain) / 3.0, "{name}");
+        let agreeing = |got: &RgbaImage| {
+            let stone = || got.pixels().zip(behind.pixels()).zip(plain.pixels()).filter(|(_, mask)| mask[3] == 255);
+            let near = stone().filter(|((got, want), _)| (0..3).all(|i| got[i].abs_diff(want[i]) < 16));
+            near.count() as f32 / stone().count() as f32
+        };
+        let shares = [agreeing(&self.picture(name)), agreeing(&plain)];
+        assert!(shares[0] > 0.7 && shares[1] < 0.5, "{name}: {shares:?}");
     }
 
     /// Writes a picture with a colour in each quarter, for a wall behind the stone.
@@ -49,10 +55,10 @@ fn babylon_draws_from_the_kit_alone_what_render_does() {
         assert!(error(&dir.picture(&format!("{step}.png")), &want, &plain) < 0.04, "{flags}");
     }
 
-    dir.succeed("export a.obj --gem diamond --engine generic -o kit");
+    dir.succeed("export a.obj --gem diamond --env lobes.exr --engine generic -o kit");
     dir.write_wall("kit");
     dir.visit("kit 128x128 babylon:wall");
-    dir.assert_shows_the_wall("0.png", &format!("a.obj --gem diamond {AS_IN_ENGINES}"), "kit");
+    dir.assert_shows_the_wall("0.png", &format!("a.obj --gem diamond --env lobes.exr {AS_IN_ENGINES}"), "kit");
 
     // A light from a file stays in the world, and a small stone is filtered.
     for (model, size) in

@@ -67,5 +67,5 @@ fn a_blend_with_no_blender_says_what_to_export_and_stays_out_of_a_folders_batch(
     dir.write("in/ring.blend", "BLENDER-v405");
     let ran = crate::Ran::from(dir.command("inspect in/ring.blend").env("GEMCUBE_BLENDER", dir.path("none")));
     ran.assert_refused(1, &["ring.blend", "GEMCUBE_BLENDER", "glTF"]);
-    assert!(dir.succeed("inspect in").stderr.contains("ring.blend"));
+    assert!(dir.succeed("export in -o {name}.stl").stderr.contains("ring.blend"));
 }

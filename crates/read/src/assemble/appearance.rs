@@ -45,6 +45,9 @@ impl FileOptics {
 /// The optics of a stone: from what the file states, then from the gem that it names, then from its colour. A material
 /// that is also on the metal says nothing about the stone.
 pub(super) fn on_stone(material: &Material, part_gem: Option<NamedGem>, also_on_metal: bool) -> FileOptics {
+    if let Some(gem) = material.gem {
+        return FileOptics { gem, tint: Vec3::ZERO, note: None };
+    }
     let words = Words::of(&material.name);
     if material.refracts_by.is_none() && (also_on_metal || words.named_as() == Some(NamedAs::Metal)) {
         return FileOptics {

@@ -50,6 +50,7 @@ pub(crate) struct Features {
     pub has_gem_colour: bool,
     /// Whether the material is a white, glossy dielectric, in a file that also has a metallic one.
     pub is_pearl_white: bool,
+    pub is_given_opaque: bool,
     /// The extension by which any of the solid's materials transmits light.
     pub refracts_by: Option<&'static str>,
     pub material_is_see_through: bool,
@@ -136,6 +137,7 @@ pub(super) fn measure(source: &Source, solids: &[Solid], hints: &Hints) -> Vec<F
                 is_blended: material.surface.opacity.is_some(),
                 has_gem_colour: is_gem_colour(material.body_colour.unwrap_or(material.surface.base_colour)),
                 is_pearl_white: has_metallic && material.is_pearl_white() && hint.named_as.is_none(),
+                is_given_opaque: material.is_given_opaque,
                 material_is_see_through: material.see_through,
                 material_is_defined: material.defined,
                 material_is_chosen: material.defined || !material.name.is_empty(),

@@ -54,6 +54,15 @@ pub(crate) static RULES: &[Rule] = &[
     },
     Rule { name: "flat", verdict: Verdict::NoVolume, reason: NO_VOLUME, test: Test::Plain(|solid| solid.is_flat) },
     Rule {
+        name: "given-opaque",
+        verdict: Verdict::Metal,
+        reason: "its material is opaque",
+        test: Test::Plain(|solid| {
+            let may_be_gem = solid.is_marked_stone() || solid.is_named_opaque_gem || solid.is_pearl_white;
+            solid.is_given_opaque && (solid.material_is_named_metal || !may_be_gem)
+        }),
+    },
+    Rule {
         name: "plainly-metal",
         verdict: Verdict::Metal,
         reason: "it is named as metal or as part of a setting",

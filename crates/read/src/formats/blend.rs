@@ -5,7 +5,6 @@ use crate::{file, folder::Folder};
 use anyhow::{Context, Result, bail};
 use gemcube_model::{error, require};
 use std::{
-    fs::File,
     path::{Path, PathBuf},
     process::{Command, Stdio},
     time::Duration,
@@ -14,8 +13,6 @@ use wait_timeout::ChildExt;
 
 const VARIABLE: &str = "GEMCUBE_BLENDER";
 const PATIENCE: Duration = Duration::from_secs(300);
-/// What `blend.py` writes first, once it has found Blender's module.
-const STARTED: &str = "started";
 
 pub(super) fn read(bytes: &[u8], folder: &Folder) -> Result<Source> {
     // A folder of its own, since Python imports from its script's folder.
@@ -25,24 +22,20 @@ pub(super) fn read(bytes: &[u8], folder: &Folder) -> Result<Source> {
     // Linked libraries lie beside the file itself.
     let model = folder.on_disk().map_or_else(|| std::fs::write(&copy, bytes).map(|()| copy), std::path::absolute)?;
     for program in programs() {
-        let log = work.path().join("log");
         let mut command = Command::new(&program);
         if !program.file_name().is_some_and(|name| name.to_string_lossy().starts_with("python")) {
             command.args(["--background", "--factory-startup", "--disable-autoexec", "--python"]);
         }
         command.arg(&script).arg("--").args([&model, &answer]);
-        let started = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log)?).spawn();
+        let started = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
         let Ok(mut child) = started else { continue };
         let has_ended = child.wait_timeout(PATIENCE)?.is_some();
         _ = child.kill().and_then(|()| child.wait());
         require!(has_ended, TooLarge, "Blender has not opened it in {} seconds", PATIENCE.as_secs());
         match file::read(&answer) {
-            Ok(json) if json != STARTED.as_bytes() => return serde_json::from_slice::<Meshes>(&json)?.source(),
-            Ok(_) => {
-                let said = file::text(&file::read(&log)?).into_owned();
-                let cause = said.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("it gave no reason");
-                bail!("Blender could not read it: {}", file::printable(cause));
-            }
+            Ok(json) if json.starts_with(b"{") => return serde_json::from_slice::<Meshes>(&json)?.source(),
+            Ok(cause) => bail!("Blender could not read it: {}", file::printable(&file::text(&cause))),
+            // This Python has no `bpy`.
             Err(_) => {}
         }
     }

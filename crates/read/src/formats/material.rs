@@ -1,7 +1,7 @@
 //! A material, as the file states it.
 
 use super::mapping::Mapping;
-use gemcube_model::{Absorption, Opacity, Surface, options::Srgb};
+use gemcube_model::{Absorption, Gem, Opacity, Surface, options::Srgb};
 use glam::Vec3;
 use image::RgbaImage;
 use std::sync::Arc;
@@ -26,6 +26,10 @@ pub(crate) struct Material {
     pub refracts_by: Option<&'static str>,
     /// Whether the material is alpha blended, which is how older files fake glass.
     pub see_through: bool,
+    /// The very gem, where a program has named one of ours.
+    pub gem: Option<Gem>,
+    /// Whether a program has said that it is opaque, so that no exporter can have lost its clearness.
+    pub is_given_opaque: bool,
     pub ior: Option<f32>,
     pub dispersion: Option<Dispersion>,
     pub absorption: Option<Absorption>,
@@ -55,6 +59,8 @@ impl Default for Material {
             finish_stated: false,
             refracts_by: None,
             see_through: false,
+            gem: None,
+            is_given_opaque: false,
             ior: None,
             dispersion: None,
             absorption: None,

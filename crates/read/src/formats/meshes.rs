@@ -157,7 +157,8 @@ impl MeshMaterial {
     fn as_stated(&self) -> Result<material::Material> {
         const GLASS: Option<&str> = Some("a refractive index");
         if let Some(name) = &self.built_in {
-            let (name, surface, refracts_by) = match (Gem::named(name), Metal::named(name)) {
+            let gem = Gem::named(name);
+            let (name, surface, refracts_by) = match (gem, Metal::named(name)) {
                 (Some(gem), _) if gem.is_opaque() => (gem.name(), Surface::of_gem(&gem), None),
                 (Some(gem), _) => (gem.name(), Surface::plain(Vec3::ONE, 0.0, 0.0), GLASS),
                 (_, Some(metal)) => (Some(metal.name()), metal.into(), None),
@@ -168,6 +169,8 @@ impl MeshMaterial {
                 name,
                 surface,
                 refracts_by,
+                gem,
+                is_given_opaque: gem.is_none(),
                 defined: true,
                 finish_stated: true,
                 ..Default::default()
@@ -182,6 +185,7 @@ impl MeshMaterial {
         let is_sound = |per_unit: &Vec3| per_unit.is_finite() && per_unit.min_element() >= 0.0;
         (stated.ior, stated.refracts_by) = (self.ior.filter(|ior| ior.is_finite()), self.ior.and(GLASS));
         stated.absorption = self.absorption.filter(is_sound).map(Absorption::PerWorldLength);
+        stated.is_given_opaque = stated.finish_stated && self.ior.is_none();
         Ok(stated)
     }
 }

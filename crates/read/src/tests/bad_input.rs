@@ -25,7 +25,7 @@ fn what_is_not_a_model_is_named_for_what_it_is() {
         assert_refused(name, "version https://git-lfs.github.com/spec/v1\n", "git lfs pull");
         assert_refused(name, png([0; 4]), "not ");
     }
-    assert_refused("a.blend", "data", ".glb, .gltf");
+    assert_refused("a.step", "data", ".glb, .gltf");
     assert_refused("a.gltf", r#"{"asset": {"version": "1.0"}, "nodes": {}}"#, "glTF 1");
     assert_refused("a.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n", "no triangles");
 }

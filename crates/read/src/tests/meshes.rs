@@ -33,7 +33,7 @@ fn every_built_in_gem_and_metal_is_itself() {
         assert!(name == gem.name() && (gem.is_opaque() || found == Some(gem)), "{gem:?} {found:?}");
     }
     for metal in Metal::all() {
-        let scene = scene(vec![brilliant(built_in(metal.name()))]).unwrap();
+        let scene = scene(vec![Mesh { name: "Diamond".into(), ..brilliant(built_in(metal.name())) }]).unwrap();
         assert_eq!(scene.props.first().map(|prop| prop.surface.base_colour), Some(metal.colour()), "{metal:?}");
     }
 }
@@ -46,6 +46,15 @@ fn red_glass_stays_red_in_each_instance_of_one_shape() {
     assert_eq!((scene.shapes.len(), &scene.parts[1].name[..]), (1, "at 3"));
     let shown = scene.stones[1].material.absorption.shown();
     assert!(scene.stones[1].material.ior == 1.76 && shown.x > 10.0 * shown.y, "{shown}");
+}
+
+#[test]
+fn red_plastic_is_no_ruby_unless_it_is_named_one() {
+    for (name, stones) in [("Paint", 0), ("Ruby", 1)] {
+        let paint =
+            MeshMaterial { name: name.into(), colour: Some(Vec3::X), roughness: 0.3, ..MeshMaterial::default() };
+        assert_eq!(scene(vec![brilliant(paint)]).unwrap().stones.len(), stones, "{name}");
+    }
 }
 
 proptest! {
