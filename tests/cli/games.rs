@@ -62,7 +62,7 @@ fn babylon_draws_from_the_kit_alone_what_render_does() {
 
     // A light from a file stays in the world, and a small stone is filtered.
     for (model, size) in
-        [("a.obj --env lobes.exr --env-rotation 40 --exposure 1", 128), ("heart --gem zircon --clarity si2", 32)]
+        [("a.obj --env lobes.exr --env-rotation 40 --exposure 1", 128), ("heart --gem spinel --clarity si2", 32)]
     {
         dir.succeed(&format!("export {model} --engine generic -o kit"));
         dir.visit(&format!("kit {size}x{size} babylon:left"));
