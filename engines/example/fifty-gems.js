@@ -15,7 +15,7 @@ const canvas = document.body.appendChild(document.createElement('canvas'));
 canvas.style.cssText = 'position: fixed; inset: 0; width: 100%; height: 100%';
 const engine = new Engine(canvas, true);
 const scene = Object.assign(new Scene(engine), { useRightHandedSystem: true });
-new ArcRotateCamera('camera', 1.2, 1.05, 22, new Vector3(0, 1, 0), scene).attachControl();
+new ArcRotateCamera('camera', 1.2, 0.75, 21, Vector3.Zero(), scene).attachControl();
 new HemisphericLight('sky', Vector3.Up(), scene);
 
 const tiles = [0.45, 0.75].map((grey) => {
@@ -41,7 +41,9 @@ const tumbling = Array.from({ length: 50 }, (_, number) => {
   const [turn, distance] = [2.4 * number, 1.4 * Math.sqrt(number + 0.5)];
   gem.position.set(distance * Math.cos(turn), 1.5 + (number % 3) * 0.7, distance * Math.sin(turn));
   gem.scaling.setAll(1 / radius);
-  return { gem, axis: new Vector3(Math.sin(number), Math.cos(3 * number), Math.sin(7 * number + 1)).normalize() };
+  const axis = new Vector3(Math.sin(number), Math.cos(3 * number), Math.sin(7 * number + 1)).normalize();
+  gem.rotate(axis, number);
+  return { gem, axis };
 });
 
 addEventListener('resize', () => engine.resize());

@@ -60,14 +60,16 @@ fn babylon_draws_from_the_kit_alone_what_render_does() {
     dir.visit("kit 128x128 babylon:wall");
     dir.assert_shows_the_wall("0.png", &format!("a.obj --gem diamond --env lobes.exr {AS_IN_ENGINES}"), "kit");
 
-    // A light from a file stays in the world, and a small stone is filtered.
-    for (model, size) in
-        [("a.obj --env lobes.exr --env-rotation 40 --exposure 1", 128), ("heart --gem spinel --clarity si2", 32)]
-    {
+    // A light from a file stays in the world, and a small stone is filtered: unfiltered, it is 26% off. Two rasterisers
+    // give some edge pixels to different facets, and a small stone has few others.
+    for (model, size, limit) in [
+        ("a.obj --env lobes.exr --env-rotation 40 --exposure 1", 128, 0.04),
+        ("heart --gem spinel --clarity si2", 32, 0.08),
+    ] {
         dir.succeed(&format!("export {model} --engine generic -o kit"));
         dir.visit(&format!("kit {size}x{size} babylon:left"));
         let want = dir.rendered(&format!("{model} {}", AS_IN_ENGINES.replace("128", &size.to_string())));
-        assert!(error(&dir.picture("0.png"), &want, &want) < 0.04, "{model}");
+        assert!(error(&dir.picture("0.png"), &want, &want) < limit, "{model}");
     }
 }
 
