@@ -19,7 +19,7 @@ def register() -> None:
         bpy.utils.register_class(own)
     bpy.types.Scene.gemcube = bpy.props.PointerProperty(type=properties.SceneSettings)
     for handlers in _CHANGES:
-        handlers.append(operators.forget_weights)
+        handlers.append(bpy.app.handlers.persistent(operators.forget_weights))
     for panel in panels.of_blender():
         panel.COMPAT_ENGINES.add(engine.Engine.bl_idname)
 

@@ -17,7 +17,6 @@ WEIGHED: dict[str, list[str]] = {}
 """The lines of each scene's last weighing."""
 
 
-@bpy.app.handlers.persistent
 def forget_weights(_scene: Any, depsgraph: Any = None) -> None:
     """Weights go with any change that could make them wrong, and with their file."""
     updates = depsgraph.updates if depsgraph else []
