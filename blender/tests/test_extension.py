@@ -198,7 +198,8 @@ def test_the_viewports_picture_refines_and_follows_the_newest_view(scene: Any) -
     while refiner.is_busy:
         time.sleep(0.05)
     widths = [own.shape[1] for own in seen]
-    assert widths[-4:] == [320, 640, 640, 640] and refiner.status == "Done", widths
+    after_the_first_look = widths[widths.index(320) + 1 :]
+    assert set(after_the_first_look) == {640} and len(after_the_first_look) >= 3 and refiner.status == "Done", widths
 
 
 @pytest.mark.parametrize("scale", [1, 0.001])

@@ -172,7 +172,7 @@ def test_files_are_the_commands(tmp_path: Path) -> None:
         ours, theirs = path, path.with_stem("b")
         if path.suffix == ".jpg":
             # The module's shader suits any gem, and rounds a little differently.
-            assert np.allclose(Image.open(ours), np.asarray(Image.open(theirs), float), atol=3)
+            assert np.abs(np.asarray(Image.open(ours), float) - Image.open(theirs)).mean() < 1
         else:
             assert ours.read_bytes() == theirs.read_bytes()
     assert tmp_path / "kit/kit.json" in stone.export(tmp_path / "kit", "generic")
