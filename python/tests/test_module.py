@@ -173,6 +173,9 @@ def test_files_are_the_commands(tmp_path: Path) -> None:
         if path.suffix == ".jpg":
             # The module's shader suits any gem, and rounds a little differently.
             assert np.abs(np.asarray(Image.open(ours), float) - Image.open(theirs)).mean() < 1
+        elif path.suffix == ".csv":
+            # Only the command's notes spell a setting as a flag.
+            assert ours.read_bytes().split(b"\nnote,")[0] == theirs.read_bytes().split(b"\nnote,")[0]
         else:
             assert ours.read_bytes() == theirs.read_bytes()
     assert tmp_path / "kit/kit.json" in stone.export(tmp_path / "kit", "generic")
