@@ -34,8 +34,8 @@ fn blurred_environment(direction: vec3f, solid_angle: f32) -> vec3f {
     return textureSampleLevel(metal_environment_texels, linear_sampler, local, level).rgb * view.metal_environment_scale;
 }
 
-// Loads a stone with this sample's refractive indices, and its choice of ordinary or extraordinary ray.
-fn load_stone_for_sample(index: u32) {
+// Loads a stone with a sample's refractive indices, and its choice of ordinary or extraordinary ray.
+fn load_stone_for_sample(index: u32, sample: u32) {
     load_stone(index);
     if FOOTPRINTS {
         stone.optics.footprint = pixel_at_stone / stone.radius;
@@ -43,7 +43,7 @@ fn load_stone_for_sample(index: u32) {
     if BIREFRINGENCE && !BOTH_RAYS {
         // The parity of the sample index's bits picks the ray, since that correlates with no other sequence. WebGL has
         // no bit count, so the constant is a parity table.
-        let folded = (view.sample ^ (view.sample >> 4u) ^ (view.sample >> 8u)) & 15u;
+        let folded = (sample ^ (sample >> 4u) ^ (sample >> 8u)) & 15u;
         stone.optics.birefringence *= f32((0x6996u >> folded) & 1u);
     }
     if SPECTRAL {
@@ -54,7 +54,7 @@ fn load_stone_for_sample(index: u32) {
 
 // The radiance from stone number `index`, which a ray of unit direction hits at `point`. All are in world space.
 fn shade_stone(index: u32, point: vec3f, incoming: vec3f, normal: vec3f) -> vec3f {
-    load_stone_for_sample(index);
+    load_stone_for_sample(index, view.sample);
     let entry = (point - stone.centre) * stone.world_from_unit / stone.radius;
     let direction = incoming * stone.world_from_unit;
     let facet = normal * stone.world_from_unit;

@@ -3,6 +3,7 @@
 //
 // The surroundings differ in what a ray can meet, and in how long a path goes on. Each supplies
 //   fn branch_out() -> bool                              adds the vertex's branches, or says that it is the last
+//   fn goes_on() -> bool                                 whether a vertex that the path has moved to may branch
 //   fn last_radiance() -> vec3f                          the radiance from the last vertex
 //   fn exit_radiance(exit: Exit, room: vec3f) -> vec3f   for the light loop; zero for an exit that is made a branch
 //   fn take_branches() -> u32                            their number; the next vertex then starts with none
@@ -110,8 +111,7 @@ fn follow_branches() -> bool {
     return true;
 }
 
-// The radiance along the camera path that starts at a pixel's primary hit.
-fn trace_path(primary: PrimaryHit) -> vec3f {
+fn start_path(primary: PrimaryHit) {
     path = Path();
     path.hit.kind = select(STONE, PROP, primary.is_prop);
     path.hit.number = primary.instance;
@@ -128,10 +128,14 @@ fn trace_path(primary: PrimaryHit) -> vec3f {
     } else if NEUTRAL_STONES {
         neutrality = neutrality_through(primary.instance);
     }
+}
+
+// The radiance that the path has found when it ends.
+fn follow_path() -> vec3f {
     while branch_out() {
         if !follow_branches() {
             return path.radiance;
-        } else if !BRANCHES {
+        } else if !goes_on() {
             break;
         }
     }

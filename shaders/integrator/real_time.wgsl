@@ -40,6 +40,10 @@ fn branch_out() -> bool {
     return true;
 }
 
+fn goes_on() -> bool {
+    return false;
+}
+
 fn last_radiance() -> vec3f {
     if path.started_on_prop && is_matt() {
         // All pixels share one sample's direction, so an image of the occluder would stay on the prop as streaks.

@@ -1,7 +1,8 @@
 // The paths of `traced`. Every exit of a stone is a branch with a true ray, and a path goes on until Russian roulette
 // ends it. Camera paths and photons share this code.
 //
-// Without BRANCHES the scene is one convex stone, whose exits are all clear.
+// Without BRANCHES the scene is one convex stone, whose exits are all clear. The pass supplies `fn pauses() -> bool`,
+// which may take a camera path away at a new vertex, to go on with it later.
 
 const MAX_BRANCHES = 6u;
 // The most vertices in a path. Russian roulette ends nearly all paths far sooner.
@@ -113,7 +114,8 @@ fn first_exit_choice() -> f32 {
 }
 
 fn branch_at_stone(u: f32) {
-    load_stone_for_sample(path.hit.number);
+    // A path that has paused is of an earlier sample than the view.
+    load_stone_for_sample(path.hit.number, select(sampler_index >> (2u * slice.shares_sequence), view.sample, is_photon));
     left_stone = select(NO_STONE, path.hit.number, probe_of(path.hit.number).is_convex);
     exit_choice = select(u, first_exit_choice(), path.depth == 0u);
     has_crossed_stone = true;
@@ -204,7 +206,7 @@ fn arrive() {
     if any(seat.throughput > vec3f(0.0)) && is_buried(path.hit, select(0.0, stone.radius, was_at_stone)) {
         let facet = unpack_normal(seat.facet);
         path.hit = SurfaceHit(STONE, seat.number, 0.0, facet, facet, vec2f(), 0u, false, true);
-        path.point = seat.origin - (stone.radius * STONE_RAY_OFFSET + 1e-6) * facet;
+        path.point = seat.origin - (stone_at(seat.number).radius * STONE_RAY_OFFSET + 1e-6) * facet;
         path.direction = reflect(seat.direction, facet);
         path.throughput = seat.throughput * schlick(path.surface.base_colour, dot(seat.direction, facet));
     } else if PATTERNS || DETAILS {
@@ -212,17 +214,20 @@ fn arrive() {
     }
 }
 
-// Adds the branches of the path's vertex, unless Russian roulette ends the path.
-fn scatter() -> bool {
+fn survives_roulette() -> bool {
     let survival = min(energy_of(path.throughput) / ROULETTE_BELOW, 1.0);
-    let chance = random_2d(3u);
-    if chance.x >= survival || path.depth >= MAX_DEPTH {
+    if random_2d(3u).x >= survival || path.depth >= MAX_DEPTH {
         return false;
     }
     path.throughput /= survival;
+    return true;
+}
+
+// Adds the branches of the path's vertex.
+fn scatter() {
+    opacity_threshold = random_2d(3u).y;
     let u = next_2d();
     branch_choice = u.y;
-    opacity_threshold = chance.y;
     was_at_stone = !PROPS || path.hit.kind == STONE;
     if was_at_stone {
         seat.number = path.hit.number;
@@ -230,7 +235,6 @@ fn scatter() -> bool {
     } else {
         branch_at_prop(u.x);
     }
-    return true;
 }
 
 fn branch_out() -> bool {
@@ -241,10 +245,14 @@ fn branch_out() -> bool {
         seat.throughput = vec3f(0.0);
         is_likely = true;
         is_lit_by_photons = false;
-    } else {
-        arrive();
     }
-    return scatter();
+    scatter();
+    return true;
+}
+
+fn goes_on() -> bool {
+    arrive();
+    return survives_roulette() && !pauses();
 }
 
 fn last_radiance() -> vec3f {

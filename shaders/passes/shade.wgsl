@@ -8,5 +8,6 @@ fn sample_of(primary: PrimaryHit, pixel: vec2u) -> vec4f {
     if primary.is_empty {
         return miss_radiance(primary.origin, primary.direction, vec2f(pixel));
     }
-    return over_background(primary, pixel, vec4f(trace_path(primary), 1.0));
+    start_path(primary);
+    return over_background(primary, pixel, vec4f(follow_path(), 1.0));
 }

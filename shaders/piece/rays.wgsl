@@ -30,6 +30,7 @@ struct Piece {
 const STONE_RAY_OFFSET = 3e-4;
 // A ray passes through at most this many see-through surfaces.
 const MAX_LAYERS = 12;
+const NO_LINK = 0xffffffffu;
 
 fn piece_row(number: u32) -> vec4f {
     return textureLoad(piece_rows, vec2u(number % TABLE_WIDTH, number / TABLE_WIDTH), 0);
@@ -164,45 +165,59 @@ fn intersect_stones(origin: vec3f, direction: vec3f, skipped_stone: u32, hit: pt
     // This fails only with no stones. Given branches on uniforms alone, Mesa's software adapter leaks a copy of the
     // photons' shader for every sample.
     while stack_size < piece.stone_count {
-        let first = link / 8u;
-        let count = link % 8u;
-        if count == 0u {
-            let low = array(piece_row(first), piece_row(first + 2u));
-            let high = array(piece_row(first + 1u), piece_row(first + 3u));
-            let left = box_entry(low[0].xyz, high[0].xyz, inverse_direction, offset, (*hit).distance);
-            let right = box_entry(low[1].xyz, high[1].xyz, inverse_direction, offset, (*hit).distance);
-            if min(left, right) < BVH_MISS {
+        // Threads first each find a stone that their ray may hit, and then enter those together.
+        var candidate = 0u;
+        while candidate == 0u {
+            let first = link / 8u;
+            var goes_up: bool;
+            if link == NO_LINK {
+                return;
+            } else if link % 8u == 0u {
+                let low = array(piece_row(first), piece_row(first + 2u));
+                let high = array(piece_row(first + 1u), piece_row(first + 3u));
+                let left = box_entry(low[0].xyz, high[0].xyz, inverse_direction, offset, (*hit).distance);
+                let right = box_entry(low[1].xyz, high[1].xyz, inverse_direction, offset, (*hit).distance);
                 let links = vec2u(child_link(low[0], high[0]), child_link(low[1], high[1]));
                 let ordered = select(links.yx, links, left <= right);
                 link = ordered.x;
+                goes_up = min(left, right) == BVH_MISS;
                 // In a tree with one leaf, both of the root's children are that leaf.
                 if max(left, right) < BVH_MISS && links.x != links.y {
                     stack[stack_size] = ordered.y;
                     stack_size++;
                 }
-                continue;
+            } else {
+                if meets_sphere(piece_row(first), origin, direction, (*hit).distance) && u32(piece_row(first + 2u).y) != skipped_stone {
+                    candidate = first;
+                }
+                // The rest of the leaf: three rows on, with one stone fewer.
+                link += 3u * 8u - 1u;
+                goes_up = link % 8u == 0u;
+            }
+            if goes_up {
+                link = NO_LINK;
+                if stack_size > 0u {
+                    stack_size--;
+                    link = stack[stack_size];
+                }
             }
         }
-        for (var row = first; row < first + 3u * count; row += 3u) {
-            intersect_stone(row, origin, direction, skipped_stone, hit);
-        }
-        if stack_size == 0u {
-            break;
-        }
-        stack_size--;
-        link = stack[stack_size];
+        intersect_stone(candidate, origin, direction, hit);
     }
 }
 
-fn intersect_stone(row: u32, origin: vec3f, direction: vec3f, skipped_stone: u32, hit: ptr<function, RayHit>) {
+fn meets_sphere(sphere: vec4f, origin: vec3f, direction: vec3f, t_max: f32) -> bool {
+    let to_centre = (sphere.xyz - origin) / sphere.w;
+    let along = dot(to_centre, direction);
+    let aside = to_centre - max(along, 0.0) * direction;
+    return dot(aside, aside) <= 1.001 && (along - 1.001) * sphere.w < t_max;
+}
+
+fn intersect_stone(row: u32, origin: vec3f, direction: vec3f, hit: ptr<function, RayHit>) {
     let sphere = piece_row(row);
     let instance = piece_row(row + 2u);
     let offset = (origin - sphere.xyz) / sphere.w;
     let nearest = -dot(offset, direction);
-    let aside = offset + nearest * direction;
-    if dot(aside, aside) > 1.001 || u32(instance.y) == skipped_stone {
-        return;
-    }
     // Starting near the stone keeps a distant ray precise.
     let skipped = max(nearest - 1.01, 0.0);
     let rotation = piece_row(row + 1u);

@@ -137,6 +137,10 @@ shader_structs! {
         samples: u32,
         shares_sequence: u32,
         tail_bounces: i32,
+        slots: u32,
+        starts_paths: u32,
+        keeps_paths: u32,
+        _padding: u32,
     }
 
     pub struct Resolve {

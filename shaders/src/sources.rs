@@ -106,7 +106,7 @@ fn path_traced(variant: Variant, form: TableForm, bindings: &str) -> String {
 
 pub fn trace_pass(variant: Variant, form: TableForm) -> String {
     path_traced(variant, form, OWN_BINDINGS)
-        + wgsl!("traced/caustics", "traced/tiles", "passes/pixel_lists", "passes/trace")
+        + wgsl!("traced/caustics", "traced/paused_paths", "traced/tiles", "passes/pixel_lists", "passes/trace")
 }
 
 /// Up to `baked_probe_texel`. Of `variant`, only what rays can meet matters.

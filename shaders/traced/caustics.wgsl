@@ -4,9 +4,6 @@
 // Photons carry exactly the paths that go from a light to a stone or to the subject's metal, and end with a diffuse
 // bounce into the camera. Camera paths skip those, so nothing is counted twice.
 
-// RGB for each pixel, in fixed point: integer sums do not depend on the order of the atomics.
-@group(2) @binding(4) var<storage, read_write> splats: array<atomic<u32>>;
-
 // The fixed-point value of the environment's mean radiance.
 const SPLAT_UNIT = 1024.0;
 // The spread of refractive index within one channel, in units of half the red-to-blue difference.
@@ -22,7 +19,7 @@ fn receives_caustics(primary: PrimaryHit, pixel: vec2u) -> bool {
 
 fn splats_at(pixel: vec2u) -> vec3f {
     let first = 3u * (pixel.y * view.size.x + pixel.x);
-    let sums = vec3u(atomicLoad(&splats[first]), atomicLoad(&splats[first + 1u]), atomicLoad(&splats[first + 2u]));
+    let sums = vec3u(atomicLoad(&tallies[first]), atomicLoad(&tallies[first + 1u]), atomicLoad(&tallies[first + 2u]));
     return vec3f(sums) * slice.mean_light / SPLAT_UNIT;
 }
 
@@ -55,7 +52,7 @@ fn splat(point: vec3f, normal: vec3f, power: vec3f, is_ground: bool) {
     let first = 3u * (u32(place.y) * view.size.x + u32(place.x));
     for (var channel = 0u; channel < 3u; channel++) {
         if fixed_point[channel] > 0u {
-            atomicAdd(&splats[first + channel], fixed_point[channel]);
+            atomicAdd(&tallies[first + channel], fixed_point[channel]);
         }
     }
 }
@@ -107,8 +104,9 @@ fn trace_photon(number: u32) {
             channel = vec3f(vec3i(i32(wavelength)) == vec3i(0, 1, 2));
             path.throughput *= 3.0 * channel;
         }
-        if !has_hit || !scatter() {
+        if !has_hit || !survives_roulette() {
             return;
         }
+        scatter();
     }
 }

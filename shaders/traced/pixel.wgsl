@@ -21,6 +21,10 @@ struct Slice {
     // 1 if each square of four pixels shares one sequence, which suits a frame of very few samples. Otherwise 0.
     shares_sequence: u32,
     tail_bounces: i32,
+    // For `paused_paths.wgsl`: how many paths can wait, and as 0 or 1, whether pixels start paths and whether paths may wait.
+    slots: u32,
+    starts_paths: u32,
+    keeps_paths: u32,
 }
 
 @group(2) @binding(3) var<uniform> slice: Slice;
@@ -28,18 +32,23 @@ struct Slice {
 // A metal with a lower alpha than this is so sharp a mirror that what its ray meets can guide the denoiser.
 const MIRROR_ALPHA = 0.02;
 
-fn trace_pixel(primary: PrimaryHit, pixel: vec2u) {
+fn start_sampler(pixel: vec2u) {
     let place = pixel + slice.corner;
     let square = place >> vec2u(slice.shares_sequence);
     let within = place - (square << vec2u(slice.shares_sequence));
     sampler_index = (view.sample << (2u * slice.shares_sequence)) + 2u * within.y + within.x;
+    sampler_seed = pcg_hash(square.x + pcg_hash(square.y));
+}
+
+fn trace_pixel(primary: PrimaryHit, pixel: vec2u) {
     var radiance = vec3f(0.0);
     var clean = vec3f(0.0);
     // The channels share one sampler seed, so their paths diverge only through dispersion.
     for (var channel_index = 0; channel_index < 3; channel_index++) {
-        sampler_seed = pcg_hash(square.x + pcg_hash(square.y));
         channel = vec3f(vec3i(channel_index) == vec3i(0, 1, 2)) * f32(CHANNEL_PATHS);
-        let found = trace_path(primary);
+        start_sampler(pixel);
+        start_path(primary);
+        let found = follow_path();
         if !CHANNEL_PATHS || !has_crossed_stone {
             radiance = found;
             clean = first_vertex.radiance;
@@ -48,6 +57,11 @@ fn trace_pixel(primary: PrimaryHit, pixel: vec2u) {
         radiance += channel * found;
         clean += channel * first_vertex.radiance;
     }
+    add_to_pixel(primary, pixel, radiance, clean);
+}
+
+// `clean` is what the first vertex found.
+fn add_to_pixel(primary: PrimaryHit, pixel: vec2u, radiance: vec3f, clean: vec3f) {
     let is_mirror = primary.surface.metallic == 1.0 && alpha_of(primary.surface) < MIRROR_ALPHA;
     // Even a polished prop has noise: a few of its rays go far from the mirror's direction.
     let shown = over_background(primary, pixel, vec4f(radiance, 1.0));

@@ -18,6 +18,10 @@ fn reverseBits(number: u32) -> u32 {
     return (bits >> 16u) | (bits << 16u);
 }
 
+fn pauses() -> bool {
+    return false;
+}
+
 fn add_sample(pixel: vec2u, light: vec4f, clean: vec3f) {
     traced.light = min(without_nan(light), vec4f(MAX_HALF_FLOAT));
     traced.clean_and_noise = min(clean_and_noise(traced.light.rgb, clean), vec4f(MAX_HALF_FLOAT));

@@ -169,15 +169,23 @@ fn a_traced_picture_is_the_same_however_its_samples_are_sliced() {
     let (renderer, (collar, settings)) = (lamp_room(), collar());
     let (collar, settings) = (public(&collar), with(Surroundings::Traced, 4, &settings));
     let shot = renderer.prepare(&collar, &settings).unwrap();
-    let [(sliced, many), (whole, few)] = [Duration::from_nanos(1), Duration::from_secs(100)].map(|budget| {
-        let (mut film, mut submissions) = (renderer.context().film(settings.sampling.size.0), 0);
-        while film.samples < 4 {
-            shot.drawing().advance(&collar.camera(&settings), &mut film, 4, budget).unwrap();
-            submissions += 1;
-        }
-        (film.read().unwrap(), submissions)
+    let [watched, still] = [false, true].map(|is_still| {
+        let [(sliced, many), (whole, few)] = [Duration::from_nanos(1), Duration::from_secs(100)].map(|budget| {
+            let (mut film, mut submissions) = (renderer.context().film(settings.sampling.size.0), 0);
+            film.is_still = is_still;
+            while film.samples < 4 {
+                shot.drawing().advance(&collar.camera(&settings), &mut film, 4, budget).unwrap();
+                submissions += 1;
+            }
+            (film.read().unwrap(), submissions)
+        });
+        assert!(sliced == whole && many > 10 * few, "{many} and {few} submissions");
+        whole
     });
-    assert!(sliced == whole && many > 10 * few, "{many} and {few} submissions");
+    // A path that pauses is packed, which rounds it, and now and then sends it another way.
+    let near =
+        watched.iter().zip(&still).filter(|(one, other)| one.abs_diff_eq(**other, 0.005 * (1.0 + one.max_element())));
+    assert!(watched != still && near.count() > still.len() * 98 / 100);
 }
 
 #[test]

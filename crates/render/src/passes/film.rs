@@ -24,6 +24,8 @@ pub struct Film {
     pub samples: u32,
     /// Whether the picture will be denoised, and so is clean with fewer samples.
     pub will_be_denoised: bool,
+    /// Whether the film is read only once it has all its samples, or a power of two. Paths can then pause, which is faster.
+    pub is_still: bool,
     /// Whether the film is read as true radiance, which no control of the look may change.
     pub(crate) is_linear: bool,
     /// For a frame in motion that reuses history: the samples of all earlier frames, after which its own follow.
@@ -58,6 +60,7 @@ impl Film {
             corner: UVec2::ZERO,
             samples: 0,
             will_be_denoised: false,
+            is_still: false,
             is_linear: false,
             earlier_samples: None,
             gpu: gpu.clone(),

@@ -13,18 +13,33 @@ use wgpu::{BindingResource::TextureView, Buffer};
 /// As in `tiles.wgsl`.
 pub(super) const TILE_SIDE: u32 = 8;
 
-/// Which extra per-pixel buffers exist: the photon splats, and the denoiser's guides.
+/// As in `paused_paths.wgsl`: a path's size, and the counts, words for each slot and late light in `tallies`.
+const PAUSED_PATH_BYTES: u64 = 96;
+const COUNT_BYTES: u64 = 12;
+const SLOT_BYTES: u64 = 12;
+const LATE_BYTES: u64 = 16;
+const SPLAT_BYTES: u64 = 12;
+/// These take 200 MB. More, or more than one a pixel, are no faster.
+const MAX_SLOTS: u64 = 1 << 21;
+
+/// Which extra per-pixel buffers exist: the photon splats, the denoiser's guides, and the light of paused paths.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Aovs {
     pub photons: bool,
     pub guides: bool,
+    pub late_light: bool,
 }
 
 pub struct PathFilm {
     pub aovs: Aovs,
+    /// With the tiles, and with the paused paths in their place.
     pub group: wgpu::BindGroup,
+    pub paths_group: wgpu::BindGroup,
     pub slice: Buffer,
-    pub splats: Buffer,
+    /// How many paths can wait between dispatches.
+    pub slots: u32,
+    tallies: Buffer,
+    splat_bytes: u64,
     /// Progress through the current sample: its number of slices, the steps done, and the time that they took.
     pub slices: u32,
     pub steps_done: u32,
@@ -51,18 +66,32 @@ impl PathFilm {
         let gpu = &film.gpu;
         let like_sums =
             |(label, is_kept): (&str, bool)| gpu.empty_storage(label, if is_kept { film.sums.size() } else { 16 });
-        let [splats, guide_sums, clean_sums] =
-            [("splats", aovs.photons), ("guides", aovs.guides), ("clean light", aovs.guides)].map(like_sums);
+        let [guide_sums, clean_sums] = [("guides", aovs.guides), ("clean light", aovs.guides)].map(like_sums);
+        let (pixels, limit) =
+            (film.size.as_u64vec2().element_product(), gpu.device.limits().max_storage_buffer_binding_size);
+        let splat_bytes = if aovs.photons { SPLAT_BYTES * pixels } else { 0 };
+        let tally_bytes =
+            |slots: u64| splat_bytes + COUNT_BYTES + SLOT_BYTES * slots + LATE_BYTES * pixels * slots.min(1);
+        let slots = pixels.min(MAX_SLOTS).min(limit / PAUSED_PATH_BYTES);
+        let slots = if aovs.late_light && tally_bytes(slots) <= limit { slots } else { 0 };
+        let tallies = gpu.empty_storage("tallies", tally_bytes(slots));
+        let paused_paths = gpu.empty_storage("paused paths", PAUSED_PATH_BYTES * slots.max(1));
         let tile_count = film.size.map(|side| side.div_ceil(TILE_SIDE)).element_product();
         let tiles = gpu.empty_storage("tiles", 4 * u64::from(tile_count + 1));
         let slice = gpu.uniform("slice", &layout::Slice::default());
         let shared = [TextureView(&film.gbuffer), film.sums.as_entire_binding(), film.lists().binding()];
-        let own = [&slice, &splats, &guide_sums, &clean_sums, &tiles].map(Buffer::as_entire_binding);
+        let [group, paths_group] = [&tiles, &paused_paths].map(|last| {
+            let own = [&slice, &tallies, &guide_sums, &clean_sums, last].map(Buffer::as_entire_binding);
+            gpu.bind_group("path film", pipelines.path_film_layout(), &[&shared[..], &own].concat())
+        });
         Self {
-            group: gpu.bind_group("path film", pipelines.path_film_layout(), &[&shared[..], &own].concat()),
+            group,
+            paths_group,
             aovs,
             slice,
-            splats,
+            slots: slots as u32,
+            tallies,
+            splat_bytes,
             guide_sums,
             clean_sums,
             tiles,
@@ -85,7 +114,14 @@ impl PathFilm {
     }
 
     pub fn clear(&self, encoder: &mut wgpu::CommandEncoder) {
-        [&self.guide_sums, &self.clean_sums, &self.tiles].iter().for_each(|sums| encoder.clear_buffer(sums, 0, None));
+        for sums in [&self.guide_sums, &self.clean_sums, &self.tiles, &self.tallies] {
+            encoder.clear_buffer(sums, 0, None);
+        }
+    }
+
+    /// Clears what each round of dispatches fills anew: the splats, and the counts of the slots.
+    pub fn clear_for_round(&self, encoder: &mut wgpu::CommandEncoder) {
+        encoder.clear_buffer(&self.tallies, 0, Some(self.splat_bytes + COUNT_BYTES));
     }
 
     pub fn is_clean(&self) -> bool {

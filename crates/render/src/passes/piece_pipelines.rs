@@ -33,6 +33,13 @@ pub struct TracePipelines {
     pub empty_pixels: ComputePipeline,
     pub pixels: ComputePipeline,
     pub photons: Option<ComputePipeline>,
+    /// Only where paths can pause.
+    pub late_light: Option<ComputePipeline>,
+}
+
+/// As `PATHS_PAUSE` in `paused_paths.wgsl`.
+fn paths_pause(variant: Variant) -> bool {
+    variant.has(Switch::Branches) && !variant.has(Switch::ChannelPaths) && !variant.has(Switch::Spectral)
 }
 
 impl PiecePipelines {
@@ -63,7 +70,7 @@ impl PiecePipelines {
         let (read, written) = (STORAGE, WRITABLE_STORAGE);
         self.traced_layouts.get_or_init(|| {
             [
-                layout("path film", &[UINT_TEXTURE, written, written, UNIFORM, written, written, written, read]),
+                layout("path film", &[UINT_TEXTURE, written, written, UNIFORM, written, written, written, written]),
                 layout("resolve", &[UNIFORM, read, read, read, written, read, written]),
                 layout("history", &[UNIFORM, UINT_TEXTURE, read, read, read, written, written]),
             ]
@@ -111,6 +118,7 @@ impl PiecePipelines {
                 empty_pixels: compile("empty_pixels"),
                 pixels: compile("trace_pixels"),
                 photons: variant.has(Switch::Photons).then(|| compile("trace_photons")),
+                late_light: paths_pause(variant).then(|| compile("add_late_light")),
             }
         })
     }

@@ -20,6 +20,10 @@ const MAX_SAMPLES_PER_WAIT: u32 = 32;
 const PHOTONS: [u32; 2] = [1 << 12, 1 << 19];
 /// Sampling until clean takes at least this many samples, and stops a tile at a power of two.
 const MIN_SAMPLES: u32 = 16;
+/// Paused paths are followed to their ends at each power of two, and at least once in this many samples.
+const MAX_SAMPLES_IN_FLIGHT: u32 = 64;
+/// That takes this many more rounds of dispatches. In the last, no path pauses.
+const DRAINING_ROUNDS: u32 = 4;
 
 /// When a tile stops: at an error below `tolerance`, as `convergence.wgsl` measures it, or else at `max_samples`.
 struct Clean {
@@ -45,9 +49,11 @@ pub type Rasterise<'a> = &'a dyn Fn(&mut wgpu::CommandEncoder, &Film);
 impl PathTracer {
     pub fn new(prepared: &PreparedScene) -> Self {
         let (context, variant) = (&prepared.context, prepared.records.variant);
+        let pipelines = context.pipelines.piece.tracing(prepared.variants());
+        let [photons, guides] = [Switch::Photons, Switch::Aovs].map(|switch| variant.has(switch));
         Self {
-            pipelines: context.pipelines.piece.tracing(prepared.variants()),
-            aovs: Aovs { photons: variant.has(Switch::Photons), guides: variant.has(Switch::Aovs) },
+            aovs: Aovs { photons, guides, late_light: pipelines.late_light.is_some() },
+            pipelines,
             has_branches: variant.has(Switch::Branches),
         }
     }
@@ -80,6 +86,8 @@ impl PathTracer {
         let (gpu, before, pixels) = (&prepared.context.gpu, film.samples, film.size.element_product());
         let is_adaptive = samples == Sampling::UNTIL_CLEAN;
         let pause = if is_adaptive { (before + 1).next_power_of_two().max(MIN_SAMPLES / 2) } else { samples };
+        let drained_at =
+            (before + 1).next_power_of_two().min((before + 1).next_multiple_of(MAX_SAMPLES_IN_FLIGHT)).min(pause);
         let paths = self.paths(prepared, film);
         paths.count_time();
         let mut whole_samples = 1;
@@ -89,12 +97,13 @@ impl PathTracer {
             let budgets = seconds / budget.as_secs_f32();
             paths.slices = (budgets.ceil() as u32).clamp(1, pixels.div_ceil(PIXELS_PER_GROUP));
             if paths.slices == 1 && before > 0 {
-                whole_samples = (budgets.recip() as u32).clamp(1, MAX_SAMPLES_PER_WAIT).min(pause - before);
+                whole_samples = (budgets.recip() as u32).clamp(1, MAX_SAMPLES_PER_WAIT).min(drained_at - before);
             }
         }
-        let mut step = |_| {
+        let is_sliced = paths.slices > 1;
+        let step = |film: &mut Film| {
             gpu.submit("path tracing", |encoder| {
-                self.record_step(prepared, rasterise, encoder, film, Timestamps::NONE);
+                self.record_step(prepared, rasterise, encoder, (film, Some(drained_at)), Timestamps::NONE);
                 if is_adaptive && film.samples == pause && !self.is_done(film, samples) {
                     let tolerance = self.clean(film).tolerance;
                     let mut resolver = Resolver { pipelines: &prepared.context.pipelines.piece, film };
@@ -106,7 +115,12 @@ impl PathTracer {
                 }
             })
         };
-        let elapsed = gpu.timed(|| (0..whole_samples).for_each(&mut step))?;
+        let elapsed = gpu.timed(|| {
+            step(film);
+            while !is_sliced && film.samples < before + whole_samples {
+                step(film);
+            }
+        })?;
         let added = film.samples - before;
         self.paths(prepared, film).last_work = Some((elapsed, added));
         Ok(())
@@ -123,50 +137,69 @@ impl PathTracer {
     ) {
         let paths = self.paths(prepared, film);
         (paths.slices, paths.steps_done) = (1, 0);
-        self.record_step(prepared, rasterise, encoder, film, timestamps);
+        self.record_step(prepared, rasterise, encoder, (film, None), timestamps);
     }
 
     /// The film's buffers for path tracing, created on first use and again for other AOVs.
     fn paths<'a>(&self, prepared: &PreparedScene, film: &'a mut Film) -> &'a mut PathFilm {
-        let kept = film.path_film.take().filter(|paths| paths.aovs == self.aovs);
-        let paths = kept.unwrap_or_else(|| PathFilm::new(film, &prepared.context.pipelines.piece, self.aovs));
+        let aovs = Aovs { late_light: self.aovs.late_light && film.is_still, ..self.aovs };
+        let kept = film.path_film.take().filter(|paths| paths.aovs == aovs);
+        let paths = kept.unwrap_or_else(|| PathFilm::new(film, &prepared.context.pipelines.piece, aovs));
         film.path_film.insert(paths)
     }
 
     /// Records one step of a sample. All photons must be splatted before a pixel reads them, so a sample of several
-    /// slices runs all its photon steps first.
+    /// slices runs all its photon steps first. Paths may pause until the film has `drained_at` samples.
     fn record_step(
         &self,
         prepared: &PreparedScene,
         rasterise: Rasterise,
         encoder: &mut wgpu::CommandEncoder,
-        film: &mut Film,
+        (film, drained_at): (&mut Film, Option<u32>),
         timestamps: Timestamps,
     ) {
         let (Some(paths), Some(piece)) = (&film.path_film, &prepared.piece) else { return };
-        let TracePipelines { sort, size_dispatches, empty_pixels, pixels, photons } = &self.pipelines;
+        let TracePipelines { sort, size_dispatches, empty_pixels, pixels, photons, late_light } = &self.pipelines;
         let (step, slices, lists) = (paths.steps_done, paths.slices, film.lists());
-        let steps = if photons.is_some() && slices > 1 { 2 * slices } else { slices };
-        let slice = layout::Slice { first_group: step % slices, group_step: slices, ..slice(prepared, film) };
+        let slots = drained_at.map_or(0, |_| paths.slots);
+        let drains = slots > 0 && drained_at == Some(film.samples + 1);
+        let own_steps = if photons.is_some() && slices > 1 { 2 * slices } else { slices };
+        let steps = own_steps + if drains { DRAINING_ROUNDS * slices } else { 0 };
+        let slice = layout::Slice {
+            first_group: step % slices,
+            group_step: slices,
+            slots,
+            starts_paths: (step < own_steps).into(),
+            keeps_paths: (!drains || step < steps - slices).into(),
+            ..slice(prepared, film)
+        };
         prepared.context.gpu.queue.write_buffer(&paths.slice, 0, bytemuck::bytes_of(&slice));
-        let groups = [&prepared.group, &film.view_group, &paths.group, &piece.group];
+        let [groups, path_groups] =
+            [&paths.group, &paths.paths_group].map(|own| [&prepared.group, &film.view_group, own, &piece.group]);
         if step == 0 {
             rasterise(encoder, film);
             if film.samples == 0 {
                 encoder.clear_buffer(&film.sums, 0, None);
                 paths.clear(encoder);
             }
-            encoder.clear_buffer(&paths.splats, 0, None);
+        }
+        if step == 0 || (step >= own_steps && step % slices == 0) {
+            paths.clear_for_round(encoder);
             // In software a texture lookup's last bit depends on the other lanes, and a path magnifies it.
             let in_fixed_order = prepared.context.gpu.is_software();
             lists.fill(encoder, [sort, size_dispatches], (&groups, in_fixed_order), timestamps.shading_start());
         }
-        let own =
-            [photons.as_ref().filter(|_| step < slices).zip(Some(1)), (step >= steps - slices).then_some((pixels, 0))];
-        lists.dispatch("paths", encoder, own.into_iter().flatten(), &groups, timestamps.shading_end());
-        let is_last = step + 1 == steps;
-        if is_last && prepared.draws_empty_pixels() {
+        let own = [
+            photons.as_ref().filter(|_| step < slices).zip(Some(1)),
+            (step >= own_steps - slices).then_some((pixels, 0)),
+        ];
+        lists.dispatch("paths", encoder, own.into_iter().flatten(), &path_groups, timestamps.shading_end());
+        if step + 1 == own_steps && prepared.draws_empty_pixels() {
             dispatch("empty pixels", encoder, empty_pixels, &groups, lists.groups_of(32, 4), None);
+        }
+        let is_last = step + 1 == steps;
+        if let Some(late_light) = late_light.as_ref().filter(|_| drains && is_last) {
+            dispatch("late light", encoder, late_light, &groups, lists.groups_of(32, 4), None);
         }
         film.samples += u32::from(is_last);
         let paths = self.paths(prepared, film);
