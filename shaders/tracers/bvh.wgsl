@@ -44,29 +44,24 @@ fn triangle_within(root: u32, origin: vec3f, direction: vec3f, side: f32, t_max:
     var stack_size = 0u;
     var link = 0u;
     loop {
-        // Threads first each find a leaf, and then test their triangles together.
-        while link % 8u == 0u {
-            let first = root + link / 8u;
+        let first = root + link / 8u;
+        let count = link % 8u;
+        if count == 0u {
             let low = array(table_row(first), table_row(first + 2u));
             let high = array(table_row(first + 1u), table_row(first + 3u));
             let left = box_entry(low[0].xyz, high[0].xyz, inverse_direction, offset, hit.distance);
             let right = box_entry(low[1].xyz, high[1].xyz, inverse_direction, offset, hit.distance);
-            let links = vec2u(child_link(low[0], high[0]), child_link(low[1], high[1]));
-            let ordered = select(links.yx, links, left <= right);
-            link = ordered.x;
-            if max(left, right) < BVH_MISS {
-                stack[stack_size] = ordered.y;
-                stack_size++;
-            } else if min(left, right) == BVH_MISS {
-                if stack_size == 0u {
-                    return hit;
+            if min(left, right) < BVH_MISS {
+                let links = vec2u(child_link(low[0], high[0]), child_link(low[1], high[1]));
+                let ordered = select(links.yx, links, left <= right);
+                link = ordered.x;
+                if max(left, right) < BVH_MISS {
+                    stack[stack_size] = ordered.y;
+                    stack_size++;
                 }
-                stack_size--;
-                link = stack[stack_size];
+                continue;
             }
         }
-        let first = root + link / 8u;
-        let count = link % 8u;
         for (var row = first; row < first + 3u * count; row += 3u) {
             let plane = table_row(row);
             let cosine = dot(plane.xyz, direction);
