@@ -169,10 +169,10 @@ fn a_traced_picture_is_the_same_however_its_samples_are_sliced() {
     let (renderer, (collar, settings)) = (lamp_room(), collar());
     let (collar, settings) = (public(&collar), with(Surroundings::Traced, 4, &settings));
     let shot = renderer.prepare(&collar, &settings).unwrap();
-    let [watched, still] = [false, true].map(|is_still| {
+    let [flowing, awaited] = [false, true].map(|is_awaited| {
         let [(sliced, many), (whole, few)] = [Duration::from_nanos(1), Duration::from_secs(100)].map(|budget| {
             let (mut film, mut submissions) = (renderer.context().film(settings.sampling.size.0), 0);
-            film.is_still = is_still;
+            film.is_awaited = is_awaited;
             while film.samples < 4 {
                 shot.drawing().advance(&collar.camera(&settings), &mut film, 4, budget).unwrap();
                 submissions += 1;
@@ -182,10 +182,14 @@ fn a_traced_picture_is_the_same_however_its_samples_are_sliced() {
         assert!(sliced == whole && many > 10 * few, "{many} and {few} submissions");
         whole
     });
-    // A path that pauses is packed, which rounds it, and now and then sends it another way.
-    let near =
-        watched.iter().zip(&still).filter(|(one, other)| one.abs_diff_eq(**other, 0.005 * (1.0 + one.max_element())));
-    assert!(watched != still && near.count() > still.len() * 98 / 100);
+    // Whole paths, as a moving frame has them. One that pauses is rounded, and now and then goes another way.
+    let mut film = renderer.context().film(settings.sampling.size.0);
+    (0..4).for_each(|_| shot.drawing().add_sample(&collar.camera(&settings), &mut film));
+    for other in [awaited, film.read().unwrap()] {
+        let pairs = flowing.iter().zip(&other);
+        let near = pairs.filter(|(one, other)| one.abs_diff_eq(**other, 0.005 * (1.0 + one.max_element())));
+        assert!(near.count() > flowing.len() * 98 / 100);
+    }
 }
 
 #[test]

@@ -61,6 +61,7 @@ impl PathTraced {
         if let Some((shot, target)) = next {
             let (before, start) = (target.film.samples, Instant::now());
             let since = *self.sample_start.get_or_insert(start);
+            target.film.is_awaited = is_worth_showing;
             shot.drawing().advance(camera, &mut target.film, samples, FRAME_BUDGET)?;
             let count = target.film.samples;
             self.sample_start.take_if(|_| count > before);
@@ -69,7 +70,7 @@ impl PathTraced {
             // Show only whole samples: in the middle of one, some pixels have one more sample than others.
             is_worth_showing = count > before && (is_due || is_worth_showing);
         }
-        if is_worth_showing && self.targets.iter().all(|target| target.film.samples > 0) {
+        if is_worth_showing && self.targets.iter().all(|target| target.film.samples > 0 && target.film.is_settled()) {
             for ((shot, target), moving) in shots.iter().zip(&mut self.targets).zip(moving) {
                 shot.drawing().resolve(&mut target.film);
                 let weight = target.film.samples as f32 / sampling.at_most(FADE_SAMPLES) as f32;

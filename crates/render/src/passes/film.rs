@@ -24,8 +24,8 @@ pub struct Film {
     pub samples: u32,
     /// Whether the picture will be denoised, and so is clean with fewer samples.
     pub will_be_denoised: bool,
-    /// Whether the film is read only once it has all its samples, or a power of two. Paths can then pause, which is faster.
-    pub is_still: bool,
+    /// Whether the film should be [settled](Self::is_settled) after its next sample, which is slower.
+    pub is_awaited: bool,
     /// Whether the film is read as true radiance, which no control of the look may change.
     pub(crate) is_linear: bool,
     /// For a frame in motion that reuses history: the samples of all earlier frames, after which its own follow.
@@ -60,7 +60,7 @@ impl Film {
             corner: UVec2::ZERO,
             samples: 0,
             will_be_denoised: false,
-            is_still: false,
+            is_awaited: false,
             is_linear: false,
             earlier_samples: None,
             gpu: gpu.clone(),
@@ -101,6 +101,11 @@ impl Film {
         let earlier = self.earlier_samples.map_or(0, |_| self.sample_number() % (1 << 16));
         self.restart();
         self.earlier_samples = Some(earlier);
+    }
+
+    /// Whether no path of its samples is still under way. That holds at each power of two, and when it is done.
+    pub fn is_settled(&self) -> bool {
+        self.path_film.as_ref().is_none_or(|paths| paths.drains)
     }
 
     /// The next sample's place in the sequences.

@@ -43,6 +43,8 @@ pub struct PathFilm {
     /// Progress through the current sample: its number of slices, the steps done, and the time that they took.
     pub slices: u32,
     pub steps_done: u32,
+    /// Whether the current sample, or else the last one, leaves no path waiting.
+    pub drains: bool,
     time_so_far: Duration,
     /// The last submissions' time and the samples that they completed, until `count_time` takes them.
     pub last_work: Option<(Elapsed, u32)>,
@@ -97,6 +99,7 @@ impl PathFilm {
             tiles,
             slices: 1,
             steps_done: 0,
+            drains: true,
             time_so_far: Duration::ZERO,
             last_work: None,
             sample_time: Duration::ZERO,

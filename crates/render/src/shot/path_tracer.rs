@@ -88,7 +88,7 @@ impl PathTracer {
         let pause = if is_adaptive { (before + 1).next_power_of_two().max(MIN_SAMPLES / 2) } else { samples };
         let drained_at =
             (before + 1).next_power_of_two().min((before + 1).next_multiple_of(MAX_SAMPLES_IN_FLIGHT)).min(pause);
-        let paths = self.paths(prepared, film);
+        let paths = self.paths(prepared, film, true);
         paths.count_time();
         let mut whole_samples = 1;
         if paths.steps_done == 0 {
@@ -102,8 +102,12 @@ impl PathTracer {
         }
         let is_sliced = paths.slices > 1;
         let step = |film: &mut Film| {
+            let is_due = film.is_awaited || film.samples + 1 == drained_at;
+            if let Some(paths) = film.path_film.as_mut().filter(|paths| paths.steps_done == 0) {
+                paths.drains = is_due || paths.slots == 0;
+            }
             gpu.submit("path tracing", |encoder| {
-                self.record_step(prepared, rasterise, encoder, (film, Some(drained_at)), Timestamps::NONE);
+                self.record_step(prepared, rasterise, encoder, (film, true), Timestamps::NONE);
                 if is_adaptive && film.samples == pause && !self.is_done(film, samples) {
                     let tolerance = self.clean(film).tolerance;
                     let mut resolver = Resolver { pipelines: &prepared.context.pipelines.piece, film };
@@ -122,7 +126,7 @@ impl PathTracer {
             }
         })?;
         let added = film.samples - before;
-        self.paths(prepared, film).last_work = Some((elapsed, added));
+        self.paths(prepared, film, true).last_work = Some((elapsed, added));
         Ok(())
     }
 
@@ -135,34 +139,33 @@ impl PathTracer {
         film: &mut Film,
         timestamps: Timestamps,
     ) {
-        let paths = self.paths(prepared, film);
+        let paths = self.paths(prepared, film, false);
         (paths.slices, paths.steps_done) = (1, 0);
-        self.record_step(prepared, rasterise, encoder, (film, None), timestamps);
+        self.record_step(prepared, rasterise, encoder, (film, false), timestamps);
     }
 
     /// The film's buffers for path tracing, created on first use and again for other AOVs.
-    fn paths<'a>(&self, prepared: &PreparedScene, film: &'a mut Film) -> &'a mut PathFilm {
-        let aovs = Aovs { late_light: self.aovs.late_light && film.is_still, ..self.aovs };
+    fn paths<'a>(&self, prepared: &PreparedScene, film: &'a mut Film, pauses: bool) -> &'a mut PathFilm {
+        let aovs = Aovs { late_light: self.aovs.late_light && pauses, ..self.aovs };
         let kept = film.path_film.take().filter(|paths| paths.aovs == aovs);
         let paths = kept.unwrap_or_else(|| PathFilm::new(film, &prepared.context.pipelines.piece, aovs));
         film.path_film.insert(paths)
     }
 
     /// Records one step of a sample. All photons must be splatted before a pixel reads them, so a sample of several
-    /// slices runs all its photon steps first. Paths may pause until the film has `drained_at` samples.
+    /// slices runs all its photon steps first.
     fn record_step(
         &self,
         prepared: &PreparedScene,
         rasterise: Rasterise,
         encoder: &mut wgpu::CommandEncoder,
-        (film, drained_at): (&mut Film, Option<u32>),
+        (film, pauses): (&mut Film, bool),
         timestamps: Timestamps,
     ) {
         let (Some(paths), Some(piece)) = (&film.path_film, &prepared.piece) else { return };
         let TracePipelines { sort, size_dispatches, empty_pixels, pixels, photons, late_light } = &self.pipelines;
         let (step, slices, lists) = (paths.steps_done, paths.slices, film.lists());
-        let slots = drained_at.map_or(0, |_| paths.slots);
-        let drains = slots > 0 && drained_at == Some(film.samples + 1);
+        let (slots, drains) = (paths.slots, paths.drains && paths.slots > 0);
         let own_steps = if photons.is_some() && slices > 1 { 2 * slices } else { slices };
         let steps = own_steps + if drains { DRAINING_ROUNDS * slices } else { 0 };
         let slice = layout::Slice {
@@ -202,7 +205,7 @@ impl PathTracer {
             dispatch("late light", encoder, late_light, &groups, lists.groups_of(32, 4), None);
         }
         film.samples += u32::from(is_last);
-        let paths = self.paths(prepared, film);
+        let paths = self.paths(prepared, film, pauses);
         (paths.steps_done, paths.resolved) = ((step + 1) % steps, None);
     }
 }

@@ -225,7 +225,6 @@ impl Shot {
         (samples, pause): (u32, u32),
         progress: Progress<'_>,
     ) -> Result<()> {
-        film.is_still |= film.samples == 0;
         while !self.is_done(film, samples) && film.samples < pause {
             self.context().check_wanted()?;
             self.advance(camera, film, samples, SUBMISSION)?;
