@@ -59,7 +59,7 @@ fn every_shader() -> Vec<(String, usize)> {
     ];
     for ((variant, form), &encoding) in variants().zip(Encoding::VARIANTS.iter().cycle()) {
         shaders.extend([(sources::shade_pass(variant, form), 9), (sources::forward_pass(variant, form, encoding), 2)]);
-        shaders.extend([(sources::trace_pass(variant, form), 5), (sources::probes_pass(variant, form), 1)]);
+        shaders.extend([(sources::trace_pass(variant, form), 6), (sources::probes_pass(variant, form), 1)]);
     }
     shaders.extend(
         sources::PassKind::VARIANTS.iter().map(|&kind| (sources::retouching_pass(kind, TableForm::Buffers), 3)),

@@ -80,13 +80,18 @@ fn list_slot(number: u32) {
     atomicStore(&tallies[listed_at(kind, place)], number);
 }
 
+// Unsigned floats of 16 bits, from 2^-16 up, which stands for zero. Some devices lack `pack2x16float`.
+const LEAST_HALF_BITS = 111u << 23u;
+
 fn pack_halves(numbers: vec4f) -> vec2u {
-    let finite = min(numbers, vec4f(MAX_HALF_FLOAT));
-    return vec2u(pack2x16float(finite.xy), pack2x16float(finite.zw));
+    let bits = max(bitcast<vec4u>(min(without_nan(numbers), vec4f(MAX_HALF_FLOAT))), vec4u(LEAST_HALF_BITS));
+    let halves = (bits - LEAST_HALF_BITS + 0x800u) >> vec4u(12u);
+    return halves.xz | (halves.yw << vec2u(16u));
 }
 
 fn unpack_halves(words: vec2u) -> vec4f {
-    return vec4f(unpack2x16float(words.x), unpack2x16float(words.y));
+    let halves = (words.xxyy >> vec4u(0u, 16u, 0u, 16u)) & vec4u(0xffffu);
+    return select(bitcast<vec4f>((halves << vec4u(12u)) + LEAST_HALF_BITS), vec4f(0.0), halves == vec4u(0u));
 }
 
 fn pack_path() -> PausedPath {
@@ -97,7 +102,7 @@ fn pack_path() -> PausedPath {
         vec4u(bitcast<vec3u>(path.point), owner.x | (owner.y << 16u)),
         vec4u(pack_normal(path.direction), pack_normal(path.hit.normal), pack_normal(path.hit.face), select(seat.number, path.hit.number, is_at_stone)),
         vec4u(pack_halves(vec4f(path.throughput, neutrality)), pack_halves(vec4f(path.radiance / slice.mean_light, owner_opacity))),
-        vec4u(pack_halves(vec4f(surface.base_colour, surface.metallic)), pack2x16float(vec2f(surface.roughness, surface.specular)), sampler_seed),
+        vec4u(pack_halves(vec4f(surface.base_colour, surface.metallic)), pack_halves(vec4f(surface.roughness, surface.specular, 0.0, 0.0)).x, sampler_seed),
         vec4u(bitcast<vec3u>(seat.origin), seat.facet),
         vec4u(pack_normal(seat.direction), pack_halves(vec4f(seat.throughput, 0.0)), flags | (path.depth << 4u) | (sampler_index << 10u)),
     );
@@ -109,7 +114,7 @@ fn unpack_path(own: PausedPath) {
     let throughput = unpack_halves(own.light.xy);
     let radiance = unpack_halves(own.light.zw);
     let colour = unpack_halves(own.surface.xy);
-    let gloss = unpack2x16float(own.surface.z);
+    let gloss = unpack_halves(own.surface.zz);
     path = Path();
     path.hit.kind = select(PROP, STONE, flags.x);
     path.hit.number = number;
