@@ -37,6 +37,10 @@ impl Shadow {
 
         let (solid, per_radius) = (Solid::new(mesh), SIDE as f32 / (2.0 * REACH));
         let count = (2.0 * per_radius) as u32 * PHOTONS_ACROSS_A_TEXEL;
+        let transmittance = |radii: f32| match optics.bands {
+            Some(fit) => fit.transmittance(radii * scene.shapes[stone.shape].half_widths_per_radius()),
+            None => (-optics.absorption * radii).exp(),
+        };
         let channel = |channel: usize| {
             let mut gains = vec![0.0; (SIDE * SIDE) as usize];
             let mut add = |place: Vec2, share: f32| {
@@ -59,7 +63,7 @@ impl Shadow {
                     let Some((heading, share)) = hit.leaving.filter(|exit| exit.0.dot(up) < -1e-4) else { continue };
                     let landing = hit.point + heading * (ground - hit.point.dot(up)) / heading.dot(up);
                     let place = Vec2::new(landing.dot(across), landing.dot(down));
-                    add(place, share * (-optics.absorption[channel] * travelled).exp());
+                    add(place, share * transmittance(travelled)[channel]);
                 }
             }
             gains
@@ -100,13 +104,16 @@ mod tests {
     }
 
     #[test]
-    fn a_slab_under_a_high_lamp_passes_what_fresnel_and_beer_say() {
-        let (shadow, scene, optics) = cast("cube", "ruby", DVec3::Y);
-        let reflected = ((optics.ior - 1.0) / (optics.ior + 1.0)).powf(2.0);
-        let passed = (-optics.absorption * 2.0 / 3f32.sqrt()).exp();
-        let want = (1.0 - reflected).powf(2.0) * passed / (1.0 - (reflected * passed).powf(2.0));
-        let got = at(&shadow, scene.bounds().unwrap().0);
-        assert!(got.abs_diff_eq(want, 0.005) && got.x > 2.0 * got.y, "{got} {want}");
+    fn a_slab_under_a_high_lamp_passes_what_fresnel_and_its_absorption_say() {
+        for (gem, has_spectrum) in [("rhodolite", false), ("ruby", true)] {
+            let (shadow, scene, optics) = cast("cube", gem, DVec3::Y);
+            let reflected = ((optics.ior - 1.0) / (optics.ior + 1.0)).powf(2.0);
+            let by_beer = (-optics.absorption * 2.0 / 3f32.sqrt()).exp();
+            let passed = if has_spectrum { optics.bands.unwrap().transmittance(2.0) } else { by_beer };
+            let want = (1.0 - reflected).powf(2.0) * passed / (1.0 - (reflected * passed).powf(2.0));
+            let got = at(&shadow, scene.bounds().unwrap().0);
+            assert!(got.abs_diff_eq(want, 0.005) && got.x > 2.0 * got.y, "{gem}: {got} {want}");
+        }
     }
 
     #[test]
