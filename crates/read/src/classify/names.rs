@@ -104,7 +104,8 @@ pub(crate) enum NamedAs {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct NamedGem {
     pub gem: &'static Species,
-    colour: Option<usize>,
+    /// The name of the gem's variety in that colour or, if it has none, a word of `COLOURS`.
+    colour: Option<&'static str>,
 }
 
 impl NamedGem {
@@ -112,13 +113,15 @@ impl NamedGem {
         Self { gem, colour: None }
     }
 
-    pub fn key(self) -> (&'static str, Option<usize>) {
+    pub fn key(self) -> (&'static str, Option<&'static str>) {
         (self.gem.name, self.colour)
     }
 
     pub fn material(self) -> Gem {
-        let mut gem = self.gem.gem();
-        gem.absorption = self.colour.map_or(gem.absorption, |colour| Absorption::showing(COLOURS[colour].1.into()));
+        let (mut gem, variety) = (self.gem.gem(), self.colour.and_then(Species::named));
+        let colour = COLOURS.iter().find(|row| Some(row.0[0]) == self.colour);
+        let plain = colour.map_or(gem.absorption, |row| Absorption::showing(row.1.into()));
+        gem.absorption = variety.map_or(plain, |variety| variety.gem().absorption);
         gem
     }
 }
@@ -235,8 +238,14 @@ impl Words {
         // "Rose" is a cut too, and a colour beside a metal is the metal's.
         let has_colour =
             |words: &[&str]| self.has_any(words) || words == ["pink"] && gem == "quartz" && self.has("rose");
-        let colour = COLOURS.iter().position(|colour| has_colour(colour.0)).filter(|_| !self.is_metal());
-        Some(NamedGem { gem: Species::named(gem)?, colour: colour.filter(|&colour| !COLOURS[colour].2.contains(&gem)) })
+        let colour = COLOURS.iter().find(|row| has_colour(row.0)).filter(|row| !row.2.contains(&gem));
+        let is_named = |variety: &&str| {
+            let words = variety.strip_suffix(gem).and_then(|start| start.strip_suffix('-'));
+            words.is_some_and(|words| words.split('-').all(|word| self.has(word)))
+        };
+        let variety = Species::clear().map(|own| own.name).filter(is_named).max_by_key(|name| name.len());
+        let colour = variety.or(colour.map(|row| row.0[0])).filter(|_| !self.is_metal());
+        Some(NamedGem { gem: Species::named(gem)?, colour })
     }
 
     pub fn metal(&self) -> Option<Metal> {
