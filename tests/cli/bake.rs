@@ -42,6 +42,10 @@ fn equal_stones_share_a_bake_and_the_manifest_places_each() {
         dir.json("bake three.obj -o out/three.ktx2 --resolution 16 --compress --skip-up-to-date")["up_to_date"][0],
         "three.obj"
     );
+    for (input, older) in [("round", "three.0.ktx2"), ("three.obj", "three.ktx2")] {
+        let notes = dir.succeed(&format!("bake {input} -o out/three.ktx2 --resolution 16")).stderr;
+        assert!(notes.contains(&format!("{older} is an older file")), "{notes}");
+    }
 }
 
 #[test]

@@ -240,6 +240,10 @@ impl Steps for Baking {
             task.notes
                 .push(format!("{}, the manifest of the bake that was replaced, is removed", manifest_path.display()));
         }
+        let leftovers = [task.outputs[0].clone(), numbered(&task.outputs[0], if count > 1 { count } else { 0 }, 2)];
+        let leftovers = leftovers.iter().filter(|path| !paths.contains(path) && path.exists());
+        let unused = |path: &PathBuf| format!("{} is an older file, and no part of this bake", path.display());
+        task.notes.extend(leftovers.map(unused));
         let manifest = manifest.map(|_| manifest_path.display().to_string());
         let surroundings = probes.map(|_| probes_path.display().to_string());
         Ok(BakeReport { input, resolution: self.resolution, shapes, manifest, surroundings })
