@@ -10,8 +10,9 @@ const RUN = 4096;
 
 /** @typedef {import('./files.js').Stage} Stage */
 /** @typedef {Record<string, import('./files.js').Mesh>} Meshes */
-/** @typedef {Record<'cell' | 'maxDepth' | 'boxMargin' | 'normalSteps' | 'normalStride', number>} Rules From `layout.rs`. */
+/** @typedef {Record<'cell' | 'maxPending' | 'boxMargin' | 'leastHalfSize' | 'normalSteps' | 'normalStride', number> & {nowhere: number[]}} Rules From `layout.rs`. */
 /** @typedef {{count: number, corners: Float32Array, outward: Int8Array, attributes: Float32Array}} Triangles */
+/** @typedef {{start: number, end: number, box: number[], centres: number[]}} Run Of `order`. `centres` is the box around its triangles' centres, doubled. */
 /** @typedef {{rows: Float32Array, record: {first_triangle: number, first_corners: number}}} PropTree */
 
 /** @type {(stage: Stage, meshes: Meshes, signal: AbortSignal) => Promise<PropTree>} */
@@ -26,7 +27,7 @@ function* build(stage, meshes) {
   const [firstTriangle, firstCorners] = [nodes.length / 4, nodes.length / 4 + 3 * count];
   const rows = new Float32Array(4 * firstCorners + stride * count);
   rows.set(nodes);
-  for (let at = 0; at < nodes.length; at += 8) if (nodes[at + 7] > 0) rows[at + 3] = firstTriangle + 3 * nodes[at + 3];
+  for (let link = 3; link < nodes.length; link += 4) if (nodes[link] % 4 > 0) rows[link] += (4 * firstTriangle) / 3;
   for (let place = 0; place < count; place++) {
     writeTriangle(corners, 9 * order[place], outward[order[place]], rows, 4 * firstTriangle + 12 * place);
     for (let i = 0; i < stride; i++) rows[4 * firstCorners + stride * place + i] = attributes[stride * order[place] + i];
@@ -116,11 +117,11 @@ function writeTriangle(p, from, outward, rows, to) {
 }
 
 /**
- * The nodes, top down by the surface area heuristic. A leaf holds the place of its first triangle in `order`.
+ * The nodes, top down by the surface area heuristic. A leaf's link counts from the start of `order`.
  * @param {Float32Array} corners @param {number} count @param {Rules} rules
  */
-function* splitBoxes(corners, count, { maxDepth, boxMargin }) {
-  const [boxes, order, nodes] = [new Float32Array(6 * count), new Uint32Array(count), new Float32Array(16 * count)];
+function* splitBoxes(corners, count, rules) {
+  const [boxes, order, nodes] = [new Float32Array(6 * count), new Uint32Array(count), new Float32Array(12 * count)];
   for (let triangle = 0; triangle < count; triangle++) {
     order[triangle] = triangle;
     for (let axis = 0, at = 9 * triangle; axis < 3; axis++, at++) {
@@ -130,28 +131,46 @@ function* splitBoxes(corners, count, { maxDepth, boxMargin }) {
     if (triangle % RUN === 0) yield;
   }
   const splitter = new Splitter(boxes, order);
-  splitter.measure(0, count);
-  // The root is always a node, so a lone triangle is both of its children.
-  const middle = count > 1 ? splitter.split(0, count) : 1;
-  const pending = [[8, middle % count, count, 1], [0, 0, middle, 1]];
-  let used = 16;
+  /** @type {(start: number, end: number) => Run} */
+  const run = (start, end) => ({ start, end, ...splitter.measure(start, end) });
+  const size = (/** @type {Run} */ { start, end, box }) => (end - start > MAX_IN_A_LEAF ? halfArea(box) : -1);
+  const pending = [{ at: 0, own: run(0, count), room: rules.maxPending }];
+  let used = 12;
   for (let next, steps = 0; (next = pending.pop()); steps++) {
-    const [at, start, end, depth] = next;
-    const [box, isLeaf] = [splitter.measure(start, end), end - start <= MAX_IN_A_LEAF];
-    for (let axis = 0; axis < 3; axis++) {
-      nodes[at + axis] = box[axis] - boxMargin;
-      nodes[at + 4 + axis] = box[axis + 3] + boxMargin;
-    }
-    nodes[at + 3] = isLeaf ? start : used / 4;
-    nodes[at + 7] = isLeaf ? end - start : 0;
-    if (isLeaf) continue;
+    const { at, own, room } = next;
     // Only halving keeps a deep branch within the shader's stack.
-    const cut = 2 ** (maxDepth - depth - 1) < end - start ? (start + end) >> 1 : splitter.split(start, end);
-    pending.push([used + 8, cut, end, depth + 1], [used, start, cut, depth + 1]);
-    used += 16;
-    if (steps % 256 === 0 || end - start > RUN) yield;
+    const isTight = 2 ** (room - 2) < own.end - own.start;
+    const parts = (/** @type {Run} */ { start, end, centres }) => {
+      const cut = isTight ? (start + end) >> 1 : splitter.split(start, end, centres);
+      return [run(start, cut), run(cut, end)];
+    };
+    const children = count > 1 ? parts(own).sort((a, b) => size(a) - size(b)) : [own];
+    if (!isTight && size(children[children.length - 1]) >= 0) children.splice(1, 1, ...parts(children[1]));
+    nodes.set([...rules.nowhere, 1], at + 4);
+    nodes.copyWithin(at + 8, at + 4, at + 8);
+    children.forEach((child, place) => {
+      const { start, end, box } = child;
+      for (let axis = 0; axis < 3; axis++) nodes[at + 4 * place + axis] = packedSpan(box[axis], box[axis + 3], rules);
+      nodes[at + 4 * place + 3] = size(child) < 0 ? 4 * start + end - start : used / 3;
+      if (size(child) < 0) return;
+      pending.push({ at: used, own: child, room: room + 1 - children.length });
+      used += 12;
+    });
+    if (steps % 128 === 0 || own.end - own.start > RUN) yield;
   }
   return { nodes: nodes.subarray(0, used), order };
+}
+
+const FLOATS = new Float32Array(2);
+const BITS = new Uint32Array(FLOATS.buffer);
+
+/** As `packed_span` in the bake crate. @type {(low: number, high: number, rules: Rules) => number} */
+function packedSpan(low, high, { boxMargin, leastHalfSize }) {
+  FLOATS[0] = Math.abs(low + high) > 2e-20 ? (low + high) / 2 : 1e-20;
+  FLOATS[1] = (high - low) / 2 + boxMargin + Math.abs(FLOATS[0]) / 16_000;
+  const small = Math.min(Math.ceil((BITS[1] - leastHalfSize) / 2 ** 18), 1023);
+  BITS[0] = ((BITS[0] + 512 - small) & ~1023) | small;
+  return FLOATS[0];
 }
 
 /** A box is its lowest corner and then its highest. @type {(boxes: Float32Array, at: number) => void} */
@@ -170,14 +189,12 @@ function grow(boxes, at, others, from) {
   }
 }
 
-/** @param {Float32Array} box */
+/** @param {ArrayLike<number>} box */
 const halfArea = (box) => (box[3] - box[0]) * (box[4] - box[1] + box[5] - box[2]) + (box[4] - box[1]) * (box[5] - box[2]);
 
-/** Splits runs of `order`, with no allocation. */
+/** Splits runs of `order`. */
 class Splitter {
   #box = new Float32Array(6);
-  /** Around the boxes' centres, doubled. */
-  #centres = new Float64Array(6);
   #bins = new Float32Array(6 * BINS);
   #counts = new Uint32Array(BINS);
   #costs = new Float64Array(BINS);
@@ -188,10 +205,10 @@ class Splitter {
     this.order = order;
   }
 
-  /** The box around a run. @param {number} start @param {number} end */
+  /** @param {number} start @param {number} end */
   measure(start, end) {
     const { boxes, order } = this;
-    const centres = this.#centres.fill(Infinity, 0, 3).fill(-Infinity, 3);
+    const centres = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
     empty(this.#box, 0);
     for (let place = start; place < end; place++) {
       const at = 6 * order[place];
@@ -202,13 +219,14 @@ class Splitter {
         if (centre > centres[axis + 3]) centres[axis + 3] = centre;
       }
     }
-    return this.#box;
+    const box = this.#box;
+    return { box: [box[0], box[1], box[2], box[3], box[4], box[5]], centres };
   }
 
-  /** Partitions the run that was measured last, and returns where its second part starts. @param {number} start @param {number} end */
-  split(start, end) {
+  /** Partitions a run, and returns where its second part starts. @param {number} start @param {number} end @param {number[]} centres */
+  split(start, end, centres) {
     const { boxes, order } = this;
-    const box = this.#box, centres = this.#centres, bins = this.#bins, counts = this.#counts.fill(0), costs = this.#costs;
+    const box = this.#box, bins = this.#bins, counts = this.#counts.fill(0), costs = this.#costs;
     let axis = 0;
     for (let other = 1; other < 3; other++) if (centres[other + 3] - centres[other] > centres[axis + 3] - centres[axis]) axis = other;
     const low = centres[axis], scale = (0.9999 * BINS) / (centres[axis + 3] - low);

@@ -7,6 +7,10 @@
 const MAX_BRANCHES = 6u;
 // The most vertices in a path. Russian roulette ends nearly all paths far sooner.
 const MAX_DEPTH = 48u;
+// A frame in motion would wait for its few longest paths. So from this depth it casts no ray, and this share of the
+// room's light stands for what they would find.
+const MOVING_DEPTH = 3u;
+const LIGHT_LET_IN = 0.7;
 // A path with less energy than this plays Russian roulette.
 const ROULETTE_BELOW = 0.1;
 // Light with less energy than this is not split at a facet, but picks one side, since each exit costs a ray.
@@ -115,7 +119,7 @@ fn first_exit_choice() -> f32 {
 
 fn branch_at_stone(u: f32) {
     // A path that has paused is of an earlier sample than the view.
-    load_stone_for_sample(path.hit.number, select(sampler_index >> (2u * slice.shares_sequence), view.sample, is_photon));
+    load_stone_for_sample(path.hit.number, select(sampler_index >> (2u * slice.is_moving), view.sample, is_photon));
     left_stone = select(NO_STONE, path.hit.number, probe_of(path.hit.number).is_convex);
     exit_choice = select(u, first_exit_choice(), path.depth == 0u);
     has_crossed_stone = true;
@@ -247,6 +251,13 @@ fn branch_out() -> bool {
         is_lit_by_photons = false;
     }
     scatter();
+    if (slice.is_moving == 1u) & (path.depth >= MOVING_DEPTH) {
+        while branch_count > 0u {
+            branch_count--;
+            path.radiance += LIGHT_LET_IN * branch_radiances[branch_count];
+        }
+        return false;
+    }
     return true;
 }
 

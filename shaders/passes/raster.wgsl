@@ -3,13 +3,6 @@
 // The host supplies the constants IN_GROUND, for the reflection in the ground, and DETAILED. Every `flat` varying holds
 // floats that tolerate a little rounding, so that a web page can interpolate them: `flat` is very slow on iPhones.
 
-@group(0) @binding(0) var colour_texels: texture_2d<f32>;
-@group(0) @binding(1) var colour_sampler: sampler;
-@group(0) @binding(2) var normal_texels: texture_2d<f32>;
-@group(0) @binding(3) var finish_texels: texture_2d<f32>;
-@group(0) @binding(4) var occlusion_texels: texture_2d<f32>;
-@group(0) @binding(5) var<uniform> detail: Detail;
-
 struct Instance {
     @location(3) world_from_mesh_x: vec4f,
     @location(4) world_from_mesh_y: vec4f,
@@ -113,8 +106,7 @@ fn varied_fragment(in: PropFragment) -> @location(0) vec4u {
         eye = mirror_in_ground(vec4f(eye, 0.0));
     }
     if DETAILED {
-        let u = vec2f(pcg3d(vec3f(in.clip.xy, f32(view.sample))).x, pixel_random(in.clip.xy, 1u));
-        look = detailed(detail, maps_at(in.point, normalize(look.normal), in.uv), look.colour, normalize(look.normal), eye, u);
+        look = with_maps(look, in.clip.xy, eye, dpdx(in.point), dpdy(in.point), in.uv, vec4f(dpdx(in.uv), dpdy(in.uv)));
     }
     // Stochastic transparency: a blended prop covers the pixel in a fraction of the samples equal to its alpha.
     let cutoff = in.alpha_cutoff_and_pattern.y;
@@ -122,20 +114,6 @@ fn varied_fragment(in: PropFragment) -> @location(0) vec4u {
         discard;
     }
     return packed(in, patterned(u32(in.alpha_cutoff_and_pattern.z + 0.5), look, in.in_sphere, in.axis));
-}
-
-fn maps_at(point: vec3f, normal: vec3f, uv: vec2f) -> Maps {
-    // The gradients come from screen-space derivatives (Schüler).
-    let across = cross(dpdy(point), normal);
-    let down = cross(normal, dpdx(point));
-    let side = sign(dot(dpdx(point), across));
-    return Maps(
-        textureSample(normal_texels, colour_sampler, uv).xyz,
-        textureSample(finish_texels, colour_sampler, uv).xyz,
-        textureSample(occlusion_texels, colour_sampler, uv).r,
-        side * (across * dpdx(uv).x + down * dpdy(uv).x),
-        side * (across * dpdx(uv).y + down * dpdy(uv).y),
-    );
 }
 
 fn plain_look(in: PropFragment, texel: vec3f) -> Detailed {

@@ -16,6 +16,7 @@ struct Batch {
     indices: u32,
     positions: u32,
     normals: u32,
+    uvs: u32,
     vertex_words: u32,
 }
 
@@ -26,22 +27,32 @@ struct Counts {
     max_pixels: u32,
 }
 
+// A run of triangles whose props share their textures, and have those or a pattern.
+struct VariedRun {
+    first_triangle: u32,
+    triangles: u32,
+    is_detailed: u32,
+}
+
 struct Bands {
     count: atomic<u32>,
     triangles_and_rows: array<vec2u>,
 }
 
-@group(0) @binding(0) var<uniform> counts: Counts;
-@group(0) @binding(1) var<storage> batches: array<Batch>;
-@group(0) @binding(2) var<storage> words: array<u32>;
-@group(0) @binding(3) var<storage> transforms: array<Transform>;
-@group(0) @binding(4) var<storage> materials: array<mat4x4f>;
+@group(3) @binding(0) var<uniform> counts: Counts;
+@group(3) @binding(1) var<storage> batches: array<Batch>;
+@group(3) @binding(2) var<storage> words: array<u32>;
+@group(3) @binding(3) var<storage> transforms: array<Transform>;
+@group(3) @binding(4) var<storage> materials: array<mat4x4f>;
+@group(3) @binding(5) var<uniform> run: VariedRun;
 @group(2) @binding(0) var gbuffer: texture_storage_2d<rgba32uint, write>;
 // The high word is a pixel's reversed depth. The low word is its triangle's number with the bits flipped, so that the
 // first triangle wins a tie. `resolve` clears the buffer to 0.
 @group(2) @binding(1) var<storage, read_write> visibility: array<atomic<u64>>;
 @group(2) @binding(2) var<storage, read_write> bands: Bands;
 
+// In place of a triangle's flipped number: `resolve_varied` has written the pixel.
+const RESOLVED = 1u;
 const BAND_ROWS = 8u;
 // Vertices snap to this many steps a pixel, as in a hardware rasteriser.
 const SUBPIXELS = 256.0;
@@ -161,25 +172,79 @@ fn draw_bands(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) grou
     }
 }
 
-fn texel_of(triangle: Triangle, pixel: vec2f) -> vec4u {
+// They may lie outside the triangle.
+fn barycentrics_at(triangle: Triangle, pixel: vec2f) -> vec3f {
     let x = triangle.x - pixel.x;
     let y = triangle.y - pixel.y;
-    let areas = x.yzx * y.zxy - y.yzx * x.zxy;
-    // Snapping may have covered a pixel just outside the true triangle, so clamp the barycentrics.
-    let perspective = max(areas * sign(areas.x + areas.y + areas.z), vec3f(1e-20)) / triangle.w;
-    let barycentrics = perspective / (perspective.x + perspective.y + perspective.z);
-    let depth = dot(view.depth_plane, triangle.points * barycentrics);
-    let transform = transforms[triangle.instance];
+    let perspective = (x.yzx * y.zxy - y.yzx * x.zxy) / triangle.w;
+    return perspective / (perspective.x + perspective.y + perspective.z);
+}
+
+// Snapping may have covered a pixel just outside the true triangle, or one that has no area.
+fn barycentrics_within(triangle: Triangle, pixel: vec2f) -> vec3f {
+    let clamped = max(without_nan(vec4f(barycentrics_at(triangle, pixel), 0.0)).xyz, vec3f(1e-20));
+    return clamped / (clamped.x + clamped.y + clamped.z);
+}
+
+fn corner_normals(triangle: Triangle) -> mat3x3f {
     let at = triangle.batch.normals + triangle.vertices;
-    let normals = mat3x3f(vector_at(at.x), vector_at(at.y), vector_at(at.z));
-    if triangle.batch.front != 0.0 {
-        return stone_texel(triangle.instance + 1u, stone_normal(transform, normals * barycentrics), depth);
-    }
+    return mat3x3f(vector_at(at.x), vector_at(at.y), vector_at(at.z));
+}
+
+fn plain_look(triangle: Triangle, barycentrics: vec3f, pixel: vec2f) -> Detailed {
+    let transform = transforms[triangle.instance];
+    let normals = corner_normals(triangle);
     let blended = mat3x3f(prop_normal(transform, normals[0]), prop_normal(transform, normals[1]), prop_normal(transform, normals[2])) * barycentrics;
     let face = cross((triangle.points[1] - triangle.points[0]).xyz, (triangle.points[2] - triangle.points[0]).xyz);
     let normal = face_forward(face_forward(-(view.ray_direction * vec3f(pixel, 1.0)), face), blended);
     let material = materials[triangle.instance];
-    return prop_texel(triangle.instance + 1u, material[0].rgb, material[1].x, material[0].a, normal, depth);
+    return Detailed(material[0].rgb, normal, material[1].x, material[0].a);
+}
+
+fn texel_of(triangle: Triangle, pixel: vec2f) -> vec4u {
+    let barycentrics = barycentrics_within(triangle, pixel);
+    let depth = dot(view.depth_plane, triangle.points * barycentrics);
+    if triangle.batch.front != 0.0 {
+        return stone_texel(triangle.instance + 1u, stone_normal(transforms[triangle.instance], corner_normals(triangle) * barycentrics), depth);
+    }
+    let look = plain_look(triangle, barycentrics, pixel);
+    return prop_texel(triangle.instance + 1u, look.colour, look.metallic, look.roughness, look.normal, depth);
+}
+
+fn uv_at(word: u32) -> vec2f {
+    return bitcast<vec2f>(vec2u(words[word], words[word + 1u]));
+}
+
+fn varied_texel_of(triangle: Triangle, pixel: vec2f) -> vec4u {
+    let barycentrics = barycentrics_within(triangle, pixel);
+    let across = barycentrics_at(triangle, pixel + vec2f(1.0, 0.0)) - barycentrics_at(triangle, pixel);
+    let down = barycentrics_at(triangle, pixel + vec2f(0.0, 1.0)) - barycentrics_at(triangle, pixel);
+    let at = triangle.batch.uvs + triangle.vertices / triangle.batch.vertex_words * 2u;
+    let uvs = mat3x2f(uv_at(at.x), uv_at(at.y), uv_at(at.z));
+    var look = plain_look(triangle, barycentrics, pixel);
+    look.colour *= textureSampleGrad(colour_texels, colour_sampler, uvs * barycentrics, uvs * across, uvs * down).rgb;
+    if run.is_detailed == 1u {
+        let eye = -normalize(view.ray_direction * vec3f(pixel + 0.5, 1.0));
+        look = with_maps(look, pixel + 0.5, eye, (triangle.points * across).xyz, (triangle.points * down).xyz, uvs * barycentrics, vec4f(uvs * across, uvs * down));
+    }
+    let point = triangle.points * barycentrics;
+    let material = materials[triangle.instance];
+    look = patterned(u32(material[1].w), look, (point.xyz - material[2].xyz) / max(material[2].w, 1e-20), material[3].xyz);
+    return prop_texel(triangle.instance + 1u, look.colour, look.metallic, look.roughness, look.normal, dot(view.depth_plane, point));
+}
+
+// Runs before `resolve`, once for each run.
+@compute @workgroup_size(32, 4)
+fn resolve_varied(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= view.size) {
+        return;
+    }
+    let index = id.y * view.size.x + id.x;
+    let number = ~u32(atomicLoad(&visibility[index]));
+    if number - run.first_triangle < run.triangles {
+        atomicStore(&visibility[index], u64(RESOLVED));
+        textureStore(gbuffer, id.xy, varied_texel_of(triangle_numbered(number), vec2f(id.xy)));
+    }
 }
 
 @compute @workgroup_size(32, 4)
@@ -195,6 +260,9 @@ fn resolve(@builtin(global_invocation_id) id: vec3u) {
     var texel = vec4u();
     if flipped != 0u {
         atomicStore(&visibility[index], u64(0));
+        if flipped == RESOLVED {
+            return;
+        }
         texel = texel_of(triangle_numbered(~flipped), vec2f(id.xy));
     }
     textureStore(gbuffer, id.xy, texel);

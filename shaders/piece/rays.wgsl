@@ -30,7 +30,6 @@ struct Piece {
 const STONE_RAY_OFFSET = 3e-4;
 // A ray passes through at most this many see-through surfaces.
 const MAX_LAYERS = 12;
-const NO_LINK = 0xffffffffu;
 
 fn piece_row(number: u32) -> vec4f {
     return textureLoad(piece_rows, vec2u(number % TABLE_WIDTH, number / TABLE_WIDTH), 0);
@@ -155,51 +154,45 @@ fn uv_gradients(triangle: u32) -> mat2x3f {
 // the second.
 //
 // An instance is three rows: the centre and radius; the quaternion into unit space; and the BLAS's root, the stone's
-// number, its handedness (-1 if mirrored), and the offset to its vertex normals.
+// number, its handedness (-1 if mirrored), and the offset to its vertex normals, or -1 if `walk_in` suits it.
 fn intersect_stones(origin: vec3f, direction: vec3f, skipped_stone: u32, hit: ptr<function, RayHit>) {
-    let inverse_direction = 1.0 / select(direction, vec3f(1e-12), abs(direction) < vec3f(1e-12));
+    let inverse_direction = inverse_of(direction);
     let offset = -origin * inverse_direction;
-    var stack: array<u32, BVH_STACK>;
+    var stack: array<f32, BVH_STACK>;
     var stack_size = 0u;
-    var link = 0u;
+    var link = 0.0;
     // This fails only with no stones. Given branches on uniforms alone, Mesa's software adapter leaks a copy of the
     // photons' shader for every sample.
     while stack_size < piece.stone_count {
         // Threads first each find a stone that their ray may hit, and then enter those together.
         var candidate = 0u;
         while candidate == 0u {
-            let first = link / 8u;
-            var goes_up: bool;
             if link == NO_LINK {
                 return;
-            } else if link % 8u == 0u {
-                let low = array(piece_row(first), piece_row(first + 2u));
-                let high = array(piece_row(first + 1u), piece_row(first + 3u));
-                let left = box_entry(low[0].xyz, high[0].xyz, inverse_direction, offset, (*hit).distance);
-                let right = box_entry(low[1].xyz, high[1].xyz, inverse_direction, offset, (*hit).distance);
-                let links = vec2u(child_link(low[0], high[0]), child_link(low[1], high[1]));
-                let ordered = select(links.yx, links, left <= right);
-                link = ordered.x;
-                goes_up = min(left, right) == BVH_MISS;
-                // In a tree with one leaf, both of the root's children are that leaf.
-                if max(left, right) < BVH_MISS && links.x != links.y {
-                    stack[stack_size] = ordered.y;
+            }
+            let row = u32(link) / 4u * 3u;
+            let count = u32(link) % 4u;
+            let entry = mat3x4f(piece_row(row), piece_row(row + 1u), piece_row(row + 2u));
+            if count == 0u {
+                let links = entered_children(entry, inverse_direction, offset, (*hit).distance);
+                link = links.x;
+                if links.z != NO_LINK {
+                    stack[stack_size] = links.z;
+                    stack_size++;
+                }
+                if links.y != NO_LINK {
+                    stack[stack_size] = links.y;
                     stack_size++;
                 }
             } else {
-                if meets_sphere(piece_row(first), origin, direction, (*hit).distance) && u32(piece_row(first + 2u).y) != skipped_stone {
-                    candidate = first;
+                if meets_sphere(entry[0], origin, direction, (*hit).distance) & (u32(entry[2].y) != skipped_stone) {
+                    candidate = row;
                 }
-                // The rest of the leaf: three rows on, with one stone fewer.
-                link += 3u * 8u - 1u;
-                goes_up = link % 8u == 0u;
+                link = select(link + REST_OF_LEAF, NO_LINK, count == 1u);
             }
-            if goes_up {
-                link = NO_LINK;
-                if stack_size > 0u {
-                    stack_size--;
-                    link = stack[stack_size];
-                }
+            if (link == NO_LINK) & (stack_size > 0u) {
+                stack_size--;
+                link = stack[stack_size];
             }
         }
         intersect_stone(candidate, origin, direction, hit);
@@ -213,6 +206,10 @@ fn meets_sphere(sphere: vec4f, origin: vec3f, direction: vec3f, t_max: f32) -> b
     return dot(aside, aside) <= 1.001 && (along - 1.001) * sphere.w < t_max;
 }
 
+fn is_walked(instance: vec4f) -> bool {
+    return ALL_WALK_IN || (WALKS_IN && instance.w < 0.0);
+}
+
 fn intersect_stone(row: u32, origin: vec3f, direction: vec3f, hit: ptr<function, RayHit>) {
     let sphere = piece_row(row);
     let instance = piece_row(row + 2u);
@@ -224,7 +221,7 @@ fn intersect_stone(row: u32, origin: vec3f, direction: vec3f, hit: ptr<function,
     let start = instance.z * rotated(rotation, offset + skipped * direction);
     let local_direction = instance.z * rotated(rotation, direction);
     let t_max = min((*hit).distance, 1e6) / sphere.w - skipped;
-    if WALKS_IN {
+    if is_walked(instance) {
         let entry = walk_in(u32(instance.y), start, local_direction, max(nearest - skipped - 1.0, 0.0), t_max);
         if entry.distance < t_max {
             *hit = RayHit((skipped + entry.distance) * sphere.w, pack_normal(entry.normal) | 1u, row);
@@ -239,6 +236,7 @@ fn intersect_stone(row: u32, origin: vec3f, direction: vec3f, hit: ptr<function,
 
 // Where a ray enters a convex stone, from its facet map in place of its BLAS. Each fetch names a plane that has the
 // whole stone behind it, so stepping to that plane never passes the entry. This replaces part of the loaded `stone`.
+// `walk_in.rs` is the same walk on the CPU.
 fn walk_in(number: u32, origin: vec3f, direction: vec3f, t_min: f32, t_max: f32) -> Hit {
     let own = stone_at(number);
     stone.first_row = own.first_row;
@@ -265,14 +263,14 @@ fn stone_surface_at(hit: RayHit, origin: vec3f, direction: vec3f) -> SurfaceHit 
     let instance = piece_row(hit.instance + 2u);
     let inverse_rotation = vec4f(-rotation.xyz, rotation.w);
     var face: vec3f;
-    if WALKS_IN {
+    if is_walked(instance) {
         face = unpack_normal(hit.row);
     } else {
         face = table_row(hit.row).xyz;
     }
     face = instance.z * rotated(inverse_rotation, face);
     var normal = face;
-    if !WALKS_IN && instance.w > 0.0 {
+    if !ALL_WALK_IN && instance.w > 0.0 {
         let sphere = piece_row(hit.instance);
         let point = instance.z * rotated(rotation, (origin + hit.distance * direction - sphere.xyz) / sphere.w);
         let corners = hit.row + u32(instance.w);

@@ -117,7 +117,14 @@ shader_structs! {
         indices: u32,
         positions: u32,
         normals: u32,
+        uvs: u32,
         vertex_words: u32,
+    }
+
+    pub struct VariedRun {
+        first_triangle: u32,
+        triangles: u32,
+        is_detailed: u32,
     }
 
     pub struct Counts {
@@ -135,7 +142,7 @@ shader_structs! {
         room_count: u32,
         mean_light: f32,
         samples: u32,
-        shares_sequence: u32,
+        is_moving: u32,
         tail_bounces: i32,
         slots: u32,
         starts_paths: u32,

@@ -36,7 +36,7 @@ fn hosted_light_loop(variant: Variant, form: TableForm, bindings: &str) -> Strin
         "const HEAD_RADIANS = radians(vec2f({full:?}, {none:?}));\nconst TABLE_WIDTH = {}u;\nconst BVH_STACK = {}u;\n\
          const FACE_UP_PATH = {:?};\n",
         TableForm::WIDTH,
-        gemcube_bake::internal::Bvh::MAX_DEPTH,
+        gemcube_bake::internal::Bvh::MAX_PENDING,
         Absorption::FACE_UP_PATH
     );
     let tables = match form {
@@ -60,15 +60,19 @@ fn patterns() -> String {
     constants("PATTERN", |pattern: gemcube_model::Pattern| pattern as u32) + wgsl!("detail", "patterns")
 }
 
+/// What both rasterisers share.
+fn rasterising() -> String {
+    patterns() + NOISE + wgsl!("host/view", "host/view_binding", "host/packing", "host/transform", "passes/prop_maps")
+}
+
 pub fn raster_pass(in_ground: bool, is_detailed: bool) -> String {
     format!("const IN_GROUND = {in_ground};\nconst DETAILED = {is_detailed};\n")
-        + NOISE
-        + &patterns()
-        + wgsl!("host/view", "host/view_binding", "host/packing", "host/transform", "passes/raster")
+        + &rasterising()
+        + wgsl!("passes/raster")
 }
 
 pub fn software_raster_pass() -> String {
-    wgsl!("host/view", "host/view_binding", "host/packing", "host/transform", "passes/software_raster").into()
+    rasterising() + wgsl!("passes/software_raster")
 }
 
 /// The integrator over the G-buffer, less what its surroundings supply.

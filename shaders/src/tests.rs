@@ -43,7 +43,7 @@ fn every_shader() -> Vec<(String, usize)> {
         (sources::raster_pass(false, false), 5),
         (sources::raster_pass(true, true), 5),
         (sources::showpiece_pass(), 3),
-        (sources::software_raster_pass(), 3),
+        (sources::software_raster_pass(), 4),
         (sources::post_pass(), 10),
         (sources::web_post_pass(), 6),
         (sources::screen_pass(), 2),

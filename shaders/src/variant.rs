@@ -48,8 +48,11 @@ pub enum Switch {
     Details,
     /// Each exit of a stone is traced, and paths go on to any depth.
     Branches,
-    /// Every stone is convex and baked, so rays enter it by its facet map.
+    /// Rays enter some stones by their facet maps and not by their BVHs, or every stone.
     WalksIn,
+    AllWalkIn,
+    /// Paths can wait between dispatches. See `paused_paths.wgsl`.
+    PathsPause,
     Photons,
     /// Paths also accumulate what the denoiser needs.
     Aovs,

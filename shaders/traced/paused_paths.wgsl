@@ -4,8 +4,6 @@
 //
 // A path that finds no free slot goes on in its thread. It is packed all the same, so the picture does not depend on that.
 
-// Another channel's path, or another sample's wavelengths, would need more than a slot holds.
-const PATHS_PAUSE = BRANCHES && !CHANNEL_PATHS && !SPECTRAL;
 const NO_SLOT = 0xffffffffu;
 // The fixed-point value of the environment's mean radiance, and the most that a path adds. 64 samples fit in a word.
 const LATE_UNIT = 4096.0;

@@ -18,8 +18,8 @@ struct Slice {
     mean_light: f32,
     // How many samples the film holds already.
     samples: u32,
-    // 1 if each square of four pixels shares one sequence, which suits a frame of very few samples. Otherwise 0.
-    shares_sequence: u32,
+    // 1 for a frame in motion, and otherwise 0. It has very few samples, so each square of four pixels shares one sequence.
+    is_moving: u32,
     tail_bounces: i32,
     // For `paused_paths.wgsl`: how many paths can wait, and as 0 or 1, whether pixels start paths and whether paths may wait.
     slots: u32,
@@ -34,9 +34,9 @@ const MIRROR_ALPHA = 0.02;
 
 fn start_sampler(pixel: vec2u) {
     let place = pixel + slice.corner;
-    let square = place >> vec2u(slice.shares_sequence);
-    let within = place - (square << vec2u(slice.shares_sequence));
-    sampler_index = (view.sample << (2u * slice.shares_sequence)) + 2u * within.y + within.x;
+    let square = place >> vec2u(slice.is_moving);
+    let within = place - (square << vec2u(slice.is_moving));
+    sampler_index = (view.sample << (2u * slice.is_moving)) + 2u * within.y + within.x;
     sampler_seed = pcg_hash(square.x + pcg_hash(square.y));
 }
 

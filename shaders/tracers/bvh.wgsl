@@ -1,10 +1,14 @@
-// Traverses a triangle BVH, nearer child first. `Bvh` in the bake crate describes the rows.
+// Traverses a triangle BVH, nearest child first. `Bvh` in the bake crate describes the rows. A node and a triangle are
+// each one step with the same three fetches, so threads that have reached different kinds do not wait for each other.
 //
-// The host supplies `fn table_row(number: u32) -> vec4f`, and BVH_STACK. Each level leaves at most one node pending,
-// and no tree is deeper than BVH_STACK, so the stack cannot overflow.
+// The host supplies `fn table_row(number: u32) -> vec4f`, and BVH_STACK, which no tree's traversal overflows.
 
 const BVH_SLACK = 1e-4;
 const BVH_MISS = 1e30;
+const NO_LINK = -1.0;
+// From a leaf's link to that of its remaining triangles: one entry on, and one fewer.
+const REST_OF_LEAF = 3.0;
+const LEAST_HALF_SIZE = 110u << 23u;
 const FROM_BEHIND = 1.0;
 const FROM_FRONT = -1.0;
 const FROM_EITHER_SIDE = 0.0;
@@ -15,19 +19,29 @@ struct TriangleHit {
     row: u32,
 }
 
-// The distance at which the ray enters a box, or BVH_MISS.
-fn box_entry(low: vec3f, high: vec3f, inverse_direction: vec3f, offset: vec3f, nearest: f32) -> f32 {
-    let a = low * inverse_direction + offset;
-    let b = high * inverse_direction + offset;
-    let first = min(a, b);
-    let last = max(a, b);
-    let entry = max(max(first.x, first.y), max(first.z, -BVH_SLACK));
-    return select(BVH_MISS, entry, entry <= min(min(last.x, last.y), min(last.z, nearest)));
+fn inverse_of(direction: vec3f) -> vec3f {
+    return 1.0 / select(direction, vec3f(1e-12), abs(direction) < vec3f(1e-12));
 }
 
-// A child's first row and its triangle count, in one word.
-fn child_link(low: vec4f, high: vec4f) -> u32 {
-    return u32(low.w) * 8u + u32(high.w);
+// The distance at which the ray enters a child's box, and the child's link. Or else BVH_MISS and NO_LINK.
+fn child_entry(child: vec4f, inverse_direction: vec3f, offset: vec3f, nearest: f32) -> vec2f {
+    let half_size = bitcast<vec3f>(((bitcast<vec3u>(child.xyz) & vec3u(1023u)) << vec3u(18u)) + LEAST_HALF_SIZE);
+    let middle = child.xyz * inverse_direction + offset;
+    let first = middle - half_size * abs(inverse_direction);
+    let last = middle + half_size * abs(inverse_direction);
+    let entry = max(max(first.x, first.y), max(first.z, -BVH_SLACK));
+    return select(vec2f(BVH_MISS, NO_LINK), vec2f(entry, child.w), entry <= min(min(last.x, last.y), min(last.z, nearest)));
+}
+
+fn nearer_first(a: vec2f, b: vec2f) -> vec4f {
+    return select(vec4f(a, b), vec4f(b, a), b.x < a.x);
+}
+
+// The links of the node's children that the ray enters, the nearest first, and then NO_LINK.
+fn entered_children(node: mat3x4f, inverse_direction: vec3f, offset: vec3f, nearest: f32) -> vec3f {
+    let two = nearer_first(child_entry(node[0], inverse_direction, offset, nearest), child_entry(node[1], inverse_direction, offset, nearest));
+    let far = nearer_first(two.zw, child_entry(node[2], inverse_direction, offset, nearest));
+    return vec3f(nearer_first(two.xy, far.xy).yw, far.w);
 }
 
 // The nearest back-face hit or, if `two_sided`, the nearest hit on either side.
@@ -37,47 +51,47 @@ fn nearest_triangle(root: u32, origin: vec3f, direction: vec3f, two_sided: bool)
 
 // The nearest hit within `t_max`. On a miss, the result's row is 0.
 fn triangle_within(root: u32, origin: vec3f, direction: vec3f, side: f32, t_max: f32) -> TriangleHit {
-    let inverse_direction = 1.0 / select(direction, vec3f(1e-12), abs(direction) < vec3f(1e-12));
+    let inverse_direction = inverse_of(direction);
     let offset = -origin * inverse_direction;
     var hit = TriangleHit(t_max, 0u);
-    var stack: array<u32, BVH_STACK>;
+    var stack: array<f32, BVH_STACK>;
     var stack_size = 0u;
-    var link = 0u;
+    var link = 0.0;
     loop {
-        let first = root + link / 8u;
-        let count = link % 8u;
+        let row = u32(link) / 4u * 3u;
+        let count = u32(link) % 4u;
+        let entry = mat3x4f(table_row(root + row), table_row(root + row + 1u), table_row(root + row + 2u));
         if count == 0u {
-            let low = array(table_row(first), table_row(first + 2u));
-            let high = array(table_row(first + 1u), table_row(first + 3u));
-            let left = box_entry(low[0].xyz, high[0].xyz, inverse_direction, offset, hit.distance);
-            let right = box_entry(low[1].xyz, high[1].xyz, inverse_direction, offset, hit.distance);
-            if min(left, right) < BVH_MISS {
-                let links = vec2u(child_link(low[0], high[0]), child_link(low[1], high[1]));
-                let ordered = select(links.yx, links, left <= right);
-                link = ordered.x;
-                if max(left, right) < BVH_MISS {
-                    stack[stack_size] = ordered.y;
-                    stack_size++;
-                }
-                continue;
+            let links = entered_children(entry, inverse_direction, offset, hit.distance);
+            link = links.x;
+            if links.z != NO_LINK {
+                stack[stack_size] = links.z;
+                stack_size++;
             }
-        }
-        for (var row = first; row < first + 3u * count; row += 3u) {
-            let plane = table_row(row);
-            let cosine = dot(plane.xyz, direction);
-            let t = (plane.w - dot(plane.xyz, origin)) / cosine;
-            if (cosine * side > 0.0 || side == FROM_EITHER_SIDE) && t > select(0.0, -BVH_SLACK, side == FROM_BEHIND) && t < hit.distance {
-                let barycentrics = barycentric(row, origin + t * direction);
-                if min(barycentrics.x, min(barycentrics.y, barycentrics.z)) > -BVH_SLACK {
-                    hit = TriangleHit(t, row - root);
-                }
+            if links.y != NO_LINK {
+                stack[stack_size] = links.y;
+                stack_size++;
             }
+        } else {
+            let cosine = dot(entry[0].xyz, direction);
+            let t = (entry[0].w - dot(entry[0].xyz, origin)) / cosine;
+            let point = vec4f(origin + t * direction, 1.0);
+            let u = dot(entry[1], point);
+            let v = dot(entry[2], point);
+            let is_faced = (cosine * side > 0.0) | (side == FROM_EITHER_SIDE);
+            let is_within = (t > select(0.0, -BVH_SLACK, side == FROM_BEHIND)) & (t < hit.distance);
+            if is_faced & is_within & (min(1.0 - u - v, min(u, v)) > -BVH_SLACK) {
+                hit = TriangleHit(t, row);
+            }
+            link = select(link + REST_OF_LEAF, NO_LINK, count == 1u);
         }
-        if stack_size == 0u {
-            break;
+        if link == NO_LINK {
+            if stack_size == 0u {
+                break;
+            }
+            stack_size--;
+            link = stack[stack_size];
         }
-        stack_size--;
-        link = stack[stack_size];
     }
     return hit;
 }

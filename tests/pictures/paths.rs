@@ -6,7 +6,7 @@ use gemcube::{
     options::{ShadingPath, Size, Surroundings},
 };
 use gemcube_core::internal::RendererInternals;
-use gemcube_model::{METALS, Mesh, Prop, Scene, Surface};
+use gemcube_model::{Detail, METALS, Mesh, Pattern, Prop, Scene, Surface};
 use glam::{DAffine3, DVec3, Vec3};
 use std::sync::Arc;
 
@@ -58,6 +58,35 @@ fn our_rasteriser_sees_what_the_gpus_does_from_any_side_and_from_within_the_scen
         settings.framing.eye = Some(centre + toward_eye * radius * distance);
         settings.framing.target = Some(ring.world_from_unit(&ring.stones[0]).translation);
         assert_like_fragments(ShadingPath::Compute, &ring, &settings);
+    }
+}
+
+#[test]
+fn our_rasteriser_draws_textures_maps_and_patterns_as_the_gpus_does_near_and_far() {
+    let picture = |step: u32| {
+        let texel = |x: u32, y: u32| [(x * step % 256) as u8, (y * step % 256) as u8, 255 - (x / 2) as u8, 255].into();
+        Some(Arc::new(image::RgbaImage::from_fn(128, 128, texel)))
+    };
+    let mut plain = sheets(4, 3);
+    let mesh = Arc::make_mut(&mut plain.meshes[0]);
+    mesh.uvs = mesh.positions.iter().map(|point| 0.6 * point.truncate()).collect();
+    plain.meshes = (0..4).map(|_| Arc::new(Mesh::clone(&plain.meshes[0]))).collect();
+    for (prop, number) in plain.props.iter_mut().zip(0u8..) {
+        let place = DVec3::new(f64::from(number % 2), f64::from(number / 2), 0.0) * 2.1;
+        (prop.mesh, prop.world_from_mesh) = (number.into(), DAffine3::from_translation(place));
+        prop.surface.roughness = 0.3;
+    }
+    let mut varied = plain.clone();
+    let maps = Detail { normals: picture(2), normal_scale: 0.5, coat: 1.0, ..Default::default() };
+    (varied.props[0].surface.texture, varied.props[1].surface.detail) = (picture(4), Some(Arc::new(maps)));
+    varied.props[2].surface.pattern = Pattern::Hammered;
+    let mut settings = small(128);
+    (settings.tracing.surroundings, settings.light.env) = (Surroundings::None, "probe".into());
+    for distance in [12.0, 40.0] {
+        settings.framing.eye = Some(DVec3::new(0.3, -0.5, 1.0) * distance);
+        assert_like_fragments(ShadingPath::Compute, &varied, &settings);
+        let [varied, plain] = [&varied, &plain].map(|scene| draw(&renderer(), scene, &settings));
+        assert!(error(&varied, &plain) > 0.1, "{}", error(&varied, &plain));
     }
 }
 

@@ -45,7 +45,6 @@ pub fn compare(renderer: &Renderer, scene: &Scene, settings: &Settings, samples:
         film.restart();
         shot.add_sample(&camera, &mut film);
         let instances = film.read_instances()?;
-        film.restart();
         shot.accumulate(
             &camera,
             &mut film,

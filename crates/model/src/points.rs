@@ -45,13 +45,13 @@ pub fn tagged_samples<T: Copy, I: Iterator<Item = ([DVec3; 3], T)>>(triangles: i
     let whole: f64 = triangles().map(|triangle| area(triangle.0)).sum();
     let density = SURFACE_SAMPLES / whole.max(f64::MIN_POSITIVE * SURFACE_SAMPLES);
     let (mut random, mut owed, mut samples) = (fastrand::Rng::with_seed(1), 0.0, Vec::new());
-    for ([a, b, c], tag) in triangles() {
+    triangles().for_each(|([a, b, c], tag)| {
         owed += area([a, b, c]) * density;
         while owed >= 1.0 {
             owed -= 1.0;
             samples.push((a.lerp(b.lerp(c, random.f64()), random.f64().sqrt()), tag));
         }
-    }
+    });
     samples
 }
 

@@ -27,7 +27,8 @@ pub fn constants() -> Value {
 pub fn tree(tree: &PropTree, max_triangles: usize) -> Value {
     json!({
         "cell": tree.cell, "sides": tree.sides, "maxTriangles": max_triangles,
-        "maxDepth": Bvh::MAX_DEPTH, "boxMargin": Bvh::BOX_MARGIN,
+        "maxPending": Bvh::MAX_PENDING, "boxMargin": Bvh::BOX_MARGIN,
+        "leastHalfSize": Bvh::LEAST_HALF_SIZE, "nowhere": Bvh::NOWHERE,
         "normalSteps": PropTree::NORMAL_STEPS, "normalStride": PropTree::NORMAL_STRIDE,
     })
 }

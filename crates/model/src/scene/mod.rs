@@ -205,7 +205,8 @@ impl Scene {
         props.flat_map(|prop| {
             let mesh = &self.meshes[prop.mesh];
             let corner = |index: u32| prop.world_from_mesh.transform_point3(mesh.positions[index as usize].as_dvec3());
-            mesh.triangles.iter().map(move |triangle| triangle.map(corner))
+            // `array::map` is not inlined here, and takes twice as long.
+            mesh.triangles.iter().map(move |&[a, b, c]| [corner(a), corner(b), corner(c)])
         })
     }
 

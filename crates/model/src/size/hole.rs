@@ -43,9 +43,15 @@ struct Silhouette {
 
 impl Hole {
     pub fn of(scene: &Scene) -> Option<Self> {
+        Self::with_samples(scene).map(|(hole, _)| hole)
+    }
+
+    /// The hole, and the [`Scene::samples`] among which it was found.
+    pub fn with_samples(scene: &Scene) -> Option<(Self, Vec<DVec3>)> {
         // A bezel or a halo has a hole too, but its stone fills it.
-        let metal = surface_samples(|| scene.prop_triangles());
-        Self::among(&metal, scene.stones.first().map(|_| scene.samples()).as_ref().unwrap_or(&metal))
+        let with_stones = || scene.stones.first().map(|_| scene.samples());
+        let (metal, all) = rayon::join(|| surface_samples(|| scene.prop_triangles()), with_stones);
+        Some((Self::among(&metal, all.as_ref().unwrap_or(&metal))?, all.unwrap_or(metal)))
     }
 
     /// The hole through points on a piece's metal, and on all of it.

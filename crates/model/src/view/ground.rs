@@ -68,7 +68,7 @@ impl GroundShadow {
 fn underside(triangles: impl Iterator<Item = [Vec3; 3]>) -> Heights {
     let mut heights = Heights::from_pixel(SIDE, SIDE, Luma([f32::MAX]));
     let texel = |at: Vec2| (at * SIDE as f32).as_uvec2().min(glam::UVec2::splat(SIDE - 1));
-    for [a, b, c] in triangles {
+    triangles.for_each(|[a, b, c]| {
         let mut lower = |x, y, height: f32| heights[(x, y)][0] = height.min(heights[(x, y)][0]);
         // A triangle may be too thin to cover a texel's centre.
         lower(texel(a.xy()).x, texel(a.xy()).y, a.z);
@@ -81,6 +81,6 @@ fn underside(triangles: impl Iterator<Item = [Vec3; 3]>) -> Heights {
                 lower(x, y, weights.dot(Vec3::new(a.z, b.z, c.z)).max(0.0));
             }
         }
-    }
+    });
     heights
 }

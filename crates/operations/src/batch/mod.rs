@@ -121,9 +121,8 @@ impl<'a, O: Operation> Batch<'a, O> {
         session: &Session,
         mut hear: impl FnMut(&Path, Result<Option<Done<O::Report>>, Error>),
     ) -> Result<(), Error> {
-        let draws = crate::options::Setting::named("env").is_some_and(|env| self.operation.uses(env));
         if let [first, second, ..] = &self.jobs[..]
-            && draws
+            && self.draws()
             && self.jobs.iter().all(|job| job.settings.light.env == second.settings.light.env)
         {
             // Check a shared environment first, so that a bad one gives one error and not one for each input.
@@ -156,6 +155,10 @@ impl<'a, O: Operation> Batch<'a, O> {
         })
     }
 
+    fn draws(&self) -> bool {
+        crate::options::Setting::named("env").is_some_and(|env| self.operation.uses(env))
+    }
+
     fn attempt(
         &self,
         session: &Session,
@@ -169,7 +172,15 @@ impl<'a, O: Operation> Batch<'a, O> {
         }
         let (fingerprint, subject) = match &mut *locked(&model.subject) {
             Some(opened) => opened.clone(),
-            empty => empty.insert((Fingerprint::of(&job.input), crate::subject_of(&job.input)?.into())).clone(),
+            empty => rayon::in_place_scope(|scope| {
+                // The GPU opens while the file is read. If that fails, the job's own try says why.
+                if self.draws() {
+                    scope.spawn(|_| _ = session.renderer());
+                }
+                Ok::<_, Error>(
+                    empty.insert((Fingerprint::of(&job.input), crate::subject_of(&job.input)?.into())).clone(),
+                )
+            })?,
         };
         let is_ours = |path: &Path| kept.as_ref().is_some_and(|kept| kept.has_unchanged(path));
         let opened = Opened { subject: &subject, preparing: &model.preparing };

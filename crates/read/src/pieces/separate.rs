@@ -110,10 +110,11 @@ impl<'a> Solids<'a> {
         }
         let mut solids = Self { scene, shell_of, first_of, first_stone, boxes: Vec::new(), samples: Vec::new() };
         let mut boxes = vec![corners([]); first_stone + scene.stones.len()];
-        for ([a, b, c], solid) in solids.triangles() {
+        let grow = |([a, b, c], solid): ([DVec3; 3], usize)| {
             boxes[solid] = (boxes[solid].0.min(a.min(b).min(c)), boxes[solid].1.max(a.max(b).max(c)));
-        }
-        (solids.samples, solids.boxes) = (tagged_samples(|| solids.triangles()), boxes);
+        };
+        let (samples, ()) = rayon::join(|| tagged_samples(|| solids.triangles()), || solids.triangles().for_each(grow));
+        (solids.samples, solids.boxes) = (samples, boxes);
         solids
     }
 

@@ -7,6 +7,7 @@ use gemcube_bake::internal::filled_buffer;
 use gemcube_model::require;
 use glam::UVec2;
 use half::f16;
+use std::borrow::Cow;
 use wgpu::util::DeviceExt;
 
 impl Gpu {
@@ -84,7 +85,10 @@ impl Gpu {
             &self.queue,
             &descriptor,
             wgpu::util::TextureDataOrder::MipMajor,
-            &levels.concat(),
+            &match levels {
+                [level] => Cow::Borrowed(*level),
+                _ => Cow::Owned(levels.concat()),
+            },
         )
     }
 

@@ -105,7 +105,7 @@ impl Film {
 
     /// Whether no path of its samples is still under way. That holds at each power of two, and when it is done.
     pub fn is_settled(&self) -> bool {
-        self.path_film.as_ref().is_none_or(|paths| paths.drains)
+        self.path_film.as_ref().is_none_or(|paths| paths.drains && paths.steps_done == 0)
     }
 
     /// The next sample's place in the sequences.
@@ -143,10 +143,15 @@ impl Film {
     }
 
     pub async fn read_async(&self) -> Result<Vec<Vec4>> {
+        Ok(self.read_with(|mean| mean).await?.into_iter().map(Vec4::from).collect())
+    }
+
+    /// As [`Self::read`], with each pixel changed in place: a large picture's copies cost as much as many samples.
+    pub(crate) async fn read_with(&self, change: impl Fn(Vec4) -> Vec4) -> Result<Vec<[f32; 4]>> {
         self.gpu.finish()?;
-        let mut pixels: Vec<Vec4> =
+        let mut pixels: Vec<[f32; 4]> =
             transfer::read_buffer_async(&self.gpu.device, &self.gpu.queue, self.output_sums()).await?;
-        pixels.iter_mut().for_each(|sum| *sum /= self.samples.max(1) as f32);
+        pixels.iter_mut().for_each(|sum| *sum = change(Vec4::from(*sum) / self.samples.max(1) as f32).into());
         Ok(pixels)
     }
 }

@@ -37,11 +37,6 @@ pub struct TracePipelines {
     pub late_light: Option<ComputePipeline>,
 }
 
-/// As `PATHS_PAUSE` in `paused_paths.wgsl`.
-fn paths_pause(variant: Variant) -> bool {
-    variant.has(Switch::Branches) && !variant.has(Switch::ChannelPaths) && !variant.has(Switch::Spectral)
-}
-
 impl PiecePipelines {
     pub fn new(gpu: &Gpu, form: TableForm, shared_layouts: [BindGroupLayout; 2]) -> Self {
         let layout = |label, bindings: &[_]| gpu.bind_group_layout(label, ShaderStages::COMPUTE, bindings);
@@ -118,7 +113,7 @@ impl PiecePipelines {
                 empty_pixels: compile("empty_pixels"),
                 pixels: compile("trace_pixels"),
                 photons: variant.has(Switch::Photons).then(|| compile("trace_photons")),
-                late_light: paths_pause(variant).then(|| compile("add_late_light")),
+                late_light: variant.has(Switch::PathsPause).then(|| compile("add_late_light")),
             }
         })
     }

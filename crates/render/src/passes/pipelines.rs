@@ -81,11 +81,7 @@ impl Pipelines {
         let view_layout = gpu.bind_group_layout("view", shading | ShaderStages::VERTEX, &[UNIFORM]);
         Self {
             gpu: gpu.clone(),
-            colour_layout: gpu.bind_group_layout(
-                "prop textures",
-                ShaderStages::FRAGMENT,
-                &[map, SAMPLER, map, map, map, UNIFORM],
-            ),
+            colour_layout: gpu.bind_group_layout("prop textures", shading, &[map, SAMPLER, map, map, map, UNIFORM]),
             piece: PiecePipelines::new(gpu, form, [shot_layout.clone(), view_layout.clone()]),
             shot_layout,
             view_layout,
@@ -153,8 +149,9 @@ impl Pipelines {
     }
 
     pub fn software_rasteriser(&self) -> Arc<SoftwareRasteriser> {
-        self.software_rasteriser
-            .get_or((Vec::new(), ()), || Arc::new(SoftwareRasteriser::new(&self.gpu, &self.view_layout)))
+        self.software_rasteriser.get_or((Vec::new(), ()), || {
+            Arc::new(SoftwareRasteriser::new(&self.gpu, [&self.colour_layout, &self.view_layout]))
+        })
     }
 
     pub fn shading(&self, variants: Variants, route: Route) -> Shading {

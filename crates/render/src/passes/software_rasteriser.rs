@@ -7,6 +7,7 @@ use crate::device::{
 };
 use gemcube_shaders::{layout, sources};
 use glam::UVec2;
+use std::sync::OnceLock;
 use wgpu::{BindGroup, BindGroupLayout, BindingResource::TextureView, Buffer, ComputePipeline};
 
 /// The triangles in a workgroup, the workgroups in a row of that dispatch, and the pixels in a `resolve` workgroup.
@@ -21,6 +22,9 @@ pub struct SoftwareRasteriser {
     draw_triangles: ComputePipeline,
     draw_bands: ComputePipeline,
     resolve: ComputePipeline,
+    resolve_varied: OnceLock<ComputePipeline>,
+    module: wgpu::ShaderModule,
+    layout: wgpu::PipelineLayout,
 }
 
 /// All of a scene's triangles, in buffers that one dispatch can read.
@@ -33,7 +37,9 @@ pub struct MergedMeshes {
 /// [`MergedMeshes`], bound together with the instances' transforms and materials.
 pub struct Triangles {
     count: u32,
-    group: BindGroup,
+    /// The bind groups of the textures and of the triangles: for each run of varied props, and for all the rest.
+    varied: Vec<[BindGroup; 2]>,
+    plain: [BindGroup; 2],
 }
 
 impl SoftwareRasteriser {
@@ -42,27 +48,36 @@ impl SoftwareRasteriser {
             && gpu.device.limits().max_storage_buffers_per_shader_stage >= 6
     }
 
-    pub fn new(gpu: &Gpu, view_layout: &BindGroupLayout) -> Self {
+    pub fn new(gpu: &Gpu, [colour_layout, view_layout]: [&BindGroupLayout; 2]) -> Self {
         let layout = |label, bindings: &[_]| gpu.bind_group_layout(label, wgpu::ShaderStages::COMPUTE, bindings);
-        let scene_layout = layout("triangles", &[UNIFORM, STORAGE, STORAGE, STORAGE, STORAGE]);
+        let scene_layout = layout("triangles", &[UNIFORM, STORAGE, STORAGE, STORAGE, STORAGE, UNIFORM]);
         let film_layout = layout("visibility", &[written(GBUFFER_FORMAT), WRITABLE_STORAGE, WRITABLE_STORAGE]);
         let module = gpu.shader("software raster", sources::software_raster_pass());
-        let layout = gpu.pipeline_layout("software raster", &[&scene_layout, view_layout, &film_layout]);
+        let layout = gpu.pipeline_layout("software raster", &[colour_layout, view_layout, &film_layout, &scene_layout]);
         let [draw_triangles, draw_bands, resolve] =
             ["draw_triangles", "draw_bands", "resolve"].map(|entry| gpu.compute_pipeline(&module, entry, &layout));
-        Self { gpu: gpu.clone(), scene_layout, film_layout, draw_triangles, draw_bands, resolve }
+        let (gpu, resolve_varied) = (gpu.clone(), OnceLock::new());
+        Self { gpu, scene_layout, film_layout, draw_triangles, draw_bands, resolve, resolve_varied, module, layout }
     }
 
-    pub fn triangles(&self, merged: &MergedMeshes, placements: &Buffer, materials: &Buffer) -> Triangles {
-        let buffers = [
-            &self.gpu.uniform("triangle counts", &merged.counts),
-            &merged.batches,
-            &merged.words,
-            placements,
-            materials,
-        ];
-        let group = self.gpu.bind_group("triangles", &self.scene_layout, &buffers.map(Buffer::as_entire_binding));
-        Triangles { count: merged.counts.triangles, group }
+    /// `plain` and each of `varied` come with a bind group of their textures.
+    pub fn triangles(
+        &self,
+        (merged, placements, materials): (&MergedMeshes, &Buffer, &Buffer),
+        plain: BindGroup,
+        varied: Vec<(layout::VariedRun, BindGroup)>,
+    ) -> Triangles {
+        if !varied.is_empty() {
+            self.resolve_varied.get_or_init(|| self.gpu.compute_pipeline(&self.module, "resolve_varied", &self.layout));
+        }
+        let counts = self.gpu.uniform("triangle counts", &merged.counts);
+        let groups = |(run, textures): (layout::VariedRun, BindGroup)| {
+            let run = self.gpu.uniform("varied run", &run);
+            let buffers = [&counts, &merged.batches, &merged.words, placements, materials, &run];
+            [textures, self.gpu.bind_group("triangles", &self.scene_layout, &buffers.map(Buffer::as_entire_binding))]
+        };
+        let (plain, varied) = (groups((Default::default(), plain)), varied.into_iter().map(groups).collect());
+        Triangles { count: merged.counts.triangles, varied, plain }
     }
 
     pub fn record(
@@ -84,16 +99,23 @@ impl SoftwareRasteriser {
             timestamp_writes: timestamps.frame_start().compute(),
         };
         let mut pass = encoder.begin_compute_pass(&descriptor);
-        for (group, index) in [&triangles.group, &film.view_group, own].into_iter().zip(0..) {
-            pass.set_bind_group(index, group, &[]);
-        }
+        let bind = |pass: &mut wgpu::ComputePass, [textures, scene]: &[BindGroup; 2]| {
+            for (group, index) in [textures, &film.view_group, own, scene].into_iter().zip(0..) {
+                pass.set_bind_group(index, group, &[]);
+            }
+        };
+        bind(&mut pass, &triangles.plain);
         let groups = triangles.count.div_ceil(GROUP_TRIANGLES);
         let rows = groups.div_ceil(GROUPS_ACROSS);
         pass.set_pipeline(&self.draw_triangles);
         pass.dispatch_workgroups(groups.div_ceil(rows), rows, 1);
         pass.set_pipeline(&self.draw_bands);
         pass.dispatch_workgroups((pixels / 256).clamp(4, 8192), 1, 1);
-        pass.set_pipeline(&self.resolve);
-        pass.dispatch_workgroups(film.size.x.div_ceil(GROUP_PIXELS.x), film.size.y.div_ceil(GROUP_PIXELS.y), 1);
+        let varied = triangles.varied.iter().zip(self.resolve_varied.get().into_iter().cycle());
+        for (groups, pipeline) in varied.chain([(&triangles.plain, &self.resolve)]) {
+            bind(&mut pass, groups);
+            pass.set_pipeline(pipeline);
+            pass.dispatch_workgroups(film.size.x.div_ceil(GROUP_PIXELS.x), film.size.y.div_ceil(GROUP_PIXELS.y), 1);
+        }
     }
 }

@@ -40,10 +40,11 @@ pub fn stone_tree(stones: &[StoneInstance]) -> Vec<Vec4> {
         let StoneInstance { record, blas, .. } = &stones[number as usize];
         let unit_from_world = unpadded(record.world_from_unit).transpose();
         let handedness = unit_from_world.determinant().signum();
+        let normals_offset = if blas.is_walked { -1.0 } else { blas.normals_offset as f32 };
         [
             record.centre.extend(record.radius),
             DQuat::from_mat3(&(unit_from_world * handedness)).normalize().as_quat().into(),
-            Vec4::new(blas.root as f32, number as f32, handedness as f32, blas.normals_offset as f32),
+            Vec4::new(blas.root as f32, number as f32, handedness as f32, normals_offset),
         ]
     }));
     rows

@@ -25,9 +25,9 @@ pub fn merged(gpu: &Gpu, draws: &[Draw]) -> Option<MergedMeshes> {
     let (mut batches, mut triangles) = (Vec::new(), 0);
     for Draw { kind, mesh, instances } in draws.iter().filter(|draw| draw.mesh.index_count > 0) {
         let positions = first_word(&mesh.vertices[0]);
-        let (front, normals, vertex_words) = match kind {
-            DrawKind::Stones { mirrored } => (if *mirrored { 1.0 } else { -1.0 }, positions + 3, 6),
-            _ => (0.0, first_word(&mesh.vertices[1]), 3),
+        let (front, normals, uvs, vertex_words) = match kind {
+            DrawKind::Stones { mirrored } => (if *mirrored { 1.0 } else { -1.0 }, positions + 3, 0, 6),
+            _ => (0.0, first_word(&mesh.vertices[1]), first_word(&mesh.vertices[2]), 3),
         };
         batches.push(layout::Batch {
             first_triangle: triangles as u32,
@@ -37,6 +37,7 @@ pub fn merged(gpu: &Gpu, draws: &[Draw]) -> Option<MergedMeshes> {
             indices: first_word(&mesh.indices),
             positions,
             normals,
+            uvs,
             vertex_words,
         });
         triangles += u64::from(mesh.index_count / 3) * instances.len() as u64;

@@ -7,8 +7,12 @@ use crate::{
     scene::{Draw, PropRecord, detail_record},
 };
 use gemcube_model::{Detail, Surface};
-use gemcube_shaders::Switch;
+use gemcube_shaders::{Switch, layout::VariedRun};
+use std::sync::Arc;
 use wgpu::BindingResource::{Sampler, TextureView};
+
+/// Each run costs the software rasteriser a pass over the film.
+const MAX_VARIED_RUNS: usize = 16;
 
 /// A draw's index, its pipeline and its textures' bind group.
 pub type DrawState = (usize, wgpu::RenderPipeline, wgpu::BindGroup);
@@ -32,6 +36,32 @@ pub fn draw_states(prepared: &PreparedScene, materials: &[PropRecord]) -> Vec<Dr
         .collect()
 }
 
+/// For the software rasteriser: the runs of draws that have textures or a pattern, each with its textures' bind group.
+/// `None` if there are too many, or if a prop is see-through.
+pub fn varied_runs(prepared: &PreparedScene, materials: &[PropRecord]) -> Option<Vec<(VariedRun, wgpu::BindGroup)>> {
+    let binding = |textured: Option<&Surface>| {
+        let maps = textured.map(|own| (own.texture.as_ref().map(Arc::as_ptr), own.detail.as_ref().map(Arc::as_ptr)));
+        (maps, bytemuck::bytes_of(&detail_record(textured)).to_vec())
+    };
+    let (mut runs, mut first_triangle) = (Vec::<(VariedRun, _)>::new(), 0);
+    for draw in &prepared.geometry.draws {
+        if draw.kind == (DrawKind::Props { is_plain: false }) {
+            return None;
+        }
+        let (kind, textured) = kind_of(prepared, draw, materials);
+        let triangles = draw.mesh.index_count / 3 * draw.instances.len() as u32;
+        let is_detailed = (kind == DrawKind::DetailedProps).into();
+        match runs.last_mut().filter(|(run, _)| run.first_triangle + run.triangles == first_triangle) {
+            _ if kind == draw.kind && textured.is_none() => {}
+            Some((run, earlier)) if binding(*earlier) == binding(textured) => run.triangles += triangles,
+            _ => runs.push((VariedRun { first_triangle, triangles, is_detailed }, textured)),
+        }
+        first_triangle += triangles;
+    }
+    let bound = |(run, textured)| (run, textures(&prepared.context, textured));
+    (runs.len() <= MAX_VARIED_RUNS).then(|| runs.into_iter().map(bound).collect())
+}
+
 fn prop_of(prepared: &PreparedScene, draw: &Draw) -> Option<usize> {
     (draw.instances.start as usize)
         .checked_sub(prepared.records.stones.len())
@@ -39,11 +69,7 @@ fn prop_of(prepared: &PreparedScene, draw: &Draw) -> Option<usize> {
 }
 
 /// A draw's kind under this look's materials, and its surface if that has textures.
-pub fn kind_of<'a>(
-    prepared: &'a PreparedScene,
-    draw: &Draw,
-    materials: &[PropRecord],
-) -> (DrawKind, Option<&'a Surface>) {
+fn kind_of<'a>(prepared: &'a PreparedScene, draw: &Draw, materials: &[PropRecord]) -> (DrawKind, Option<&'a Surface>) {
     let surface = prop_of(prepared, draw).map(|prop| &prepared.surfaces[prop]);
     let kind = if surface.is_some_and(|own| own.detail.is_some()) {
         DrawKind::DetailedProps
@@ -55,7 +81,7 @@ pub fn kind_of<'a>(
     (kind, surface.filter(|own| own.texture.is_some() || own.detail.is_some()))
 }
 
-fn textures(Context { gpu, pipelines, scene_cache, .. }: &Context, surface: Option<&Surface>) -> wgpu::BindGroup {
+pub fn textures(Context { gpu, pipelines, scene_cache, .. }: &Context, surface: Option<&Surface>) -> wgpu::BindGroup {
     let (none, uniform) = (Detail::default(), gpu.uniform("prop detail", &detail_record(surface)));
     let detail = surface.and_then(|own| own.detail.as_deref()).unwrap_or(&none);
     let colours = scene_cache.colours(surface.and_then(|own| own.texture.as_ref()));

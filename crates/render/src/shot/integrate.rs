@@ -94,7 +94,7 @@ impl Shot {
         self.prepared.geometry.instances(&self.prepared.scene)
     }
 
-    /// Submits one more sample of every pixel, and does not wait for it. Restart the film before [`Self::advance`].
+    /// Submits one more sample of every pixel, and does not wait for it.
     pub fn add_sample(&self, camera: &Camera, film: &mut Film) {
         self.gpu().submit("sample", |encoder| self.record_sample(encoder, camera, film, Timestamps::NONE));
     }

@@ -74,7 +74,7 @@ impl Portable<'_> {
             rows.extend(cell_directions(width).map(texel).map(Vec4::from));
         }
         let stones = Records::new(scene, geometry, &shapes, &prepared.look, &prepared.lighting).stones;
-        let own = prepared.records.variant.with(Switch::LoneStone, false);
+        let own = prepared.records.variant.with(Switch::LoneStone, false).with(Switch::PathsPause, false);
         let is_traced = prepared.look.tracing.surroundings == Surroundings::Traced;
 
         let piece = own.reads_piece() || is_traced;
@@ -127,8 +127,8 @@ fn baked(traced: Variant, prepared: &PreparedScene) -> Variant {
     let mut look = prepared.look.clone();
     look.tracing.surroundings = Surroundings::Baked;
     let has_probes = needed_surroundings(&prepared.scene, &look) == Surroundings::Baked;
-    let of_paths =
-        [Switch::Patterns, Switch::Details, Switch::Branches, Switch::WalksIn, Switch::Photons, Switch::Aovs];
+    use Switch::{AllWalkIn, Aovs, Branches, Details, Patterns, Photons, WalksIn};
+    let of_paths = [Patterns, Details, Branches, WalksIn, AllWalkIn, Photons, Aovs];
     (of_paths.into_iter().fold(traced, |variant, switch| variant.with(switch, false)))
         .with(Switch::Probes, has_probes)
         .with(Switch::Occlusion, has_probes && look.light.occlusion)

@@ -83,13 +83,13 @@ impl PathTracer {
         samples: u32,
         budget: Duration,
     ) -> Result<()> {
+        self.paths(prepared, film, true).count_time();
         let (gpu, before, pixels) = (&prepared.context.gpu, film.samples, film.size.element_product());
         let is_adaptive = samples == Sampling::UNTIL_CLEAN;
-        let pause = if is_adaptive { (before + 1).next_power_of_two().max(MIN_SAMPLES / 2) } else { samples };
+        let next_check = if is_adaptive { (before + 1).next_power_of_two().max(MIN_SAMPLES / 2) } else { samples };
         let drained_at =
-            (before + 1).next_power_of_two().min((before + 1).next_multiple_of(MAX_SAMPLES_IN_FLIGHT)).min(pause);
+            (before + 1).next_power_of_two().min((before + 1).next_multiple_of(MAX_SAMPLES_IN_FLIGHT)).min(next_check);
         let paths = self.paths(prepared, film, true);
-        paths.count_time();
         let mut whole_samples = 1;
         if paths.steps_done == 0 {
             let first_speed = if gpu.is_software() { FIRST_SPEED_IN_SOFTWARE } else { FIRST_SPEED };
@@ -107,11 +107,11 @@ impl PathTracer {
                 paths.drains = is_due || paths.slots == 0;
             }
             gpu.submit("path tracing", |encoder| {
-                self.record_step(prepared, rasterise, encoder, (film, true), Timestamps::NONE);
-                if is_adaptive && film.samples == pause && !self.is_done(film, samples) {
+                self.record_step(prepared, rasterise, encoder, film, Timestamps::NONE);
+                if is_adaptive && film.samples == next_check && !self.is_done(film, samples) {
                     let tolerance = self.clean(film).tolerance;
                     let mut resolver = Resolver { pipelines: &prepared.context.pipelines.piece, film };
-                    if pause < MIN_SAMPLES {
+                    if next_check < MIN_SAMPLES {
                         resolver.keep_first_half(encoder)
                     } else {
                         resolver.stop_clean_tiles(encoder, tolerance)
@@ -141,14 +141,17 @@ impl PathTracer {
     ) {
         let paths = self.paths(prepared, film, false);
         (paths.slices, paths.steps_done) = (1, 0);
-        self.record_step(prepared, rasterise, encoder, (film, false), timestamps);
+        self.record_step(prepared, rasterise, encoder, film, timestamps);
     }
 
-    /// The film's buffers for path tracing, created on first use and again for other AOVs.
+    /// The film's buffers for path tracing, created on first use. Other AOVs need new ones, and so restart the film.
     fn paths<'a>(&self, prepared: &PreparedScene, film: &'a mut Film, pauses: bool) -> &'a mut PathFilm {
         let aovs = Aovs { late_light: self.aovs.late_light && pauses, ..self.aovs };
-        let kept = film.path_film.take().filter(|paths| paths.aovs == aovs);
-        let paths = kept.unwrap_or_else(|| PathFilm::new(film, &prepared.context.pipelines.piece, aovs));
+        if film.path_film.take_if(|paths| paths.aovs != aovs).is_some() {
+            film.samples = 0;
+        }
+        let paths =
+            film.path_film.take().unwrap_or_else(|| PathFilm::new(film, &prepared.context.pipelines.piece, aovs));
         film.path_film.insert(paths)
     }
 
@@ -159,7 +162,7 @@ impl PathTracer {
         prepared: &PreparedScene,
         rasterise: Rasterise,
         encoder: &mut wgpu::CommandEncoder,
-        (film, pauses): (&mut Film, bool),
+        film: &mut Film,
         timestamps: Timestamps,
     ) {
         let (Some(paths), Some(piece)) = (&film.path_film, &prepared.piece) else { return };
@@ -205,8 +208,9 @@ impl PathTracer {
             dispatch("late light", encoder, late_light, &groups, lists.groups_of(32, 4), None);
         }
         film.samples += u32::from(is_last);
-        let paths = self.paths(prepared, film, pauses);
-        (paths.steps_done, paths.resolved) = ((step + 1) % steps, None);
+        if let Some(paths) = &mut film.path_film {
+            (paths.steps_done, paths.resolved) = ((step + 1) % steps, None);
+        }
     }
 }
 
@@ -220,7 +224,7 @@ fn slice(PreparedScene { lighting, metal_lighting, records, .. }: &PreparedScene
         mean_light: (lighting.cubemap.mean * lighting.scale).max_element().max(1e-20),
         samples: film.samples,
         tail_bounces: records.tail_bounces,
-        shares_sequence: film.earlier_samples.is_some().into(),
+        is_moving: film.earlier_samples.is_some().into(),
         ..Default::default()
     }
 }

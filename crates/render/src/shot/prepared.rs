@@ -11,13 +11,13 @@ use crate::{
     passes::Variants,
     piece::{PieceBindings, PieceInputs},
     scene::{Geometry, TracedShape},
-    tables::{Blas, Outside},
+    tables::Outside,
 };
 use anyhow::Result;
 use gemcube_model::environment::Purpose;
 use gemcube_model::{
     CHANNEL_SPREAD, Pattern, Scene, Surface, has_coloured_stones,
-    options::{Background, Integrator, Look, Surroundings, Tracer},
+    options::{Background, Integrator, Look, Surroundings},
     prop_surfaces, require, stone_gems,
 };
 use gemcube_shaders::{
@@ -75,25 +75,23 @@ impl PreparedScene {
         let surroundings = look.tracing.surroundings;
         let is_occluded = look.light.occlusion && !scene.props.is_empty();
         let casts_rays = surroundings != Surroundings::None || is_occluded;
-        let lighting = Lighting::new(
-            environments,
-            Purpose::of_stones(&look.light, has_coloured_stones(scene, &look.materials)),
-            &look.light,
-        )?;
-        let metal_lighting = if !Purpose::needs_metal_light(scene, &look.materials) && look.light.metal_env.is_none() {
-            lighting.clone()
-        } else {
-            Lighting::new(environments, Purpose::of_metal(&look.light), &look.light)?
-        };
-        let geometry = context.scene_cache.geometry(scene)?;
-        let (ground_from_world, shadow_texels) =
-            context.scene_cache.ground(scene, &geometry, look.backdrop.has_ground().then_some(look.ground));
-
-        let (tracer, max_baked) = (look.tracing.tracer, context.tables.max_baked());
-        let (shapes, tree) = rayon::join(
-            || context.bakes.traced_shapes(scene, tracer, context.waits_for_bakes, max_baked),
-            || (casts_rays && !scene.props.is_empty()).then(|| context.scene_cache.prop_tree(scene)),
-        );
+        let (mut shapes, mut tree) = (Vec::new(), None);
+        // The rooms and the meshes go to the GPU while other threads bake.
+        let (lighting, metal_lighting, geometry, (ground_from_world, shadow_texels)) =
+            rayon::in_place_scope(|scope| {
+                let (tracer, waits, max_baked) =
+                    (look.tracing.tracer, context.waits_for_bakes, context.tables.max_baked());
+                let (shapes, tree) = (&mut shapes, &mut tree);
+                scope.spawn(move |_| *shapes = context.bakes.traced_shapes(scene, tracer, waits, max_baked));
+                if casts_rays && !scene.props.is_empty() {
+                    scope.spawn(|_| *tree = Some(context.scene_cache.prop_tree(scene)));
+                }
+                let [lighting, metal_lighting] = lightings(environments, scene, &look)?;
+                let geometry = context.scene_cache.geometry(scene)?;
+                let ground =
+                    context.scene_cache.ground(scene, &geometry, look.backdrop.has_ground().then_some(look.ground));
+                anyhow::Ok((lighting, metal_lighting, geometry, ground))
+            })?;
         let outside =
             Outside { props: tree.as_ref().map(|tree| (Id::of(tree), &tree.rows[..])), has_blases: casts_rays };
         let tables = context.tables.get(&context.bakes, &shapes, look.materials.clarity, &outside)?;
@@ -113,7 +111,6 @@ impl PreparedScene {
         // A black prop, such as an engraving's fill, would show none.
         let is_matte = |prop: &Surface| prop.metallic < 0.5 && prop.base_colour.max_element() > 0.025;
         let receives_caustics = look.backdrop.shows_caustics() || any_prop(is_matte);
-        let is_walked = |(shape, blas): (&TracedShape, &Blas)| shape.tracer == Tracer::Baked && blas.is_convex;
         let switches = [
             (Switch::Occlusion, has_branches || casts_rays && !is_traced && look.light.occlusion),
             (Switch::Probes, surroundings == Surroundings::Baked),
@@ -124,11 +121,16 @@ impl PreparedScene {
             (Switch::Patterns, is_traced && any_prop(|prop| prop.pattern != Pattern::None)),
             (Switch::Details, is_traced && any_prop(|prop| prop.detail.is_some())),
             (Switch::Branches, has_branches),
-            (Switch::WalksIn, has_branches && shapes.iter().zip(&tables.blases).all(is_walked)),
+            (Switch::WalksIn, has_branches && tables.blases.iter().any(|blas| blas.is_walked)),
+            (Switch::AllWalkIn, has_branches && tables.blases.iter().all(|blas| blas.is_walked)),
             (Switch::Photons, receives_caustics && lights.is_some_and(|both| both.iter().any(|light| light.1))),
             (Switch::Aovs, has_branches && look.tracing.denoise != Some(false)),
         ];
         switches.into_iter().for_each(|(switch, is_on)| records.set(switch, is_on));
+        // Another channel's path would need more than a slot holds.
+        for variant in [&mut records.variant, &mut records.for_any_gem] {
+            *variant = variant.with(Switch::PathsPause, has_branches && !variant.has(Switch::ChannelPaths));
+        }
         if gpu.is_software() {
             notes.extend(limit_software_sdf(&mut records));
         }
@@ -231,6 +233,20 @@ impl PreparedScene {
             ..view
         }
     }
+}
+
+/// The stones' lighting, and the metal's.
+fn lightings(
+    environments: EnvironmentLoader,
+    scene: &Scene,
+    Look { light, materials, .. }: &Look,
+) -> Result<[Lighting; 2]> {
+    let of_stones =
+        Lighting::new(environments, Purpose::of_stones(light, has_coloured_stones(scene, materials)), light)?;
+    let has_own = Purpose::needs_metal_light(scene, materials) || light.metal_env.is_some();
+    let of_metal =
+        if has_own { Lighting::new(environments, Purpose::of_metal(light), light)? } else { of_stones.clone() };
+    Ok([of_stones, of_metal])
 }
 
 /// A note for the user, if this device cannot trace paths.

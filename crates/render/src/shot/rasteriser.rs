@@ -2,7 +2,7 @@
 //! shot.
 
 use super::{
-    draw_states::{DrawState, draw_states, kind_of},
+    draw_states::{DrawState, draw_states, textures, varied_runs},
     prepared::PreparedScene,
 };
 use crate::{
@@ -30,18 +30,14 @@ impl Rasteriser {
         let PreparedScene { context, scene, geometry, records, surfaces, .. } = prepared;
         let (gpu, materials) = (&context.gpu, prop_records((scene, geometry, surfaces), false));
         let material_buffer = gpu.buffer("materials", BufferUsages::VERTEX | BufferUsages::STORAGE, &materials)?;
-        let is_plain = |draw| {
-            let (kind, textured) = kind_of(prepared, draw, &materials);
-            matches!(kind, DrawKind::Stones { .. } | DrawKind::Props { is_plain: true }) && textured.is_none()
-        };
-        let suits_compute = prepared.route == Route::Compute
-            && context.rasterises_in_compute
-            && !records.variant.has(Switch::Mirror)
-            && geometry.draws.iter().all(is_plain);
-        let in_compute = suits_compute.then(|| geometry.merged(gpu)).flatten().map(|merged| {
-            let software_rasteriser = context.pipelines.software_rasteriser();
-            let triangles = software_rasteriser.triangles(merged, &geometry.instances, &material_buffer);
-            (software_rasteriser, triangles)
+        let suits_compute =
+            prepared.route == Route::Compute && context.rasterises_in_compute && !records.variant.has(Switch::Mirror);
+        let in_compute = suits_compute.then(|| geometry.merged(gpu)).flatten().and_then(|merged| {
+            let (varied, software_rasteriser) =
+                (varied_runs(prepared, &materials)?, context.pipelines.software_rasteriser());
+            let buffers = (merged, &geometry.instances, &material_buffer);
+            let triangles = software_rasteriser.triangles(buffers, textures(context, None), varied);
+            Some((software_rasteriser, triangles))
         });
         let rasteriser = Self { materials, material_buffer, draw_states: OnceLock::new(), in_compute };
         if context.compiles_ahead || rasteriser.in_compute.is_none() {

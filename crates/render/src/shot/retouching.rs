@@ -40,7 +40,7 @@ impl Shot {
                 });
                 film.samples += 1;
             }
-            Ok(film.read_async().await?.into_iter().flat_map(|mean| decoded(mean).to_array()).collect())
+            Ok(film.read_with(decoded).await?.into_flattened())
         })
         .await
     }

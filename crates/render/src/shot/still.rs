@@ -88,10 +88,10 @@ impl Shot {
             loop {
                 let pause = if previews { (2 * film.samples).max(1) } else { u32::MAX };
                 self.accumulate_until(camera, film, (samples, pause), progress).await?;
-                let rgba = film.read_async().await?.into_iter().flat_map(|pixel| over_background(pixel).to_array());
+                let rgba = film.read_with(over_background).await?.into_flattened();
                 match preview.as_mut().filter(|_| !self.is_done(film, samples)) {
-                    Some(preview) => preview(rgba.collect()),
-                    None => return Ok(rgba.collect()),
+                    Some(preview) => preview(rgba),
+                    None => return Ok(rgba),
                 }
             }
         })
@@ -249,8 +249,12 @@ impl Shot {
         let step = ((size + tiles - 1) / tiles).map(|side| side.next_multiple_of(DENOISER_REACH));
         let mut film = self.context().film((step + 2 * overlap).min(size));
         (film.picture_size, film.will_be_denoised) = (size, denoises);
-        let mut whole = ImageBuffer::new(size.x, size.y);
         let count = tiles.element_product();
+        if count == 1 {
+            let drawn = draw(&mut film, progress).await?;
+            return ImageBuffer::from_raw(size.x, size.y, drawn).context("the GPU returned too few pixels");
+        }
+        let mut whole = ImageBuffer::new(size.x, size.y);
         for tile in 0..count {
             let first = UVec2::new(tile % tiles.x, tile / tiles.x) * step;
             film.corner = first.saturating_sub(UVec2::splat(overlap));

@@ -61,8 +61,9 @@ fn of_maps(
 pub fn entries(gpu: &Gpu, maps: &[&FacetMap]) -> Result<wgpu::TextureView> {
     require_room(gpu, maps.len())?;
     let size = maps.iter().map(|map| map.size()).max().unwrap_or(1);
-    let entry = |map: &FacetMap, texel| {
-        map.entries()[map.cells()[cube::texel(cube::direction(texel, size), map.size())] as usize]
+    let entry = |map: &FacetMap, texel: usize| {
+        let (side, own) = (size as usize, map.size() as usize);
+        map.entries()[map.cells()[texel / side * own / side * own + texel % side * own / side] as usize]
     };
     Ok(of_maps(gpu, maps, size, entry))
 }

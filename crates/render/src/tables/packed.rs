@@ -1,5 +1,6 @@
 //! The tables as plain arrays, before they go to the GPU or to another engine.
 
+use super::walk_in;
 use crate::scene::TracedShape;
 use gemcube_bake::{FacetMap, cube, internal::Bvh};
 use gemcube_model::{
@@ -64,6 +65,8 @@ pub struct Blas {
     inradius: f32,
     /// Whether no ray that leaves the shape can meet it again.
     pub is_convex: bool,
+    /// Whether rays enter the shape by its facet map.
+    pub is_walked: bool,
 }
 
 impl Blas {
@@ -75,8 +78,16 @@ impl Blas {
 
 /// Appends each shape's BLAS to `rows`. A shape that `exact` draws reuses the BVH that is already there.
 pub fn add_blases(traced: &[TracedShape], records: &[layout::Stone], rows: &mut Vec<Vec4>) -> Vec<Blas> {
-    let trees: Vec<_> = traced.par_iter().map(|one| (one.tracer != Tracer::Exact).then(|| exact(&one.shape))).collect();
-    let blas = |((one, record), tree): ((&TracedShape, &layout::Stone), Option<ShapeTables>)| {
+    let measured = |one: &TracedShape| {
+        let is_convex = is_convex(&one.shape);
+        let is_walked = one.map().is_some_and(|map| is_convex || walk_in::suits(map, &one.shape.mesh));
+        ((one.tracer != Tracer::Exact).then(|| exact(&one.shape)), is_convex, is_walked)
+    };
+    let trees: Vec<_> = traced.par_iter().map(measured).collect();
+    let blas = |((one, record), (tree, is_convex, is_walked)): (
+        (&TracedShape, &layout::Stone),
+        (Option<ShapeTables>, _, _),
+    )| {
         let (root, normals_offset) = tree.map_or((record.first_row, record.normals_offset), |(own, own_rows)| {
             let root = rows.len() as u32;
             rows.extend(own_rows);
@@ -87,7 +98,7 @@ pub fn add_blases(traced: &[TracedShape], records: &[layout::Stone], rows: &mut 
             mesh.positions().iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &at| (low.min(at), high.max(at)));
         let inradius = mesh.planes().iter().map(|plane| plane.w).fold(1.0, f32::min);
         let (middle, half_size) = (low.midpoint(high), (high - low) / 2.0);
-        Blas { root, normals_offset, middle, half_size, inradius, is_convex: is_convex(&one.shape) }
+        Blas { root, normals_offset, middle, half_size, inradius, is_convex, is_walked }
     };
     traced.iter().zip(records).zip(trees).map(blas).collect()
 }

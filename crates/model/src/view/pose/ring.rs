@@ -18,7 +18,7 @@ const MAX_TIP_DEGREES: i32 = 25;
 const LEAN_DEGREES: [f64; 2] = [26.0, 14.0];
 
 pub(super) fn standing(scene: &Scene) -> Option<Pose> {
-    let hole @ Hole { centre, axis: front, radius, .. } = Hole::of(scene)?;
+    let (hole @ Hole { centre, axis: front, radius, .. }, samples) = Hole::with_samples(scene)?;
     let outward = |point: DVec3| (point - centre).reject_from(front);
     // A stone far from the hole is on another ring, so it votes by its table's normal and not by its position.
     let by_stones = stones::vote(scene, |one| {
@@ -26,10 +26,10 @@ pub(super) fn standing(scene: &Scene) -> Option<Pose> {
     });
     let by_stones = Some(by_stones.reject_from(front)).filter(|head| head.length() > 0.1);
     let has_centre_stone = stones::placed(scene).any(|one| one.area.sqrt() > MIN_CENTRE_STONE * radius);
-    let head = match (by_stones, bulge(&scene.samples(), outward, radius)) {
+    let head = match (by_stones, bulge(&samples, outward, radius)) {
         (Some(stones), Some(bulge)) if !has_centre_stone && stones.angle_between(bulge) > 0.2 => Some(bulge),
         // A cuff's gap is under the wrist.
-        (None, _) if hole.is_open => Some(outward(mean(&scene.samples()))),
+        (None, _) if hole.is_open => Some(outward(mean(&samples))),
         (stones, bulge) => stones.or(bulge),
     };
     let up = head.and_then(DVec3::try_normalize).or(DVec3::Y.reject_from(front).try_normalize()).unwrap_or(DVec3::X);
