@@ -28,6 +28,17 @@ def error(got: Pixels, want: Pixels, covered: Any) -> float:
     return float(np.abs(ours - theirs).mean() / theirs.mean())
 
 
+def converged(renderer: Any, most_samples: int, shares_samples: bool) -> Pixels:
+    """A picture of 16 times the samples. Any that it shares with the timed pictures would hide their error."""
+
+    def total(times: int) -> Any:
+        renderer.render(times * most_samples, False)
+        return times * renderer.pixels()
+
+    truth: Pixels = (total(17) - total(1) if shares_samples else total(16)) / 16
+    return truth
+
+
 def curve(renderer: Any, denoise: bool, most_samples: int, truth: Pixels, covered: Any) -> Curve:
     points: Curve = []
     # Untimed, so that shaders, trees and the denoiser are ready.
@@ -48,21 +59,6 @@ def seconds_to(wanted: float, points: Curve) -> float | None:
     return float(np.exp(np.interp(np.log(wanted), errors, seconds))) if errors[0] <= np.log(wanted) else None
 
 
-def plot(curves: dict[str, Curve], title: str, path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    figure = Figure((6.4, 4.2), layout="tight")
-    axes = figure.subplots()
-    renderers = list(dict.fromkeys(name.split()[0] for name in curves))
-    for name, points in curves.items():
-        _, seconds, errors = np.transpose(points)
-        style = f"C{renderers.index(name.split()[0])}o{'--' if 'denoised' in name else '-'}"
-        axes.loglog(seconds, 100 * errors, style, label=name)
-    axes.set(xlabel="Seconds", ylabel="Error, %", title=title)
-    axes.legend()
-    figure.savefig(path)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", nargs="?", type=Path, default=DATA / "solitaire.glb")
@@ -71,7 +67,8 @@ def main() -> None:
     parser.add_argument("--gpu", action="store_true", help="the peers use an NVIDIA GPU")
     parser.add_argument("--side", type=int, default=256)
     parser.add_argument("--samples", type=int, default=256, help="the most; a converged picture has 16 times as many")
-    parser.add_argument("-o", "--output", type=Path, help="a plot; the figures go beside it as JSON")
+    parser.add_argument("-o", "--output", type=Path, help="a JSON file of the figures, for plot.py")
+    parser.add_argument("--title", help="for the plot")
     options = parser.parse_args()
 
     curves: dict[str, Curve] = {}
@@ -79,8 +76,7 @@ def main() -> None:
         scene = Scene.of(options.model, options.light, options.side, Path(folder))
         for name in ["gemcube", *options.peers]:
             renderer = importlib.import_module(f"with_{name}").Renderer(scene, options.gpu)
-            renderer.render(16 * options.samples, False)
-            truth = renderer.pixels()
+            truth = converged(renderer, options.samples, shares_samples=name == "gemcube")
             if name == "gemcube":
                 ours, covered = truth, blocks(truth[..., 3:])[..., 0] > 0.999
             else:
@@ -96,8 +92,8 @@ def main() -> None:
             verdict = f"takes {own:.3f} s, {seconds / own:.1f} times as fast" if own else "does not get there"
             print(f"To the {reached:.2%} of {label} at {samples} samples, gemcube {verdict}")
     if options.output:
-        options.output.with_suffix(".json").write_text(json.dumps({"version": 1, "curves": curves}))
-        plot(curves, f"{options.model.name}, {options.side} × {options.side}", options.output)
+        title = options.title or f"{options.model.name}, {options.side} × {options.side}"
+        options.output.write_text(json.dumps({"version": 1, "title": title, "curves": curves}))
 
 
 if __name__ == "__main__":

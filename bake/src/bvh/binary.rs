@@ -22,11 +22,16 @@ pub struct Binary {
 }
 
 impl Binary {
-    pub fn new(faces: &[Face], max_depth: u32) -> Self {
+    /// The tree, and for each node the number of levels below it.
+    pub fn with_heights(faces: &[Face], max_depth: u32) -> (Self, Vec<u32>) {
         let centres = faces.iter().zip(0..).map(|(face, number)| (face.0.iter().sum(), number));
         let mut tree = Self::of_places(faces, &mut centres.collect::<Vec<_>>());
-        limit_depth(&mut tree.nodes, max_depth);
-        tree
+        let (mut heights, leaves) = heights_and_leaves(&tree.nodes);
+        if heights[0] > max_depth {
+            limit_depth(&mut tree.nodes, (&heights, &leaves), max_depth);
+            heights = heights_and_leaves(&tree.nodes).0;
+        }
+        (tree, heights)
     }
 
     fn of_places(faces: &[Face], places: &mut [(Vec3, u32)]) -> Self {
@@ -66,11 +71,6 @@ impl Binary {
         }
         tree
     }
-
-    /// For each node, the number of levels below it.
-    pub fn heights(&self) -> Vec<u32> {
-        heights_and_leaves(&self.nodes).0
-    }
 }
 
 pub fn children(node: &Bvh2Node) -> Option<[usize; 2]> {
@@ -107,8 +107,7 @@ fn heights_and_leaves(nodes: &[Bvh2Node]) -> (Vec<u32>, Vec<u32>) {
 }
 
 /// Rebalances the subtrees that exceed the depth limit, as low in the tree as possible, and leaves the rest alone.
-fn limit_depth(nodes: &mut [Bvh2Node], max_depth: u32) {
-    let (heights, leaves) = heights_and_leaves(nodes);
+fn limit_depth(nodes: &mut [Bvh2Node], (heights, leaves): (&[u32], &[u32]), max_depth: u32) {
     let mut pending = vec![(0, max_depth)];
     while let Some((node, room)) = pending.pop() {
         let Some(pair) = children(&nodes[node]).filter(|_| heights[node] > room) else { continue };

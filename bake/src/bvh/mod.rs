@@ -14,6 +14,7 @@ pub use box_tree::BoxTree;
 
 use binary::{Binary, children};
 use glam::{Vec3, Vec3A, Vec4};
+use obvhs::bvh2::node::Bvh2Node;
 use rayon::prelude::*;
 
 /// How far behind its origin a ray still hits, and how far outside a triangle's edges. Without
@@ -47,13 +48,13 @@ impl Bvh {
 
     /// Builds the tree from each triangle's corners and plane. There must be at least one triangle.
     pub fn new(faces: &[Face]) -> Self {
-        let tree = Binary::new(faces, Self::MAX_PENDING);
-        let wide = widened(&tree);
-        let row = |child: &Option<(usize, usize)>| {
+        let (tree, heights) = Binary::with_heights(faces, Self::MAX_PENDING);
+        let wide = widened(&tree.nodes, &heights);
+        let row = |child: &Option<(u32, u32)>| {
             // A missing child links to a true triangle all the same.
             let Some((node, entry)) = *child else { return Self::NOWHERE.extend((4 * wide.len() + 1) as f32) };
-            let node = tree.nodes[node];
-            let entry = if node.is_leaf() { wide.len() + node.first_index as usize } else { entry };
+            let node = tree.nodes[node as usize];
+            let entry = if node.is_leaf() { wide.len() + node.first_index as usize } else { entry as usize };
             let spans = [0, 1, 2].map(|axis| packed_span(node.min[axis], node.max[axis]));
             Vec3::from(spans).extend((4 * entry + node.prim_count as usize) as f32)
         };
@@ -97,8 +98,7 @@ impl Bvh {
 /// Each node's children: their index in the binary tree and, for those that are nodes too, in the result.
 ///
 /// Of a binary node's two children, the larger gives way to its own two, if a traversal has room to keep two pending.
-fn widened(tree: &Binary) -> Vec<[Option<(usize, usize)>; 3]> {
-    let (nodes, heights) = (&tree.nodes, tree.heights());
+fn widened(nodes: &[Bvh2Node], heights: &[u32]) -> Vec<[Option<(u32, u32)>; 3]> {
     let (mut wide, mut pending) = (vec![[None; 3]], vec![(0, 0, Bvh::MAX_PENDING)]);
     while let Some((node, entry, room)) = pending.pop() {
         let Some([left, right]) = children(&nodes[node]) else { return vec![[Some((0, 0)), None, None]] };
@@ -114,7 +114,7 @@ fn widened(tree: &Binary) -> Vec<[Option<(usize, usize)>; 3]> {
                 pending.push((child, wide.len(), room - left_pending));
                 wide.push([None; 3]);
             }
-            Some((child, wide.len() - 1))
+            Some((child as u32, wide.len() as u32 - 1))
         });
     }
     wide

@@ -3,6 +3,7 @@
 use super::hole::{SPRUE_REACH, sector};
 use crate::{scene::Scene, view::Pose};
 use glam::{DVec2, DVec3, DVec4, Vec3Swizzles, Vec4Swizzles};
+use rayon::prelude::*;
 
 /// The search starts with steps of this fraction of the rough radius, and halves them `HALVINGS` times.
 const FIRST_STEP: f64 = 0.04;
@@ -46,14 +47,15 @@ impl Bore {
         }
         let deepest = edges.iter().flatten().map(|end| end.z.abs()).fold(0.0, f64::max);
         let (mut axis, mut random) = (DVec4::ZERO, fastrand::Rng::with_seed(1));
-        let mut edges: Vec<(f64, [DVec3; 2])> = edges.into_iter().map(|edge| (clearance(axis, &edge), edge)).collect();
+        let mut edges: Vec<(f64, [DVec3; 2])> =
+            edges.into_par_iter().map(|edge| (clearance(axis, &edge), edge)).collect();
         let mut radius = edges.iter().map(|edge| edge.0).fold(f64::MAX, f64::min);
         for step in (0..HALVINGS).map(|halvings| FIRST_STEP / 2f64.powi(halvings)) {
             let start = axis;
-            edges.iter_mut().for_each(|(own, edge)| *own = clearance(start, edge));
+            edges.par_iter_mut().for_each(|(own, edge)| *own = clearance(start, edge));
             edges.retain(|edge| edge.0 < radius + 8.0 * step);
             // The nearest edges come first, so most tries fail at once, and the rest can stop early.
-            edges.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+            edges.par_sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
             for attempt in 0..TRIES {
                 let mut way = || DVec2::from_angle(std::f64::consts::TAU * random.f64()) * step * random.f64();
                 let (shift, tilt) = (way(), way() * (attempt % 2) as f64);

@@ -5,6 +5,7 @@ use crate::{
     scene::Scene,
 };
 use glam::{DVec2, DVec3};
+use rayon::prelude::*;
 use std::f64::consts::TAU;
 
 const GRID: usize = 48;
@@ -59,9 +60,10 @@ impl Hole {
         // The clasp of a strand of pearls says nothing of its plane.
         let metal = if extent(metal.iter().copied()) > 0.5 * extent(all.iter().copied()) { metal } else { all };
         let middle = mean(metal);
-        let views = principal_axes(metal, middle)?.map(|axis| Silhouette::of(all, middle, axis));
+        let views: Vec<_> =
+            principal_axes(metal, middle)?.par_iter().map(|&axis| Silhouette::of(all, middle, axis)).collect();
         let widest = |find: fn(&Silhouette) -> Option<(DVec2, f64)>, is_barred| {
-            let holes = views.iter().filter_map(|view| Some(view.hole(find(view)?, is_barred, all)));
+            let holes = views.par_iter().filter_map(|view| Some(view.hole(find(view)?, is_barred, all)));
             holes.max_by(|a, b| a.radius.total_cmp(&b.radius))
         };
         let clear = widest(Silhouette::clear_circle, false);

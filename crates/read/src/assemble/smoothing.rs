@@ -1,7 +1,7 @@
 //! Rounds coarse props: computes smooth normals, then subdivides triangles along the curve that the normals imply.
 
 use super::prop::with_smooth_normals;
-use crate::topology::edges;
+use crate::topology::edges::twins_in;
 use gemcube_model::{Mesh, Prop, Scene};
 use glam::Vec3;
 use rayon::prelude::*;
@@ -17,7 +17,7 @@ pub(crate) fn smooth(scene: &mut Scene) {
     let triangles: usize = scene.props.iter().map(|prop| scene.meshes[prop.mesh].triangles.len()).sum();
     let splits = [4, 16].iter().filter(|&&times| times * triangles <= MAX_TRIANGLES).count();
     scene.meshes.par_iter_mut().for_each(|mesh| {
-        *mesh = Arc::new((0..splits).fold(with_smooth_normals(mesh, &twins(mesh)), |mesh, _| split(mesh)));
+        *mesh = Arc::new((0..splits).fold(with_smooth_normals(mesh, &twins_in(mesh)), |mesh, _| split(mesh)));
     });
 }
 
@@ -28,7 +28,7 @@ pub(crate) fn smooth_mosaics(scene: &mut Scene) {
     let metal: FxHashSet<usize> = scene.metal_props().filter(has_own_normals).map(|prop| prop.mesh).collect();
     scene.meshes.par_iter_mut().enumerate().filter(|(number, _)| metal.contains(number)).for_each(|(_, mesh)| {
         let flat = flat_share(mesh);
-        let smooth = (flat > MIN_MOSAIC_SHARE).then(|| with_smooth_normals(mesh, &twins(mesh)));
+        let smooth = (flat > MIN_MOSAIC_SHARE).then(|| with_smooth_normals(mesh, &twins_in(mesh)));
         if let Some(smooth) = smooth.filter(|smooth| flat_share(smooth) < flat) {
             *mesh = Arc::new(smooth);
         }
@@ -42,14 +42,10 @@ fn flat_share(mesh: &Mesh) -> f32 {
         / mesh.triangles.len() as f32
 }
 
-fn twins(mesh: &Mesh) -> Vec<u32> {
-    edges::first_twins(&mesh.positions.iter().map(|position| position.as_dvec3()).collect::<Vec<_>>())
-}
-
 /// Subdivides once. Each edge's midpoint moves onto the cubic that the normals at its ends give (Vlachos et
 /// al., "Curved PN Triangles").
 fn split(mut mesh: Mesh) -> Mesh {
-    let (twins, triangles) = (twins(&mesh), std::mem::take(&mut mesh.triangles));
+    let (twins, triangles) = (twins_in(&mesh), std::mem::take(&mut mesh.triangles));
     let sides = |[a, b, c]: [u32; 3]| [[a, b], [b, c], [c, a]].map(|[a, b]| [a.min(b) as usize, a.max(b) as usize]);
     let welded = |[a, b]: [usize; 2]| [twins[a].min(twins[b]), twins[a].max(twins[b])];
     // The two sides of a crease must move alike, or a crack opens. Each has its own normals, so

@@ -56,21 +56,22 @@ pub(super) fn measure(source: &Source, solids: &[Solid]) -> Vec<Silhouette> {
 }
 
 fn measure_alone(source: &Source, solid: &Solid) -> Silhouette {
-    let (area, middle) = area_and_middle(solid.corners(source));
+    let ((area, middle), bounds) =
+        rayon::join(|| area_and_middle(solid.corners(source)), || bounds(solid.corners(source).flatten()));
     let (mut volume, mut covered, mut opening, mut farthest) = (0.0, 0.0, DVec3::ZERO, 0f64);
-    for corners in solid.corners(source) {
-        let corners @ [a, b, c] = corners.map(|corner| corner - middle);
+    solid.corners(source).for_each(|[a, b, c]| {
+        let corners @ [a, b, c] = [a - middle, b - middle, c - middle];
         volume += a.dot(b.cross(c)).abs() / 6.0;
         covered += coverage(corners);
         opening += area_vector(corners);
         farthest = corners.map(DVec3::length_squared).into_iter().fold(farthest, f64::max);
-    }
+    });
     let has_depth = volume > MIN_VOLUME_FOR_AREA * area.powf(1.5);
     Silhouette {
         area,
         middle,
         radius: farthest.sqrt(),
-        bounds: bounds(solid.corners(source).flatten()),
+        bounds,
         openness: opening.length() / area,
         is_thin: volume < THICKEST_PANE * (area / 2.0).powf(1.5),
         is_flat: !has_depth,

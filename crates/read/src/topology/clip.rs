@@ -1,6 +1,6 @@
 //! Cuts a mesh where a field changes sign, and closes the cut.
 
-use super::edges::first_twins;
+use super::edges::twins_in;
 use gemcube_model::Mesh;
 use glam::{DVec2, Vec3};
 use rustc_hash::FxHashMap;
@@ -93,7 +93,7 @@ fn add_faces(mesh: &mut Mesh, vertices: &[u32], normal: Vec3, faces: impl Iterat
 
 /// The loops of vertices around a mesh's holes, each wound as the face that would close it.
 pub(crate) fn rims(mesh: &Mesh) -> Vec<Vec<u32>> {
-    let twins = first_twins(&mesh.positions.iter().map(|point| point.as_dvec3()).collect::<Vec<_>>());
+    let twins = twins_in(mesh);
     let mut uses = FxHashMap::<[u32; 2], i32>::default();
     for [a, b, c] in mesh.triangles.iter().map(|triangle| triangle.map(|vertex| twins[vertex as usize])) {
         for [from, to] in [[a, b], [b, c], [c, a]] {

@@ -1,6 +1,7 @@
 //! Which vertices lie at one place, and which triangles meet at an edge.
 
 use crate::formats::source::exact_key;
+use gemcube_model::Mesh;
 use glam::DVec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -26,6 +27,10 @@ impl Side {
 pub(crate) fn first_twins(positions: &[DVec3]) -> Vec<u32> {
     let mut first = FxHashMap::with_capacity_and_hasher(positions.len(), Default::default());
     positions.iter().zip(0..).map(|(&position, vertex)| *first.entry(exact_key(position)).or_insert(vertex)).collect()
+}
+
+pub(crate) fn twins_in(mesh: &Mesh) -> Vec<u32> {
+    first_twins(&mesh.positions.iter().map(|point| point.as_dvec3()).collect::<Vec<_>>())
 }
 
 /// The sides of all triangles that have three different corners, with those of one edge together.

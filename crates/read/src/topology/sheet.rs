@@ -76,7 +76,7 @@ impl Sheet {
     }
 
     pub fn twins(&self) -> Vec<u32> {
-        edges::first_twins(&self.mesh.positions.iter().map(|point| point.as_dvec3()).collect::<Vec<_>>())
+        edges::twins_in(&self.mesh)
     }
 
     pub fn triangles_where(&self, is_wanted: impl Fn([u32; 3]) -> bool + Sync) -> Vec<usize> {
@@ -89,12 +89,12 @@ impl Sheet {
     /// Collects the cuts that some triangles' edges ask for. All triangles at an edge then share them.
     pub fn cuts(&self, triangles: &[usize], wanted: impl Fn([u32; 2]) -> Vec<f32> + Sync) -> Cuts {
         let mut cuts = Cuts { twins: self.twins(), shares: FxHashMap::default() };
-        let all = triangles.iter().flat_map(|&number| edges_of(self.mesh.triangles[number]));
+        let all = triangles.par_iter().flat_map_iter(|&number| edges_of(self.mesh.triangles[number]));
         let mut edges: Vec<_> = all.map(|ends| cuts.ordered(ends)).collect();
         edges.par_sort_unstable();
         edges.dedup();
-        let found: Vec<_> = edges.into_par_iter().map(|(ends, key)| (key, wanted(ends))).collect();
-        for (key, shares) in found.into_iter().filter(|found| !found.1.is_empty()) {
+        let found = edges.into_par_iter().map(|(ends, key)| (key, wanted(ends))).filter(|found| !found.1.is_empty());
+        for (key, shares) in found.collect::<Vec<_>>() {
             cuts.shares.entry(key).or_default().extend(shares);
         }
         for (&key, shares) in &mut cuts.shares {
@@ -145,11 +145,12 @@ impl Sheet {
     /// Makes the cuts, and adds to each normal the `bend` of its point and itself. Returns whether any normal has bent.
     pub fn split(&mut self, cuts: &Cuts, bend: impl Fn(Vec3, Vec3) -> Vec3 + Sync) -> bool {
         let (mut added, mut polygons) = (FxHashMap::<[u32; 2], Vec<u32>>::default(), Vec::new());
-        for triangle in std::mem::take(&mut self.mesh.triangles) {
-            if edges_of(triangle).iter().all(|&ends| !cuts.shares.contains_key(&cuts.ordered(ends).1)) {
-                self.mesh.triangles.push(triangle);
-                continue;
-            }
+        let is_cut = |&triangle: &[u32; 3]| {
+            edges_of(triangle).iter().any(|&ends| cuts.shares.contains_key(&cuts.ordered(ends).1))
+        };
+        let cut: Vec<[u32; 3]>;
+        (cut, self.mesh.triangles) = self.mesh.triangles.par_iter().copied().partition(is_cut);
+        for triangle in cut {
             let mut polygon = Vec::new();
             for (side, ends) in edges_of(triangle).into_iter().enumerate() {
                 let (ordered @ [start, end], key) = cuts.ordered(ends);

@@ -69,7 +69,10 @@ impl Solid {
 
     pub fn corners<'a>(&'a self, source: &'a Source) -> impl Iterator<Item = [DVec3; 3]> {
         self.placed(source).flat_map(|(patch, primitive, to_solid)| {
-            patch.triangles.iter().map(move |&i| primitive.corners(i).map(|p| to_solid.transform_point3(p)))
+            let placed = move |[a, b, c]: [DVec3; 3]| {
+                [to_solid.transform_point3(a), to_solid.transform_point3(b), to_solid.transform_point3(c)]
+            };
+            patch.triangles.iter().map(move |&i| placed(primitive.corners(i)))
         })
     }
 

@@ -10,11 +10,11 @@ pub(crate) fn area_vector([a, b, c]: [DVec3; 3]) -> DVec3 {
 /// The triangles' total area, and their area-weighted centroid.
 pub(crate) fn area_and_middle(triangles: impl Iterator<Item = [DVec3; 3]>) -> (f64, DVec3) {
     let (mut area, mut moment) = (0.0, DVec3::ZERO);
-    for corners in triangles {
+    triangles.for_each(|corners| {
         let part = area_vector(corners).length();
         area += part;
         moment += part * corners.iter().sum::<DVec3>() / 3.0;
-    }
+    });
     (area, moment / area)
 }
 

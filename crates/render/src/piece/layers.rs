@@ -50,7 +50,8 @@ impl Layers {
         // The array is sRGB, so a linear map is encoded to come back as it was.
         let encoded: [u8; 256] = std::array::from_fn(|byte| Srgb::from_linear(Vec3::splat(byte as f32 / 255.0)).0[0]);
         let sized = |(image, is_srgb): &(Arc<RgbaImage>, bool)| {
-            let mut bytes = imageops::thumbnail(&**image, side, side).into_raw();
+            let fits = image.dimensions() == (side, side);
+            let mut bytes = if fits { image.to_vec() } else { imageops::thumbnail(&**image, side, side).into_raw() };
             bytes.iter_mut().filter(|_| !is_srgb).for_each(|byte| *byte = encoded[usize::from(*byte)]);
             bytes
         };

@@ -6,6 +6,7 @@ use gemcube_bake::cube;
 use gemcube_model::environment::Environment;
 use glam::{UVec2, Vec2, Vec3, Vec4};
 use half::f16;
+use rayon::prelude::*;
 use std::sync::OnceLock;
 
 const SIDE: usize = 256;
@@ -68,7 +69,7 @@ impl LightTable {
         };
         // Both gather from the cubemap and scatter from it, since either grid may be the finer.
         let mut peaks: Vec<f32> =
-            (0..SIDE * SIDE).map(|cell| lamp(cube::texel(oct_decode(cell, SIDE), self.size))).collect();
+            (0..SIDE * SIDE).into_par_iter().map(|cell| lamp(cube::texel(oct_decode(cell, SIDE), self.size))).collect();
         for (texel, brightness) in (0..self.texels.len()).map(lamp).enumerate().filter(|(_, lamp)| *lamp > 0.0) {
             let [x, y] = (oct_encode(cube::direction(texel, self.size)) * SIDE as f32).to_array().map(|at| at as usize);
             let peak = &mut peaks[y.min(SIDE - 1) * SIDE + x.min(SIDE - 1)];
@@ -80,7 +81,7 @@ impl LightTable {
             around.map(|other| SPILL * peaks[other]).fold(peaks[cell], f32::max)
                 / oct_decode(cell, SIDE).length().powi(3)
         };
-        (0..SIDE * SIDE).map(weight).collect()
+        (0..SIDE * SIDE).into_par_iter().map(weight).collect()
     }
 }
 
