@@ -10,7 +10,7 @@ const RUN = 4096;
 
 /** @typedef {import('./files.js').Stage} Stage */
 /** @typedef {Record<string, import('./files.js').Mesh>} Meshes */
-/** @typedef {Record<'cell' | 'maxPending' | 'boxMargin' | 'leastHalfSize' | 'normalSteps' | 'normalStride', number> & {nowhere: number[]}} Rules From `layout.rs`. */
+/** @typedef {Record<'cell' | 'maxPending' | 'boxMargin' | 'leastHalfSize' | 'reach' | 'normalSteps' | 'normalStride', number> & {nowhere: number[]}} Rules From `layout.rs`. */
 /** @typedef {{count: number, corners: Float32Array, outward: Int8Array, attributes: Float32Array}} Triangles */
 /** @typedef {{start: number, end: number, box: number[], centres: number[]}} Run Of `order`. `centres` is the box around its triangles' centres, doubled. */
 /** @typedef {{rows: Float32Array, record: {first_triangle: number, first_corners: number}}} PropTree */
@@ -164,8 +164,9 @@ function* splitBoxes(corners, count, rules) {
 const FLOATS = new Float32Array(2);
 const BITS = new Uint32Array(FLOATS.buffer);
 
-/** As `packed_span` in the bake crate. @type {(low: number, high: number, rules: Rules) => number} */
-function packedSpan(low, high, { boxMargin, leastHalfSize }) {
+/** As `packed_span` in the bake crate. @type {(from: number, to: number, rules: Rules) => number} */
+function packedSpan(from, to, { boxMargin, leastHalfSize, reach }) {
+  const low = Math.min(Math.max(from, -reach), reach), high = Math.min(Math.max(to, -reach), reach);
   FLOATS[0] = Math.abs(low + high) > 2e-20 ? (low + high) / 2 : 1e-20;
   FLOATS[1] = (high - low) / 2 + boxMargin + Math.abs(FLOATS[0]) / 16_000;
   const small = Math.min(Math.ceil((BITS[1] - leastHalfSize) / 2 ** 18), 1023);

@@ -234,9 +234,9 @@ fn intersect_stone(row: u32, origin: vec3f, direction: vec3f, hit: ptr<function,
     }
 }
 
-// Where a ray enters a convex stone, from its facet map in place of its BLAS. Each fetch names a plane that has the
-// whole stone behind it, so stepping to that plane never passes the entry. This replaces part of the loaded `stone`.
-// `walk_in.rs` is the same walk on the CPU.
+// Where a ray enters a stone, from its facet map in place of its BLAS. A convex stone lies wholly behind each plane that
+// is fetched, so a step to that plane never passes the entry. `walk_in.rs` tests whether another stone is near enough
+// to convex. This replaces part of the loaded `stone`.
 fn walk_in(number: u32, origin: vec3f, direction: vec3f, t_min: f32, t_max: f32) -> Hit {
     let own = stone_at(number);
     stone.first_row = own.first_row;

@@ -43,6 +43,8 @@ impl Bvh {
     pub const BOX_MARGIN: f32 = 2e-5;
     /// The bits of the least half size that a box can have.
     pub const LEAST_HALF_SIZE: u32 = 110 << 23;
+    /// Boxes end this far from the origin. Only a floor goes on, and no ray from the subject would tell.
+    pub const REACH: f32 = 30_000.0;
     /// The box of a node's missing child: a point that no ray finds.
     pub const NOWHERE: Vec3 = Vec3::new(1e15, -3e14, 7e13);
 
@@ -122,6 +124,7 @@ fn widened(nodes: &[Bvh2Node], heights: &[u32]) -> Vec<[Option<(u32, u32)>; 3]> 
 
 /// A box along one axis, as one float: its middle, whose last ten bits are a small float of its half size.
 fn packed_span(low: f32, high: f32) -> f32 {
+    let (low, high) = (low.clamp(-Bvh::REACH, Bvh::REACH), high.clamp(-Bvh::REACH, Bvh::REACH));
     // A GPU may flush a denormal middle to zero, and the half size with it.
     let middle = Some(low.midpoint(high)).filter(|middle| middle.abs() > 1e-20).unwrap_or(1e-20);
     let half = (high - low) / 2.0 + Bvh::BOX_MARGIN + middle.abs() / 16_000.0;
@@ -189,6 +192,13 @@ mod tests {
             let (_, plane) = bvh.exit(Vec3::new(0.5, 0.1, 0.1), Vec3::X).unwrap();
             assert!((0.4999..=0.5 / shrinking).contains(&plane.w), "{plane}");
         }
+    }
+
+    #[test]
+    fn a_vast_floor_is_found_under_the_origin_wherever_its_middle_lies() {
+        let corners = [(-2e5, -1e5), (-2e5, 3e5), (6e5, -1e5)].map(|(x, z)| Vec3::new(x, -1.0, z));
+        let hit = Bvh::new(&[(corners, Vec3::NEG_Y.extend(1.0))]).exit(Vec3::ZERO, Vec3::NEG_Y);
+        assert_eq!(hit.map(|(distance, _)| distance), Some(1.0));
     }
 
     #[test]

@@ -22,7 +22,7 @@ const FILMS_AT_ONCE: usize = 2;
 
 type Listener = Box<dyn Fn(&str, f32) + Send + Sync>;
 
-/// Runs operations. It opens the GPU on first use, so that a bad input is refused without one.
+/// Runs operations. It opens the GPU when a job needs it, so a machine without one can still read files and refuse bad ones.
 ///
 /// ```no_run
 /// # use gemcube_operations as gemcube;

@@ -28,6 +28,9 @@ impl<T: Steps> Operation for T {}
 pub trait Steps: Debug + Sync {
     type Report: serde::Serialize + Send;
 
+    /// Whether every job needs the GPU, so that it is worth opening ahead.
+    const ALWAYS_DRAWS: bool = false;
+
     /// Changes the defaults, or a preset's settings, before the user's choices are laid over them.
     fn defaults(&self, _chosen: &Overrides, _settings: &mut Settings) {}
 

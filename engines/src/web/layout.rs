@@ -28,7 +28,7 @@ pub fn tree(tree: &PropTree, max_triangles: usize) -> Value {
     json!({
         "cell": tree.cell, "sides": tree.sides, "maxTriangles": max_triangles,
         "maxPending": Bvh::MAX_PENDING, "boxMargin": Bvh::BOX_MARGIN,
-        "leastHalfSize": Bvh::LEAST_HALF_SIZE, "nowhere": Bvh::NOWHERE,
+        "leastHalfSize": Bvh::LEAST_HALF_SIZE, "reach": Bvh::REACH, "nowhere": Bvh::NOWHERE,
         "normalSteps": PropTree::NORMAL_STEPS, "normalStride": PropTree::NORMAL_STRIDE,
     })
 }

@@ -121,8 +121,9 @@ impl<'a, O: Operation> Batch<'a, O> {
         session: &Session,
         mut hear: impl FnMut(&Path, Result<Option<Done<O::Report>>, Error>),
     ) -> Result<(), Error> {
+        let draws = crate::options::Setting::named("env").is_some_and(|env| self.operation.uses(env));
         if let [first, second, ..] = &self.jobs[..]
-            && self.draws()
+            && draws
             && self.jobs.iter().all(|job| job.settings.light.env == second.settings.light.env)
         {
             // Check a shared environment first, so that a bad one gives one error and not one for each input.
@@ -155,10 +156,6 @@ impl<'a, O: Operation> Batch<'a, O> {
         })
     }
 
-    fn draws(&self) -> bool {
-        crate::options::Setting::named("env").is_some_and(|env| self.operation.uses(env))
-    }
-
     fn attempt(
         &self,
         session: &Session,
@@ -174,7 +171,7 @@ impl<'a, O: Operation> Batch<'a, O> {
             Some(opened) => opened.clone(),
             empty => rayon::in_place_scope(|scope| {
                 // The GPU opens while the file is read. If that fails, the job's own try says why.
-                if self.draws() {
+                if O::ALWAYS_DRAWS {
                     scope.spawn(|_| _ = session.renderer());
                 }
                 Ok::<_, Error>(

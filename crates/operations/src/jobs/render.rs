@@ -75,6 +75,8 @@ impl Render {
 impl Steps for Render {
     type Report = Rendered;
 
+    const ALWAYS_DRAWS: bool = true;
+
     fn adjust(&self, input: &Path, settings: &mut Settings) {
         self.bakes.keep_its_angles(input, settings);
         super::keep_places(settings, settings.framing.eye.is_some() || settings.framing.camera.is_some());

@@ -100,12 +100,11 @@ pub(crate) enum NamedAs {
     Metal,
 }
 
-/// A gem, and the colour that a name gives it in place of its own, as in "pink sapphire".
+/// A gem, and the colour that a name gives it in place of its own, as in "green sapphire".
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct NamedGem {
     pub gem: &'static Species,
-    /// The name of the gem's variety in that colour or, if it has none, a word of `COLOURS`.
-    colour: Option<&'static str>,
+    colour: Option<usize>,
 }
 
 impl NamedGem {
@@ -113,15 +112,13 @@ impl NamedGem {
         Self { gem, colour: None }
     }
 
-    pub fn key(self) -> (&'static str, Option<&'static str>) {
+    pub fn key(self) -> (&'static str, Option<usize>) {
         (self.gem.name, self.colour)
     }
 
     pub fn material(self) -> Gem {
-        let (mut gem, variety) = (self.gem.gem(), self.colour.and_then(Species::named));
-        let colour = COLOURS.iter().find(|row| Some(row.0[0]) == self.colour);
-        let plain = colour.map_or(gem.absorption, |row| Absorption::showing(row.1.into()));
-        gem.absorption = variety.map_or(plain, |variety| variety.gem().absorption);
+        let mut gem = self.gem.gem();
+        gem.absorption = self.colour.map_or(gem.absorption, |colour| Absorption::showing(COLOURS[colour].1.into()));
         gem
     }
 }
@@ -238,14 +235,16 @@ impl Words {
         // "Rose" is a cut too, and a colour beside a metal is the metal's.
         let has_colour =
             |words: &[&str]| self.has_any(words) || words == ["pink"] && gem == "quartz" && self.has("rose");
-        let colour = COLOURS.iter().find(|row| has_colour(row.0)).filter(|row| !row.2.contains(&gem));
-        let is_named = |variety: &&str| {
-            let words = variety.strip_suffix(gem).and_then(|start| start.strip_suffix('-'));
-            words.is_some_and(|words| words.split('-').all(|word| self.has(word)))
+        let colour = COLOURS.iter().position(|colour| has_colour(colour.0)).filter(|_| !self.is_metal());
+        // A variety's words must agree with the colour: a "blue white diamond" is white.
+        let is_named = |variety: &&Species| {
+            let words = variety.name.strip_suffix(gem).and_then(|start| start.strip_suffix('-')).unwrap_or_default();
+            let agrees = |colour: usize| words.split('-').any(|word| COLOURS[colour].0.contains(&word));
+            !words.is_empty() && words.split('-').all(|word| self.has(word)) && colour.is_none_or(agrees)
         };
-        let variety = Species::clear().map(|own| own.name).filter(is_named).max_by_key(|name| name.len());
-        let colour = variety.or(colour.map(|row| row.0[0])).filter(|_| !self.is_metal());
-        Some(NamedGem { gem: Species::named(gem)?, colour })
+        let variety = Species::clear().filter(is_named).max_by_key(|own| own.name.len()).filter(|_| !self.is_metal());
+        let colour = colour.filter(|&colour| !COLOURS[colour].2.contains(&gem));
+        Some(variety.map_or(NamedGem { gem: Species::named(gem)?, colour }, NamedGem::natural))
     }
 
     pub fn metal(&self) -> Option<Metal> {

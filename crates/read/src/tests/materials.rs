@@ -163,8 +163,9 @@ fn a_colour_in_a_gems_name_is_its_colour() {
     assert_eq!(optics(json!({"name": "Pink Sapphire"})).ior, Species::named("sapphire").unwrap().ior);
     assert_eq!(absorbed("Pink Sapphire").min_position(), 0);
     for name in ["pink-tourmaline", "Paraiba Tourmaline", "London_Blue_Topaz"] {
-        assert_eq!(Absorption::PerHalfWidth(absorbed(name)), Species::named(name).unwrap().gem().absorption);
+        assert_eq!(optics(json!({"name": name})).name(), Some(Species::named(name).unwrap().name));
     }
+    assert_eq!((absorbed("Blue White Diamond"), absorbed("green sapphire").min_position()), (Vec3::ZERO, 1));
     assert_eq!(absorbed("White_Topaz"), Vec3::ZERO);
     assert_eq!(absorbed("BlueSapphire"), absorbed("蓝宝石"));
     assert_eq!(absorbed("Rose cut diamond"), Vec3::ZERO);

@@ -26,9 +26,9 @@ use wgpu::{TextureFormat, TextureView};
 const MAX_TEXTURE_SIDE: u32 = 2048;
 /// Each move of a prop builds a new BVH from meshes that stay alive, so sweeping alone would not bound the cache.
 const CACHE_CAPACITY: usize = 4;
-/// At most ten 16-byte rows a triangle, and one more to leave space for the stones' rows.
+/// At most nine 16-byte rows a triangle, and two more to leave space for the stones' rows.
 const BVH_BYTES_PER_TRIANGLE: u64 = 176;
-/// The most triangles in the props' BVH. Row indices are stored as f32, which is exact only up to 2²⁴.
+/// The most triangles in the props' BVH. Links are stored as f32, which is exact only up to 2²⁴.
 const MAX_BVH_TRIANGLES: u64 = 1_500_000;
 
 /// How a ring rests, and the bits of the up vector.
