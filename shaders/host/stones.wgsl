@@ -59,21 +59,21 @@ fn is_mirrored_in_x() -> bool {
     return stone.mirrored_in_x != 0u;
 }
 
-// TRACERS is a constant mask, so a scene with one tracer compiles to just that one.
 fn uses(tracer: u32) -> bool {
-    return TRACERS == tracer || ((TRACERS & tracer) != 0u && stone.tracer == tracer);
+    return TRACERS == tracer || stone.tracer == tracer;
 }
 
+// TRACERS is a constant mask, which is tested here so that the other tracers are pruned.
 fn next_hit(origin: vec3f, direction: vec3f) -> Hit {
-    if uses(TRACER_BAKED) {
+    if (TRACERS & TRACER_BAKED) != 0u && uses(TRACER_BAKED) {
         return baked_hit_from(origin, direction, walk_start(origin, direction));
-    } else if uses(TRACER_EXACT) {
+    } else if (TRACERS & TRACER_EXACT) != 0u && uses(TRACER_EXACT) {
         return exact_hit(origin, direction);
-    } else if uses(TRACER_SDF) {
+    } else if (TRACERS & TRACER_SDF) != 0u && uses(TRACER_SDF) {
         return sdf_hit(origin, direction);
-    } else if uses(TRACER_DISTANCE) {
+    } else if (TRACERS & TRACER_DISTANCE) != 0u && uses(TRACER_DISTANCE) {
         return distance_hit(origin, direction);
-    } else if uses(TRACER_CHEAP) {
+    } else if (TRACERS & TRACER_CHEAP) != 0u && uses(TRACER_CHEAP) {
         // A wide lens magnifies the cubemap's texels. Samples look a little aside, which smooths their steps.
         const SPREAD_RADIANS = 0.009;
         let aside = vec3f(vec3u(3518319155u, 2882110345u, 2360945575u) * view.sample + 2147483648u) / 4294967296.0 - 0.5;

@@ -6,7 +6,7 @@ use gemcube_core::{Renderer, Scene, Settings, Shot};
 use gemcube_model::{
     Camera, Pose,
     environment::PROBE,
-    options::{Background, Framing, Light, Tracer},
+    options::{Background, Framing, Tracer},
 };
 use gemcube_render::{Film, Timing};
 use glam::{Vec3, Vec4};
@@ -42,8 +42,8 @@ pub struct Score {
 impl<'a> Scorer<'a> {
     pub fn new(renderer: &'a Renderer, scene: &'a Scene, settings: &Settings) -> Result<Self> {
         let mut settings = settings.clone();
-        settings.light = Light::default();
-        settings.light.env = PROBE.into();
+        let occlusion = std::mem::take(&mut settings.light).occlusion;
+        (settings.light.env, settings.light.occlusion) = (PROBE.into(), occlusion);
         settings.backdrop.background = Background::Transparent;
         let Pose { up, front, .. } = Pose::of(scene.model());
         let (sin, cos) = PROBE_TILT_DEGREES.to_radians().sin_cos();
