@@ -6,12 +6,10 @@
 
 pub mod layout;
 mod material;
-mod pruning;
 pub mod sources;
 #[cfg(test)]
 mod tests;
 mod variant;
 
 pub use material::{Conditions, inclusion_rows};
-pub use pruning::pruned;
 pub use variant::{Switch, TableForm, Variant, tracer_bit};

@@ -3,7 +3,6 @@
 use crate::{
     Switch, TableForm, Variant,
     layout::LAYOUTS,
-    pruned,
     sources::{self, Encoding},
     tracer_bit,
 };
@@ -103,7 +102,7 @@ fn every_shader_is_valid() {
 fn every_shader_translates_for_metal_and_direct3d() {
     use naga::back::{hlsl, msl};
     for (source, entry_points) in every_shader() {
-        let module = pruned(&source).unwrap();
+        let module = validated(&source);
         let info = naga::valid::Validator::new(Default::default(), Capabilities::all()).validate(&module).unwrap();
         let options = msl::Options { lang_version: (2, 4), ..Default::default() };
         let (_, in_metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
@@ -116,28 +115,6 @@ fn every_shader_translates_for_metal_and_direct3d() {
         ];
         assert_eq!(written, [entry_points; 2], "{:?} {:?}", in_metal.entry_point_names, in_direct3d.entry_point_names);
     }
-}
-
-#[test]
-fn pruning_keeps_what_a_variant_can_reach_and_no_more() {
-    let source = "const ON = true; const OFF = false; var<private> x: bool;
-        fn kept_a() {} fn kept_b() {} fn kept_c() {} fn kept_d() {} fn kept_e() {} fn dead() {}
-        @compute @workgroup_size(1) fn main() {
-            if OFF && x { dead(); } else if x && (OFF || !ON) { dead(); } else { kept_a(); }
-            loop { if x || ON { kept_b(); } else { dead(); } if ON && x { kept_c(); } else { break; } }
-            var own = OFF;
-            loop { if own { kept_d(); break; } own = ON; }
-            if !(OFF && x) { kept_e(); return; }
-            dead();
-        }";
-    let module = pruned(source).unwrap();
-    let names = module.functions.iter().map(|(_, function)| function.name.as_deref().unwrap());
-    assert_eq!(names.collect::<Vec<_>>(), ["kept_a", "kept_b", "kept_c", "kept_d", "kept_e"]);
-
-    let baked = pruned(&sources::trace_pass(Variant::new(tracer_bit(Tracer::Baked), Mode::Beauty), TableForm::Buffers));
-    let has =
-        |name| baked.iter().flat_map(|module| module.functions.iter()).any(|own| own.1.name.as_deref() == Some(name));
-    assert_eq!(["baked_hit_from", "sdf_hit", "exact_hit", "refract_wave"].map(has), [true, false, false, false]);
 }
 
 #[test]

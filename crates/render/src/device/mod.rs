@@ -4,6 +4,8 @@ pub mod binding;
 mod cache;
 mod gpu;
 mod pipeline_cache;
+#[cfg(not(target_arch = "wasm32"))]
+mod pruning;
 mod resources;
 mod route;
 

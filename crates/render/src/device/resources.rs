@@ -163,12 +163,12 @@ impl Gpu {
 
     pub fn shader(&self, label: &str, source: String) -> wgpu::ShaderModule {
         self.count(|work| work.shaders += 1);
-        // A browser takes only text. Elsewhere text that does not parse goes to wgpu too, for its error.
-        let module = if cfg!(target_arch = "wasm32") { None } else { gemcube_shaders::pruned(&source) };
-        let source = match module {
-            Some(module) => wgpu::ShaderSource::Naga(Cow::Owned(module)),
-            None => wgpu::ShaderSource::Wgsl(source.into()),
-        };
+        // A browser takes only text. Text that does not parse goes to wgpu too, for its error.
+        #[cfg(not(target_arch = "wasm32"))]
+        let pruned = super::pruning::pruned(&source).map(|module| wgpu::ShaderSource::Naga(Cow::Owned(module)));
+        #[cfg(target_arch = "wasm32")]
+        let pruned = None;
+        let source = pruned.unwrap_or(wgpu::ShaderSource::Wgsl(source.into()));
         let descriptor = wgpu::ShaderModuleDescriptor { label: Some(label), source };
         // SAFETY: the shaders are our own. Their loops are bounded or traverse trees that we built, and they index only
         // by numbers that we wrote or that `Bake::from_ktx2` has checked.

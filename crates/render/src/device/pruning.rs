@@ -1,8 +1,10 @@
 //! Removes the code that a variant's constants switch off. A driver would drop it too, but only after it has inlined
 //! every call in it, which is most of the time that a shader takes to compile.
 
-use naga::{Arena, Block, Expression, Function, Handle, Literal, LocalVariable, Module, Statement, UnaryOperator};
 use std::collections::HashMap;
+use wgpu::naga::{
+    self, Arena, Block, Expression, Function, Handle, Literal, LocalVariable, Module, Statement, UnaryOperator,
+};
 
 /// The source as a module without its dead branches, or `None` if it does not parse.
 pub fn pruned(source: &str) -> Option<Module> {
@@ -77,5 +79,36 @@ impl Pruner<'_> {
     fn temporary(&self, pointer: Handle<Expression>) -> Option<Handle<LocalVariable>> {
         let Expression::LocalVariable(variable) = self.expressions[pointer] else { return None };
         self.local_variables[variable].name.is_none().then_some(variable)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use gemcube_model::options::{Mode, Tracer};
+    use gemcube_shaders::{TableForm, Variant, sources, tracer_bit};
+
+    #[test]
+    fn pruning_keeps_what_a_variant_can_reach_and_no_more() {
+        let source = "const ON = true; const OFF = false; var<private> x: bool;
+        fn kept_a() {} fn kept_b() {} fn kept_c() {} fn kept_d() {} fn kept_e() {} fn dead() {}
+        @compute @workgroup_size(1) fn main() {
+            if OFF && x { dead(); } else if x && (OFF || !ON) { dead(); } else { kept_a(); }
+            loop { if x || ON { kept_b(); } else { dead(); } if ON && x { kept_c(); } else { break; } }
+            var own = OFF;
+            loop { if own { kept_d(); break; } own = ON; }
+            if !(OFF && x) { kept_e(); return; }
+            dead();
+        }";
+        let module = pruned(source).unwrap();
+        let names = module.functions.iter().map(|(_, function)| function.name.as_deref().unwrap());
+        assert_eq!(names.collect::<Vec<_>>(), ["kept_a", "kept_b", "kept_c", "kept_d", "kept_e"]);
+
+        let baked =
+            pruned(&sources::trace_pass(Variant::new(tracer_bit(Tracer::Baked), Mode::Beauty), TableForm::Buffers));
+        let has = |name| {
+            baked.iter().flat_map(|module| module.functions.iter()).any(|own| own.1.name.as_deref() == Some(name))
+        };
+        assert_eq!(["baked_hit_from", "sdf_hit", "exact_hit", "refract_wave"].map(has), [true, false, false, false]);
     }
 }
