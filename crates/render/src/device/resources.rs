@@ -163,17 +163,24 @@ impl Gpu {
 
     pub fn shader(&self, label: &str, source: String) -> wgpu::ShaderModule {
         self.count(|work| work.shaders += 1);
-        // A browser takes only text. Text that does not parse goes to wgpu too, for its error.
-        #[cfg(not(target_arch = "wasm32"))]
-        let pruned = super::pruning::pruned(&source).map(|module| wgpu::ShaderSource::Naga(Cow::Owned(module)));
-        #[cfg(target_arch = "wasm32")]
-        let pruned = None;
-        let source = pruned.unwrap_or(wgpu::ShaderSource::Wgsl(source.into()));
-        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(label), source };
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(label), source: shader_source(source) };
         // SAFETY: the shaders are our own. Their loops are bounded or traverse trees that we built, and they index only
         // by numbers that we wrote or that `Bake::from_ktx2` has checked.
         unsafe { self.device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked()) }
     }
+}
+
+/// Text that does not parse goes to wgpu as it is, for its error.
+#[cfg(not(target_arch = "wasm32"))]
+fn shader_source(wgsl: String) -> wgpu::ShaderSource<'static> {
+    let pruned = super::pruning::pruned(&wgsl).map(|module| wgpu::ShaderSource::Naga(Cow::Owned(module)));
+    pruned.unwrap_or(wgpu::ShaderSource::Wgsl(wgsl.into()))
+}
+
+/// A browser takes only text.
+#[cfg(target_arch = "wasm32")]
+fn shader_source(wgsl: String) -> wgpu::ShaderSource<'static> {
+    wgpu::ShaderSource::Wgsl(wgsl.into())
 }
 
 fn texture_descriptor(
