@@ -43,6 +43,7 @@ pub mod internal {
     pub use crate::transfer::{filled_buffer, read_buffer, read_buffer_async, read_texture, read_texture_async, wait};
     pub use crate::{
         bvh::{BoxTree, Bvh},
+        facet_map::walk_in::suits_walk_in,
         mesh::weld,
         zstandard::decompress,
     };

@@ -34,9 +34,10 @@ fn hosted_light_loop(variant: Variant, form: TableForm, bindings: &str) -> Strin
     let [full, none] = HEAD_SHADOW_DEGREES;
     let constants = format!(
         "const HEAD_RADIANS = radians(vec2f({full:?}, {none:?}));\nconst TABLE_WIDTH = {}u;\nconst BVH_STACK = {}u;\n\
-         const FACE_UP_PATH = {:?};\n",
+         const LEAST_HALF_SIZE = {}u;\nconst FACE_UP_PATH = {:?};\n",
         TableForm::WIDTH,
         gemcube_bake::internal::Bvh::MAX_PENDING,
+        gemcube_bake::internal::Bvh::LEAST_HALF_SIZE,
         Absorption::FACE_UP_PATH
     );
     let tables = match form {

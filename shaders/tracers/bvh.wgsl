@@ -1,14 +1,13 @@
 // Traverses a triangle BVH, nearest child first. `Bvh` in the bake crate describes the rows. A node and a triangle are
 // each one step with the same three fetches, so threads that have reached different kinds do not wait for each other.
 //
-// The host supplies `fn table_row(number: u32) -> vec4f`, and BVH_STACK, which no tree's traversal overflows.
+// The host supplies `fn table_row(number: u32) -> vec4f`, LEAST_HALF_SIZE, and BVH_STACK, which no tree's traversal overflows.
 
 const BVH_SLACK = 1e-4;
 const BVH_MISS = 1e30;
 const NO_LINK = -1.0;
 // From a leaf's link to that of its remaining triangles: one entry on, and one fewer.
 const REST_OF_LEAF = 3.0;
-const LEAST_HALF_SIZE = 110u << 23u;
 const FROM_BEHIND = 1.0;
 const FROM_FRONT = -1.0;
 const FROM_EITHER_SIDE = 0.0;

@@ -5,6 +5,7 @@
 //! each side. So the facet under a direction is exact at any resolution.
 
 mod build;
+pub(crate) mod walk_in;
 
 use crate::{Error, GemMesh, cube};
 use glam::{Vec3, Vec4};
@@ -15,6 +16,8 @@ const SPLIT_ABOVE: f32 = 1.5;
 const ON_SURFACE: f32 = 2e-5;
 /// Newton's method mostly needs two or three fetches; the rest are for bisection in concave regions.
 const MAX_FETCHES: usize = 12;
+/// The longest chord of a stone in unit space, and a little more.
+const DIAMETER: f32 = 2.01;
 
 /// A cubemap of which facet lies in each direction from the stone's centre, in unit space (centred, radius 1).
 #[derive(Clone, Debug, PartialEq)]
@@ -108,7 +111,7 @@ impl FacetMap {
 
     /// Newton's method along the ray, bracketed by the last points known to be inside and outside.
     pub(crate) fn exit_with_cleft(&self, origin: Vec3, direction: Vec3, cleft: Vec3) -> (f32, Vec4) {
-        let (mut inside, mut outside) = (-1e-4, 2.01);
+        let (mut inside, mut outside) = (-1e-4, DIAMETER);
         let guess = (0.55 - origin.dot(direction)).max(0.05);
         // Test first where the ray crosses the cleft's plane, so that the search does not jump the gap.
         let crossing = -cleft.dot(origin) / cleft.dot(direction);

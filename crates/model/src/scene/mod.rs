@@ -205,7 +205,7 @@ impl Scene {
         props.flat_map(|prop| {
             let mesh = &self.meshes[prop.mesh];
             let corner = |index: u32| prop.world_from_mesh.transform_point3(mesh.positions[index as usize].as_dvec3());
-            // `array::map` is not inlined here, and takes twice as long.
+            // `array::map` is not inlined here, which is slow.
             mesh.triangles.iter().map(move |&[a, b, c]| [corner(a), corner(b), corner(c)])
         })
     }

@@ -3,7 +3,6 @@
 mod array;
 mod cubes;
 mod packed;
-mod walk_in;
 
 pub use array::ShaderArray;
 pub use packed::{Blas, Packed, add_blases, cell_directions, max_software_sdf_bounces};

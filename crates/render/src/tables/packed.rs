@@ -1,8 +1,10 @@
 //! The tables as plain arrays, before they go to the GPU or to another engine.
 
-use super::walk_in;
 use crate::scene::TracedShape;
-use gemcube_bake::{FacetMap, cube, internal::Bvh};
+use gemcube_bake::{
+    FacetMap, cube,
+    internal::{Bvh, suits_walk_in},
+};
 use gemcube_model::{
     Shape,
     options::{Clarity, Tracer},
@@ -80,7 +82,7 @@ impl Blas {
 pub fn add_blases(traced: &[TracedShape], records: &[layout::Stone], rows: &mut Vec<Vec4>) -> Vec<Blas> {
     let measured = |one: &TracedShape| {
         let is_convex = is_convex(&one.shape);
-        let is_walked = one.map().is_some_and(|map| is_convex || walk_in::suits(map, &one.shape.mesh));
+        let is_walked = one.map().is_some_and(|map| is_convex || suits_walk_in(map, &one.shape.mesh));
         ((one.tracer != Tracer::Exact).then(|| exact(&one.shape)), is_convex, is_walked)
     };
     let trees: Vec<_> = traced.par_iter().map(measured).collect();
@@ -168,4 +170,18 @@ fn sdf(shape: &Shape) -> ShapeTables {
 pub fn max_software_sdf_bounces(half_spaces: u32, paths: u32) -> u32 {
     const STEPS: u32 = 80;
     65_000 / (paths * (STEPS * (half_spaces / HALF_SPACES_PER_ITERATION as u32 + 2) + 20))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use gemcube_model::cut::CATALOGUE;
+
+    #[test]
+    fn the_walk_suits_every_cut_but_the_heart() {
+        for cut in &CATALOGUE {
+            let shape = cut.design(&Default::default()).unwrap().shape().unwrap();
+            assert_eq!(suits_walk_in(&FacetMap::new(&shape.mesh), &shape.mesh), cut.name != "heart", "{}", cut.name);
+        }
+    }
 }

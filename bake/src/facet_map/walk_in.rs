@@ -1,19 +1,16 @@
 //! Whether rays can enter a stone by its facet map. That is exact for a convex stone, and nearly all modelled stones
 //! miss being one only by a sliver or a bent facet.
 
-use gemcube_bake::{FacetMap, GemMesh, cube, internal::Bvh};
+use super::{DIAMETER, FacetMap, MAX_FETCHES, ON_SURFACE};
+use crate::{GemMesh, bvh::Bvh, cube};
 use glam::Vec3;
 
-/// As in `baked.wgsl`.
-const FETCHES: usize = 12;
-const ON_SURFACE: f32 = 2e-5;
-const DIAMETER: f32 = 2.01;
 /// Normals within about 1° of each other give the same reflection of a stone.
 const SAME_NORMAL: f32 = 0.02;
 const MIN_SHARE_RIGHT: f32 = 0.995;
 
-/// A stone with a cleft never does: light that leaves one lobe enters the other.
-pub fn suits(map: &FacetMap, mesh: &GemMesh) -> bool {
+/// Whether the walk suits a stone. One with a cleft never does: light that leaves one lobe enters the other.
+pub fn suits_walk_in(map: &FacetMap, mesh: &GemMesh) -> bool {
     map.cleft() == Vec3::ZERO && share_right(map, mesh) >= MIN_SHARE_RIGHT
 }
 
@@ -35,7 +32,7 @@ fn share_right(map: &FacetMap, mesh: &GemMesh) -> f32 {
 /// The normal that `walk_in` in `rays.wgsl` finds.
 fn entered(map: &FacetMap, origin: Vec3, direction: Vec3) -> Option<Vec3> {
     let (mut distance, mut normal) = (0.0, Vec3::ZERO);
-    for _ in 0..FETCHES {
+    for _ in 0..MAX_FETCHES {
         let point = origin + distance * direction;
         let plane = map.facet_toward(point);
         normal = plane.truncate();
@@ -48,18 +45,4 @@ fn entered(map: &FacetMap, origin: Vec3, direction: Vec3) -> Option<Vec3> {
         }
     }
     Some(normal)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use gemcube_model::cut::CATALOGUE;
-
-    #[test]
-    fn the_walk_suits_every_cut_but_the_heart() {
-        for cut in &CATALOGUE {
-            let shape = cut.design(&Default::default()).unwrap().shape().unwrap();
-            assert_eq!(suits(&FacetMap::new(&shape.mesh), &shape.mesh), cut.name != "heart", "{}", cut.name);
-        }
-    }
 }
